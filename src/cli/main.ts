@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { InputError } from "../input-error.js";
+import { plainText } from "../render/plain-text.js";
+import { addGradingCommands } from "./grading-commands.js";
+import { EXIT } from "./output.js";
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+
+const program = new Command("recut")
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .configureOutput({
+    outputError: (message, write) => write(`recut: ${plainText(message.trim().replace(/^error: /, ""))}\n`),
+  })
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 done or passed, 1 a check failed, 2 bad input or usage, 3 inconclusive, 4 a bug in recut.",
+  );
+addGradingCommands(program);
+
+// A reader that stops early, such as `head`, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  } else if (error instanceof InputError) {
+    process.stderr.write(`recut: ${plainText(error.message)}\n`);
+    process.exitCode = EXIT.badInput;
+  } else {
+    process.stderr.write(
+      `recut: this is a bug in recut, not in your input. Please report it.\n${error instanceof Error ? error.stack : error}\n`,
+    );
+    process.exitCode = EXIT.bug;
+  }
+}

@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { toHtml, toMarkdown } from "../render/report.js";
+import { renderText } from "../render/terminal.js";
+import { type Result, viewOf } from "../views/view.js";
+import { writeFiles } from "../write-files.js";
+
+export interface OutputFlags {
+  readonly json?: boolean;
+  readonly html?: string;
+  readonly markdown?: string;
+}
+
+export const EXIT = { done: 0, failed: 1, badInput: 2, inconclusive: 3, bug: 4 } as const;
+
+export function withOutputFlags(command: Command): Command {
+  return command
+    .optionsGroup("Output:")
+    .option("--json", "print the result as JSON")
+    .option("--html <file>", "write a self-contained report")
+    .option("--markdown <file>", "write the report as Markdown");
+}
+
+/** JSON leaves these as they are, and a terminal would act on them. */
+function escapeControls(json: string): string {
+  return json.replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Renders everything before it writes anything. */
+export async function emit(
+  result: Result,
+  flags: OutputFlags,
+  extraFiles: readonly [string, string][] = [],
+): Promise<void> {
+  const files = [...extraFiles];
+  if (flags.html !== undefined) files.push([flags.html, await toHtml(result)]);
+  if (flags.markdown !== undefined) files.push([flags.markdown, toMarkdown(result)]);
+  const printed = flags.json
+    ? `${escapeControls(JSON.stringify(result, null, 2))}\n`
+    : renderText(viewOf(result), process.stdout.columns || undefined);
+  if (files.length > 0)
+    await writeFiles(
+      files,
+      result.inputs.map(({ name }) => name),
+    );
+  process.stdout.write(printed);
+  if (!flags.json) for (const [path] of files) process.stderr.write(`Wrote ${path}\n`);
+}

@@ -1,0 +1,94 @@
+import { InputError } from "../input-error.js";
+import { count, list, plural, quote } from "../words.js";
+import type { Funnel } from "./funnel.js";
+import type { Ledger } from "./ledger.js";
+import { entriesOf, type Prices } from "./settings.js";
+import { categoryOf, countRows, isCheckable, type Tally } from "./tally.js";
+
+/** Past this share of lost rows, a run may be broken and not merely ragged. */
+export const MOST_LOST = 0.05;
+
+function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
+  const { reference, candidate, joined, onlyReference, onlyCandidate, ungraded } = funnel;
+  const warnings: string[] = [];
+  const absent = new Set(ledger.categories.filter(({ totals }) => totals.rows === 0).map(({ name }) => name));
+  const absentRows = countRows(tally, (cell) => absent.has(categoryOf(cell)));
+  if (absent.size > 0) {
+    warnings.push(
+      `The candidate has no rows in ${list([...absent].map(quote), 5)}, where the reference has ${count(absentRows)}.`,
+    );
+  }
+  if (reference > 0 && (onlyReference - absentRows > MOST_LOST * reference || onlyCandidate > MOST_LOST * candidate)) {
+    warnings.push(
+      `Many rows have no partner: ${count(onlyReference)} of the reference's ${count(reference)} and ` +
+        `${count(onlyCandidate)} of the candidate's ${count(candidate)}. Agreement describes the joined rows only.`,
+    );
+  }
+  if (ungraded > MOST_LOST * joined) {
+    warnings.push(
+      `Many rows are ungraded in one run or both: ${count(ungraded)} of ${count(joined)}. A run may be broken.`,
+    );
+  }
+  return warnings;
+}
+
+function onAudits(tally: Tally, ledger: Ledger): string[] {
+  const warnings: string[] = [];
+  if (ledger.overall.auditRates.size === 0) return warnings;
+  if (ledger.overall.auditRates.size > 1) {
+    warnings.push(
+      "Audits were drawn at several rates. Pooling them would be biased, so a slice that mixes rates has no agreement.",
+    );
+  }
+  if (ledger.overall.totals.unauditable > 0) {
+    warnings.push(
+      "The cutoff is looser than the log's own. No audit covers the extra rows, so slices with any have no agreement.",
+    );
+  }
+  const audited = new Set(tally.filter((cell) => cell.audit !== null).map(categoryOf));
+  const unaudited = ledger.categories.filter(({ name, totals }) => totals.handled > 0 && !audited.has(name ?? ""));
+  if (unaudited.length > 0) {
+    warnings.push(
+      `No audit fell in ${list(
+        unaudited.map(({ name }) => quote(name)),
+        5,
+      )}, so the agreement says nothing of those rows.`,
+    );
+  }
+  return warnings;
+}
+
+function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): string[] {
+  const hasPrices = entriesOf(prices.first).length + entriesOf(prices.reference).length > 0;
+  const hasBills = tally.some(
+    (cell) => (cell.firstBill ?? cell.referenceBill ?? cell.combinedBill ?? cell.baselineBill) !== null,
+  );
+  const missing = (["first", "reference"] as const).flatMap((stage) => {
+    const key = stage === "first" ? "unpricedFirst" : "unpricedReference";
+    if (ledger.overall.totals.cost[key] === 0) return [];
+    const names = ledger.categories.filter(({ totals }) => totals.cost[key] > 0).map(({ name }) => quote(name));
+    const where = names.length < ledger.categories.length ? ` (for ${list(names, 5)})` : "";
+    return [`--price ${stage}=DOLLARS${where}`];
+  });
+  if (missing.length === 0)
+    return hasPrices && hasBills
+      ? ["Recorded costs come first: the prices given apply only to calls without one."]
+      : [];
+  const message = `The cost needs a price for every call that has no recorded cost. Add ${list(missing)}.`;
+  if (hasPrices) throw new InputError(message);
+  return hasBills ? [message] : [];
+}
+
+/** What a reader should know before acting on a comparison's figures. */
+export function cautionsOn(tally: Tally, funnel: Funnel, ledger: Ledger, prices: Prices | undefined): string[] {
+  const dependent = countRows(tally, (cell) => isCheckable(cell) && !cell.independent);
+  const onClusters =
+    `Clusters repeat: ${plural(dependent, "row")} of ${count(countRows(tally, isCheckable))} share one with another row. ` +
+    "Intervals and p-values take rows as independent, so they may claim more certainty than there is.";
+  return [
+    ...onFunnel(tally, ledger, funnel),
+    ...(dependent > 0 ? [onClusters] : []),
+    ...onAudits(tally, ledger),
+    ...onCosts(tally, ledger, prices),
+  ];
+}

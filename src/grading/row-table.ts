@@ -1,0 +1,150 @@
+import type { Row, Stage, Verdict } from "./row.js";
+
+/**
+ * Rows stored by column, so that millions of them take tens of bytes each. It is plain data, which a worker thread
+ * can hand over. A column stays empty until a row has a value for it.
+ */
+export interface RowTable {
+  readonly ids: string[];
+  readonly place: NumberColumn;
+  /** The four verdicts and `decidedBy`, two bits each. */
+  readonly flags: NumberColumn;
+  readonly category: TextColumn;
+  readonly cluster: TextColumn;
+  readonly probability: NumberColumn;
+  readonly auditRate: NumberColumn;
+  readonly answerHash: NumberColumn;
+  readonly contextHash: NumberColumn;
+  readonly cost: NumberColumn;
+  readonly firstCost: NumberColumn;
+  readonly referenceCost: NumberColumn;
+}
+
+/** NaN stands for null. */
+interface NumberColumn {
+  values: Float64Array;
+}
+
+interface TextColumn {
+  readonly codes: NumberColumn;
+  readonly texts: string[];
+  readonly codeOf: Map<string, number>;
+}
+
+const VERDICTS: readonly (Verdict | null)[] = [null, "pass", "fail"];
+const STAGES: readonly (Stage | null)[] = [null, "first", "reference"];
+
+export function verdictCode(verdict: Verdict | null): number {
+  return verdict === null ? 0 : verdict === "pass" ? 1 : 2;
+}
+
+export function stageCode(stage: Stage | null): number {
+  return stage === null ? 0 : stage === "first" ? 1 : 2;
+}
+
+export function emptyTable(): RowTable {
+  const numbers = (): NumberColumn => ({ values: new Float64Array(0) });
+  const texts = (): TextColumn => ({ codes: numbers(), texts: [], codeOf: new Map() });
+  return {
+    ids: [],
+    place: numbers(),
+    flags: numbers(),
+    category: texts(),
+    cluster: texts(),
+    probability: numbers(),
+    auditRate: numbers(),
+    answerHash: numbers(),
+    contextHash: numbers(),
+    cost: numbers(),
+    firstCost: numbers(),
+    referenceCost: numbers(),
+  };
+}
+
+/** A copy that owns its characters. V8 lets a substring keep the whole chunk of file that it was cut from alive. */
+function detached(text: string): string {
+  return text.length < 13 ? text : ` ${text}`.slice(1);
+}
+
+function setNumber(column: NumberColumn, index: number, value: number | null): void {
+  if (value === null) return;
+  if (index >= column.values.length) {
+    const grown = new Float64Array(Math.max(1024, index * 2)).fill(Number.NaN);
+    grown.set(column.values);
+    column.values = grown;
+  }
+  column.values[index] = value;
+}
+
+function numberAt({ values }: NumberColumn, index: number): number | null {
+  const value = index < values.length ? (values[index] as number) : Number.NaN;
+  return Number.isNaN(value) ? null : value;
+}
+
+function setText(column: TextColumn, index: number, text: string | null): void {
+  if (text === null) return;
+  let code = column.codeOf.get(text);
+  if (code === undefined) {
+    const own = detached(text);
+    code = column.texts.push(own) - 1;
+    column.codeOf.set(own, code);
+  }
+  setNumber(column.codes, index, code);
+}
+
+function textAt(column: TextColumn, index: number): string | null {
+  const code = numberAt(column.codes, index);
+  return code === null ? null : (column.texts[code] ?? null);
+}
+
+export function appendRow(table: RowTable, row: Row): void {
+  const index = table.ids.push(detached(row.id)) - 1;
+  const flags =
+    verdictCode(row.verdict) |
+    (verdictCode(row.firstVerdict) << 2) |
+    (verdictCode(row.auditVerdict) << 4) |
+    (verdictCode(row.truth) << 6) |
+    (stageCode(row.decidedBy) << 8);
+  setNumber(table.place, index, row.place);
+  setNumber(table.flags, index, flags);
+  setText(table.category, index, row.category);
+  setText(table.cluster, index, row.cluster);
+  setNumber(table.probability, index, row.probability);
+  setNumber(table.auditRate, index, row.auditRate);
+  setNumber(table.answerHash, index, row.answerHash);
+  setNumber(table.contextHash, index, row.contextHash);
+  setNumber(table.cost, index, row.cost);
+  setNumber(table.firstCost, index, row.firstCost);
+  setNumber(table.referenceCost, index, row.referenceCost);
+}
+
+export function rowAt(table: RowTable, index: number): Row {
+  const flags = table.flags.values[index] as number;
+  return {
+    id: table.ids[index] as string,
+    place: table.place.values[index] as number,
+    category: textAt(table.category, index),
+    cluster: textAt(table.cluster, index),
+    verdict: VERDICTS[flags & 3] ?? null,
+    firstVerdict: VERDICTS[(flags >> 2) & 3] ?? null,
+    probability: numberAt(table.probability, index),
+    decidedBy: STAGES[(flags >> 8) & 3] ?? null,
+    auditVerdict: VERDICTS[(flags >> 4) & 3] ?? null,
+    auditRate: numberAt(table.auditRate, index),
+    truth: VERDICTS[(flags >> 6) & 3] ?? null,
+    answerHash: numberAt(table.answerHash, index),
+    contextHash: numberAt(table.contextHash, index),
+    cost: numberAt(table.cost, index),
+    firstCost: numberAt(table.firstCost, index),
+    referenceCost: numberAt(table.referenceCost, index),
+  };
+}
+
+export function* rowsOf(table: RowTable): Generator<Row> {
+  for (let index = 0; index < table.ids.length; index += 1) yield rowAt(table, index);
+}
+
+export function haveSameVerdicts(left: RowTable, right: RowTable): boolean {
+  const verdictAt = ({ flags }: RowTable, index: number): number => (flags.values[index] as number) & 3;
+  return left.ids.every((id, index) => id === right.ids[index] && verdictAt(left, index) === verdictAt(right, index));
+}

@@ -1,0 +1,93 @@
+import { InputError } from "../input-error.js";
+import { count } from "../words.js";
+import { COMPARE_OPTIONS, type Comparison, comparisonOf, type SweepPoint } from "./compare.js";
+import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "./curve.js";
+import { figuresOf } from "./figures.js";
+import type { Pairing } from "./pairing.js";
+import { FORMAT_VERSION, type ResultOf } from "./result.js";
+import { type CompareOptions, entriesOf, requireKnownOptions, requireShare, slicesOf } from "./settings.js";
+
+export interface SweepOptions extends CompareOptions {
+  /** The cutoffs to try. By default, every recorded probability. */
+  readonly cutoffs?: readonly number[] | undefined;
+}
+
+export interface SweepResult extends ResultOf<"sweep"> {
+  /** All rows, then each group, then each category; within each, from the loosest cutoff to the strictest. */
+  readonly points: readonly SweepPoint[];
+  readonly cutoffsAre: "recorded" | "given";
+  /** The full comparison at `cutoff` or, where none was given, at an example. */
+  readonly shown: Comparison;
+  readonly shownBecause: "given" | "example";
+}
+
+/** Slices times cutoffs. Each point takes exact intervals to compute and half a kilobyte to print. */
+const MOST_POINTS = 100_000;
+
+/** The customary place to look first. It is no recommendation, and the view says so. */
+const EXAMPLE_CUTOFF = 0.95;
+
+function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: string[]): number[] {
+  const { categories, groups } = slicesOf(tally, options.groups);
+  const recorded = recordedCutoffs(tally);
+  const cutoffs = usableCutoffs(tally, MOST_POINTS / (1 + categories.length + groups.size));
+  if (recorded.blockedAt !== null) {
+    const message = `The log does not hold the first pass's verdict for a row escalated at ${recorded.blockedAt}`;
+    if (cutoffs.length === 0)
+      throw new InputError(`${message}. Name that column with --field candidate.first_verdict=COLUMN.`);
+    warnings.push(`${message}, so the sweep covers stricter cutoffs only.`);
+  }
+  if (cutoffs.length === 0)
+    throw new InputError("No graded row of the candidate has a probability, so there is nothing to sweep.");
+  if (cutoffs.length < recorded.cutoffs.length) {
+    warnings.push(
+      `The run has ${count(recorded.cutoffs.length)} distinct probabilities, so the sweep takes a grid of ` +
+        `${count(cutoffs.length)} cutoffs. Each point is exact; --cutoffs gives any others.`,
+    );
+  }
+  return cutoffs;
+}
+
+function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number {
+  const spansExample = (cutoffs[0] ?? 0) >= EXAMPLE_CUTOFF && (cutoffs.at(-1) ?? 1) <= EXAMPLE_CUTOFF;
+  if (areRecorded && spansExample) return EXAMPLE_CUTOFF;
+  return cutoffs.reduce((best, cutoff) =>
+    Math.abs(cutoff - EXAMPLE_CUTOFF) < Math.abs(best - EXAMPLE_CUTOFF) ? cutoff : best,
+  );
+}
+
+/** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
+export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
+  requireKnownOptions(options, [...COMPARE_OPTIONS, "cutoffs"], "sweep");
+  requireProbabilities(pairing);
+  const ownWarnings: string[] = [];
+  if (options.cutoffs && !(Array.isArray(options.cutoffs) && options.cutoffs.length > 0)) {
+    throw new InputError("The cutoffs of a sweep are a list of one or more probabilities.");
+  }
+  for (const cutoff of options.cutoffs ?? []) requireShare(cutoff, "A cutoff");
+  const cutoffs = options.cutoffs
+    ? [...new Set(options.cutoffs)].sort((a, b) => b - a)
+    : defaultCutoffs(pairing, options, ownWarnings);
+
+  const curves: SweepPoint[][] = [];
+  walkCutoffs(pairing.tally, options, cutoffs, (cutoff, ledger) => {
+    for (const [index, account] of ledger.accounts.entries()) {
+      curves[index] ??= [];
+      curves[index].push({ category: account.name, cutoff, ...figuresOf(account) });
+    }
+  });
+
+  const isGiven = entriesOf(options.cutoff).length > 0;
+  const cutoff = isGiven ? options.cutoff : exampleAmong(cutoffs, !options.cutoffs);
+  const { comparison, warnings } = comparisonOf(pairing, { ...options, cutoff });
+  return {
+    formatVersion: FORMAT_VERSION,
+    analysis: "sweep",
+    points: curves.flatMap((curve) => curve.reverse()),
+    cutoffsAre: options.cutoffs ? "given" : "recorded",
+    shown: comparison,
+    shownBecause: isGiven ? "given" : "example",
+    inputs: pairing.inputs,
+    warnings: [...warnings, ...ownWarnings],
+  };
+}

@@ -1,0 +1,18 @@
+export { type CompareResult, compare } from "./grading/compare.js";
+export type { DescribeResult } from "./grading/describe.js";
+export type { Pairing } from "./grading/pairing.js";
+export type { CompareOptions } from "./grading/settings.js";
+export { type SweepOptions, type SweepResult, sweep } from "./grading/sweep.js";
+export { InputError } from "./input-error.js";
+export { show } from "./notebook/show.js";
+export type { ReadOptions } from "./read/options.js";
+export { describeRun, type PairOptions, pairRuns } from "./read/pair-runs.js";
+export type { Source } from "./read/records.js";
+export { toHtml, toMarkdown, toText } from "./render/report.js";
+export { fisherExact } from "./stats/fisher.js";
+export { holm } from "./stats/holm.js";
+export { clopperPearson, wilson } from "./stats/intervals.js";
+export { cohenKappa } from "./stats/kappa.js";
+export { exactMcNemar } from "./stats/mcnemar.js";
+export { newcombePaired } from "./stats/newcombe.js";
+export type { Result } from "./views/view.js";

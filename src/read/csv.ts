@@ -1,0 +1,64 @@
+import { Readable } from "node:stream";
+import Papa from "papaparse";
+import { errorAt, type Format, type RecordSink } from "./format.js";
+import { countLineEnds, type InputFile } from "./input-file.js";
+import { LIMITS, ROW_TOO_LONG } from "./limits.js";
+import { findHeader, HEADER_SEARCH_ROWS, tableRows } from "./table-rows.js";
+
+const SEPARATORS = [",", ";", "\t", "|"];
+
+/** Excel's `sep=` line decides; otherwise the separator is the one under which a header appears. */
+function findLayout(head: string, sink: RecordSink): { delimiter: string; index: number } {
+  const declared = /^"?sep=(.)"?\s*[\r\n]/i.exec(head)?.[1];
+  return (declared ? [declared] : SEPARATORS)
+    .map((delimiter) => ({
+      delimiter,
+      ...findHeader(Papa.parse<string[]>(head, { delimiter, preview: HEADER_SEARCH_ROWS }).data, sink),
+    }))
+    .reduce((best, layout) => (layout.score > best.score ? layout : best));
+}
+
+async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
+  const { delimiter, index } = findLayout(file.head, sink);
+  const takeCells = tableRows(file.name, "line", index, sink);
+  let line = 1;
+  let sinceLastRow = 0;
+
+  // The parser starts an unfinished row again with every chunk, so chunks grow with the row to keep that linear.
+  async function* chunks(): AsyncGenerator<string> {
+    let held = "";
+    for await (const text of file.text()) {
+      held += text;
+      if (held.length < sinceLastRow) continue;
+      if (sinceLastRow > LIMITS.rowCharacters)
+        throw errorAt(file.name, "line", line, `${ROW_TOO_LONG}. Is a quote left open?`);
+      sinceLastRow += held.length;
+      yield held;
+      held = "";
+    }
+    if (held) yield held;
+  }
+
+  const stream = Readable.from(chunks(), { highWaterMark: 1 });
+  await new Promise<unknown>((complete, error) => {
+    Papa.parse<string[]>(stream, {
+      delimiter,
+      complete,
+      error,
+      step({ data, errors }) {
+        if (errors.length > 0) {
+          const fault = errors.some(({ code }) => code === "InvalidQuotes")
+            ? "text follows a closing quote. Double each quote inside a quoted value"
+            : "a quote is never closed. The file may be cut off: mend or delete the row";
+          throw errorAt(file.name, "line", line, `${fault}.`);
+        }
+        takeCells(data, line);
+        sinceLastRow = 0;
+        line += 1;
+        for (const cell of data) line += countLineEnds(cell);
+      },
+    });
+  }).finally(() => stream.destroy());
+}
+
+export const csv: Format = { name: "csv", unit: "line", read: readCsv };

@@ -1,0 +1,103 @@
+import type { Verdict } from "../grading/row.js";
+import { InputError } from "../input-error.js";
+import { list, quote } from "../words.js";
+import { exactText, isMissing, toNumber } from "./values.js";
+
+export interface LabelOptions {
+  /** Labels that pass. Alone, they make every other label fail; with `fail`, the rest is ungraded. */
+  readonly pass?: readonly (string | number | boolean)[] | undefined;
+  readonly fail?: readonly (string | number | boolean)[] | undefined;
+  /** Turns a numeric score into a verdict: this or more passes. */
+  readonly passAt?: number | undefined;
+}
+
+const USUAL = new Map<string, Verdict>([
+  ...["pass", "passed", "true", "t", "1", "yes", "y", "correct", "c"].map((label) => [label, "pass"] as const),
+  ...["fail", "failed", "false", "f", "0", "no", "n", "incorrect", "i"].map((label) => [label, "fail"] as const),
+]);
+
+const MOST_REMEMBERED = 1000;
+
+function labelOf(value: unknown): string {
+  const number = toNumber(value);
+  return Number.isNaN(number) ? exactText(value).trim().normalize().toLowerCase() : String(number);
+}
+
+/** Turns one column's labels into verdicts, and remembers those that no rule named. */
+export class LabelReader {
+  /** Each with the first place where it stood. */
+  readonly unknown = new Map<string, number>();
+  readonly failedByDefault = new Set<string>();
+  private readonly named = new Map<string, Verdict>();
+  private readonly remembered = new Map<unknown, Verdict | null>();
+  private readonly hasPass: boolean;
+  private readonly hasFail: boolean;
+
+  /** Trusted labels come from another hand than the grader's, so for `truth` the usual spellings always hold. */
+  constructor(
+    readonly field: string,
+    private readonly options: LabelOptions,
+  ) {
+    const [pass, fail] = [[options.pass ?? []].flat().map(labelOf), [options.fail ?? []].flat().map(labelOf)];
+    const both = pass.find((label) => fail.includes(label));
+    if (both !== undefined) throw new InputError(`The label ${quote(both)} is given to both --pass and --fail.`);
+    if (options.passAt !== undefined && !Number.isFinite(options.passAt)) {
+      throw new InputError(`--pass-at is ${quote(options.passAt)}; expected a number.`);
+    }
+    for (const label of pass) this.named.set(label, "pass");
+    for (const label of fail) this.named.set(label, "fail");
+    this.hasPass = pass.length > 0;
+    this.hasFail = fail.length > 0;
+  }
+
+  read(value: unknown, place: number): Verdict | null {
+    if (value === undefined) return null;
+    let verdict = this.remembered.get(value);
+    if (verdict === undefined) {
+      verdict = this.decide(value, place);
+      if (this.remembered.size < MOST_REMEMBERED && typeof value !== "object") this.remembered.set(value, verdict);
+    }
+    return verdict;
+  }
+
+  private decide(value: unknown, place: number): Verdict | null {
+    const label = labelOf(value);
+    const named = this.named.get(label);
+    if (named || isMissing(value)) return named ?? null;
+    const usual = USUAL.get(label);
+    if (usual && this.field === "truth") return usual;
+    const score = toNumber(value);
+    if (this.options.passAt !== undefined && !Number.isNaN(score))
+      return score >= this.options.passAt ? "pass" : "fail";
+    if (this.hasPass && this.hasFail) return null;
+    if (this.hasPass && typeof value !== "object") {
+      if (this.failedByDefault.size < MOST_REMEMBERED) this.failedByDefault.add(label);
+      return "fail";
+    }
+    if (!usual && !this.unknown.has(label) && this.unknown.size < MOST_REMEMBERED) this.unknown.set(label, place);
+    return usual ?? null;
+  }
+
+  /** The fault and its place, once the whole column has been seen and every label can be listed. */
+  get fault(): { place: number; message: string } | undefined {
+    const [first] = this.unknown;
+    if (!first) return undefined;
+    const labels = [...this.unknown.keys()];
+    const known = [...this.remembered].filter(([, verdict]) => verdict !== null).map(([value]) => labelOf(value));
+    const remedy = labels.every((label) => !Number.isNaN(Number(label)))
+      ? "For a score, give the lowest that passes with --pass-at N; for the probability of a pass, use " +
+        "--field pass_probability=COLUMN; for labels, use --pass LABEL and --fail LABEL."
+      : "Say which labels pass with --pass LABEL (all others then fail), and add --fail LABEL to leave the rest ungraded.";
+    return {
+      place: first[1],
+      message: `${this.field} is ${quote(first[0])}, which is not a known label. The labels are ${list([...new Set([...labels, ...known])].map(quote), 12)}. ${remedy}`,
+    };
+  }
+
+  /** `--pass` alone fails all else, which is rarely meant for a second label, or for one that usually passes. */
+  get caution(): string | undefined {
+    const labels = [...this.failedByDefault];
+    if (labels.length < 2 && !labels.some((label) => USUAL.get(label) === "pass")) return undefined;
+    return `${list(labels.map(quote), 8)} count as fail, since --pass does not name them. With --fail LABEL, labels that neither names are ungraded.`;
+  }
+}

@@ -1,0 +1,128 @@
+import { type DescribeResult, descriptionOf } from "../grading/describe.js";
+import type { Runs } from "../grading/join.js";
+import { type Pairing, pairingOf } from "../grading/pairing.js";
+import { rowById, type SettledRun, settleRepeats } from "../grading/run.js";
+import { requireKnownOptions } from "../grading/settings.js";
+import { InputError } from "../input-error.js";
+import { shorten } from "../words.js";
+import { READ_OPTIONS, type ReadOptions, type Role, requireDuplicatesRule } from "./options.js";
+import { type ReadRun, readRun, requireOneInstrument, requireSettingsUsed } from "./read-run.js";
+import { type Source, unpack } from "./records.js";
+import { AT } from "./row-builder.js";
+import { exactText } from "./values.js";
+
+export interface PairOptions extends ReadOptions {
+  /** The trusted grader's run. Without it, the candidate is a live log read alone. */
+  readonly reference?: Source | undefined;
+  /** The run under test. */
+  readonly candidate: Source;
+  /** A second run of the reference grader, to measure its agreement with itself. */
+  readonly repeat?: Source | undefined;
+  /** A side table, joined by id, that supplies `category`, `truth` or `cluster`; or the paths of several. */
+  readonly questions?: Source | readonly string[] | undefined;
+  /** Keep the text of the disagreeing answers, which reports then show. */
+  readonly answers?: boolean | undefined;
+}
+
+export type RunReader = (source: Source, role: Role, options: ReadOptions) => Promise<ReadRun>;
+
+const LONGEST_ANSWER = 1500;
+
+function sideTablesOf(questions: PairOptions["questions"]): Source[] {
+  if (questions === undefined) return [];
+  return Array.isArray(questions) && questions.every((path) => typeof path === "string")
+    ? questions
+    : [questions as Source];
+}
+
+export async function readRuns(options: PairOptions, read: RunReader = readRun): Promise<Runs> {
+  const { reference, candidate, repeat, questions, answers: _answers, ...reading } = options;
+  requireDuplicatesRule(reading.duplicates);
+  if (repeat !== undefined && reference === undefined)
+    throw new InputError("A repeat needs the reference run that it repeats.");
+  const wanted: [Source, Role][] = [
+    ...(reference === undefined ? [] : [[reference, "reference"] satisfies [Source, Role]]),
+    [candidate, "candidate"],
+    ...(repeat === undefined ? [] : [[repeat, "repeat"] satisfies [Source, Role]]),
+    ...sideTablesOf(questions).map((table): [Source, Role] => [table, "questions"]),
+  ];
+  // Every read runs to its end, so that of two faults the same one is always reported.
+  const outcomes = await Promise.allSettled(wanted.map(([source, role]) => read(source, role, reading)));
+  const runs = outcomes.map((outcome) => {
+    if (outcome.status === "rejected") throw outcome.reason;
+    return outcome.value;
+  });
+  requireSettingsUsed(runs, reading);
+  for (const run of runs) requireOneInstrument(run);
+  const settled = (role: Role): SettledRun[] =>
+    runs.filter((run) => run.input.role === role).map((run) => settleRepeats(run, reading.duplicates));
+  return {
+    reference: settled("reference")[0],
+    candidate: settled("candidate")[0] as SettledRun,
+    repeat: settled("repeat")[0],
+    questions: settled("questions"),
+  };
+}
+
+/** Reads a run again for a few rows' values, which the first reading did not keep. */
+export async function revisitRows(
+  source: Source,
+  run: SettledRun,
+  options: ReadOptions,
+  ids: ReadonlySet<string>,
+  visit: (id: string, values: readonly unknown[]) => void,
+): Promise<void> {
+  const again = await readRun(source, run.input.role, options, ({ id, place }, values) => {
+    if (ids.has(id) && rowById(run, id)?.place === place) visit(id, values);
+  });
+  if (again.input.sha256 !== run.input.sha256) {
+    throw new InputError(`${run.input.name} changed while it was read. Wait until the run has finished.`);
+  }
+}
+
+export async function withAnswers(pairing: Pairing, { candidate }: Runs, options: PairOptions): Promise<Pairing> {
+  const answers = new Map<string, string>();
+  if (!("answer" in candidate.input.fields)) return pairing;
+  await revisitRows(
+    options.candidate,
+    candidate,
+    options,
+    new Set(pairing.disagreements.map(({ id }) => id)),
+    (id, values) => {
+      answers.set(id, shorten(exactText(values[AT.answer]), LONGEST_ANSWER));
+    },
+  );
+  return {
+    ...pairing,
+    disagreements: pairing.disagreements.map((row) => ({ ...row, answer: answers.get(row.id) ?? null })),
+  };
+}
+
+/** Rows from memory may come from a generator, which can be read only once. */
+export async function rereadable(source: Source): Promise<Source> {
+  const unpacked = unpack(source, "candidate");
+  if (typeof unpacked.from === "string") return source;
+  const rows: object[] = [];
+  for await (const row of unpacked.from) rows.push(row);
+  return { ...unpacked, from: rows };
+}
+
+/** Reads two runs, joins them by id and reduces them to counts, for `compare`, `sweep` and the other analyses. */
+export async function pairRuns(options: PairOptions): Promise<Pairing> {
+  requireKnownOptions(
+    options,
+    [...READ_OPTIONS, "reference", "candidate", "repeat", "questions", "answers"],
+    "pairRuns",
+  );
+  const given = options.answers ? { ...options, candidate: await rereadable(options.candidate) } : options;
+  const runs = await readRuns(given);
+  return options.answers ? withAnswers(pairingOf(runs), runs, given) : pairingOf(runs);
+}
+
+/** What one run holds: its counts, and which column became which field. */
+export async function describeRun(source: Source, options: ReadOptions = {}): Promise<DescribeResult> {
+  requireKnownOptions(options, READ_OPTIONS, "describeRun");
+  const run = await readRun(source, "candidate", options);
+  requireSettingsUsed([run], options);
+  return descriptionOf(run);
+}

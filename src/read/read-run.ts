@@ -1,0 +1,118 @@
+import type { Row } from "../grading/row.js";
+import { appendRow, emptyTable } from "../grading/row-table.js";
+import type { Run } from "../grading/run.js";
+import { InputError } from "../input-error.js";
+import { byText, count, list, quote } from "../words.js";
+import { FieldFinder, listColumns } from "./field-finder.js";
+import { errorAt, RecordError } from "./format.js";
+import { parseJsonExactly } from "./json-text.js";
+import { LIMITS } from "./limits.js";
+import { fieldSettings, fieldSpecs, type ReadOptions, type Role, settingsFor, settingsOf } from "./options.js";
+import { readRecords, type Source } from "./records.js";
+import { AT, RowBuilder } from "./row-builder.js";
+import { checkProbabilities, requireColumns } from "./run-checks.js";
+import { Selection } from "./selection.js";
+import { loadTextHash } from "./text-hash.js";
+import { hasLostDigits, nameOf } from "./values.js";
+
+export interface ReadRun extends Run {
+  /** The keys of the `select` settings that this input could answer. */
+  readonly selectedBy: readonly string[];
+}
+
+const MOST_INSTRUMENTS = 20;
+
+/** `onRow` sees each row beside its values, which are indexed by `AT` and not kept. */
+export async function readRun(
+  source: Source,
+  role: Role,
+  options: ReadOptions,
+  onRow?: (row: Row, values: readonly unknown[]) => void,
+): Promise<ReadRun> {
+  const finder = new FieldFinder(fieldSpecs(role, options.fields));
+  const selection = new Selection(settingsFor(role, settingsOf(options.select)));
+  const builder = new RowBuilder(role, finder, await loadTextHash(), options);
+  const table = emptyTable();
+  const instruments = new Set<string>();
+
+  const { name, format, unit, sha256 } = await readRecords(source, role, options, {
+    wants: (column) => finder.wants(column) || selection.finder.wants(column),
+    take(record, place, json) {
+      if (!selection.keeps(record)) return;
+      let values = finder.find(record);
+      if (
+        json &&
+        (hasLostDigits(values[AT.id]) || hasLostDigits(values[AT.cluster]) || hasLostDigits(values[AT.answer]))
+      ) {
+        values = finder.find(parseJsonExactly(json) as Record<string, unknown>);
+      }
+      const row = builder.build(values, place);
+      appendRow(table, row);
+      onRow?.(row, values);
+      const instrument = nameOf(values[AT.instrument], "instrument");
+      if (instrument !== null && instruments.size < MOST_INSTRUMENTS) instruments.add(instrument);
+      if (table.category.texts.length > LIMITS.categories) {
+        throw new RecordError(
+          `${quote(row.category)} is one more than the limit of ${count(LIMITS.categories)} categories. ` +
+            "Name a coarser column with --field category=COLUMN, or none with --field category=.",
+        );
+      }
+    },
+  });
+
+  const run: ReadRun = {
+    input: {
+      role,
+      name,
+      format,
+      sha256,
+      rows: table.ids.length,
+      fields: finder.found,
+      instruments: [...instruments].sort(byText),
+    },
+    table,
+    unit,
+    columns: [...finder.columns],
+    warnings: [],
+    selectedBy: selection.finish(name, table.ids.length),
+  };
+  requireColumns(run, options);
+  const readers = Object.values(builder.labels);
+  const fault = readers.map((reader) => reader.fault).find((found) => found !== undefined);
+  if (fault) throw errorAt(name, unit, fault.place, fault.message);
+  if (builder.derivedAt !== undefined && finder.isFound(AT.verdict)) {
+    throw errorAt(
+      name,
+      unit,
+      builder.derivedAt,
+      "the row has a pass_probability but no verdict, while later rows have verdicts. To ignore the former, add --field reference.pass_probability=.",
+    );
+  }
+  const cautions = readers.flatMap(({ caution }) => (caution ? [`In ${name}, ${caution}`] : []));
+  return { ...run, warnings: [...cautions, ...checkProbabilities(run)] };
+}
+
+/** A setting with no side serves every file that has its path. If none has, it is misspelt. */
+export function requireSettingsUsed(runs: readonly ReadRun[], options: ReadOptions): void {
+  const columns = runs.map((run) => `${run.input.name}: ${listColumns(run.columns)}`).join(" ");
+  const sides = new Set<string | undefined>([undefined, ...runs.map((run) => run.input.role)]);
+  const [fields, selections] = [fieldSettings(options.fields), settingsOf(options.select)];
+  const sideless = [...fields, ...selections].find(({ side }) => !sides.has(side));
+  if (sideless)
+    throw new InputError(`${quote(sideless.key)} is a setting for the ${sideless.side} file, and there is none.`);
+
+  const isFound = (name: string, path: string): boolean => runs.some((run) => run.input.fields[name] === path);
+  const field = fields.find(({ side, name, value }) => !side && value !== "" && !isFound(name, value));
+  if (field) throw new InputError(`No file has ${quote(field.value)}, which --field ${field.key} names. ${columns}`);
+  const selection = selections.find(({ key, side }) => !side && !runs.some((run) => run.selectedBy.includes(key)));
+  if (selection) throw new InputError(`No file has ${quote(selection.name)} to select by. ${columns}`);
+}
+
+/** Scores from two graders are two measurements, and pooling them gives a figure that neither produced. */
+export function requireOneInstrument({ input }: Run): void {
+  if (input.instruments.length < 2) return;
+  throw new InputError(
+    `${input.name} mixes graders: ${list(input.instruments.map(quote), 5)}. Pick one with ` +
+      `--select ${input.role === "candidate" ? "candidate" : "reference"}.${input.fields.instrument}=IDENTITY.`,
+  );
+}

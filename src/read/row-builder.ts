@@ -1,0 +1,123 @@
+import type { Row, Stage, Verdict } from "../grading/row.js";
+import { quote } from "../words.js";
+import { type FieldFinder, listColumns } from "./field-finder.js";
+import { RecordError } from "./format.js";
+import { LabelReader } from "./labels.js";
+import { FIELDS, type FieldName, type ReadOptions, type Role } from "./options.js";
+import { hashFromText, type TextHash } from "./text-hash.js";
+import { amountOf, exactText, isError, isMissing, nameOf, shareOf } from "./values.js";
+
+/** Each field's index among a record's values. */
+export const AT = Object.fromEntries(FIELDS.map((name, index) => [name, index])) as Readonly<Record<FieldName, number>>;
+
+/** The larger side of P(pass), free of float noise: 1 − 0.07 is 0.9299999999999999, which would miss 0.93. */
+export function largerSide(passProbability: number): number {
+  return passProbability >= 0.5 ? passProbability : Math.round((1 - passProbability) * 1e15) / 1e15;
+}
+
+function stageOf(value: unknown): Stage | null {
+  if (value === "first" || value === "reference") return value;
+  if (isMissing(value)) return null;
+  const stage = String(value).trim().toLowerCase();
+  if (stage === "first" || stage === "reference") return stage;
+  throw new RecordError(`decided_by is ${quote(value)}; expected "first" or "reference".`);
+}
+
+function sealedHash(value: unknown): number | null {
+  if (isMissing(value)) return null;
+  const hash = hashFromText(String(value).trim());
+  if (hash !== undefined) return hash;
+  throw new RecordError(
+    `answer_hash is ${quote(value)}, which \`recut sample\` did not write. To ignore the column, add --field answer_hash=.`,
+  );
+}
+
+/** Checks a record's values and makes a row of them. */
+export class RowBuilder {
+  readonly labels: Readonly<Record<"verdict" | "first" | "audit" | "truth", LabelReader>>;
+  /** The first place where a trusted run's verdict had to come from `pass_probability`. */
+  derivedAt: number | undefined;
+
+  constructor(
+    private readonly role: Role,
+    private readonly finder: FieldFinder,
+    private readonly hash: TextHash,
+    options: ReadOptions,
+  ) {
+    this.labels = {
+      verdict: new LabelReader("verdict", options),
+      first: new LabelReader("first_verdict", options),
+      audit: new LabelReader("audit_verdict", options),
+      truth: new LabelReader("truth", options),
+    };
+  }
+
+  build(values: readonly unknown[], place: number): Row {
+    const { labels } = this;
+    const id = nameOf(values[AT.id], "id");
+    if (id === null) {
+      const remedy = `${listColumns(this.finder.columns)} Name the one that identifies the question with --field id=COLUMN.`;
+      throw new RecordError(
+        this.finder.isFound(AT.id) ? "the id is empty. Give the row one, or delete it." : `there is no id. ${remedy}`,
+      );
+    }
+    const isUngraded = isError(values[AT.error]);
+    const decidedBy = stageOf(values[AT.decided_by]);
+    let verdict = isUngraded ? null : labels.verdict.read(values[AT.verdict], place);
+    let firstVerdict = isUngraded ? null : labels.first.read(values[AT.first_verdict], place);
+    let probability = shareOf(values[AT.probability], "probability");
+
+    // In a trusted run that has verdicts, a pass probability is another grader's, kept in the same table.
+    const passProbability =
+      this.role !== "candidate" && this.finder.isFound(AT.verdict)
+        ? null
+        : shareOf(values[AT.pass_probability], "pass_probability");
+    if (passProbability !== null) {
+      probability = largerSide(passProbability);
+      const derived: Verdict = passProbability >= 0.5 ? "pass" : "fail";
+      const [field, stated] =
+        firstVerdict !== null || decidedBy === "reference" ? ["first_verdict", firstVerdict] : ["verdict", verdict];
+      if (stated !== null && stated !== derived) {
+        throw new RecordError(
+          `${field} is ${stated}, but a pass_probability of ${passProbability} means ${derived}. To ignore one of the ` +
+            `two columns, add --field candidate.${field}= or --field candidate.pass_probability=.`,
+        );
+      }
+      if (!isUngraded) firstVerdict = derived;
+      if (!isUngraded && decidedBy !== "reference") verdict ??= derived;
+      if (this.role !== "candidate") this.derivedAt ??= place;
+    }
+    if (decidedBy !== "reference") {
+      firstVerdict ??= verdict;
+      if (verdict !== null && verdict !== firstVerdict && this.role === "candidate") {
+        throw new RecordError(
+          `verdict is ${verdict} and first_verdict is ${firstVerdict}, but decided_by is not "reference". ` +
+            "A two-stage log must say who decided each row: name that column with --field decided_by=COLUMN.",
+        );
+      }
+    }
+    return {
+      id,
+      place,
+      category: nameOf(values[AT.category], "category"),
+      cluster: nameOf(values[AT.cluster], "cluster"),
+      verdict,
+      firstVerdict,
+      probability,
+      decidedBy,
+      auditVerdict: decidedBy === "reference" ? null : labels.audit.read(values[AT.audit_verdict], place),
+      auditRate: shareOf(values[AT.audit_rate], "audit_rate"),
+      truth: labels.truth.read(values[AT.truth], place),
+      answerHash: this.role === "questions" ? sealedHash(values[AT.answer_hash]) : this.hashOf(values[AT.answer]),
+      contextHash: this.hashOf(values[AT.context]),
+      cost: amountOf(values[AT.cost], "cost"),
+      firstCost: amountOf(values[AT.first_cost], "first_cost"),
+      referenceCost: amountOf(values[AT.reference_cost], "reference_cost"),
+    };
+  }
+
+  private hashOf(value: unknown): number | null {
+    const text = exactText(value);
+    return text === "" ? null : this.hash(text);
+  }
+}

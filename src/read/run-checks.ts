@@ -1,0 +1,63 @@
+import { type RowTable, rowsOf } from "../grading/row-table.js";
+import type { Run } from "../grading/run.js";
+import { InputError } from "../input-error.js";
+import { plural, quote } from "../words.js";
+import { listColumns } from "./field-finder.js";
+import { fieldSettings, type ReadOptions, settingsFor } from "./options.js";
+import { looseName } from "./paths.js";
+
+/** The columns that a run cannot do without, and those that the user said it has. */
+export function requireColumns({ input, columns }: Run, options: ReadOptions): void {
+  const { name, role, fields } = input;
+  const own = settingsFor(role, fieldSettings(options.fields));
+  const missing = own.find((setting) => setting.side && setting.value !== "" && !(setting.name in fields));
+  if (missing) {
+    throw new InputError(
+      `${name} has no ${quote(missing.value)}, which --field ${missing.key} names. ${listColumns(columns)}`,
+    );
+  }
+  const needed = role === "questions" ? ["category", "truth", "cluster"] : ["verdict", "pass_probability"];
+  if (needed.some((field) => field in fields)) return;
+  const remedy =
+    role === "questions"
+      ? "no category, truth or cluster. Name one, such as --field category=COLUMN."
+      : "no verdict. Name it with --field verdict=COLUMN, or the probability of a pass with --field pass_probability=COLUMN.";
+  throw new InputError(`${name} has ${remedy} ${listColumns(columns)}`);
+}
+
+function countUnlikely(table: RowTable): { fails: number; unlikelyFails: number; unlikely: number; example: number } {
+  const counts = { fails: 0, unlikelyFails: 0, unlikely: 0, example: 0 };
+  for (const { firstVerdict, probability, place } of rowsOf(table)) {
+    if (probability === null || firstVerdict === null) continue;
+    if (firstVerdict === "fail") counts.fails += 1;
+    if (probability >= 0.5) continue;
+    counts.unlikely += 1;
+    counts.example ||= place;
+    if (firstVerdict === "fail") counts.unlikelyFails += 1;
+  }
+  return counts;
+}
+
+/** Of two options, the one that a grader chose has at least half. A column that says otherwise is something else. */
+export function checkProbabilities({ input, table, unit }: Run): string[] {
+  const column = input.fields.probability;
+  if (input.role !== "candidate" || column === undefined) return [];
+  const { fails, unlikelyFails, unlikely, example } = countUnlikely(table);
+  const remedy = `read it with --field candidate.pass_probability=${column}`;
+  if (fails >= 5 && unlikelyFails === fails) {
+    throw new InputError(
+      `${input.name}, ${unit} ${example}: all ${fails} failing rows have a probability under 0.5, so ${quote(column)} is ` +
+        `the probability of a pass, not of the verdict given. To use it, ${remedy}.`,
+    );
+  }
+  if (looseName(column).endsWith("confidence")) {
+    return [
+      `${input.name}: ${quote(column)} is read as the probability. Jev's confidence is not its probability: with two options, a probability of 0.95 is a confidence of 0.90.`,
+    ];
+  }
+  if (unlikely === 0) return [];
+  return [
+    `${input.name} gives its own verdict a probability under 0.5 on ${plural(unlikely, "row")}, first on ${unit} ${example}. ` +
+      `If the column is the probability of a pass, ${remedy}.`,
+  ];
+}

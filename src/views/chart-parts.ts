@@ -1,0 +1,73 @@
+import type { TopLevelSpec } from "vega-lite";
+import { shorten } from "../words.js";
+import type { Chart } from "./blocks.js";
+import { COLOUR } from "./palette.js";
+
+const BAND = 26;
+
+/** Layers are plain objects here: Vega-Lite's own types reject shared encodings, and the tests compile every chart. */
+export function chart(title: string, description: string, spec: object): Chart {
+  return { title, description, spec: spec as TopLevelSpec };
+}
+
+/** One named band for each row, in the order given. Rows carry their index as `band`, so equal names stay apart. */
+export function bands(names: readonly string[]): { height: number; y: object } {
+  const labels = JSON.stringify(names.map((name) => shorten(name.replace(/\p{Cc}|[\u2028\u2029]/gu, " "), 26)));
+  return {
+    height: names.length * BAND,
+    y: {
+      field: "band",
+      type: "ordinal",
+      scale: { domain: names.map((_name, index) => index) },
+      axis: {
+        title: null,
+        labelExpr: `${labels}[datum.value]`,
+        labelColor: COLOUR.ink,
+        labelFontSize: 12,
+        ticks: false,
+        domain: false,
+        labelPadding: 8,
+      },
+    },
+  };
+}
+
+export function percentAxis(title: string | null): object {
+  return { title, format: ".3~%", tickCount: 4 };
+}
+
+/** Bars from zero, each with its figure at its end. */
+export function barChart(
+  title: string,
+  description: string,
+  axis: object,
+  bars: readonly { name: string; value: number; label: string; colour?: string }[],
+): Chart {
+  const { height, y } = bands(bars.map(({ name }) => name));
+  return chart(title, description, {
+    height,
+    data: {
+      values: bars.map(({ value, label, colour }, band) => ({
+        band,
+        value,
+        label,
+        end: Math.max(0, value),
+        colour: colour ?? COLOUR.accent,
+      })),
+    },
+    encoding: { y },
+    layer: [
+      {
+        mark: { type: "bar", height: 14 },
+        encoding: {
+          x: { field: "value", type: "quantitative", axis },
+          color: { field: "colour", type: "nominal", scale: null },
+        },
+      },
+      {
+        mark: { type: "text", align: "left", dx: 5 },
+        encoding: { x: { field: "end", type: "quantitative" }, text: { field: "label" } },
+      },
+    ],
+  });
+}

@@ -1,0 +1,47 @@
+import type { CompareResult } from "../grading/compare.js";
+import { charts, note, section, text, type View, warnings } from "./blocks.js";
+import { agreementSection, costSection, disagreementSection, funnelSection, scoresSection } from "./comparison.js";
+import { agreementFinding, costFinding, keyFigures } from "./finding.js";
+import { curveCharts } from "./grading-charts.js";
+import { GRADING_TERMS, methodSection, subtitleOf } from "./method.js";
+
+export function viewCompare(result: CompareResult): View {
+  const { overall, curve } = result;
+  const marker = typeof overall.cutoff === "number" ? overall.cutoff : null;
+  const floor = overall.floor?.source === "escalated" ? overall.floor : null;
+  return {
+    title: "Grader comparison",
+    subtitle: subtitleOf(result.inputs),
+    sections: [
+      section("finding", null, [
+        { kind: "finding", text: agreementFinding(result) },
+        text(costFinding(result.cost)),
+        keyFigures(result),
+        ...warnings(result.warnings),
+      ]),
+      agreementSection(result),
+      scoresSection(result),
+      costSection(result),
+      {
+        ...section(
+          "curves",
+          "At other cutoffs",
+          curve.length === 0
+            ? []
+            : [
+                charts(...curveCharts(curve, marker, floor, true)),
+                note(
+                  "One cutoff for all rows.",
+                  marker !== null && "The vertical line marks this report's.",
+                  "recut sweep gives the figures, by category too.",
+                ),
+              ],
+        ),
+        isAppendix: true,
+      },
+      funnelSection(result),
+      disagreementSection(result),
+      methodSection(result.inputs, GRADING_TERMS),
+    ],
+  };
+}

@@ -1,0 +1,221 @@
+import type { SweepPoint } from "../grading/compare.js";
+import type { Floor } from "../grading/figures.js";
+import type { Funnel } from "../grading/funnel.js";
+import { count } from "../words.js";
+import { type Chart, type Maybe, present } from "./blocks.js";
+import { bands, barChart, chart, percentAxis } from "./chart-parts.js";
+import { COLOUR } from "./palette.js";
+import { labelOf, type NamedSlice } from "./slices.js";
+
+export function funnelChart(funnel: Funnel, compared: number): Chart {
+  const steps: [string, number][] = [
+    ["Candidate's rows", funnel.candidate],
+    ["Joined by id", funnel.joined],
+    ["Graded in both", funnel.joined - funnel.ungraded],
+    ["Same answer", funnel.comparable],
+    ["Handled, so compared", compared],
+  ];
+  return barChart(
+    "From rows to compared rows",
+    steps.map(([name, rows]) => `${name}: ${count(rows)}`).join("; "),
+    { title: "Rows", tickCount: 4, tickMinStep: 1, format: ",d" },
+    steps.map(([name, value], step) => ({
+      name,
+      value,
+      label: count(value),
+      colour: step === steps.length - 1 ? COLOUR.accent : COLOUR.faint,
+    })),
+  );
+}
+
+export function agreementChart(slices: readonly NamedSlice[]): Maybe<Chart> {
+  const shown = slices.filter(({ compared }) => compared > 0);
+  if (shown.length === 0) return null;
+  const { height, y } = bands(shown.map(labelOf));
+  const values = shown.map(({ agreement, agreementInterval, floor, tooSmall }, band) => ({
+    band,
+    agreement,
+    low: agreementInterval?.[0],
+    high: agreementInterval?.[1],
+    floor: floor?.agreement ?? null,
+    series: tooSmall ? "Too few rows" : "Agreement",
+  }));
+  const legend = present<[name: string, colour: string, shape: string]>([
+    shown.some(({ tooSmall }) => !tooSmall) && ["Agreement", COLOUR.accent, "circle"],
+    shown.some(({ tooSmall }) => tooSmall) && ["Too few rows", COLOUR.faint, "circle"],
+    shown.some(({ floor }) => floor) && ["Floor", COLOUR.ink, "M-0.15,-1.6H0.15V1.6H-0.15Z"],
+  ]);
+  const series = (part: 1 | 2): object => ({
+    field: "series",
+    type: "nominal",
+    title: null,
+    scale: { domain: legend.map(([name]) => name), range: legend.map((entry) => entry[part]) },
+  });
+  const x = (field: string): object => ({
+    field,
+    type: "quantitative",
+    scale: { zero: false, domainMax: 1, nice: true },
+    axis: percentAxis("Agreement, with 95% interval"),
+  });
+  const point = { type: "point", filled: true, opacity: 1, size: 70 };
+  return chart(
+    "Agreement against the floor",
+    "Agreement by slice, with 95% intervals. The table beside it has the figures.",
+    {
+      height,
+      data: { values },
+      encoding: { y, color: series(1) },
+      layer: [
+        { mark: { type: "rule", strokeWidth: 2 }, encoding: { x: x("low"), x2: { field: "high" } } },
+        { mark: point, encoding: { x: x("agreement"), shape: series(2) } },
+        {
+          transform: [{ filter: "datum.floor !== null" }, { calculate: "'Floor'", as: "series" }],
+          mark: { ...point, size: 110 },
+          encoding: { x: x("floor"), shape: series(2) },
+        },
+      ],
+    },
+  );
+}
+
+export function directionChart(rows: readonly { name: string; lenient: number; strict: number }[]): Maybe<Chart> {
+  const reach = Math.max(0, ...rows.flatMap(({ lenient, strict }) => [lenient, strict]));
+  if (reach === 0) return null;
+  const { height, y } = bands(rows.map(({ name }) => name));
+  const values = rows.flatMap(({ lenient, strict }, band) => [
+    { band, direction: "Strict", rows: -strict, label: count(strict) },
+    { band, direction: "Lenient", rows: lenient, label: count(lenient) },
+  ]);
+  const label = (side: "<" | ">", align: string, dx: number): object => ({
+    transform: [{ filter: `datum.rows ${side} 0` }],
+    mark: { type: "text", align, dx },
+    encoding: { text: { field: "label" } },
+  });
+  const colour = {
+    field: "direction",
+    type: "nominal",
+    title: null,
+    scale: { domain: ["Strict", "Lenient"], range: [COLOUR.strict, COLOUR.lenient] },
+  };
+  return chart(
+    "Direction of the disagreements",
+    "Strict disagreements to the left of zero, lenient ones to the right.",
+    {
+      height,
+      data: { values },
+      encoding: {
+        x: {
+          field: "rows",
+          type: "quantitative",
+          stack: null,
+          scale: { domain: [-1.3 * reach, 1.3 * reach], nice: false },
+          axis: { title: "Disagreeing rows", labelExpr: "format(abs(datum.value), ',')", tickMinStep: 1, tickCount: 5 },
+        },
+      },
+      layer: [
+        { mark: { type: "bar", height: 14 }, encoding: { y, color: colour } },
+        ...[label("<", "right", -5), label(">", "left", 5)].map((layer) => ({ encoding: { y }, layer: [layer] })),
+        { data: { values: [{ rows: 0 }] }, mark: { type: "rule", color: COLOUR.muted } },
+      ],
+    },
+  );
+}
+
+/**
+ * Coverage, agreement and cost against the cutoff. Between two recorded probabilities a cutoff acts as the higher one
+ * does, so the lines are steps; between cutoffs that the user chose nothing is known, and they are points.
+ */
+export function curveCharts(
+  curve: readonly SweepPoint[],
+  marker: number | null,
+  floor: Floor | null,
+  isComplete: boolean,
+): Chart[] {
+  const values = curve.map(({ cutoff, coverage, agreement, agreementInterval, cost }) => ({
+    cutoff,
+    coverage,
+    agreement,
+    low: agreementInterval?.[0] ?? null,
+    high: agreementInterval?.[1] ?? null,
+    cost: cost?.twoStage ?? null,
+  }));
+  const lowest = Math.min(0.9, marker ?? 1, ...curve.map(({ cutoff }) => cutoff));
+  const x = {
+    field: "cutoff",
+    type: "quantitative",
+    scale: { domain: [Math.floor(lowest * 10) / 10, 1], nice: false },
+    axis: { title: "Cutoff", tickCount: 5, grid: false },
+  };
+  const isLine = isComplete && curve.length > 1;
+  const line = isLine
+    ? { type: "line", interpolate: "step-before", strokeWidth: 2 }
+    : { type: "point", filled: true, opacity: 1 };
+  const level = (value: number, label: string): object[] => [
+    {
+      data: { values: [{}] },
+      mark: { type: "rule", strokeDash: [4, 3], color: COLOUR.muted },
+      encoding: { y: { datum: value } },
+    },
+    {
+      data: { values: [{}] },
+      mark: { type: "text", align: "left", x: 3, dy: 9, color: COLOUR.muted, text: label },
+      encoding: { y: { datum: value } },
+    },
+  ];
+  const against = (title: string, field: string, y: object, under: readonly object[]): Chart =>
+    chart(title, `${title} against the cutoff.`, {
+      height: 150,
+      data: { values },
+      layer: [
+        ...under,
+        {
+          mark: { ...line, color: COLOUR.accent, clip: field === "agreement" && isLine },
+          encoding: { x, y: { field, type: "quantitative", ...y } },
+        },
+        ...(marker === null
+          ? []
+          : [
+              {
+                name: "marker",
+                data: { values: [{ cutoff: marker }] },
+                mark: { type: "rule", color: COLOUR.ink },
+                encoding: { x },
+              },
+            ]),
+      ],
+    });
+
+  // A handful of rows at the strictest cutoffs has an interval that would flatten all else, so the axis cuts it off.
+  const measured = curve.filter(({ agreement }) => agreement !== null);
+  const readable = measured.filter(({ tooSmall }) => !tooSmall);
+  const bottom = Math.min(
+    0.99,
+    floor?.agreement ?? 1,
+    ...measured.map(({ agreement }) => agreement ?? 1),
+    ...(readable.length > 0 ? readable : measured).map(({ agreementInterval }) => agreementInterval?.[0] ?? 1),
+  );
+  const agreementY = {
+    scale: { domain: [Math.max(0, bottom - (1 - bottom) / 10), 1], nice: false, zero: false },
+    axis: percentAxis("Agreement, 95% interval"),
+  };
+  const band = isLine ? { type: "area", interpolate: "step-before", opacity: 0.16 } : { type: "rule" };
+  const allReference = curve[0]?.cost?.allReference;
+  return present([
+    against("Coverage", "coverage", { scale: { domain: [0, 1] }, axis: percentAxis("Rows handled") }, []),
+    measured.length > 0 &&
+      against("Agreement", "agreement", agreementY, [
+        {
+          mark: { ...band, color: COLOUR.accent, clip: true },
+          encoding: { x, y: { field: "low", type: "quantitative", ...agreementY }, y2: { field: "high" } },
+        },
+        ...(floor?.agreement ? level(floor.agreement, "floor") : []),
+      ]),
+    allReference !== undefined &&
+      against(
+        "Cost",
+        "cost",
+        { axis: { title: "Dollars an eval", format: "$,.6~f", tickCount: 4 } },
+        level(allReference, "all reference"),
+      ),
+  ]);
+}

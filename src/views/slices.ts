@@ -1,0 +1,47 @@
+import type { Comparison, SliceFigures } from "../grading/compare.js";
+
+export const ALL_ROWS = "All rows";
+
+export interface NamedSlice extends SliceFigures {
+  readonly name: string;
+  readonly level: "all" | "group" | "category";
+  readonly pValueHolm?: number;
+}
+
+/** A chart or table with more categories than this shows those with the most disagreements. */
+export const MOST_CATEGORIES = 40;
+
+/** All rows, then the groups, then the categories. One category alone would only repeat all rows. */
+export function namedSlices({ overall, groups, categories }: Comparison): NamedSlice[] {
+  const ranked = categories.toSorted((a, b) => b.lenient + b.strict - a.lenient - a.strict || b.rows - a.rows);
+  const shown = new Set(categories.length > 1 ? ranked.slice(0, MOST_CATEGORIES) : []);
+  return [
+    { ...overall, name: ALL_ROWS, level: "all" },
+    ...groups.map((slice): NamedSlice => ({ ...slice, name: slice.group, level: "group" })),
+    ...categories
+      .filter((slice) => shown.has(slice))
+      .map((slice): NamedSlice => ({ ...slice, name: slice.category, level: "category" })),
+  ];
+}
+
+export function labelOf({ name, level }: Pick<NamedSlice, "name" | "level">): string {
+  return level === "group" ? `${name} (group)` : name;
+}
+
+export function isOverall({ level }: NamedSlice): boolean {
+  return level === "all";
+}
+
+/** The groups, and the categories that are in none: the slices that people give a cutoff. */
+export function topSlices({
+  groups,
+  categories,
+}: Comparison): (SliceFigures & { name: string; members: readonly string[] })[] {
+  const grouped = new Set(groups.flatMap(({ members }) => members));
+  return [
+    ...categories
+      .filter(({ category }) => !grouped.has(category))
+      .map((slice) => ({ ...slice, name: slice.category, members: [slice.category] })),
+    ...groups.map((slice) => ({ ...slice, name: slice.group })),
+  ];
+}

@@ -1,0 +1,151 @@
+import type { Comparison, SweepPoint } from "../grading/compare.js";
+import { clears } from "../grading/cutoff.js";
+import type { SweepResult } from "../grading/sweep.js";
+import { count } from "../words.js";
+import {
+  type Block,
+  charts,
+  type Maybe,
+  note,
+  type Section,
+  section,
+  table,
+  text,
+  type View,
+  warnings,
+} from "./blocks.js";
+import {
+  AGREEMENT_COLUMNS,
+  agreementSection,
+  COVERAGE_COLUMNS,
+  costSection,
+  disagreementSection,
+  funnelSection,
+  scoresSection,
+  smallSliceNote,
+} from "./comparison.js";
+import { agreementFinding, costFinding, keyFigures } from "./finding.js";
+import { curveCharts } from "./grading-charts.js";
+import { GRADING_TERMS, methodSection, subtitleOf } from "./method.js";
+import { cutoffText, dollars, percent } from "./numbers.js";
+import { ALL_ROWS, topSlices } from "./slices.js";
+
+const USUAL_CUTOFFS = [0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999];
+const MOST_TABLE_ROWS = 16;
+const MOST_CHART_POINTS = 150;
+const MOST_CHARTED_SLICES = 6;
+
+/** The loosest and strictest points, and those that the usual cutoffs and the marked one come to. */
+function readableSelection(curve: readonly SweepPoint[], marker: number | null): SweepPoint[] {
+  if (curve.length <= MOST_TABLE_ROWS) return [...curve];
+  const wanted = [0, ...USUAL_CUTOFFS, marker ?? 0].map((cutoff) =>
+    curve.find((point) => clears(point.cutoff, cutoff)),
+  );
+  return curve.filter((point) => wanted.includes(point) || point === curve.at(-1));
+}
+
+/** A chart is a few hundred pixels wide, so one point for each sliver of its axis is all that shows. */
+function chartable(curve: readonly SweepPoint[]): SweepPoint[] {
+  const sliver = (point: SweepPoint | undefined): number => Math.floor((point?.cutoff ?? -1) * 2 * MOST_CHART_POINTS);
+  return curve.length <= MOST_CHART_POINTS
+    ? [...curve]
+    : curve.filter((point, index) => sliver(point) !== sliver(curve[index - 1]));
+}
+
+function cutoffTable(curve: readonly SweepPoint[], marker: number | null): Maybe<Block>[] {
+  const rows = readableSelection(curve, marker);
+  const marked = rows.find((point) => point.cutoff === marker);
+  const hasCost = rows.some(({ cost }) => cost);
+  return [
+    table<SweepPoint>(
+      "All rows by cutoff",
+      rows,
+      [
+        ["Cutoff", ({ cutoff }) => cutoffText(cutoff)],
+        ...COVERAGE_COLUMNS,
+        ...(rows.some(({ compared }) => compared > 0) ? AGREEMENT_COLUMNS : []),
+        rows.some(({ floor }) => floor?.source === "repeat") && [
+          "Floor",
+          ({ floor }) => percent(floor?.source === "repeat" ? floor.agreement : null),
+        ],
+        hasCost && ["Est. cost", ({ cost }) => dollars(cost?.twoStage)],
+        hasCost && ["Saving", ({ cost }) => percent(cost?.saving)],
+      ],
+      (point) => point === marked,
+    ),
+    smallSliceNote(rows.map((point) => ({ ...point, name: `cutoff ${cutoffText(point.cutoff)}` }))),
+    note(
+      rows.length < curve.length &&
+        `Shown are ${rows.length} of ${count(curve.length)} cutoffs; --json has all, by category too.`,
+      "A cutoff read off these rows will look better here than on the next run.",
+    ),
+  ];
+}
+
+/** The curves of all rows and, where they are few, of each group and each category outside the groups. */
+export function curveBlocks(points: readonly SweepPoint[], shown: Comparison, isComplete: boolean): Maybe<Block>[] {
+  const top = topSlices(shown);
+  const slices = [
+    { ...shown.overall, name: null },
+    ...(top.length > 1 && top.length <= MOST_CHARTED_SLICES ? top : []),
+  ];
+  return slices.flatMap(({ name, cutoff, floor }): Maybe<Block>[] => [
+    slices.length > 1 && { kind: "subheading", text: name ?? ALL_ROWS },
+    charts(
+      ...curveCharts(
+        chartable(points.filter(({ category }) => category === name)),
+        typeof cutoff === "number" ? cutoff : null,
+        floor?.source === "escalated" ? floor : null,
+        isComplete,
+      ),
+    ),
+  ]);
+}
+
+function cutoffSections({ points, shown, cutoffsAre }: SweepResult): Section[] {
+  const marker = typeof shown.overall.cutoff === "number" ? shown.overall.cutoff : null;
+  return [
+    section(
+      "cutoffs",
+      "What each cutoff gives",
+      cutoffTable(
+        points.filter(({ category }) => category === null),
+        marker,
+      ),
+    ),
+    {
+      ...section(
+        "curves",
+        "Coverage, agreement and cost by cutoff",
+        curveBlocks(points, shown, cutoffsAre !== "given"),
+      ),
+      isAppendix: true,
+    },
+  ];
+}
+
+export function viewSweep(result: SweepResult): View {
+  const { shown } = result;
+  return {
+    title: "Cutoff sweep",
+    subtitle: subtitleOf(result.inputs),
+    sections: [
+      section("finding", null, [
+        { kind: "finding", text: agreementFinding(shown) },
+        text(
+          costFinding(shown.cost),
+          result.shownBecause === "example" && "This cutoff is an example, not a recommendation.",
+        ),
+        keyFigures(shown),
+        ...warnings(result.warnings),
+      ]),
+      ...cutoffSections(result),
+      agreementSection(shown),
+      { ...scoresSection(shown), isAppendix: true },
+      costSection(shown),
+      funnelSection(shown),
+      disagreementSection(shown),
+      methodSection(result.inputs, GRADING_TERMS),
+    ],
+  };
+}

@@ -1,0 +1,46 @@
+import { closest, distance } from "fastest-levenshtein";
+
+const GROUPED = new Intl.NumberFormat("en-US");
+
+export function count(value: number): string {
+  return GROUPED.format(value);
+}
+
+/** "1 row", "1,200 rows". */
+export function plural(value: number, one: string, many: string = `${one}s`): string {
+  return `${count(value)} ${value === 1 ? one : many}`;
+}
+
+export function shorten(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** A user's value, as a message quotes it. */
+export function quote(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(shorten(value, 80));
+  return shorten(typeof value === "object" ? exactJson(value) : String(value), 80);
+}
+
+/** JSON in which a long integer keeps its digits, as text. */
+export function exactJson(value: unknown): string {
+  return JSON.stringify(value, (_key, part: unknown) => (typeof part === "bigint" ? String(part) : part));
+}
+
+/** "a, b and c", or "a, b and 7 more" past the limit. */
+export function list(items: readonly string[], most: number = 20): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${count(items.length - most)} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+/** What follows a name that matched nothing: the nearest valid name, if one is near, and the valid ones. */
+export function suggest(name: string, valid: readonly string[]): string {
+  if (valid.length === 0) return "There are none to choose from.";
+  const nearest = valid.find((other) => other.toLowerCase() === name.toLowerCase()) ?? closest(name, valid);
+  const isNear = distance(name.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, name.length / 2);
+  return `${isNear ? `Did you mean ${quote(nearest)}? ` : ""}Valid: ${list(valid.map(quote))}.`;
+}
+
+/** Orders text by code unit: the same on every machine, whatever its locale. */
+export function byText(left: string, right: string): number {
+  return left < right ? -1 : Number(left > right);
+}
