@@ -2,6 +2,7 @@
 // loads it.
 import threads = require("node:worker_threads");
 import modules = require("node:module");
+import vm = require("node:vm");
 
 const requireAsTslab = modules.createRequire(require.resolve("tslab"));
 const zeromq = requireAsTslab("zeromq") as typeof import("zeromq");
@@ -13,6 +14,14 @@ class EagerPublisher extends zeromq.Publisher {
   }
 }
 Object.defineProperty(zeromq, "Publisher", { value: EagerPublisher });
+
+// tslab compiles the shorthand `{ name }` as if an earlier cell's `name` were in scope. This puts it there.
+const { runInThisContext } = vm;
+vm.runInThisContext = (code, options) =>
+  runInThisContext(
+    code.endsWith("(__tslab__.exports, __tslab__.require)") ? `with (__tslab__.exports) ${code}` : code,
+    options,
+  );
 
 // The kernel must not outlive whoever started it. The watch has its own thread, since a cell may never yield.
 const parent = Number(process.env.JPY_PARENT_PID);

@@ -19,7 +19,7 @@ const FORMATS: readonly FormatEntry[] = [
   { name: "jsonl", recognises: isJsonLines, load: async () => (await import("./jsonl.js")).jsonl },
   {
     name: "json",
-    recognises: ({ name, head }) => /^\s*(\{\s*["}]|\[\s*[{\]])/.test(head) || /\.json$/i.test(name),
+    recognises: ({ name, head }) => /^\s*(\{\s*["}]|\[\s*[{\]])/.test(head) || /\.(json|jsonl|ndjson)$/i.test(name),
     load: async () => (await import("./json.js")).json,
   },
   { name: "csv", recognises: () => true, load: async () => (await import("./csv.js")).csv },

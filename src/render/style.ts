@@ -27,7 +27,7 @@ export const STYLE: string = `
 .recut header p{color:var(--muted);margin:4px 0 0;font-size:14px;max-width:none}
 .recut .note{color:var(--muted);font-size:13px;max-width:58em}
 .recut .warning{font-size:13.5px;background:var(--panel);border-left:3px solid var(--unsure);padding:8px 12px;max-width:none}
-.recut .figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(150px,1fr));gap:16px 20px;margin:22px 0;padding:16px 0;border-block:1px solid var(--rule)}
+.recut .figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(150px,1fr));gap:16px 20px;margin:22px 0;padding:14px 16px;background:var(--panel);border-radius:6px}
 .recut .figures dt{font-size:13px;font-weight:600;float:none;width:auto;padding:0}
 .recut .figures dd{margin:0;padding:0;font-size:12px;line-height:1.4;color:var(--muted);float:none;width:auto}
 .recut .figures .value{color:var(--tone,var(--ink));font-size:28px;line-height:1.3;font-weight:600;letter-spacing:-.02em;font-variant-numeric:tabular-nums}

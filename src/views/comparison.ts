@@ -1,7 +1,7 @@
 import type { Comparison } from "../grading/compare.js";
 import type { Disagreement } from "../grading/disagreements.js";
 import { type Figures, READABLE_ROWS, type Scores } from "../grading/figures.js";
-import { count, list, plural } from "../words.js";
+import { count, plural } from "../words.js";
 import {
   type Block,
   type Column,
@@ -55,11 +55,11 @@ export function smallSliceNote(slices: readonly (Figures & { name: string })[]):
     .filter(({ tooSmall, compared }) => tooSmall && compared > 0)
     .map(
       ({ name, lenient, strict, compared, agreementInterval }) =>
-        `${name} (${lenient + strict} of ${compared} still allows ${percent(1 - (agreementInterval?.[0] ?? 0), 0)})`,
+        `${name}, where ${lenient + strict} of ${compared} still allows ${percent(1 - (agreementInterval?.[0] ?? 0), 0)} to disagree`,
     );
   return note(
     allowances.length > 0 &&
-      `† Too small to read, with under ${READABLE_ROWS} compared rows. Disagreement in ${list(allowances, 6)}.`,
+      `† Too small to read, with under ${READABLE_ROWS} compared rows: ${allowances.slice(0, 6).join("; ")}${allowances.length > 6 ? "; and others" : ""}.`,
   );
 }
 
@@ -67,9 +67,6 @@ export function agreementSection(comparison: Comparison): Section {
   const slices = namedSlices(comparison);
   const { overall, categories } = comparison;
   const measured = slices.filter(({ compared }) => compared > 0);
-  const parts = measured.some(({ level }) => level === "category")
-    ? measured.filter(({ level }) => level === "category")
-    : measured;
   return section("agreement", measured.length > 0 ? "Agreement" : "Coverage", [
     text(leanFinding(comparison), floorFinding(comparison)),
     table<NamedSlice>(
@@ -81,7 +78,10 @@ export function agreementSection(comparison: Comparison): Section {
         ["Rows", ({ rows }) => count(rows)],
         ...COVERAGE_COLUMNS,
         ...(measured.length > 0 ? AGREEMENT_COLUMNS : []),
-        slices.some(({ floor }) => floor) && ["Floor", ({ floor }) => percent(floor?.agreement)],
+        slices.some(({ floor }) => floor) && [
+          "Floor",
+          ({ floor }) => (floor ? `${percent(floor.agreement)} of ${count(floor.compared)}` : UNDEFINED),
+        ],
       ],
       isOverall,
     ),
@@ -93,7 +93,7 @@ export function agreementSection(comparison: Comparison): Section {
       categories.length > MOST_CATEGORIES &&
         `Shown are the ${MOST_CATEGORIES} of ${count(categories.length)} categories with the most disagreements; --json has all.`,
     ),
-    charts(agreementChart(slices), directionChart(parts)),
+    charts(agreementChart(slices), directionChart(measured.map((slice) => ({ ...slice, name: labelOf(slice) })))),
   ]);
 }
 
@@ -152,7 +152,7 @@ export function costSection(comparison: Comparison): Section {
         dearest.costShare !== null &&
         `Of the ${dollars(cost.twoStage)} that remains, ${percent(dearest.costShare, 0)} is in ${dearest.name}, where the first pass handles ${percent(dearest.coverage)} of rows.`,
       firstShare !== null &&
-        `The first pass itself costs ${dollars(cost.firstPass)}, ${percent(firstShare)} of the total${firstShare < 0.1 ? ": coverage sets the saving, not its unit price" : ""}.`,
+        `The first pass itself costs ${dollars(cost.firstPass, cost.allReference)}, ${percent(firstShare)} of the total${firstShare < 0.1 ? ": coverage sets the saving, not its unit price" : ""}.`,
       cost.trainingRun &&
         `A training run of ${plural(cost.trainingRun.evals, "eval")} comes to ${dollars(cost.trainingRun.twoStage)} in place of ${dollars(cost.trainingRun.allReference)}.`,
     ),
@@ -162,8 +162,11 @@ export function costSection(comparison: Comparison): Section {
       [
         ["Slice", labelOf],
         ["Coverage", ({ coverage }) => percent(coverage)],
-        [label("All reference", cost.allReferenceBasis), (slice) => dollars(slice.cost?.allReference)],
-        [label("Two-stage", cost.twoStageBasis), (slice) => dollars(slice.cost?.twoStage)],
+        [
+          label("All reference", cost.allReferenceBasis),
+          (slice) => dollars(slice.cost?.allReference, cost.allReference),
+        ],
+        [label("Two-stage", cost.twoStageBasis), (slice) => dollars(slice.cost?.twoStage, cost.allReference)],
         ["Saving", (slice) => percent(slice.cost?.saving)],
         ["Share of what remains", ({ costShare }) => percent(costShare)],
       ],

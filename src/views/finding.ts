@@ -55,7 +55,7 @@ function whereTheyFall({ overall, categories }: Comparison): string {
   if (part === 1)
     return disagreed(worst) === 1 ? ` It is in ${detail}.` : ` All ${count(disagreed(worst))} are in ${detail}.`;
   return part > 0.5 && part > (1.3 * worst.compared) / overall.compared
-    ? ` ${count(disagreed(worst))} of them are in ${detail}.`
+    ? ` Of these ${count(disagreed(overall))}, ${count(disagreed(worst))} are in ${detail}.`
     : "";
 }
 

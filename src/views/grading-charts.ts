@@ -1,5 +1,5 @@
 import type { SweepPoint } from "../grading/compare.js";
-import type { Floor } from "../grading/figures.js";
+import { type Floor, READABLE_ROWS } from "../grading/figures.js";
 import type { Funnel } from "../grading/funnel.js";
 import { count } from "../words.js";
 import { type Chart, type Maybe, present } from "./blocks.js";
@@ -18,7 +18,7 @@ export function funnelChart(funnel: Funnel, compared: number): Chart {
   return barChart(
     "From rows to compared rows",
     steps.map(([name, rows]) => `${name}: ${count(rows)}`).join("; "),
-    { title: "Rows", tickCount: 4, tickMinStep: 1, format: ",d" },
+    { title: "Rows", tickCount: 4, tickMinStep: 1, format: ",d", grid: false },
     steps.map(([name, value], step) => ({
       name,
       value,
@@ -38,6 +38,7 @@ export function agreementChart(slices: readonly NamedSlice[]): Maybe<Chart> {
     low: agreementInterval?.[0],
     high: agreementInterval?.[1],
     floor: floor?.agreement ?? null,
+    floorOpacity: (floor?.compared ?? 0) < READABLE_ROWS ? 0.3 : 1,
     series: tooSmall ? "Too few rows" : "Agreement",
   }));
   const legend = present<[name: string, colour: string, shape: string]>([
@@ -71,7 +72,11 @@ export function agreementChart(slices: readonly NamedSlice[]): Maybe<Chart> {
         {
           transform: [{ filter: "datum.floor !== null" }, { calculate: "'Floor'", as: "series" }],
           mark: { ...point, size: 110 },
-          encoding: { x: x("floor"), shape: series(2) },
+          encoding: {
+            x: x("floor"),
+            shape: series(2),
+            opacity: { field: "floorOpacity", type: "quantitative", scale: null },
+          },
         },
       ],
     },

@@ -51,12 +51,16 @@ export function pStatement(test: Parameters<typeof pValue>[0], level?: number): 
   return shown.startsWith("<") ? `p < ${shown.slice(1)}` : `p = ${shown}`;
 }
 
-export function dollars(value: number | null | undefined): string {
+/** Cents, or three significant digits of a small amount. Amounts that share a `scale` align in a column. */
+export function dollars(value: number | null | undefined, scale: number = value ?? 0): string {
   if (value === null || value === undefined) return UNDEFINED;
-  const size = Math.abs(value);
-  const digits =
-    size > 0 && size < 0.1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
-  return `${value < 0 ? "−" : ""}$${size.toLocaleString("en-US", digits)}`;
+  const size = Math.abs(scale);
+  const digits = size > 0 && size < 1 ? Math.min(10, 2 - Math.floor(Math.log10(size))) : 2;
+  const amount = Math.abs(value).toLocaleString("en-US", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
+  return value > 0 && !/[1-9]/.test(amount) ? `<$${amount.slice(0, -1)}1` : `${value < 0 ? "−" : ""}$${amount}`;
 }
 
 /** Every digit of a cutoff, since a rounded one is another cutoff. */

@@ -68,7 +68,7 @@ function cutoffTable(curve: readonly SweepPoint[], marker: number | null): Maybe
           "Floor",
           ({ floor }) => percent(floor?.source === "repeat" ? floor.agreement : null),
         ],
-        hasCost && ["Est. cost", ({ cost }) => dollars(cost?.twoStage)],
+        hasCost && ["Est. cost", ({ cost }) => dollars(cost?.twoStage, cost?.allReference)],
         hasCost && ["Saving", ({ cost }) => percent(cost?.saving)],
       ],
       (point) => point === marked,
@@ -77,7 +77,7 @@ function cutoffTable(curve: readonly SweepPoint[], marker: number | null): Maybe
     note(
       rows.length < curve.length &&
         `Shown are ${rows.length} of ${count(curve.length)} cutoffs; --json has all, by category too.`,
-      "A cutoff read off these rows will look better here than on the next run.",
+      "A cutoff read off these rows tends to look better here than on the next run.",
     ),
   ];
 }

@@ -1,0 +1,46 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { sampleFiles } from "../data/samples.js";
+import { executeNotebook } from "../dist/notebook/execute.js";
+import { notebookText } from "../dist/notebook/notebook.js";
+
+const MODEL_2 = [
+  "data/model2-reference.jsonl data/model2-live.jsonl",
+  "--group non-recall=trick_a,trick_b,kept_out,out_of_scope,regression",
+  "--price first=0.000033 --price reference=0.014 --price reference.recall=0.0265 --evals 3 --answers",
+].join(" ");
+
+const REPORTS: Record<string, string> = {
+  "reports/compare.html": `compare ${MODEL_2}`,
+};
+
+function report(command: string): string {
+  const folder = mkdtempSync(join(tmpdir(), "recut-"));
+  try {
+    execFileSync(process.execPath, ["dist/cli/main.js", ...command.split(" "), "--html", join(folder, "report.html")], {
+      stdio: "pipe",
+    });
+    return readFileSync(join(folder, "report.html"), "utf8");
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+async function executed(path: string): Promise<string> {
+  const { notebook, failure } = await executeNotebook(JSON.parse(readFileSync(path, "utf8")), "notebooks", 120);
+  if (failure) throw new Error(`${path}, cell ${failure.cell}: ${failure.reason}`);
+  return notebookText(notebook);
+}
+
+type Maker = () => string | Promise<string>;
+
+/** Every committed file that code writes, with what makes its text. Later ones read earlier ones. */
+export const GENERATED: readonly (readonly [path: string, make: Maker])[] = [
+  ...[...sampleFiles()].map(([name, text]) => [`data/${name}`, () => text] as const),
+  ...Object.entries(REPORTS).map(([path, command]) => [path, () => report(command)] as const),
+  ...readdirSync("notebooks")
+    .filter((name) => name.endsWith(".ipynb"))
+    .map((name) => [`notebooks/${name}`, () => executed(`notebooks/${name}`)] as const),
+];
