@@ -3,6 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sampleFiles } from "../data/samples.js";
+import { BAR, jsonSchemaText, STUDY } from "../dist/documents/schemas.js";
 import { executeNotebook } from "../dist/notebook/execute.js";
 import { notebookText } from "../dist/notebook/notebook.js";
 
@@ -13,6 +14,8 @@ const MODEL_2 = [
 ].join(" ");
 
 const REPORTS: Record<string, string> = {
+  "reports/study.html": "study data/study.yaml --answers",
+  "reports/sweep.html": `sweep ${MODEL_2} --target 0.99`,
   "reports/compare.html": `compare ${MODEL_2}`,
 };
 
@@ -39,6 +42,8 @@ type Maker = () => string | Promise<string>;
 /** Every committed file that code writes, with what makes its text. Later ones read earlier ones. */
 export const GENERATED: readonly (readonly [path: string, make: Maker])[] = [
   ...[...sampleFiles()].map(([name, text]) => [`data/${name}`, () => text] as const),
+  ["schemas/bar.schema.json", () => jsonSchemaText(BAR)],
+  ["schemas/study.schema.json", () => jsonSchemaText(STUDY)],
   ...Object.entries(REPORTS).map(([path, command]) => [path, () => report(command)] as const),
   ...readdirSync("notebooks")
     .filter((name) => name.endsWith(".ipynb"))

@@ -38,3 +38,11 @@ export async function writeFiles(
     });
   }
 }
+
+/** For files that people go on to edit: writing over one would lose their work. */
+export async function requireAbsent(paths: readonly string[]): Promise<void> {
+  for (const path of paths) {
+    if (await stat(path).catch(() => undefined))
+      throw new InputError(`${path} already exists. Choose another place with --out, or delete it.`);
+  }
+}

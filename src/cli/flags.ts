@@ -33,6 +33,12 @@ export function numberList(text: string, earlier: number[] = []): number[] {
   return [...earlier, ...text.split(",").map(numberFlag)];
 }
 
+/** With the name left out, the next flag would be taken for it. */
+export function pathFlag(text: string): string {
+  if (text === "" || text.startsWith("--")) throw new InvalidArgumentError("Expected a file's name.");
+  return text;
+}
+
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
@@ -48,7 +54,9 @@ export function named<Value>(
     if (!name) throw new InvalidArgumentError(`Expected a name and a value, such as ${example}.`);
     const value = parse(text.slice(at + 1));
     if (Object.hasOwn(earlier, name) && String(earlier[name]) !== String(value)) {
-      throw new InvalidArgumentError(`It was already given as ${earlier[name]}. Give it once.`);
+      throw new InvalidArgumentError(
+        `It was already given as ${earlier[name]}. Give it once${bareName ? "" : `, or once for each side, as reference.${name} and candidate.${name}`}.`,
+      );
     }
     return { ...earlier, [name]: value };
   };
@@ -70,7 +78,11 @@ export function withReadFlags(command: Command): Command {
   return withFileFlags(command)
     .option("--pass <label>", "a label that passes; alone, it makes all others fail", repeated)
     .option("--fail <label>", "a label that fails; with --pass, the rest is ungraded", repeated)
-    .option("--pass-at <score>", "the lowest numeric score that passes", numberFlag)
+    .option(
+      "--pass-at <[side=]score>",
+      "the lowest numeric score that passes",
+      named(numberFlag, { example: "reference=4", bareName: REST }),
+    )
     .option(
       "--select <[side.]key=value>",
       "picks one run from a file that holds several",
@@ -79,9 +91,22 @@ export function withReadFlags(command: Command): Command {
     .addOption(new Option("--duplicates <which>", "the row that stands for a repeated id").choices(["first", "last"]));
 }
 
+export function withQuestionsFlag(command: Command): Command {
+  return withReadFlags(command).option(
+    "--questions <file>",
+    "a side table, joined by id, with category, truth or cluster",
+    repeated,
+  );
+}
+
+export function withClaimFlags(command: Command, description: string): Command {
+  return command
+    .option("--target <agreement>", description, numberFlag)
+    .option("--delta <chance>", "the risk of showing it wrongly (default: 0.05)", numberFlag);
+}
+
 export function withPairFlags(command: Command): Command {
-  return withReadFlags(command)
-    .option("--questions <file>", "a side table, joined by id, with category, truth or cluster", repeated)
+  return withQuestionsFlag(command)
     .option("--repeat <file>", "a second reference run, to measure the floor")
     .option("--answers", "show the text of disagreeing answers");
 }
@@ -131,10 +156,13 @@ export function readOptions({
 }
 
 /** One file is a live log read alone; two are the reference and the candidate. */
+export function runsOf(first: string, second: string | undefined): { reference?: string; candidate: string } {
+  return second === undefined ? { candidate: first } : { reference: first, candidate: second };
+}
+
 export function pairOptions(first: string, second: string | undefined, flags: PairFlags): PairOptions {
   const { repeat, questions, answers } = flags;
-  const sides = second === undefined ? { candidate: first } : { reference: first, candidate: second };
-  return { ...sides, repeat, questions, answers, ...readOptions(flags) };
+  return { ...runsOf(first, second), repeat, questions, answers, ...readOptions(flags) };
 }
 
 export function compareOptions({ cutoff, group, price = {}, evals }: CompareFlags): CompareOptions {

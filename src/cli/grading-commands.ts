@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { SweepOptions } from "../grading/sweep.js";
 import {
   type CompareFlags,
   compareOptions,
@@ -7,6 +8,7 @@ import {
   pairOptions,
   type ReadFlags,
   readOptions,
+  withClaimFlags,
   withCutoffFlag,
   withGroupFlag,
   withPairFlags,
@@ -71,17 +73,18 @@ export function addGradingCommands(program: Command): void {
   withPriceFlags(
     withGroupFlag(withCutoffFlag(withRunArguments(sweep), "the cutoff that the report shows in full")),
   ).option("--cutoffs <a,b>", "the cutoffs to try (default: every recorded probability)", numberList);
+  withClaimFlags(sweep, "certify the loosest cutoff that shows this agreement");
   withOutputFlags(withPairFlags(sweep)).action(
     async (
       first: string,
       second: string | undefined,
-      flags: PairFlags & CompareFlags & OutputFlags & { cutoffs?: number[] },
+      flags: PairFlags & CompareFlags & OutputFlags & Pick<SweepOptions, "cutoffs" | "target" | "delta">,
     ) => {
       const [{ pairRuns }, analysis] = await Promise.all([
         import("../read/pair-runs.js"),
         import("../grading/sweep.js"),
       ]);
-      const options = { ...compareOptions(flags), cutoffs: flags.cutoffs };
+      const options = { ...compareOptions(flags), cutoffs: flags.cutoffs, target: flags.target, delta: flags.delta };
       await emit(analysis.sweep(await pairRuns(pairOptions(first, second, flags)), options), flags);
     },
   );

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError } from "../input-error.js";
 import { plainText } from "../render/plain-text.js";
+import { addDecisionCommands } from "./decision-commands.js";
 import { addGradingCommands } from "./grading-commands.js";
 import { EXIT } from "./output.js";
 
@@ -20,6 +21,7 @@ const program = new Command("recut")
     "\nExit codes: 0 done or passed, 1 a check failed, 2 bad input or usage, 3 inconclusive, 4 a bug in recut.",
   );
 addGradingCommands(program);
+addDecisionCommands(program);
 
 // A reader that stops early, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

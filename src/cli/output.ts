@@ -3,6 +3,7 @@ import { toHtml, toMarkdown } from "../render/report.js";
 import { renderText } from "../render/terminal.js";
 import { type Result, viewOf } from "../views/view.js";
 import { writeFiles } from "../write-files.js";
+import { pathFlag } from "./flags.js";
 
 export interface OutputFlags {
   readonly json?: boolean;
@@ -16,8 +17,8 @@ export function withOutputFlags(command: Command): Command {
   return command
     .optionsGroup("Output:")
     .option("--json", "print the result as JSON")
-    .option("--html <file>", "write a self-contained report")
-    .option("--markdown <file>", "write the report as Markdown");
+    .option("--html <file>", "write a self-contained report", pathFlag)
+    .option("--markdown <file>", "write the report as Markdown", pathFlag);
 }
 
 /** JSON leaves these as they are, and a terminal would act on them. */

@@ -26,7 +26,7 @@ export function billsOf(row: Row | undefined): Bills {
   };
 }
 
-/** What the reference run paid to grade a row. */
+/** What the reference run paid to grade a row. A call that failed, or was never made, sets no price. */
 export function baselineBillOf(row: Row | undefined): number | null {
-  return row ? pico(row.referenceCost ?? row.cost) : null;
+  return row?.verdict && row.decidedBy !== "first" ? pico(row.referenceCost ?? row.cost) : null;
 }

@@ -29,7 +29,29 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
       `Many rows are ungraded in one run or both: ${count(ungraded)} of ${count(joined)}. A run may be broken.`,
     );
   }
+  if (funnel.answerChanged > joined / 2) {
+    warnings.push(
+      `The answer changed on ${count(funnel.answerChanged)} of ${plural(joined, "joined row")}, and those are not compared. ` +
+        "Check that both runs are of one model, or have the candidate grade the reference run's own answers.",
+    );
+  }
   return warnings;
+}
+
+/** Rows with no probability go to the reference at any cutoff. In a live log, or a whole category, that is by design. */
+function onProbabilities(tally: Tally): string[] {
+  const scored = new Set(tally.filter(({ probability }) => probability !== null).map(categoryOf));
+  const missing = countRows(
+    tally,
+    (cell) =>
+      cell.probability === null &&
+      cell.final !== null &&
+      cell.decidedBy !== "reference" &&
+      scored.has(categoryOf(cell)),
+  );
+  return missing > 0
+    ? [`The candidate has no probability on ${plural(missing, "graded row")}, which no cutoff can handle.`]
+    : [];
 }
 
 function onAudits(tally: Tally, ledger: Ledger): string[] {
@@ -82,12 +104,14 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): string[] {
 /** What a reader should know before acting on a comparison's figures. */
 export function cautionsOn(tally: Tally, funnel: Funnel, ledger: Ledger, prices: Prices | undefined): string[] {
   const dependent = countRows(tally, (cell) => isCheckable(cell) && !cell.independent);
+  const checkable = countRows(tally, isCheckable);
   const onClusters =
-    `Clusters repeat: ${plural(dependent, "row")} of ${count(countRows(tally, isCheckable))} share one with another row. ` +
+    `Clusters repeat: the ${plural(checkable, "row")} that can be compared come from only ${plural(checkable - dependent, "cluster")}. ` +
     "Intervals and p-values take rows as independent, so they may claim more certainty than there is.";
   return [
     ...onFunnel(tally, ledger, funnel),
     ...(dependent > 0 ? [onClusters] : []),
+    ...onProbabilities(tally),
     ...onAudits(tally, ledger),
     ...onCosts(tally, ledger, prices),
   ];

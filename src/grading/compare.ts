@@ -2,6 +2,7 @@ import { InputError } from "../input-error.js";
 import { share } from "../stats/counts.js";
 import { holm } from "../stats/holm.js";
 import { quote } from "../words.js";
+import { type Calibration, calibrationOf } from "./calibration.js";
 import { cautionsOn } from "./cautions.js";
 import { requireProbabilities, usableCutoffs, walkCutoffs } from "./curve.js";
 import { type Cutoff, clears } from "./cutoff.js";
@@ -13,6 +14,7 @@ import type { Pairing } from "./pairing.js";
 import { FORMAT_VERSION, type ResultOf } from "./result.js";
 import { type CompareOptions, requireKnownOptions } from "./settings.js";
 import { categoryOf } from "./tally.js";
+import type { Truth } from "./truth.js";
 
 export interface SliceFigures extends Figures {
   /** Null where the run is taken as recorded; `mixed` where the slice's categories have different ones. */
@@ -21,6 +23,7 @@ export interface SliceFigures extends Figures {
   readonly scoresAtCutoff: Scores | null;
   /** This slice's share of what the two-stage grader costs in all. */
   readonly costShare: number | null;
+  readonly truth: Truth | null;
 }
 
 export interface CategoryFigures extends SliceFigures {
@@ -51,6 +54,9 @@ export interface Comparison {
   readonly scores: Scores | null;
   readonly scoresAtCutoff: Scores | null;
   readonly cost: EvalCost | null;
+  readonly truth: Truth | null;
+  /** Labels that were left out, since they were given to another answer than the candidate's. */
+  readonly mismatchedLabels: number;
   /** The handled rows that disagree, lenient first, up to a limit for each direction. */
   readonly disagreements: readonly Disagreement[];
 }
@@ -60,11 +66,13 @@ export interface SweepPoint extends Figures {
   /** A category's or a group's name; null for all rows. */
   readonly category: string | null;
   readonly cutoff: number;
+  readonly truth: Truth | null;
 }
 
 export interface CompareResult extends ResultOf<"compare">, Comparison {
   /** All rows at a spread of cutoffs, for the charts. `sweep` gives every cutoff and slice. */
   readonly curve: readonly SweepPoint[];
+  readonly calibration: readonly Calibration[];
 }
 
 export const COMPARE_OPTIONS: readonly (keyof CompareOptions)[] = ["cutoff", "groups", "prices", "evals"];
@@ -93,8 +101,11 @@ export function comparisonOf(
   const warnings = [...pairing.warnings, ...cautionsOn(tally, funnel, ledger, options.prices)];
 
   const wholeCost = figuresOf(ledger.overall).cost;
+  if (options.evals !== undefined && !wholeCost) warnings.push("The cost of a training run needs prices: add --price.");
+  const empty = new Set(ledger.categories.filter(({ totals }) => totals.rows === 0).map(({ name }) => name));
   function sliceOf(account: Account, members: readonly string[]): SliceFigures {
-    const own = new Set(members.map((member) => cutoffs.get(member) ?? null));
+    const filled = members.filter((member) => !empty.has(member));
+    const own = new Set((filled.length > 0 ? filled : members).map((member) => cutoffs.get(member) ?? null));
     const cutoff = own.size > 1 ? "mixed" : ([...own][0] ?? null);
     const figures = figuresOf(account);
     return {
@@ -103,6 +114,7 @@ export function comparisonOf(
       scores: scoresOf(account.totals.recorded),
       scoresAtCutoff: cutoff === null ? null : scoresOf(account.totals.twoStage),
       costShare: figures.cost && wholeCost && share(figures.cost.twoStage, wholeCost.twoStage),
+      truth: ledger.truthOf(account),
     };
   }
   const overall = sliceOf(ledger.overall, ledger.slices.parts);
@@ -131,6 +143,8 @@ export function comparisonOf(
     scores: overall.scores,
     scoresAtCutoff: overall.scoresAtCutoff,
     cost: withTrainingRun(overall.cost, options.evals),
+    truth: overall.truth,
+    mismatchedLabels: pairing.mismatchedLabels,
     disagreements: mostImportant(pairing.disagreements.filter(isHandled)),
   };
   return { comparison, warnings };
@@ -141,14 +155,15 @@ export function compare(pairing: Pairing, options: CompareOptions = {}): Compare
   requireKnownOptions(options, COMPARE_OPTIONS, "compare");
   const { comparison, warnings } = comparisonOf(pairing, options);
   const curve: SweepPoint[] = [];
-  walkCutoffs(pairing.tally, options, usableCutoffs(pairing.tally, CURVE_POINTS), (cutoff, { overall }) => {
-    curve.push({ category: null, cutoff, ...figuresOf(overall) });
+  walkCutoffs(pairing.tally, options, usableCutoffs(pairing.tally, CURVE_POINTS), (cutoff, ledger) => {
+    curve.push({ category: null, cutoff, ...figuresOf(ledger.overall), truth: ledger.truthOf(ledger.overall) });
   });
   return {
     formatVersion: FORMAT_VERSION,
     analysis: "compare",
     ...comparison,
     curve: curve.reverse(),
+    calibration: calibrationOf(pairing.tally),
     inputs: pairing.inputs,
     warnings,
   };

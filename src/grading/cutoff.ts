@@ -5,3 +5,8 @@ export type Cutoff = number | "never";
 export function clears(probability: number | null, cutoff: Cutoff): boolean {
   return probability !== null && cutoff !== "never" && probability >= cutoff;
 }
+
+/** The larger side of P(pass), free of float noise: 1 − 0.07 is 0.9299999999999999, which would miss 0.93. */
+export function largerSide(passProbability: number): number {
+  return Math.round(Math.max(passProbability, 1 - passProbability) * 1e15) / 1e15;
+}

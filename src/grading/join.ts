@@ -1,4 +1,6 @@
 import { hash } from "node:crypto";
+import { InputError } from "../input-error.js";
+import { quote } from "../words.js";
 import { baselineBillOf, billsOf } from "./bills.js";
 import type { Row, Verdict } from "./row.js";
 import { rowAt } from "./row-table.js";
@@ -58,7 +60,14 @@ function visitPairs(runs: Runs, isIndependent: (id: string, cluster: string) => 
       category ??= question.category;
       cluster ??= question.cluster;
       if (question.truth === null || !candidate) continue;
-      if (question.answerHash === null || question.answerHash === candidate.answerHash) truth ??= question.truth;
+      if (question.answerHash !== null && question.category !== null && question.category !== category) {
+        throw new InputError(
+          `${table.input.name} drew ${quote(id)} from the category ${quote(question.category)}, but here it is in ${quote(category)}. ` +
+            "Labels are weighted by the categories that they were drawn from: read the runs with those.",
+        );
+      }
+      // A sheet marks an empty answer with a hash of zero.
+      if (question.answerHash === null || question.answerHash === (candidate.answerHash ?? 0)) truth ??= question.truth;
       else labelIsStale = true;
     }
     const repeat = rowById(runs.repeat, id);
@@ -71,9 +80,10 @@ function visitPairs(runs: Runs, isIndependent: (id: string, cluster: string) => 
       first: candidate?.firstVerdict ?? null,
       final: candidate?.verdict ?? null,
       reference: reference?.verdict ?? null,
-      repeat: reference && repeat && sameAsRepeat(reference, repeat) ? repeat.verdict : null,
+      repeat:
+        reference && repeat && repeat.decidedBy !== "first" && sameAsRepeat(reference, repeat) ? repeat.verdict : null,
       audit: candidate?.auditVerdict ?? null,
-      auditRate: candidate?.auditVerdict ? candidate.auditRate : null,
+      auditRate: candidate && candidate.decidedBy !== "reference" ? candidate.auditRate : null,
       truth,
       independent: cluster === null || isIndependent(id, cluster),
       rows: 1,

@@ -2,8 +2,9 @@ import type { Cutoff } from "./cutoff.js";
 import { type Pricing, pricingOf } from "./pricing.js";
 import { type Route, routeOf } from "./route.js";
 import { type CompareOptions, cutoffsOf, type Slices, slicesOf } from "./settings.js";
-import { type Cell, categoryOf, type Tally } from "./tally.js";
+import { auditRatesOf, type Cell, categoryOf, type Tally, wasOpenToAudit } from "./tally.js";
 import { addCell, noTotals, type Totals } from "./totals.js";
+import { type Truth, truthOf } from "./truth.js";
 
 export interface Account {
   /** A category or a group; null for all rows. */
@@ -37,11 +38,26 @@ export class Ledger {
     return [this.overall, ...this.groups, ...this.categories];
   }
 
+  /** An account of its own, for any of the tally's cells at one cutoff. */
+  accountAt(cells: Tally, cutoff: Cutoff): Account {
+    const totals = noTotals();
+    for (const cell of cells) addCell(totals, cell, this.pricing(cell), routeOf(cell, cutoff));
+    return { name: null, totals, auditRates: auditRatesOf(cells.filter((cell) => routeOf(cell, cutoff) === "kept")) };
+  }
+
+  /** Labels may be a sample of each category, so a wider slice weights its categories by their sizes. */
+  truthOf(account: Account): Truth | null {
+    if (account.totals.truth.labelled === 0) return null;
+    const members = account.name === null ? this.slices.categories : (this.slices.groups.get(account.name) ?? []);
+    const strata = members.flatMap((member) => this.accountsOf.get(member)?.[1] ?? []);
+    return truthOf((strata.length > 0 ? strata : [account]).map(({ totals }) => totals.truth));
+  }
+
   post(cell: Cell, route: Route, sign: 1 | -1 = 1): void {
     const costs = this.pricing(cell);
     for (const { totals, auditRates } of this.accountsOf.get(categoryOf(cell)) ?? []) {
       addCell(totals, cell, costs, route, sign);
-      if (cell.step === "unpaired" && cell.audit !== null) auditRates.add(cell.auditRate);
+      if (route === "kept" && wasOpenToAudit(cell)) auditRates.add(cell.auditRate);
     }
   }
 }

@@ -43,18 +43,21 @@ function unitPrices(
 export function pricingOf(tally: Tally, slices: Slices, prices: Prices = {}): Pricing {
   requireKnownOptions(prices, ["first", "reference"], "prices");
   for (const [, price] of [...entriesOf(prices.first), ...entriesOf(prices.reference)]) {
-    if (!Number.isFinite(price) || price < 0) {
+    if (!(typeof price === "number" && price >= 0 && price <= 1e6)) {
       throw new InputError(`A price is ${quote(price)}; expected dollars a verdict, zero or more, such as 0.014.`);
     }
   }
-  const firstPrice = unitPrices(tally, byCategory(slices, prices.first, "price"), (cell) => cell.firstBill);
+  const firstPrice = unitPrices(tally, byCategory(slices, prices.first, "price"), (cell) =>
+    cell.first === null && cell.probability === null ? null : cell.firstBill,
+  );
   const firstOf = (cell: Cell): number | null => {
     const first = cell.firstBill ?? firstPrice(cell);
     return first === null || cell.combinedBill === null ? first : Math.min(first, cell.combinedBill);
   };
   const ownReferenceBill = (cell: Cell): number | null =>
     cell.combinedBill === null ? cell.referenceBill : cell.combinedBill - (firstOf(cell) ?? 0);
-  const baselineBill = (cell: Cell): number | null => cell.baselineBill ?? ownReferenceBill(cell);
+  const baselineBill = (cell: Cell): number | null =>
+    cell.baselineBill ?? (cell.final === null ? null : ownReferenceBill(cell));
   const referencePrice = unitPrices(tally, byCategory(slices, prices.reference, "price"), baselineBill);
 
   return (cell) => {

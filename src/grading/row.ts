@@ -25,7 +25,7 @@ export interface Row {
 
 /** What a result says about one of its inputs. */
 export interface InputInfo {
-  readonly role: "reference" | "candidate" | "repeat" | "questions";
+  readonly role: "reference" | "candidate" | "repeat" | "questions" | "run" | "bar" | "study";
   /** The path as it was given, or the name of rows from memory. */
   readonly name: string;
   readonly format: string;

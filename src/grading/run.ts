@@ -1,4 +1,5 @@
 import { InputError } from "../input-error.js";
+import { sum } from "../stats/counts.js";
 import { quote } from "../words.js";
 import type { InputInfo, Row } from "./row.js";
 import { type RowTable, rowAt } from "./row-table.js";
@@ -52,5 +53,18 @@ export function settleRepeats(run: Run, duplicates: Duplicates | undefined): Set
     }
     indexOf.set(id, index);
   }
-  return { ...run, indexOf, superseded: table.ids.length - indexOf.size };
+  const unsettled =
+    indexOf.size < table.ids.length
+      ? table.ids.flatMap((id, index) => (indexOf.get(id) === index ? [] : rowAt(table, index)))
+      : [];
+  const spent = sum(
+    unsettled.map(({ cost, firstCost, referenceCost }) => cost ?? (firstCost ?? 0) + (referenceCost ?? 0)),
+  );
+  const onCost = `The superseded rows of ${input.name} cost $${Number(spent.toPrecision(6))}, which no figure here includes.`;
+  return {
+    ...run,
+    warnings: spent > 0 ? [...run.warnings, onCost] : run.warnings,
+    indexOf,
+    superseded: table.ids.length - indexOf.size,
+  };
 }

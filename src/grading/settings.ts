@@ -34,7 +34,7 @@ export interface Slices {
   readonly groups: ReadonlyMap<string, readonly string[]>;
 }
 
-const NO_CATEGORIES =
+export const NO_CATEGORIES =
   "The rows have no categories: name the column with --field category=COLUMN, or add --questions FILE.";
 
 export function slicesOf(tally: Tally, groups: Groups = {}): Slices {

@@ -1,5 +1,7 @@
 import { InputError } from "../input-error.js";
 import { count } from "../words.js";
+import { type Calibration, calibrationOf } from "./calibration.js";
+import { type Certificate, type ClaimOptions, certificatesOf, claimOf } from "./certificate.js";
 import { COMPARE_OPTIONS, type Comparison, comparisonOf, type SweepPoint } from "./compare.js";
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "./curve.js";
 import { figuresOf } from "./figures.js";
@@ -7,7 +9,7 @@ import type { Pairing } from "./pairing.js";
 import { FORMAT_VERSION, type ResultOf } from "./result.js";
 import { type CompareOptions, entriesOf, requireKnownOptions, requireShare, slicesOf } from "./settings.js";
 
-export interface SweepOptions extends CompareOptions {
+export interface SweepOptions extends CompareOptions, ClaimOptions {
   /** The cutoffs to try. By default, every recorded probability. */
   readonly cutoffs?: readonly number[] | undefined;
 }
@@ -16,9 +18,12 @@ export interface SweepResult extends ResultOf<"sweep"> {
   /** All rows, then each group, then each category; within each, from the loosest cutoff to the strictest. */
   readonly points: readonly SweepPoint[];
   readonly cutoffsAre: "recorded" | "given";
-  /** The full comparison at `cutoff` or, where none was given, at an example. */
+  /** For all rows, each group and each category. Empty without a target. */
+  readonly certified: readonly Certificate[];
+  readonly calibration: readonly Calibration[];
+  /** The full comparison at `cutoff`; with none, at the cutoff certified for all rows; failing that, at an example. */
   readonly shown: Comparison;
-  readonly shownBecause: "given" | "example";
+  readonly shownBecause: "given" | "certified" | "example";
 }
 
 /** Slices times cutoffs. Each point takes exact intervals to compute and half a kilobyte to print. */
@@ -51,6 +56,7 @@ function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: str
 function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number {
   const spansExample = (cutoffs[0] ?? 0) >= EXAMPLE_CUTOFF && (cutoffs.at(-1) ?? 1) <= EXAMPLE_CUTOFF;
   if (areRecorded && spansExample) return EXAMPLE_CUTOFF;
+  if (areRecorded && (cutoffs[0] ?? 0) < EXAMPLE_CUTOFF) return cutoffs[Math.floor(cutoffs.length / 2)] as number;
   return cutoffs.reduce((best, cutoff) =>
     Math.abs(cutoff - EXAMPLE_CUTOFF) < Math.abs(best - EXAMPLE_CUTOFF) ? cutoff : best,
   );
@@ -58,7 +64,8 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
 
 /** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
 export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
-  requireKnownOptions(options, [...COMPARE_OPTIONS, "cutoffs"], "sweep");
+  requireKnownOptions(options, [...COMPARE_OPTIONS, "cutoffs", "target", "delta"], "sweep");
+  const claim = (options.target ?? options.delta) === undefined ? null : claimOf(options);
   requireProbabilities(pairing);
   const ownWarnings: string[] = [];
   if (options.cutoffs && !(Array.isArray(options.cutoffs) && options.cutoffs.length > 0)) {
@@ -73,20 +80,24 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
   walkCutoffs(pairing.tally, options, cutoffs, (cutoff, ledger) => {
     for (const [index, account] of ledger.accounts.entries()) {
       curves[index] ??= [];
-      curves[index].push({ category: account.name, cutoff, ...figuresOf(account) });
+      curves[index].push({ category: account.name, cutoff, ...figuresOf(account), truth: ledger.truthOf(account) });
     }
   });
 
   const isGiven = entriesOf(options.cutoff).length > 0;
-  const cutoff = isGiven ? options.cutoff : exampleAmong(cutoffs, !options.cutoffs);
+  const certified = claim ? certificatesOf(pairing.tally, options, claim) : [];
+  const forAllRows = certified[0]?.cutoff ?? null;
+  const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(cutoffs, !options.cutoffs));
   const { comparison, warnings } = comparisonOf(pairing, { ...options, cutoff });
   return {
     formatVersion: FORMAT_VERSION,
     analysis: "sweep",
     points: curves.flatMap((curve) => curve.reverse()),
     cutoffsAre: options.cutoffs ? "given" : "recorded",
+    certified,
+    calibration: calibrationOf(pairing.tally),
     shown: comparison,
-    shownBecause: isGiven ? "given" : "example",
+    shownBecause: isGiven ? "given" : forAllRows === null ? "example" : "certified",
     inputs: pairing.inputs,
     warnings: [...warnings, ...ownWarnings],
   };

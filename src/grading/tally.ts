@@ -149,3 +149,17 @@ export function categoriesOf(tally: Tally): string[] {
   if (names.size === 1 && names.has(null)) return [];
   return [...new Set([...names].map((category) => categoryOf({ category })))].sort(byText);
 }
+
+/** True for a live log that is read with no reference run. */
+export function isLogAlone(tally: Tally): boolean {
+  return tally[0]?.step === "unpaired";
+}
+
+export function wasOpenToAudit({ step, audit, auditRate }: Cell): boolean {
+  return step === "unpaired" && (audit ?? auditRate) !== null;
+}
+
+/** The rates at which a log's audits were drawn. */
+export function auditRatesOf(cells: Tally): Set<number | null> {
+  return new Set(cells.filter(wasOpenToAudit).map(({ auditRate }) => auditRate));
+}

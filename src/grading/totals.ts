@@ -3,6 +3,7 @@ import type { CellCosts } from "./pricing.js";
 import { type Route, routeOf } from "./route.js";
 import type { Verdict } from "./row.js";
 import { type Cell, checkOf, isCheckable } from "./tally.js";
+import { addTruth, noTruthTotals, type TruthTotals } from "./truth.js";
 
 type OpenCounts = { -readonly [Key in keyof PairedCounts]: number };
 
@@ -23,6 +24,7 @@ export interface Totals {
   /** Handled rows of a log alone that no audit could have drawn, since the run did not keep them. */
   unauditable: number;
   readonly cost: CostTotals;
+  readonly truth: TruthTotals;
 }
 
 /** Sums in picodollars, and counts of the rows that make them less than a bill. */
@@ -51,6 +53,7 @@ export function noTotals(): Totals {
     repeatFloor: noCounts(),
     escalatedFloor: noCounts(),
     unauditable: 0,
+    truth: noTruthTotals(),
     cost: {
       baseline: 0,
       first: 0,
@@ -77,7 +80,9 @@ export function countPair(
 function addCost(cost: CostTotals, cell: Cell, costs: CellCosts, route: Route, sign: number): void {
   const rows = sign * cell.rows;
   const callsFirst = route !== "direct";
-  const callsReference = route !== "kept" || cell.audit !== null;
+  // An audit that returned no verdict was still paid for.
+  const callsReference =
+    route !== "kept" || cell.audit !== null || (cell.decidedBy === "first" && cell.referenceBill !== null);
   cost.baseline += sign * (costs.baseline ?? 0);
   if (callsFirst) cost.first += sign * (costs.first ?? 0);
   if (callsReference) cost.reference += sign * (costs.reference ?? 0);
@@ -96,6 +101,7 @@ export function addCell(totals: Totals, cell: Cell, costs: CellCosts, route: Rou
   const rows = sign * cell.rows;
   totals.rows += rows;
   addCost(totals.cost, cell, costs, route, sign);
+  addTruth(totals.truth, cell, route, rows);
   countPair(totals.recorded, cell.final, cell.reference, rows);
   if (cell.step === "comparable") {
     countPair(totals.twoStage, route === "kept" ? cell.first : cell.reference, cell.reference, rows);

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { InputError } from "../input-error.js";
 import { quote } from "../words.js";
 import { errorAt } from "./format.js";
@@ -95,4 +97,10 @@ function decoderFor(encoding: string, fatal: boolean): TextDecoder {
   } catch {
     throw new InputError(`The encoding ${quote(encoding)} is unknown. Usual ones are utf-8, windows-1252 and utf-16.`);
   }
+}
+
+export async function fingerprintOf(name: string): Promise<string> {
+  const file = await InputFile.open(name);
+  await finished(Readable.from(file.bytes()).resume());
+  return file.sha256;
 }

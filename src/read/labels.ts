@@ -1,4 +1,5 @@
 import type { Verdict } from "../grading/row.js";
+import { requireKnownOptions } from "../grading/settings.js";
 import { InputError } from "../input-error.js";
 import { list, quote } from "../words.js";
 import { exactText, isMissing, toNumber } from "./values.js";
@@ -7,8 +8,8 @@ export interface LabelOptions {
   /** Labels that pass. Alone, they make every other label fail; with `fail`, the rest is ungraded. */
   readonly pass?: readonly (string | number | boolean)[] | undefined;
   readonly fail?: readonly (string | number | boolean)[] | undefined;
-  /** Turns a numeric score into a verdict: this or more passes. */
-  readonly passAt?: number | undefined;
+  /** Turns a numeric score into a verdict: this or more passes. By side: `{ reference: 4, candidate: 0.5 }`. */
+  readonly passAt?: number | Readonly<Record<string, number>> | undefined;
 }
 
 const USUAL = new Map<string, Verdict>([
@@ -23,6 +24,12 @@ function labelOf(value: unknown): string {
   return Number.isNaN(number) ? exactText(value).trim().normalize().toLowerCase() : String(number);
 }
 
+export function passAtFor(role: string, passAt: LabelOptions["passAt"]): number | undefined {
+  if (typeof passAt !== "object" || passAt === null) return passAt;
+  requireKnownOptions(passAt, ["reference", "candidate", "questions", "*"], "--pass-at");
+  return passAt[role === "repeat" ? "reference" : role] ?? passAt["*"];
+}
+
 /** Turns one column's labels into verdicts, and remembers those that no rule named. */
 export class LabelReader {
   /** Each with the first place where it stood. */
@@ -31,12 +38,14 @@ export class LabelReader {
   private readonly named = new Map<string, Verdict>();
   private readonly remembered = new Map<unknown, Verdict | null>();
   private readonly hasPass: boolean;
+  private hasPassed = false;
+  private highestScore = Number.NEGATIVE_INFINITY;
   private readonly hasFail: boolean;
 
   /** Trusted labels come from another hand than the grader's, so for `truth` the usual spellings always hold. */
   constructor(
     readonly field: string,
-    private readonly options: LabelOptions,
+    private readonly options: LabelOptions & { readonly passAt?: number | undefined },
   ) {
     const [pass, fail] = [[options.pass ?? []].flat().map(labelOf), [options.fail ?? []].flat().map(labelOf)];
     const both = pass.find((label) => fail.includes(label));
@@ -55,6 +64,7 @@ export class LabelReader {
     let verdict = this.remembered.get(value);
     if (verdict === undefined) {
       verdict = this.decide(value, place);
+      this.hasPassed ||= verdict === "pass";
       if (this.remembered.size < MOST_REMEMBERED && typeof value !== "object") this.remembered.set(value, verdict);
     }
     return verdict;
@@ -67,8 +77,10 @@ export class LabelReader {
     const usual = USUAL.get(label);
     if (usual && this.field === "truth") return usual;
     const score = toNumber(value);
-    if (this.options.passAt !== undefined && !Number.isNaN(score))
+    if (this.options.passAt !== undefined && !Number.isNaN(score)) {
+      this.highestScore = Math.max(this.highestScore, score);
       return score >= this.options.passAt ? "pass" : "fail";
+    }
     if (this.hasPass && this.hasFail) return null;
     if (this.hasPass && typeof value !== "object") {
       if (this.failedByDefault.size < MOST_REMEMBERED) this.failedByDefault.add(label);
@@ -87,11 +99,23 @@ export class LabelReader {
     const remedy = labels.every((label) => !Number.isNaN(Number(label)))
       ? "For a score, give the lowest that passes with --pass-at N; for the probability of a pass, use " +
         "--field pass_probability=COLUMN; for labels, use --pass LABEL and --fail LABEL."
-      : "Say which labels pass with --pass LABEL (all others then fail), and add --fail LABEL to leave the rest ungraded.";
+      : "If that is a slip, mend the row. Otherwise say which labels pass with --pass LABEL (all others then fail), and add --fail LABEL to leave the rest ungraded.";
     return {
       place: first[1],
       message: `${this.field} is ${quote(first[0])}, which is not a known label. The labels are ${list([...new Set([...labels, ...known])].map(quote), 12)}. ${remedy}`,
     };
+  }
+
+  /** A rule under which nothing passes, in a column that plainly has passes, was meant for another column. */
+  get mismatch(): string | undefined {
+    const { passAt } = this.options;
+    if (this.hasPassed) return undefined;
+    if (passAt !== undefined && passAt > 1 && this.highestScore === 1) {
+      return `no ${this.field} reaches --pass-at ${passAt}: the highest is 1. Give each side its own, such as --pass-at reference=${passAt}.`;
+    }
+    const labels = [...this.failedByDefault];
+    if (!labels.some((label) => USUAL.get(label) === "pass")) return undefined;
+    return `--pass names none of the labels of ${this.field}, which are ${list(labels.map(quote), 12)}, so every row would fail. Add --pass for each label that passes.`;
   }
 
   /** `--pass` alone fails all else, which is rarely meant for a second label, or for one that usually passes. */

@@ -1,6 +1,7 @@
 import type { InputInfo } from "../grading/row.js";
 import type { Duplicates } from "../grading/run.js";
 import { InputError } from "../input-error.js";
+import { flag } from "../shell-words.js";
 import { quote, suggest } from "../words.js";
 import type { FieldSpec } from "./field-finder.js";
 import type { LabelOptions } from "./labels.js";
@@ -27,7 +28,7 @@ export const READ_OPTIONS: readonly (keyof ReadOptions)[] = [
   "format",
 ];
 
-export type Role = InputInfo["role"];
+export type Role = Extract<InputInfo["role"], "reference" | "candidate" | "repeat" | "questions">;
 
 export const FIELDS = [
   "id",
@@ -49,10 +50,14 @@ export const FIELDS = [
   "audit_verdict",
   "audit_rate",
   "answer_hash",
+  "recut_key",
 ] as const;
 export type FieldName = (typeof FIELDS)[number];
 
-const SIDE_TABLE_FIELDS: readonly FieldName[] = ["id", "category", "truth", "cluster", "answer_hash"];
+/** These only name or group a row, so their column may serve another field as well. */
+const LABELLING_FIELDS: readonly string[] = ["id", "category", "cluster"];
+const SHEET_FIELDS: readonly FieldName[] = ["answer_hash", "recut_key"];
+const SIDE_TABLE_FIELDS: readonly FieldName[] = ["id", "category", "truth", "cluster", ...SHEET_FIELDS];
 
 export interface Setting {
   /** As the user wrote it. */
@@ -87,14 +92,16 @@ export function settingsFor(role: Role, settings: readonly Setting[]): Setting[]
 export function fieldSpecs(role: Role, fields: ReadOptions["fields"]): FieldSpec[] {
   const settings = settingsFor(role, fieldSettings(fields));
   return FIELDS.map((name) => {
-    if (role === "questions" ? !SIDE_TABLE_FIELDS.includes(name) : name === "answer_hash")
+    if (role === "questions" ? !SIDE_TABLE_FIELDS.includes(name) : SHEET_FIELDS.includes(name))
       return { name, byName: false };
     const setting = settings.find((given) => given.name === name);
     // A column that was given another meaning loses its own: `verdict=answer` must not compare verdicts as answers.
     const isTaken =
-      name !== "id" &&
-      name !== "category" &&
-      settings.some((given) => given.name !== name && looseName(given.value) === looseName(name));
+      !LABELLING_FIELDS.includes(name) &&
+      settings.some(
+        (given) =>
+          given.name !== name && !LABELLING_FIELDS.includes(given.name) && looseName(given.value) === looseName(name),
+      );
     return { name, path: setting?.value, byName: !isTaken && !setting?.side && setting?.value !== "" };
   });
 }
@@ -103,4 +110,30 @@ export function requireDuplicatesRule(duplicates: unknown): void {
   if (duplicates !== undefined && duplicates !== "first" && duplicates !== "last") {
     throw new InputError(`--duplicates is ${quote(duplicates)}; expected first or last.`);
   }
+}
+
+/** Reading options as the flags that give them. */
+export function readingFlags({
+  fields,
+  select,
+  pass,
+  fail,
+  passAt,
+  duplicates,
+  encoding,
+  format,
+}: ReadOptions): string[] {
+  const named = (settings: object = {}): string[] =>
+    Object.entries(settings).map(([name, value]) => `${name}=${value}`);
+  const values = {
+    field: named(fields),
+    select: named(select),
+    pass,
+    fail,
+    "pass-at": typeof passAt === "object" ? named(passAt).map((text) => text.replace("*=", "")) : passAt,
+    duplicates,
+    encoding,
+    format,
+  };
+  return Object.entries(values).flatMap(([name, given]) => [given ?? []].flat().map((value) => flag(name, value)));
 }

@@ -28,7 +28,7 @@ export type RunReader = (source: Source, role: Role, options: ReadOptions) => Pr
 
 const LONGEST_ANSWER = 1500;
 
-function sideTablesOf(questions: PairOptions["questions"]): Source[] {
+export function sideTablesOf(questions: PairOptions["questions"]): Source[] {
   if (questions === undefined) return [];
   return Array.isArray(questions) && questions.every((path) => typeof path === "string")
     ? questions
@@ -64,7 +64,7 @@ export async function readRuns(options: PairOptions, read: RunReader = readRun):
   };
 }
 
-/** Reads a run again for a few rows' values, which the first reading did not keep. */
+/** Reads a candidate again for a few rows' values, which the first reading did not keep. */
 export async function revisitRows(
   source: Source,
   run: SettledRun,
@@ -72,7 +72,7 @@ export async function revisitRows(
   ids: ReadonlySet<string>,
   visit: (id: string, values: readonly unknown[]) => void,
 ): Promise<void> {
-  const again = await readRun(source, run.input.role, options, ({ id, place }, values) => {
+  const again = await readRun(source, "candidate", options, ({ id, place }, values) => {
     if (ids.has(id) && rowById(run, id)?.place === place) visit(id, values);
   });
   if (again.input.sha256 !== run.input.sha256) {

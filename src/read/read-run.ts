@@ -12,6 +12,7 @@ import { readRecords, type Source } from "./records.js";
 import { AT, RowBuilder } from "./row-builder.js";
 import { checkProbabilities, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
+import { sealWarnings } from "./sheet-keys.js";
 import { loadTextHash } from "./text-hash.js";
 import { hasLostDigits, nameOf } from "./values.js";
 
@@ -21,6 +22,7 @@ export interface ReadRun extends Run {
 }
 
 const MOST_INSTRUMENTS = 20;
+const EXACT_FIELDS = [AT.id, AT.cluster, AT.answer, AT.context];
 
 /** `onRow` sees each row beside its values, which are indexed by `AT` and not kept. */
 export async function readRun(
@@ -40,10 +42,7 @@ export async function readRun(
     take(record, place, json) {
       if (!selection.keeps(record)) return;
       let values = finder.find(record);
-      if (
-        json &&
-        (hasLostDigits(values[AT.id]) || hasLostDigits(values[AT.cluster]) || hasLostDigits(values[AT.answer]))
-      ) {
+      if (json && EXACT_FIELDS.some((field) => hasLostDigits(values[field]))) {
         values = finder.find(parseJsonExactly(json) as Record<string, unknown>);
       }
       const row = builder.build(values, place);
@@ -80,6 +79,8 @@ export async function readRun(
   const readers = Object.values(builder.labels);
   const fault = readers.map((reader) => reader.fault).find((found) => found !== undefined);
   if (fault) throw errorAt(name, unit, fault.place, fault.message);
+  const { mismatch } = builder.labels.verdict;
+  if (mismatch) throw new InputError(`In ${name}, ${mismatch}`);
   if (builder.derivedAt !== undefined && finder.isFound(AT.verdict)) {
     throw errorAt(
       name,
@@ -89,7 +90,7 @@ export async function readRun(
     );
   }
   const cautions = readers.flatMap(({ caution }) => (caution ? [`In ${name}, ${caution}`] : []));
-  return { ...run, warnings: [...cautions, ...checkProbabilities(run)] };
+  return { ...run, warnings: [...cautions, ...checkProbabilities(run), ...(await sealWarnings(run))] };
 }
 
 /** A setting with no side serves every file that has its path. If none has, it is misspelt. */

@@ -1,19 +1,16 @@
+import { largerSide } from "../grading/cutoff.js";
 import type { Row, Stage, Verdict } from "../grading/row.js";
 import { quote } from "../words.js";
 import { type FieldFinder, listColumns } from "./field-finder.js";
 import { RecordError } from "./format.js";
-import { LabelReader } from "./labels.js";
+import { LabelReader, passAtFor } from "./labels.js";
 import { FIELDS, type FieldName, type ReadOptions, type Role } from "./options.js";
+import { fromRowKey } from "./sheet-keys.js";
 import { hashFromText, type TextHash } from "./text-hash.js";
 import { amountOf, exactText, isError, isMissing, nameOf, shareOf } from "./values.js";
 
 /** Each field's index among a record's values. */
 export const AT = Object.fromEntries(FIELDS.map((name, index) => [name, index])) as Readonly<Record<FieldName, number>>;
-
-/** The larger side of P(pass), free of float noise: 1 − 0.07 is 0.9299999999999999, which would miss 0.93. */
-export function largerSide(passProbability: number): number {
-  return passProbability >= 0.5 ? passProbability : Math.round((1 - passProbability) * 1e15) / 1e15;
-}
 
 function stageOf(value: unknown): Stage | null {
   if (value === "first" || value === "reference") return value;
@@ -42,8 +39,9 @@ export class RowBuilder {
     private readonly role: Role,
     private readonly finder: FieldFinder,
     private readonly hash: TextHash,
-    options: ReadOptions,
+    reading: ReadOptions,
   ) {
+    const options = { ...reading, passAt: passAtFor(role, reading.passAt) };
     this.labels = {
       verdict: new LabelReader("verdict", options),
       first: new LabelReader("first_verdict", options),
@@ -54,7 +52,8 @@ export class RowBuilder {
 
   build(values: readonly unknown[], place: number): Row {
     const { labels } = this;
-    const id = nameOf(values[AT.id], "id");
+    const key = fromRowKey(values[AT.recut_key]);
+    const id = key?.id ?? nameOf(values[AT.id], "id");
     if (id === null) {
       const remedy = `${listColumns(this.finder.columns)} Name the one that identifies the question with --field id=COLUMN.`;
       throw new RecordError(
@@ -99,7 +98,7 @@ export class RowBuilder {
     return {
       id,
       place,
-      category: nameOf(values[AT.category], "category"),
+      category: key ? key.category : nameOf(values[AT.category], "category"),
       cluster: nameOf(values[AT.cluster], "cluster"),
       verdict,
       firstVerdict,

@@ -3,13 +3,13 @@ import type { Run } from "../grading/run.js";
 import { InputError } from "../input-error.js";
 import { plural, quote } from "../words.js";
 import { listColumns } from "./field-finder.js";
-import { fieldSettings, type ReadOptions, settingsFor } from "./options.js";
+import { fieldSettings, type ReadOptions, type Role, settingsFor } from "./options.js";
 import { looseName } from "./paths.js";
 
 /** The columns that a run cannot do without, and those that the user said it has. */
 export function requireColumns({ input, columns }: Run, options: ReadOptions): void {
   const { name, role, fields } = input;
-  const own = settingsFor(role, fieldSettings(options.fields));
+  const own = settingsFor(role as Role, fieldSettings(options.fields));
   const missing = own.find((setting) => setting.side && setting.value !== "" && !(setting.name in fields));
   if (missing) {
     throw new InputError(

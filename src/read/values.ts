@@ -13,8 +13,10 @@ export function isMissing(value: unknown): boolean {
 }
 
 /** True for a value that JSON.parse has rounded: its digits must be read again from the source. */
-export function hasLostDigits(value: unknown): boolean {
-  if (value instanceof Composite) return value.parts.some(hasLostDigits);
+export function hasLostDigits(value: unknown, depth: number = 0): boolean {
+  if (typeof value === "object" && value !== null) {
+    return depth < LIMITS.nesting && Object.values(value).some((part) => hasLostDigits(part, depth + 1));
+  }
   return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
@@ -91,7 +93,7 @@ export function amountOf(value: unknown, field: string): number | null {
     );
   }
   const number = toNumber(bare);
-  if (number >= 0 && Number.isFinite(number)) return number;
+  if (number >= 0 && number <= 1e12) return number;
   throw new RecordError(
     `${field} is ${quote(value)}; expected a number, zero or more. To read another column or none, use --field ${field}=COLUMN or --field ${field}=.`,
   );

@@ -22,7 +22,7 @@ function classes(...names: (string | Tone | false | undefined)[]): string {
 
 function cellHtml(cell: TableCell, column: TableColumn | undefined, isFirst: boolean): string {
   const { text, tone } = typeof cell === "string" ? { text: cell, tone: undefined } : cell;
-  const style = classes(column?.kind, tone);
+  const style = classes(column?.kind, tone, column?.kind === "name" && text.length <= 30 && "short");
   return isFirst ? `<th scope="row"${style}>${escapeHtml(text)}</th>` : `<td${style}>${escapeHtml(text)}</td>`;
 }
 

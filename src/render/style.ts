@@ -41,6 +41,8 @@ export const STYLE: string = `
 .recut .figure{text-align:right;font-variant-numeric:tabular-nums}
 .recut td.figure{white-space:nowrap}
 .recut .name{min-width:7em}
+.recut .short{min-width:0;white-space:nowrap}
+.recut .figure+:not(.figure){padding-left:18px}
 .recut .prose{min-width:13em;white-space:pre-wrap;overflow-wrap:anywhere}
 .recut .code,.recut code{font:12px/1.5 ui-monospace,SFMono-Regular,Menlo,Consolas,monospace;overflow-wrap:anywhere}
 .recut .code{min-width:9em}

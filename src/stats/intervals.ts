@@ -10,7 +10,7 @@ function requireProportion(caller: string, { successes, trials }: Proportion, co
   }
 }
 
-function exactBounds({ successes, trials }: Proportion, tail: number): Interval | null {
+export function exactBounds({ successes, trials }: Proportion, tail: number): Interval | null {
   if (trials === 0) return null;
   const failures = trials - successes;
   return [

@@ -1,6 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
+import type { Interval } from "../stats/counts.js";
 import { shorten } from "../words.js";
-import type { Chart } from "./blocks.js";
+import type { Chart, Maybe } from "./blocks.js";
 import { COLOUR } from "./palette.js";
 
 const BAND = 26;
@@ -12,7 +13,7 @@ export function chart(title: string, description: string, spec: object): Chart {
 
 /** One named band for each row, in the order given. Rows carry their index as `band`, so equal names stay apart. */
 export function bands(names: readonly string[]): { height: number; y: object } {
-  const labels = JSON.stringify(names.map((name) => shorten(name.replace(/\p{Cc}|[\u2028\u2029]/gu, " "), 26)));
+  const labels = JSON.stringify(names.map((name) => shorten(name.replace(/\p{Cc}|[\u2028\u2029]/gu, " "), 32)));
   return {
     height: names.length * BAND,
     y: {
@@ -68,6 +69,37 @@ export function barChart(
         mark: { type: "text", align: "left", dx: 5 },
         encoding: { x: { field: "end", type: "quantitative" }, text: { field: "label" } },
       },
+    ],
+  });
+}
+
+/** A share and its interval on each line. */
+export function intervalChart(
+  title: string,
+  axisTitle: string,
+  all: readonly { name: string; value: number | null; interval: Interval | null }[],
+): Maybe<Chart> {
+  const rows = all.filter(({ value }) => value !== null);
+  if (rows.length === 0) return null;
+  const { height, y } = bands(rows.map(({ name }) => name));
+  const x = (field: string): object => ({
+    field,
+    type: "quantitative",
+    scale: { zero: false },
+    axis: percentAxis(axisTitle),
+  });
+  return chart(title, `${axisTitle}. The table above has the figures.`, {
+    height,
+    data: {
+      values: rows.map(({ value, interval }, band) => ({ band, value, low: interval?.[0], high: interval?.[1] })),
+    },
+    encoding: { y },
+    layer: [
+      {
+        mark: { type: "rule", strokeWidth: 2, color: COLOUR.accent },
+        encoding: { x: x("low"), x2: { field: "high" } },
+      },
+      { mark: { type: "point", filled: true, opacity: 1, size: 70 }, encoding: { x: x("value") } },
     ],
   });
 }

@@ -4,6 +4,7 @@ import { agreementSection, costSection, disagreementSection, funnelSection, scor
 import { agreementFinding, costFinding, keyFigures } from "./finding.js";
 import { curveCharts } from "./grading-charts.js";
 import { GRADING_TERMS, methodSection, subtitleOf } from "./method.js";
+import { calibrationSection, truthSection } from "./truth.js";
 
 export function viewCompare(result: CompareResult): View {
   const { overall, curve } = result;
@@ -21,6 +22,7 @@ export function viewCompare(result: CompareResult): View {
       ]),
       agreementSection(result),
       scoresSection(result),
+      truthSection(result),
       costSection(result),
       {
         ...section(
@@ -39,6 +41,7 @@ export function viewCompare(result: CompareResult): View {
         ),
         isAppendix: true,
       },
+      calibrationSection(result.calibration),
       funnelSection(result),
       disagreementSection(result),
       methodSection(result.inputs, GRADING_TERMS),

@@ -1,6 +1,7 @@
 import type { Comparison } from "../grading/compare.js";
 import type { Disagreement } from "../grading/disagreements.js";
 import { type Figures, READABLE_ROWS, type Scores } from "../grading/figures.js";
+import { topSlices } from "../grading/top-slices.js";
 import { count, plural } from "../words.js";
 import {
   type Block,
@@ -29,7 +30,7 @@ import {
   pValue,
   UNDEFINED,
 } from "./numbers.js";
-import { isOverall, labelOf, MOST_CATEGORIES, type NamedSlice, namedSlices, topSlices } from "./slices.js";
+import { isOverall, labelOf, MOST_CATEGORIES, type NamedSlice, namedSlices } from "./slices.js";
 
 /** With nothing compared, a count of 0 disagreements would read as a clean result. */
 function ifCompared(cell: (slice: Figures) => TableCell): (slice: Figures) => TableCell {
@@ -112,7 +113,7 @@ export function scoresSection(comparison: Comparison): Section {
       scoresAtCutoff &&
         `On identical answers, the two-stage grader moves the pass rate ${scoreChange(scoresAtCutoff)}.`,
       scores &&
-        `As the two runs recorded it${pairing.answerChanged > 0 ? ", changed answers included" : ""}, the pass rate goes ${scoreChange(scores)}.`,
+        `${scoresAtCutoff && !comparison.live ? "With the first pass alone, and no cutoff" : "As the two runs recorded it"}${pairing.answerChanged > 0 ? ", changed answers included" : ""}, the pass rate goes ${scoreChange(scores)}.`,
     ),
     rows.length > 1 &&
       table(

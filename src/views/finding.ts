@@ -1,9 +1,9 @@
 import type { Comparison, EvalCost } from "../grading/compare.js";
 import type { Figures } from "../grading/figures.js";
+import { topSlices } from "../grading/top-slices.js";
 import { count, list, plural } from "../words.js";
 import { type Block, type KeyFigure, type Maybe, present, sentences } from "./blocks.js";
 import { cutoffText, dollars, percent, percentRange, pStatement, UNDEFINED } from "./numbers.js";
-import { topSlices } from "./slices.js";
 
 export function isAlone({ pairing }: Comparison): boolean {
   return pairing.reference === 0;

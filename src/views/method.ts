@@ -82,7 +82,7 @@ export function methodSection(inputs: readonly InputInfo[], terms: readonly Mayb
       ]),
       table("Inputs", inputs, [
         ["Input", ({ role, name }) => `${names.get(name)} (${role})`, "prose"],
-        ["Rows", ({ rows }) => count(rows)],
+        ["Rows", ({ rows }) => (rows > 0 ? count(rows) : "")],
         inputs.some((input) => fieldsOf(input)) && ["Fields read", fieldsOf, "prose"],
         ["SHA-256", ({ sha256 }) => sha256 ?? "none: not one file", "code"],
       ]),

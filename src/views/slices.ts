@@ -31,17 +31,3 @@ export function labelOf({ name, level }: Pick<NamedSlice, "name" | "level">): st
 export function isOverall({ level }: NamedSlice): boolean {
   return level === "all";
 }
-
-/** The groups, and the categories that are in none: the slices that people give a cutoff. */
-export function topSlices({
-  groups,
-  categories,
-}: Comparison): (SliceFigures & { name: string; members: readonly string[] })[] {
-  const grouped = new Set(groups.flatMap(({ members }) => members));
-  return [
-    ...categories
-      .filter(({ category }) => !grouped.has(category))
-      .map((slice) => ({ ...slice, name: slice.category, members: [slice.category] })),
-    ...groups.map((slice) => ({ ...slice, name: slice.group })),
-  ];
-}

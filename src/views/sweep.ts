@@ -1,6 +1,7 @@
 import type { Comparison, SweepPoint } from "../grading/compare.js";
 import { clears } from "../grading/cutoff.js";
 import type { SweepResult } from "../grading/sweep.js";
+import { topSlices } from "../grading/top-slices.js";
 import { count } from "../words.js";
 import {
   type Block,
@@ -14,6 +15,7 @@ import {
   type View,
   warnings,
 } from "./blocks.js";
+import { CERTIFICATE_TERM, certificateFinding, certificateSection } from "./certificate.js";
 import {
   AGREEMENT_COLUMNS,
   agreementSection,
@@ -28,7 +30,8 @@ import { agreementFinding, costFinding, keyFigures } from "./finding.js";
 import { curveCharts } from "./grading-charts.js";
 import { GRADING_TERMS, methodSection, subtitleOf } from "./method.js";
 import { cutoffText, dollars, percent } from "./numbers.js";
-import { ALL_ROWS, topSlices } from "./slices.js";
+import { ALL_ROWS } from "./slices.js";
+import { calibrationSection, truthByCutoff, truthSection } from "./truth.js";
 
 const USUAL_CUTOFFS = [0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999];
 const MOST_TABLE_ROWS = 16;
@@ -79,6 +82,7 @@ function cutoffTable(curve: readonly SweepPoint[], marker: number | null): Maybe
         `Shown are ${rows.length} of ${count(curve.length)} cutoffs; --json has all, by category too.`,
       "A cutoff read off these rows tends to look better here than on the next run.",
     ),
+    truthByCutoff(rows),
   ];
 }
 
@@ -131,21 +135,26 @@ export function viewSweep(result: SweepResult): View {
     subtitle: subtitleOf(result.inputs),
     sections: [
       section("finding", null, [
-        { kind: "finding", text: agreementFinding(shown) },
+        certificateFinding(result.certified) || { kind: "finding", text: agreementFinding(shown) },
         text(
+          result.certified.length > 0 && agreementFinding(shown),
           costFinding(shown.cost),
-          result.shownBecause === "example" && "This cutoff is an example, not a recommendation.",
+          result.shownBecause === "example" &&
+            `This cutoff is an example, not a recommendation${result.certified.length > 0 ? "" : ": --target certifies one"}.`,
         ),
         keyFigures(shown),
         ...warnings(result.warnings),
       ]),
+      certificateSection(result.certified),
       ...cutoffSections(result),
       agreementSection(shown),
       { ...scoresSection(shown), isAppendix: true },
+      truthSection(shown),
       costSection(shown),
+      calibrationSection(result.calibration),
       funnelSection(shown),
       disagreementSection(shown),
-      methodSection(result.inputs, GRADING_TERMS),
+      methodSection(result.inputs, [result.certified.length > 0 && CERTIFICATE_TERM, ...GRADING_TERMS]),
     ],
   };
 }

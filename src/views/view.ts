@@ -1,3 +1,10 @@
+import type { PlanResult } from "../decisions/plan.js";
+import type { ReviewResult } from "../decisions/review.js";
+import type { SampleResult } from "../decisions/sample.js";
+import type { StabilityResult } from "../decisions/stability.js";
+import type { StudyResult } from "../decisions/study.js";
+import type { InitResult } from "../documents/init.js";
+import type { RegisterResult } from "../documents/register.js";
 import type { CompareResult } from "../grading/compare.js";
 import type { DescribeResult } from "../grading/describe.js";
 import type { SweepResult } from "../grading/sweep.js";
@@ -6,10 +13,25 @@ import type { View } from "./blocks.js";
 import { viewCompare } from "./compare.js";
 import { viewDescribe } from "./describe.js";
 import { withShortNames } from "./method.js";
+import { viewPlan } from "./plan.js";
+import { viewRegister, viewReview } from "./review.js";
+import { viewInit, viewSample } from "./sample.js";
+import { viewStability } from "./stability.js";
+import { viewStudy } from "./study.js";
 import { viewSweep } from "./sweep.js";
 
 /** What any analysis returns. */
-export type Result = DescribeResult | CompareResult | SweepResult;
+export type Result =
+  | DescribeResult
+  | CompareResult
+  | SweepResult
+  | PlanResult
+  | InitResult
+  | RegisterResult
+  | ReviewResult
+  | StudyResult
+  | StabilityResult
+  | SampleResult;
 
 function fullView(result: Result): View {
   switch (result?.analysis) {
@@ -19,6 +41,20 @@ function fullView(result: Result): View {
       return viewCompare(result);
     case "sweep":
       return viewSweep(result);
+    case "plan":
+      return viewPlan(result);
+    case "init":
+      return viewInit(result);
+    case "register":
+      return viewRegister(result);
+    case "review":
+      return viewReview(result);
+    case "study":
+      return viewStudy(result);
+    case "stability":
+      return viewStability(result);
+    case "sample":
+      return viewSample(result);
     default:
       throw new InputError("Expected the result of an analysis, such as compare(pairing). Is an await missing?");
   }

@@ -1,0 +1,170 @@
+import { routeOf } from "../grading/route.js";
+import type { InputInfo } from "../grading/row.js";
+import { type Cell, categoryOf, checkOf, isCheckable } from "../grading/tally.js";
+import { sum } from "../stats/counts.js";
+import { fisherExact } from "../stats/fisher.js";
+import { exactMcNemar } from "../stats/mcnemar.js";
+import type { Line, StudyPart, StudyRow } from "./study.js";
+
+/** Lenient against strict, summed over the comparisons that have one slice at one cutoff, from one first pass. */
+export interface Pooled extends Pick<StudyRow, "slice" | "cutoff" | "compared" | "lenient" | "strict" | "pValue"> {
+  readonly comparisons: readonly string[];
+  /** Questions or clusters repeat among the pooled rows, so the p-value describes and does not test. */
+  readonly descriptive: boolean;
+}
+
+/** Whether two comparisons differ. */
+export interface Difference extends Pick<StudyRow, "slice" | "cutoff"> {
+  /** The first pass's agreement with the reference, or the pass rate by the reference's own verdicts. */
+  readonly measure: "agreement" | "passRate";
+  readonly comparisons: readonly [string, string];
+  /** McNemar's on the questions that the two share; Fisher's where they share none. */
+  readonly test: "mcnemar" | "fisher";
+  readonly rows: readonly [number, number];
+  readonly rates: readonly [number, number];
+  /** The shared questions on which only the one, or only the other, agrees or passes. */
+  readonly discordant: readonly [number, number] | null;
+  readonly pValue: number;
+}
+
+export function inputOf({ pairing }: StudyPart, role: InputInfo["role"]): InputInfo | undefined {
+  return pairing.inputs.find((input) => input.role === role);
+}
+
+/** Each question's yes or no, for those that `outcomeOf` does not leave out. */
+function outcomesOf({ questions }: StudyPart, outcomeOf: (cell: Cell) => boolean | null): Map<string, boolean> {
+  const outcomes = new Map<string, boolean>();
+  for (const [id, { cell }] of questions) {
+    const outcome = outcomeOf(cell);
+    if (outcome !== null) outcomes.set(id, outcome);
+  }
+  return outcomes;
+}
+
+function agreementsOf({ part, cutoffs }: Line): Map<string, boolean> {
+  return outcomesOf(part, (cell) => {
+    const cutoff = cutoffs.get(categoryOf(cell));
+    return cutoff !== undefined && isCheckable(cell) && routeOf(cell, cutoff) === "kept"
+      ? cell.first === checkOf(cell)
+      : null;
+  });
+}
+
+/** A two-stage identity is `first+reference@cutoffs`. */
+function firstPassOf({ part }: Line): string | undefined {
+  return inputOf(part, "candidate")?.instruments[0]?.split("+")[0];
+}
+
+export function pooledOf(alike: readonly Line[]): Pooled[] {
+  const measured = alike.filter(({ row }) => row.compared > 0);
+  return [...new Set(measured.map(firstPassOf))].flatMap((firstPass) => {
+    const lines = measured.filter((line) => firstPassOf(line) === firstPass);
+    const [first, second] = lines;
+    if (!first || !second) return [];
+    const total = (key: "compared" | "lenient" | "strict"): number => sum(lines.map(({ row }) => row[key]));
+    const counts = { compared: total("compared"), lenient: total("lenient"), strict: total("strict") };
+    const units = new Set(lines.flatMap((line) => [...agreementsOf(line).keys()].map((id) => unitOf(line.part, id))));
+    return {
+      slice: first.row.slice,
+      cutoff: first.row.cutoff,
+      comparisons: lines.map(({ part }) => part.name),
+      ...counts,
+      pValue: exactMcNemar(counts).pValue,
+      descriptive: units.size < counts.compared,
+    };
+  });
+}
+
+/** What is independent of all else: a row's cluster or, with none, its question. */
+export function unitOf({ questions }: StudyPart, id: string): string {
+  const cluster = questions.get(id)?.cluster ?? null;
+  return cluster === null ? `id ${id}` : `cluster ${cluster}`;
+}
+
+type Test = Pick<Difference, "test" | "rows" | "rates" | "discordant" | "pValue">;
+
+function testOf(left: ReadonlyMap<string, boolean>, right: ReadonlyMap<string, boolean>): Test[] {
+  if (left.size === 0 || right.size === 0) return [];
+  const shared = [...left.keys()].filter((id) => right.has(id));
+  const yesIn = (side: typeof left, ids: readonly string[]): number => ids.filter((id) => side.get(id)).length;
+  if (shared.length === 0) {
+    const [a, b] = [yesIn(left, [...left.keys()]), yesIn(right, [...right.keys()])];
+    const { pValue } = fisherExact([
+      [a, left.size - a],
+      [b, right.size - b],
+    ]);
+    return [
+      {
+        test: "fisher",
+        rows: [left.size, right.size],
+        rates: [a / left.size, b / right.size],
+        discordant: null,
+        pValue,
+      },
+    ];
+  }
+  const differing = shared.filter((id) => left.get(id) !== right.get(id));
+  const discordant = [yesIn(left, differing), yesIn(right, differing)] as const;
+  const rows = shared.length;
+  const { pValue } = exactMcNemar({ lenient: discordant[0], strict: discordant[1] });
+  return [
+    {
+      test: "mcnemar",
+      rows: [rows, rows],
+      rates: [yesIn(left, shared) / rows, yesIn(right, shared) / rows],
+      discordant,
+      pValue,
+    },
+  ];
+}
+
+function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
+  return items.flatMap((left, index) => items.slice(index + 1).map((right): [Item, Item] => [left, right]));
+}
+
+/** Scores compare only under one grader, and a run does not differ from itself. */
+function passRateDifferences(parts: readonly StudyPart[]): Difference[] {
+  const runs = parts
+    .filter((part) => inputOf(part, "reference"))
+    .map((part) => ({ part, passes: outcomesOf(part, ({ reference }) => reference && reference === "pass") }))
+    .filter(({ part, passes }, index, all) => {
+      const isSameRun = (other: (typeof all)[number]): boolean =>
+        inputOf(other.part, "reference")?.sha256 === inputOf(part, "reference")?.sha256 &&
+        other.passes.size === passes.size &&
+        [...passes].every(([id, passed]) => other.passes.get(id) === passed);
+      return !all.slice(0, index).some(isSameRun);
+    });
+  return pairsOf(runs)
+    .filter(([a, b]) => inputOf(a.part, "reference")?.instruments[0] === inputOf(b.part, "reference")?.instruments[0])
+    .flatMap(([a, b]) =>
+      testOf(a.passes, b.passes).map(
+        (test): Difference => ({
+          measure: "passRate",
+          slice: null,
+          cutoff: null,
+          comparisons: [a.part.name, b.part.name],
+          ...test,
+        }),
+      ),
+    );
+}
+
+export function differencesOf(parts: readonly StudyPart[], alike: readonly (readonly Line[])[]): Difference[] {
+  const inAgreement = alike
+    .filter((lines) => lines.length > 1)
+    .flatMap((lines) =>
+      pairsOf(lines.filter(({ row }) => row.compared > 0).map((line) => ({ ...line, agreed: agreementsOf(line) }))),
+    )
+    .flatMap(([a, b]) =>
+      testOf(a.agreed, b.agreed).map(
+        (test): Difference => ({
+          measure: "agreement",
+          slice: a.row.slice,
+          cutoff: a.row.cutoff,
+          comparisons: [a.part.name, b.part.name],
+          ...test,
+        }),
+      ),
+    );
+  return [...inAgreement, ...passRateDifferences(parts)];
+}

@@ -1,0 +1,134 @@
+import { comparedOf, READABLE_ROWS } from "../grading/figures.js";
+import type { Account, Ledger } from "../grading/ledger.js";
+import { type Interval, type PairedCounts, share, sizeOf } from "../stats/counts.js";
+import { oneSidedBounds } from "../stats/intervals.js";
+import { exactMcNemar } from "../stats/mcnemar.js";
+import { type Criterion, combined, type Outcome, TESTS, type Test } from "./bar.js";
+
+/** One test of one slice. */
+export interface Check {
+  /** A category or a group; null for all rows. */
+  readonly slice: string | null;
+  readonly test: Test;
+  /** `skipped`: one of `each`'s slices, in which nothing was compared. */
+  readonly outcome: Outcome | "skipped";
+  /** The agreement, p-value, count or coverage that was judged. */
+  readonly value: number | null;
+  /** What the bar asks for. Null for a floor that was not measured. */
+  readonly bound: number | null;
+  readonly rows: number;
+  readonly handled: number;
+  readonly compared: number;
+  readonly lenient: number;
+  readonly strict: number;
+  /** For an agreement: its one-sided bounds, on one row for each cluster, and what they alone would decide. */
+  readonly evidence: {
+    readonly confidence: number;
+    readonly rows: number;
+    readonly bounds: Interval;
+    readonly outcome: Outcome;
+  } | null;
+  /** For `notLenientAt`: the slice is small, and its disagreements would pass even if all were lenient. */
+  readonly tooSmallToFail: boolean;
+}
+
+export interface CriterionResult {
+  readonly criterion: Criterion;
+  readonly outcome: Outcome;
+  readonly checks: readonly Check[];
+}
+
+type Verdict = Pick<Check, "value" | "bound"> & { outcome: Outcome } & Partial<
+    Pick<Check, "evidence" | "tooSmallToFail">
+  >;
+
+function agreedIn({ bothPass, bothFail }: PairedCounts): number {
+  return bothPass + bothFail;
+}
+
+/** One division is correctly rounded, as is a decimal bound, so 57 / 100 is the very number 0.57 and a tie is a tie. */
+function atLeast(value: number | null, bound: number | null): Verdict {
+  return {
+    value,
+    bound,
+    outcome: value === null || bound === null ? "inconclusive" : value >= bound ? "pass" : "fail",
+  };
+}
+
+function judgeAgreement({ minAgreement, confidence }: Criterion, account: Account): Verdict {
+  const { repeatFloor } = account.totals;
+  const bound = minAgreement === "floor" ? share(agreedIn(repeatFloor), sizeOf(repeatFloor)) : (minAgreement ?? null);
+  const [counts, independent] = [comparedOf(account), comparedOf(account, "independent")];
+  const asWritten = atLeast(share(agreedIn(counts), sizeOf(counts)), bound);
+  const level = confidence ?? 0.95;
+  const bounds = oneSidedBounds({ successes: agreedIn(independent), trials: sizeOf(independent) }, level);
+  if (!bounds || bound === null)
+    return confidence === undefined ? asWritten : { ...asWritten, outcome: "inconclusive" };
+  const outcome = bounds[0] >= bound ? "pass" : bounds[1] < bound ? "fail" : "inconclusive";
+  return {
+    ...asWritten,
+    outcome: confidence === undefined ? asWritten.outcome : outcome,
+    evidence: { confidence: level, rows: sizeOf(independent), bounds, outcome },
+  };
+}
+
+function judge(test: Test, criterion: Criterion, account: Account): Verdict {
+  if (test === "minAgreement") return judgeAgreement(criterion, account);
+  const counts = comparedOf(account);
+  const { lenient, strict } = counts;
+  const bound = criterion[test] as number;
+  switch (test) {
+    case "minCoverage":
+      return atLeast(share(account.totals.handled, account.totals.rows), bound);
+    case "minCompared":
+      return atLeast(sizeOf(counts), bound);
+    case "maxLenient":
+      return { value: lenient, bound, outcome: lenient <= bound ? "pass" : "fail" };
+    case "notLenientAt": {
+      const { pValue } = exactMcNemar(counts);
+      const atWorst = exactMcNemar({ lenient: lenient + strict, strict: 0 }).pValue;
+      const outcome = lenient > strict && pValue < bound ? "fail" : "pass";
+      return { value: pValue, bound, outcome, tooSmallToFail: sizeOf(counts) < READABLE_ROWS && atWorst >= bound };
+    }
+  }
+}
+
+function checkOf(test: Test, criterion: Criterion, account: Account, isLogAlone: boolean): Check {
+  const counts = comparedOf(account);
+  const { rows, handled } = account.totals;
+  const verdict = judge(test, criterion, account);
+  // An empty slice has no lenient errors either, so it never passes on that. A minimum for each slice still binds.
+  const isMinimum = test === "minCoverage" || test === "minCompared";
+  const isJudged =
+    sizeOf(counts) > 0 || (rows > 0 && (criterion.each ? isMinimum : test === "minCoverage" && isLogAlone));
+  return {
+    slice: account.name,
+    test,
+    outcome: isJudged ? verdict.outcome : criterion.each ? "skipped" : "inconclusive",
+    value: isJudged || isMinimum ? verdict.value : null,
+    bound: verdict.bound,
+    rows,
+    handled,
+    compared: sizeOf(counts),
+    lenient: counts.lenient,
+    strict: counts.strict,
+    evidence: verdict.evidence ?? null,
+    tooSmallToFail: isJudged && (verdict.tooSmallToFail ?? false),
+  };
+}
+
+function accountsFor(criterion: Criterion, ledger: Ledger): readonly Account[] {
+  if (criterion.each === "group") return ledger.groups;
+  if (criterion.each === "category") return ledger.categories.length > 0 ? ledger.categories : [ledger.overall];
+  return ledger.accounts.filter(({ name }) => name === (criterion.in ?? null));
+}
+
+export function judgeCriterion(criterion: Criterion, ledger: Ledger, isLogAlone: boolean): CriterionResult {
+  const tests = TESTS.filter((test) => criterion[test] !== undefined);
+  const checks = tests.flatMap((test) =>
+    accountsFor(criterion, ledger).map((account) => checkOf(test, criterion, account, isLogAlone)),
+  );
+  const outcomeOf = (test: Test): Outcome =>
+    combined(checks.filter((check) => check.test === test).map(({ outcome }) => outcome));
+  return { criterion, outcome: combined(tests.map(outcomeOf)), checks };
+}

@@ -1,0 +1,108 @@
+import { comparisonOf } from "../grading/compare.js";
+import { VerdictCounter, type VerdictCounts } from "../grading/describe.js";
+import type { Scores } from "../grading/figures.js";
+import { pairingOf } from "../grading/pairing.js";
+import { FORMAT_VERSION, type ResultOf } from "../grading/result.js";
+import { rowAt } from "../grading/row-table.js";
+import type { SettledRun } from "../grading/run.js";
+import { countRows } from "../grading/tally.js";
+import { InputError } from "../input-error.js";
+import type { Interval } from "../stats/counts.js";
+import { holm } from "../stats/holm.js";
+import { clopperPearson } from "../stats/intervals.js";
+import { list, quote } from "../words.js";
+
+export interface RunScore extends VerdictCounts {
+  readonly name: string;
+  readonly interval: Interval | null;
+}
+
+/** The change between two runs, on the questions that both graded. */
+export interface Step {
+  readonly from: string;
+  readonly to: string;
+  readonly scores: Scores | null;
+  /** Adjusted for all steps. */
+  readonly pValueHolm: number;
+  readonly answerChanged: number;
+  /** Verdicts that changed on an identical answer: the grader's own noise. */
+  readonly flippedOnSameAnswer: number;
+  readonly categories: readonly { readonly category: string; readonly scores: Scores; readonly pValueHolm: number }[];
+}
+
+export interface StabilityResult extends ResultOf<"stability"> {
+  /** The one grader behind every run. Null where the runs do not record it. */
+  readonly instrument: string | null;
+  readonly runs: readonly RunScore[];
+  /** From each run to the next and, with more than two, from the first to the last. */
+  readonly steps: readonly Step[];
+}
+
+function sharedInstrument(runs: readonly SettledRun[]): string | null {
+  const [instrument, ...others] = new Set(runs.map(({ input }) => input.instruments[0] ?? null));
+  if (others.length === 0) return instrument ?? null;
+  const each = runs.map(
+    ({ input }) => `${input.name} has ${input.instruments[0] ? quote(input.instruments[0]) : "no identity"}`,
+  );
+  throw new InputError(
+    `These runs were not graded by one instrument: ${list(each, 6)}. A change of score could be a change of grader. ` +
+      "Follow each grader's runs apart; `recut compare` measures one grader against another.",
+  );
+}
+
+function scoreOf({ input, table, indexOf }: SettledRun): RunScore {
+  const counter = new VerdictCounter();
+  for (const index of indexOf.values()) counter.add(rowAt(table, index));
+  const { counts } = counter;
+  return {
+    name: input.name,
+    ...counts,
+    interval: clopperPearson({ successes: counts.passed, trials: counts.passed + counts.failed }),
+  };
+}
+
+function withHolm<Tested extends { scores: Scores | null }>(
+  tested: readonly Tested[],
+): (Tested & { pValueHolm: number })[] {
+  const adjusted = holm(tested.map(({ scores }) => scores?.pValue ?? 1));
+  return tested.map((entry, index) => ({ ...entry, pValueHolm: adjusted[index] ?? 1 }));
+}
+
+export function stabilityOf(runs: readonly SettledRun[], questions: readonly SettledRun[]): StabilityResult {
+  const instrument = sharedInstrument(runs);
+  const warnings =
+    instrument === null ? ["The runs record no instrument, so nothing shows that one grader graded them all."] : [];
+  const ends = runs.slice(1).map((to, index) => [runs[index] as SettledRun, to] as const);
+  if (runs.length > 2) ends.push([runs[0] as SettledRun, runs.at(-1) as SettledRun]);
+  const steps = ends.map(([from, to]) => {
+    const pairing = pairingOf({ reference: from, candidate: to, questions });
+    const { comparison, warnings: own } = comparisonOf(pairing, { cutoff: "never" });
+    warnings.push(
+      ...own
+        .filter((warning) => !warning.includes("--price"))
+        .map((warning) => `${to.input.name} (candidate) against ${from.input.name} (reference): ${warning}`),
+    );
+    return {
+      from: from.input.name,
+      to: to.input.name,
+      scores: comparison.scores,
+      answerChanged: comparison.pairing.answerChanged,
+      flippedOnSameAnswer: countRows(
+        pairing.tally,
+        (cell) => cell.step === "comparable" && cell.final !== cell.reference,
+      ),
+      categories: withHolm(
+        comparison.categories.flatMap(({ category, scores }) => (scores ? [{ category, scores }] : [])),
+      ),
+    };
+  });
+  return {
+    formatVersion: FORMAT_VERSION,
+    analysis: "stability",
+    instrument,
+    runs: runs.map(scoreOf),
+    steps: withHolm(steps),
+    inputs: [...runs.map(({ input }) => ({ ...input, role: "run" as const })), ...questions.map(({ input }) => input)],
+    warnings,
+  };
+}

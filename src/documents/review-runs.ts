@@ -1,0 +1,30 @@
+import { type JudgeOptions, type ReviewResult, reviewOf } from "../decisions/review.js";
+import { FORMAT_VERSION } from "../grading/result.js";
+import { InputError } from "../input-error.js";
+import { type PairOptions, pairRuns } from "../read/pair-runs.js";
+import { provenanceOf, readBar, readingUnder } from "./bar-file.js";
+import { inputInfoOf } from "./yaml-file.js";
+
+export interface ReviewOptions extends PairOptions, JudgeOptions {
+  /** The bar's file. Its lock, if it has one, is beside it. */
+  readonly bar: string;
+  /** Whether to ask git if the bar was committed before the runs: true by default. */
+  readonly history?: boolean | undefined;
+}
+
+export async function review(options: ReviewOptions): Promise<ReviewResult> {
+  const { bar: path, history = true, cutoff, prices, evals, requireRegistered, ...runs } = options;
+  if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');
+  const bar = await readBar(path, requireRegistered);
+  const { reading, notFixed } = readingUnder(bar, runs);
+  const pairing = await pairRuns({ ...runs, ...reading });
+  const provenance = await provenanceOf(bar, pairing, notFixed, history);
+  const judged = reviewOf(pairing, provenance, { cutoff, prices, evals, requireRegistered });
+  return {
+    formatVersion: FORMAT_VERSION,
+    analysis: "review",
+    ...judged.review,
+    inputs: [...pairing.inputs, inputInfoOf(bar, "bar")],
+    warnings: judged.warnings,
+  };
+}

@@ -1,0 +1,111 @@
+import { InputError } from "../input-error.js";
+import { certifyCutoff, type Level, moreRowsToCertify, naiveCutoff } from "../stats/certify.js";
+import { sum } from "../stats/counts.js";
+import type { Claim } from "../stats/rows-needed.js";
+import { byText, quote } from "../words.js";
+import { clears } from "./cutoff.js";
+import { figuresOf } from "./figures.js";
+import { Ledger } from "./ledger.js";
+import { cellsBySlice, levelsOf } from "./levels.js";
+import { type CompareOptions, requireShare } from "./settings.js";
+import { auditRatesOf, type Cell, categoryOf, checkOf, isCheckable, type Tally } from "./tally.js";
+
+export interface ClaimOptions {
+  /** The agreement to show. */
+  readonly target?: number | undefined;
+  /** The chance of showing it wrongly that is allowed: 0.05 by default, and at most 0.25. */
+  readonly delta?: number | undefined;
+}
+
+/** A cutoff, and what it gives on all of the slice's rows. */
+export interface CutoffChoice {
+  readonly cutoff: number | null;
+  readonly coverage: number | null;
+  readonly agreement: number | null;
+  readonly saving: number | null;
+}
+
+/** `cutoff` is the loosest that is shown to meet the target; null means "cannot certify". */
+export interface Certificate extends CutoffChoice, Claim {
+  /** A category's or a group's name; null for all rows. */
+  readonly category: string | null;
+  /** The rows that the test used: comparable, with a probability, and one for each cluster. */
+  readonly rows: number;
+  /** The loosest cutoff that meets the target on these very rows. */
+  readonly naive: CutoffChoice;
+  /** With no cutoff: the further rows that it would take at the error rates seen, or null where none would do. */
+  readonly moreRows: number | null;
+  /** The same if no further row disagreed. */
+  readonly moreRowsAtBest: number | null;
+  /** The slice's categories whose own agreement is under the target at the cutoff. */
+  readonly underTarget: readonly string[];
+}
+
+export const MOST_DELTA = 0.25;
+
+export function claimOf({ target, delta = 0.05 }: ClaimOptions): Claim {
+  if (target === undefined) throw new InputError("Give the agreement to show, such as --target 0.99.");
+  requireShare(target, "The target");
+  if (target === 0 || target === 1) {
+    throw new InputError(`The target is ${target}, which no number of rows can put to the test. Try 0.99.`);
+  }
+  if (typeof delta !== "number" || !(delta > 0 && delta <= MOST_DELTA)) {
+    throw new InputError(
+      `delta is ${quote(delta)}; expected more than 0 and at most ${MOST_DELTA}. For 95% confidence, write 0.05.`,
+    );
+  }
+  return { target, delta };
+}
+
+/** The levels down to the first row that a cutoff cannot be checked on: one with no first verdict, or never audited. */
+function checkableLevels(cells: Tally, rows: "all" | "independent"): Level[] {
+  if (auditRatesOf(cells).size > 1) return [];
+  const isBlind = ({ final, first, step, decidedBy }: Cell): boolean =>
+    final !== null && (first === null || (step === "unpaired" && decidedBy === "reference"));
+  const blindFrom = cells.find(isBlind)?.probability ?? -1;
+  return levelsOf(cells, (cell) =>
+    isCheckable(cell) && (rows === "all" || cell.independent) && (cell.probability ?? -1) > blindFrom
+      ? cell.first !== checkOf(cell)
+      : null,
+  );
+}
+
+function categoriesUnder(cells: Tally, cutoff: number, target: number): string[] {
+  const counts = new Map<string, { rows: number; agreed: number }>();
+  for (const cell of cells) {
+    if (!isCheckable(cell) || !clears(cell.probability, cutoff)) continue;
+    const { rows = 0, agreed = 0 } = counts.get(categoryOf(cell)) ?? {};
+    counts.set(categoryOf(cell), {
+      rows: rows + cell.rows,
+      agreed: agreed + (cell.first === checkOf(cell) ? cell.rows : 0),
+    });
+  }
+  const under = [...counts].filter(([, { rows, agreed }]) => agreed / rows < target);
+  return counts.size > 1 ? under.map(([category]) => category).sort(byText) : [];
+}
+
+export function certificateOf(category: string | null, cells: Tally, ledger: Ledger, claim: Claim): Certificate {
+  function choiceAt(cutoff: number | null): CutoffChoice {
+    const figures = cutoff === null ? null : figuresOf(ledger.accountAt(cells, cutoff));
+    const { coverage = null, agreement = null, cost = null } = figures ?? {};
+    return { cutoff, coverage, agreement, saving: cost?.saving ?? null };
+  }
+  const levels = checkableLevels(cells, "independent");
+  const cutoff = certifyCutoff(levels, claim);
+  return {
+    category,
+    ...choiceAt(cutoff),
+    ...claim,
+    rows: sum(levels.map(({ rows }) => rows)),
+    naive: choiceAt(naiveCutoff(checkableLevels(cells, "all"), claim.target)),
+    moreRows: cutoff === null ? moreRowsToCertify(levels, claim, "same") : null,
+    moreRowsAtBest: cutoff === null ? moreRowsToCertify(levels, claim, "none") : null,
+    underTarget: cutoff === null ? [] : categoriesUnder(cells, cutoff, claim.target),
+  };
+}
+
+/** One certificate for all rows, then one for each group and each category. */
+export function certificatesOf(tally: Tally, options: CompareOptions, claim: Claim): Certificate[] {
+  const ledger = new Ledger(tally, options);
+  return [...cellsBySlice(tally, ledger.slices)].map(([name, cells]) => certificateOf(name, cells, ledger, claim));
+}

@@ -1,0 +1,107 @@
+import { InputError } from "../input-error.js";
+import { list, plural, quote } from "../words.js";
+import type { Pair, Runs } from "./join.js";
+import { haveSameVerdicts } from "./row-table.js";
+import type { SettledRun } from "./run.js";
+import { categoriesOf, type Tally } from "./tally.js";
+
+/** Things worth a warning that only show row by row. */
+export interface Oddities {
+  categoryDiffers: number;
+  staleLabels: number;
+  noAnswer: number;
+  firstPassInReference: number;
+}
+
+export function noteOddities(oddities: Oddities, { cell, candidate, reference, labelIsStale }: Pair): void {
+  if (labelIsStale) oddities.staleLabels += 1;
+  if (reference?.decidedBy === "first") oddities.firstPassInReference += 1;
+  if (!candidate || !reference) return;
+  if (reference.category !== null && reference.category !== cell.category) oddities.categoryDiffers += 1;
+  if (cell.step === "comparable" && (candidate.answerHash ?? reference.answerHash) === null) oddities.noAnswer += 1;
+}
+
+function onRows({ reference, candidate, repeat }: Runs, oddities: Oddities): string[] {
+  const warnings: string[] = [];
+  const graded = reference ? [reference, candidate, ...(repeat ? [repeat] : [])] : [];
+  const namesWithout = (field: string): string[] => [
+    ...new Set(graded.filter((run) => !(field in run.input.fields)).map((run) => run.input.name)),
+  ];
+  if (namesWithout("answer").length > 0) {
+    warnings.push(
+      `There is no answer field in ${list(namesWithout("answer"))}, so the answers are taken to be identical. If they ` +
+        "were generated twice, changed answers will look like grader disagreement: name the column with --field answer=COLUMN.",
+    );
+  } else if (oddities.noAnswer > 0) {
+    warnings.push(`Both runs have an empty answer on ${plural(oddities.noAnswer, "row")}; these count as identical.`);
+  }
+  if (namesWithout("context").length > 0 && graded.some((run) => "context" in run.input.fields)) {
+    warnings.push(`There is no context field in ${list(namesWithout("context"))}, so contexts were not compared.`);
+  }
+  if (oddities.categoryDiffers > 0) {
+    warnings.push(
+      `The two runs give ${plural(oddities.categoryDiffers, "id")} different categories. The candidate's are used; ` +
+        "check that an id means the same question in both.",
+    );
+  }
+  if (oddities.staleLabels > 0) {
+    warnings.push(`Left out: ${plural(oddities.staleLabels, "label")} given to another answer than the candidate's.`);
+  }
+  return warnings;
+}
+
+function onCategories(tally: Tally): string[] {
+  const spellings = new Map<string, string[]>();
+  for (const name of categoriesOf(tally)) {
+    const bare = name
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s\p{Pd}_'’‘"“”]/gu, "");
+    spellings.set(bare, [...(spellings.get(bare) ?? []), name]);
+  }
+  return [...spellings.values()]
+    .filter((names) => names.length > 1)
+    .map(
+      (names) =>
+        `The categories ${list(names.map(quote))} differ only in case, spacing or punctuation, and are kept apart.`,
+    );
+}
+
+function onRoles({ reference, candidate, repeat }: Runs, oddities: Oddities): string[] {
+  const warnings: string[] = [];
+  if (reference?.input.role !== "reference") return warnings;
+  if (oddities.firstPassInReference > 0) {
+    warnings.push(
+      `The reference, ${reference.input.name}, is a two-stage log: a first pass gave ${plural(oddities.firstPassInReference, "verdict")} that are trusted here. Are the files swapped?`,
+    );
+  }
+  const [own, repeated] = [reference.input.instruments[0], repeat?.input.instruments[0]];
+  if (own && repeated && own !== repeated) {
+    throw new InputError(
+      `The repeat was graded by ${quote(repeated)} and the reference by ${quote(own)}, so it cannot show how far the reference agrees with itself.`,
+    );
+  }
+  const levelsIn = ({ table }: SettledRun): number =>
+    new Set(table.probability.values.slice(0, 1000).filter((value) => value >= 0)).size;
+  if (warnings.length === 0 && levelsIn(reference) > 2 && levelsIn(candidate) <= 1) {
+    warnings.push(
+      `${reference.input.name} has a spread of probabilities and ${candidate.input.name} has not. If the files are swapped, so are lenient and strict: the trusted grader's run comes first.`,
+    );
+  }
+  for (const run of [candidate, repeat]) {
+    if (
+      run?.input.sha256 &&
+      run.input.sha256 === reference.input.sha256 &&
+      haveSameVerdicts(run.table, reference.table)
+    ) {
+      warnings.push(
+        `The ${run.input.role} is the same file as the reference, with the same verdicts: it cannot disagree.`,
+      );
+    }
+  }
+  return warnings;
+}
+
+export function warningsOn(runs: Runs, tally: Tally, oddities: Oddities): string[] {
+  return [...onRows(runs, oddities), ...onCategories(tally), ...onRoles(runs, oddities)];
+}

@@ -1,0 +1,28 @@
+import { type StabilityResult, stabilityOf } from "../decisions/stability.js";
+import { settleRepeats } from "../grading/run.js";
+import { requireKnownOptions } from "../grading/settings.js";
+import { InputError } from "../input-error.js";
+import { READ_OPTIONS, type ReadOptions, requireDuplicatesRule } from "./options.js";
+import { type PairOptions, sideTablesOf } from "./pair-runs.js";
+import { type ReadRun, readRun, requireOneInstrument, requireSettingsUsed } from "./read-run.js";
+import { type Source, unpack } from "./records.js";
+
+export interface StabilityOptions extends ReadOptions, Pick<PairOptions, "questions"> {}
+
+export async function stability(sources: readonly Source[], options: StabilityOptions = {}): Promise<StabilityResult> {
+  requireKnownOptions(options, [...READ_OPTIONS, "questions"], "stability");
+  requireDuplicatesRule(options.duplicates);
+  if (!Array.isArray(sources) || sources.length < 2)
+    throw new InputError("Stability takes two runs or more, oldest first.");
+  const runs: ReadRun[] = [];
+  for (const [index, source] of sources.entries())
+    runs.push(await readRun(unpack(source, `run ${index + 1}`), "candidate", options));
+  const tables: ReadRun[] = [];
+  for (const table of sideTablesOf(options.questions)) tables.push(await readRun(table, "questions", options));
+  requireSettingsUsed([...runs, ...tables], options);
+  for (const run of runs) requireOneInstrument(run);
+  const [settled = [], questions = []] = [runs, tables].map((some) =>
+    some.map((run) => settleRepeats(run, options.duplicates)),
+  );
+  return stabilityOf(settled, questions);
+}

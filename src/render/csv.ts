@@ -1,0 +1,11 @@
+import Papa from "papaparse";
+
+/** What a spreadsheet would run as a formula. Papa Parse's own pattern misses one that spans lines. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+
+/** Text that looks like a formula gets a leading apostrophe. The byte-order mark tells Excel that the file is UTF-8. */
+export function csvText(rows: readonly Readonly<Record<string, unknown>>[], columns?: readonly string[]): string {
+  const fields = columns ?? [...new Set(rows.flatMap(Object.keys))];
+  const data = [fields, ...rows.map((row) => fields.map((field) => row[field] ?? ""))];
+  return `\ufeff${Papa.unparse(data as unknown[][], { escapeFormulae: FORMULA })}\r\n`;
+}

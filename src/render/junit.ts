@@ -1,0 +1,39 @@
+import type { Review } from "../decisions/review.js";
+import { type CheckLine, checkLines, lineInWords } from "../views/criteria.js";
+import { settingInWords } from "../views/review.js";
+import { escapeHtml } from "./html-blocks.js";
+import { plainText } from "./plain-text.js";
+
+function escaped(text: string): string {
+  return escapeHtml(plainText(text).replace(/[\ufffe\uffff]/g, "\ufffd"));
+}
+
+/** An inconclusive check is an error and not a skip, which CI would show as green. */
+const ELEMENT_OF = { fail: "failure", inconclusive: "error", skipped: "skipped" } as const;
+
+function suiteXml(name: string, review: Review): string {
+  const lines = checkLines(review);
+  const title = escaped(
+    review.recutTo
+      ? `${name}, re-cut after looking to ${settingInWords(review.recutTo)} (at the bar's own cutoffs: ${review.outcomeBeforeRecut})`
+      : name,
+  );
+  const caseXml = (line: CheckLine): string => {
+    const words = escaped(lineInWords(line));
+    const body =
+      line.outcome === "pass"
+        ? `<system-out>${words}</system-out>`
+        : `<${ELEMENT_OF[line.outcome]} message="${words}"/>`;
+    return `    <testcase classname="${title}" name="${escaped(`${line.number ?? "safeguard"}. ${line.slice}: ${line.asks}`)}">${body}</testcase>`;
+  };
+  const counted = (outcome: string): number => lines.filter((line) => line.outcome === outcome).length;
+  const counts = `tests="${lines.length}" failures="${counted("fail")}" errors="${counted("inconclusive")}" skipped="${counted("skipped")}"`;
+  return [`  <testsuite name="${title}" ${counts}>`, ...lines.map(caseXml), "  </testsuite>"].join("\n");
+}
+
+export function junitXml(reviews: readonly (readonly [name: string, review: Review])[]): string {
+  const suites = reviews.map(([name, review]) => suiteXml(name, review));
+  return ['<?xml version="1.0" encoding="UTF-8"?>', '<testsuites name="recut">', ...suites, "</testsuites>", ""].join(
+    "\n",
+  );
+}

@@ -1,0 +1,83 @@
+import { binomialCdf } from "./binomial.js";
+import { sum } from "./counts.js";
+import { type Claim, MOST_ROWS } from "./rows-needed.js";
+import { smallestWhere } from "./search.js";
+
+/** The rows that share one probability. Lists of levels run from the highest probability down. */
+export interface Level {
+  readonly probability: number;
+  readonly rows: number;
+  readonly errors: number;
+}
+
+/** The row counts at which the test's two attempts begin. They never depend on the verdicts. */
+export function startsOf(rows: number, { target, delta }: Claim): [number, number] {
+  const need = (chance: number): number => Math.ceil(Math.log(chance) / Math.log1p(target - 1));
+  const second = Math.min(rows, Math.max(Math.ceil((2 * rows) / 3), need(delta)));
+  return [Math.min(second, Math.max(Math.ceil(rows / 3), need(delta / 2))), second];
+}
+
+/** Each level with all rows and errors down to it. */
+function accumulated(levels: readonly Level[]): Level[] {
+  let [rows, errors] = [0, 0];
+  return levels.map((level) => {
+    rows += level.rows;
+    errors += level.errors;
+    return { probability: level.probability, rows, errors };
+  });
+}
+
+/**
+ * The loosest cutoff whose agreement is shown to meet the target, or null. A fallback test (Wiens, 2003) of exact
+ * binomial tests: each start holds half of `delta`, and carries it to looser cutoffs until a test fails.
+ */
+export function certifyCutoff(levels: readonly Level[], claim: Claim): number | null {
+  const starts = startsOf(sum(levels.map(({ rows }) => rows)), claim);
+  let best: number | null = null;
+  let tokens = 0;
+  let before = { rows: 0, errors: 0 };
+  for (const level of accumulated(levels)) {
+    // More rows with no more errors only lower the tail, so a test that passed passes again.
+    const isSettled = tokens > 0 && level.errors === before.errors;
+    tokens += starts.filter((start) => before.rows < start && start <= level.rows).length;
+    if (
+      isSettled ||
+      (tokens > 0 && binomialCdf(level.errors, level.rows, 1 - claim.target) <= (tokens * claim.delta) / 2)
+    ) {
+      best = level.probability;
+    } else {
+      tokens = 0;
+    }
+    before = level;
+  }
+  return best;
+}
+
+/** The loosest cutoff at which these very rows meet the target. It promises nothing for other rows. */
+export function naiveCutoff(levels: readonly Level[], target: number): number | null {
+  return accumulated(levels).findLast(({ rows, errors }) => (rows - errors) / rows >= target)?.probability ?? null;
+}
+
+/**
+ * How many more rows with the same mix of probabilities it would take to certify any cutoff, if they had errors at the
+ * rates seen so far, or none at all. Null where no number would do.
+ */
+export function moreRowsToCertify(levels: readonly Level[], claim: Claim, newErrors: "same" | "none"): number | null {
+  const totals = accumulated(levels);
+  const rows = totals.at(-1)?.rows ?? 0;
+  if (rows === 0) return null;
+  const certifies = (more: number): boolean => {
+    const scale = (rows + more) / rows;
+    const at = startsOf(rows + more, claim).map((start) =>
+      totals.find((level) => Math.round(level.rows * scale) >= start),
+    );
+    const tokens = at[0] === at[1] ? 2 : 1;
+    return at.some(
+      (level) =>
+        level &&
+        binomialCdf(level.errors * (newErrors === "same" ? scale : 1), level.rows * scale, 1 - claim.target) <=
+          (tokens * claim.delta) / 2,
+    );
+  };
+  return smallestWhere(certifies, 1, MOST_ROWS);
+}

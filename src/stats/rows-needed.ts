@@ -1,0 +1,35 @@
+import { binomialCdf } from "./binomial.js";
+import { smallestWhere } from "./search.js";
+
+/** An agreement to be shown, and the chance of showing it wrongly that is allowed. */
+export interface Claim {
+  readonly target: number;
+  readonly delta: number;
+}
+
+export const MOST_ROWS = 1e9;
+
+/** The fewest rows on which this many errors still put the one-sided exact bound at the target. */
+export function rowsNeeded({ target, delta }: Claim, errors: number): number | null {
+  return smallestWhere((rows) => binomialCdf(errors, rows, 1 - target) <= delta, errors + 1, MOST_ROWS);
+}
+
+export interface PoweredSize {
+  readonly rows: number;
+  /** The most errors that still pass at that size. */
+  readonly errors: number;
+  readonly chance: number;
+  /** An exact test's power is a saw-tooth: it dips with more rows until one more error is allowed. Not from here on. */
+  readonly steadyFrom: number;
+}
+
+/** The fewest rows at which a grader of the given true agreement passes with at least the given chance. */
+export function rowsForChance(claim: Claim, agreement: number, chance: number): PoweredSize | null {
+  const sizeAt = (errors: number): number => rowsNeeded(claim, errors) ?? Number.POSITIVE_INFINITY;
+  const chanceAt = (errors: number, rows: number): number =>
+    Number.isFinite(rows) ? binomialCdf(errors, rows, 1 - agreement) : 1;
+  const errors = smallestWhere((allowed) => chanceAt(allowed, sizeAt(allowed)) >= chance, 0, MOST_ROWS);
+  const steady = smallestWhere((allowed) => chanceAt(allowed, sizeAt(allowed + 1) - 1) >= chance, 0, MOST_ROWS);
+  if (errors === null || steady === null || !Number.isFinite(sizeAt(steady + 1))) return null;
+  return { rows: sizeAt(errors), errors, chance: chanceAt(errors, sizeAt(errors)), steadyFrom: sizeAt(steady) };
+}

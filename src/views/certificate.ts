@@ -1,0 +1,85 @@
+import type { Certificate, CutoffChoice } from "../grading/certificate.js";
+import { count, list, plural } from "../words.js";
+import { type Block, type Maybe, note, type Section, section, sentences, table } from "./blocks.js";
+import type { Definition } from "./method.js";
+import { chosenPercent, cutoffText, percent, UNDEFINED } from "./numbers.js";
+import { ALL_ROWS, MOST_CATEGORIES } from "./slices.js";
+
+export const CERTIFICATE_TERM: Definition = [
+  "Certified cutoff",
+  "The loosest cutoff that a fallback sequence of exact binomial tests shows to meet the target. The chance of certifying one that truly misses it is at most delta, if rows are independent and later traffic has the same mix of probabilities. Where a cluster repeats, one row stands for it. It certifies agreement with the reference, pooled over the slice, not truth.",
+];
+
+/** An estimate from a projection deserves two digits, rounded up. */
+function roughly(rows: number): string {
+  const unit = 10 ** Math.max(0, Math.floor(Math.log10(rows)) - 1);
+  return count(Math.ceil(rows / unit) * unit);
+}
+
+export function whatItWouldTake({ rows, moreRows, moreRowsAtBest }: Certificate): string {
+  if (rows === 0) return "no row can be tested";
+  if (moreRows !== null) return `about ${roughly(moreRows)} more rows like these would do`;
+  return `at these error rates no number of rows would do${moreRowsAtBest === null ? "" : `; about ${roughly(moreRowsAtBest)} more would if none of them disagreed`}`;
+}
+
+export function certificateFinding([all, ...slices]: readonly Certificate[]): Maybe<Block> {
+  if (!all) return null;
+  const claim = `${chosenPercent(all.target)} agreement, at ${chosenPercent(1 - all.delta)} confidence`;
+  if (all.cutoff === null) {
+    const certified = slices.flatMap(({ category, cutoff }) =>
+      cutoff === null ? [] : `${cutoffText(cutoff)} for ${category}`,
+    );
+    const text = sentences(
+      `No cutoff for all rows can be certified for ${claim}, from ${plural(all.rows, "row")}: ${whatItWouldTake(all)}.`,
+      certified.length > 0 && `Certified by slice: ${list(certified, 4)}.`,
+    );
+    return { kind: "finding", tone: "unsure", text };
+  }
+  const text = sentences(
+    `A cutoff of ${cutoffText(all.cutoff)} is certified for ${claim}, over all rows together.`,
+    all.underTarget.length > 0 && `Still under the target at that cutoff: ${list(all.underTarget, 5)}.`,
+  );
+  return { kind: "finding", tone: all.underTarget.length > 0 ? "unsure" : "good", text };
+}
+
+export function certificateSection(certified: readonly Certificate[]): Section {
+  const rows = certified.slice(0, MOST_CATEGORIES + 1);
+  const nameOf = ({ category }: Certificate): string => category ?? ALL_ROWS;
+  const hasSaving = rows.some(({ saving, naive }) => (saving ?? naive.saving) !== null);
+  const cutoffOf = ({ cutoff }: CutoffChoice): string => (cutoff === null ? "none" : cutoffText(cutoff));
+  const remarkOn = (row: Certificate): string =>
+    row.cutoff === null
+      ? whatItWouldTake(row)
+      : row.underTarget.length > 0
+        ? `under the target: ${list(row.underTarget, 3)}`
+        : "";
+  const remarks = rows.filter((row) => row.category !== null && remarkOn(row));
+  return section("certified", "Certified cutoffs", [
+    table<Certificate>(
+      "Certified and naive cutoffs",
+      rows,
+      [
+        ["Slice", nameOf],
+        ["Rows tested", (row) => count(row.rows)],
+        [
+          "Certified",
+          (row) => (row.cutoff === null ? { text: "cannot", tone: "unsure" } : { text: cutoffOf(row), tone: "good" }),
+        ],
+        ["Agreement", ({ agreement, target }) => percent(agreement, 1, target)],
+        ["Coverage", ({ coverage }) => percent(coverage)],
+        hasSaving && ["Saving", ({ saving }) => percent(saving)],
+        ["Naive cutoff", ({ naive, rows: tested }) => (tested === 0 ? UNDEFINED : cutoffOf(naive))],
+        ["Its coverage", ({ naive }) => percent(naive.coverage)],
+        hasSaving && ["Its saving", ({ naive }) => percent(naive.saving)],
+      ],
+      ({ category }) => category === null,
+    ),
+    ...remarks.slice(0, 12).map((row) => note(`${nameOf(row)}: ${remarkOn(row)}.`)),
+    note(
+      rows.length > 0 &&
+        "The naive cutoff is the loosest that meets the target on these very rows, and often misses it on the next run. Each certificate holds by itself; several hold together only at the sum of their deltas, and testing again after adding rows spends another.",
+      certified.length > rows.length &&
+        `Shown are ${rows.length} of ${count(certified.length)} slices; --json has all.`,
+    ),
+  ]);
+}

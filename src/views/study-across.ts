@@ -1,0 +1,85 @@
+import type { Difference, Pooled } from "../decisions/across.js";
+import type { ChoiceResult, Trial } from "../decisions/choices.js";
+import { count, list } from "../words.js";
+import { type Block, type Maybe, note, type Section, section, table, text } from "./blocks.js";
+import { whatItWouldTake } from "./certificate.js";
+import { AGREEMENT_COLUMNS } from "./comparison.js";
+import { chosenPercent, cutoffText, directed, percent, pValue } from "./numbers.js";
+import { ALL_ROWS } from "./slices.js";
+
+export function pooledSection(pooled: readonly Pooled[]): Section {
+  return section("pooled", "Lenient against strict, pooled", [
+    table("Pooled disagreements", pooled, [
+      ["Slice", ({ slice }) => slice ?? ALL_ROWS],
+      ["Cutoff", ({ cutoff }) => cutoffText(cutoff ?? "as recorded")],
+      ["Pooled from", ({ comparisons }) => list(comparisons, 6), "name"],
+      ["Compared", ({ compared }) => count(compared)],
+      ["Lenient", ({ lenient }) => directed(lenient, "lenient")],
+      ["Strict", ({ strict }) => directed(strict, "strict")],
+      ["p", (row) => `${pValue(row)}${row.descriptive ? ", descriptive" : ""}`],
+    ]),
+    note(
+      pooled.some(({ descriptive }) => descriptive) &&
+        "Descriptive: the same questions occur more than once, so the rows are not independent and the p-value is no test.",
+    ),
+  ]);
+}
+
+export function differencesSection(differences: readonly Difference[]): Section {
+  const measureOf = ({ measure, slice, cutoff }: Difference): string =>
+    measure === "passRate"
+      ? "Pass rate, by the reference"
+      : `Agreement in ${slice ?? "all rows"}${cutoff === null ? "" : ` at ${cutoffText(cutoff)}`}`;
+  return section("differences", "Do the comparisons differ?", [
+    table("Differences between comparisons", differences, [
+      ["Measure", measureOf],
+      ["Between", ({ comparisons }) => list(comparisons), "name"],
+      ["Rates", ({ rates }) => rates.map((rate) => percent(rate)).join(", ")],
+      ["Questions", ({ test, rows }) => (test === "mcnemar" ? `${count(rows[0])} shared` : list(rows.map(count)))],
+      ["Test", ({ discordant }) => (discordant ? `McNemar, ${discordant.map(count).join(" to ")}` : "Fisher"), "name"],
+      ["p", (row) => pValue(row)],
+    ]),
+    note(
+      differences.length > 0 &&
+        "McNemar's test is on the questions that both have, and Fisher's is used only where they share none. The p-values are not adjusted, and a large one does not show that the two are alike.",
+    ),
+  ]);
+}
+
+function choiceBlocks({ slice, chosenOn, cutoff, certificate, trials }: ChoiceResult): Maybe<Block>[] {
+  const where = `for ${slice ?? "all rows"}`;
+  const claim = certificate && `${chosenPercent(certificate.target)} agreement`;
+  if (cutoff === null) {
+    return [
+      text(
+        `No cutoff ${where} can be certified for ${claim} on ${list(chosenOn)}: ${certificate && whatItWouldTake(certificate)}.`,
+      ),
+    ];
+  }
+  const heldOut = trials.filter(({ standing }) => standing === "held-out");
+  return [
+    text(
+      `${cutoffText(cutoff)} ${where} was ${claim ? `certified for ${claim}` : "chosen"} on ${list(chosenOn)}.`,
+      certificate &&
+        certificate.underTarget.length > 0 &&
+        `Still under the target there: ${list(certificate.underTarget, 5)}.`,
+      heldOut.length === 0 && "No comparison is held out, so it has not been tested on new rows.",
+      heldOut.some(({ sharedQuestions }) => sharedQuestions > 0) &&
+        "What is held out is the run, not the questions, which the choice saw too.",
+    ),
+    table<Trial>(`${cutoffText(cutoff)} ${where}`, trials, [
+      ["Tested on", ({ comparison }) => comparison],
+      ["Standing", ({ standing }) => ({ text: standing, tone: standing === "held-out" ? "good" : "unsure" }), "name"],
+      ["Coverage", ({ coverage }) => percent(coverage)],
+      ...AGREEMENT_COLUMNS.map(([label, cell]) =>
+        label === "Agreement"
+          ? ([label, (trial: Trial) => percent(trial.agreement, 1, certificate?.target)] as const)
+          : ([label, cell] as const),
+      ),
+    ]),
+  ];
+}
+
+export function choicesSection(choices: readonly ChoiceResult[]): Section {
+  return section("choices", "Chosen on one run, tested on another", choices.flatMap(choiceBlocks));
+}
