@@ -15,7 +15,6 @@ const MODEL_2 = [
 
 const REPORTS: Record<string, string> = {
   "reports/study.html": "study data/study.yaml --answers",
-  "reports/sweep.html": `sweep ${MODEL_2} --target 0.99`,
   "reports/compare.html": `compare ${MODEL_2}`,
 };
 

@@ -40,7 +40,7 @@ async function emitReviews(
   flags: ReviewFlags,
 ): Promise<void> {
   const { junitXml } = await import("../render/junit.js");
-  await emit(result, flags, flags.junit === undefined ? [] : [[flags.junit, junitXml(reviews)]]);
+  await emit(result, flags, flags.junit === undefined ? [] : [[flags.junit, junitXml(reviews, result.warnings)]]);
   process.exitCode = { pass: EXIT.done, fail: EXIT.failed, inconclusive: EXIT.inconclusive }[result.outcome ?? "pass"];
 }
 

@@ -73,19 +73,28 @@ export function addGradingCommands(program: Command): void {
   withPriceFlags(
     withGroupFlag(withCutoffFlag(withRunArguments(sweep), "the cutoff that the report shows in full")),
   ).option("--cutoffs <a,b>", "the cutoffs to try (default: every recorded probability)", numberList);
-  withClaimFlags(sweep, "certify the loosest cutoff that shows this agreement");
+  withClaimFlags(sweep, "certify the loosest cutoff that shows this agreement").option(
+    "--bar <file>",
+    "open at a pass bar's cutoffs, and judge each re-cut in the report",
+  );
   withOutputFlags(withPairFlags(sweep)).action(
     async (
       first: string,
       second: string | undefined,
-      flags: PairFlags & CompareFlags & OutputFlags & Pick<SweepOptions, "cutoffs" | "target" | "delta">,
+      flags: PairFlags &
+        CompareFlags &
+        OutputFlags &
+        Pick<SweepOptions, "cutoffs" | "target" | "delta"> & { bar?: string },
     ) => {
       const [{ pairRuns }, analysis] = await Promise.all([
         import("../read/pair-runs.js"),
         import("../grading/sweep.js"),
       ]);
       const options = { ...compareOptions(flags), cutoffs: flags.cutoffs, target: flags.target, delta: flags.delta };
-      await emit(analysis.sweep(await pairRuns(pairOptions(first, second, flags)), options), flags);
+      const runs = pairOptions(first, second, flags);
+      if (flags.bar === undefined) return emit(analysis.sweep(await pairRuns(runs), options), flags);
+      const { sweepWithBar } = await import("../documents/sweep-with-bar.js");
+      await emit(await sweepWithBar(flags.bar, runs, options), flags);
     },
   );
 }

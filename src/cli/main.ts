@@ -5,6 +5,7 @@ import { InputError } from "../input-error.js";
 import { plainText } from "../render/plain-text.js";
 import { addDecisionCommands } from "./decision-commands.js";
 import { addGradingCommands } from "./grading-commands.js";
+import { addNotebookCommands } from "./notebook-commands.js";
 import { EXIT } from "./output.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
@@ -22,6 +23,7 @@ const program = new Command("recut")
   );
 addGradingCommands(program);
 addDecisionCommands(program);
+addNotebookCommands(program);
 
 // A reader that stops early, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { toHtml, toMarkdown } from "../render/report.js";
 import { renderText } from "../render/terminal.js";
+import { tableOf } from "../views/tables.js";
 import { type Result, viewOf } from "../views/view.js";
 import { writeFiles } from "../write-files.js";
 import { pathFlag } from "./flags.js";
@@ -9,21 +10,23 @@ export interface OutputFlags {
   readonly json?: boolean;
   readonly html?: string;
   readonly markdown?: string;
+  readonly csv?: string;
 }
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, inconclusive: 3, bug: 4 } as const;
 
-export function withOutputFlags(command: Command): Command {
-  return command
+export function withOutputFlags(command: Command, table: "table" | "no table" = "table"): Command {
+  command
     .optionsGroup("Output:")
     .option("--json", "print the result as JSON")
     .option("--html <file>", "write a self-contained report", pathFlag)
     .option("--markdown <file>", "write the report as Markdown", pathFlag);
+  return table === "table" ? command.option("--csv <file>", "write the main table", pathFlag) : command;
 }
 
-/** JSON leaves these as they are, and a terminal would act on them. */
-function escapeControls(json: string): string {
-  return json.replace(
+/** Also escapes the controls that JSON leaves as they are, and that a terminal would act on. */
+export function jsonText(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`.replace(
     /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
@@ -38,13 +41,14 @@ export async function emit(
   const files = [...extraFiles];
   if (flags.html !== undefined) files.push([flags.html, await toHtml(result)]);
   if (flags.markdown !== undefined) files.push([flags.markdown, toMarkdown(result)]);
-  const printed = flags.json
-    ? `${escapeControls(JSON.stringify(result, null, 2))}\n`
-    : renderText(viewOf(result), process.stdout.columns || undefined);
+  if (flags.csv !== undefined) files.push([flags.csv, (await import("../render/csv.js")).csvText(tableOf(result))]);
+  const printed = flags.json ? jsonText(result) : renderText(viewOf(result), process.stdout.columns || undefined);
   if (files.length > 0)
     await writeFiles(
       files,
-      result.inputs.map(({ name }) => name),
+      result.inputs
+        .flatMap(({ name, role }) => (role === "bar" ? [name, `${name}.lock`] : name))
+        .concat(result.analysis === "sample" ? [result.sheet, result.seal] : []),
     );
   process.stdout.write(printed);
   if (!flags.json) for (const [path] of files) process.stderr.write(`Wrote ${path}\n`);

@@ -5,6 +5,7 @@ import { sum } from "../stats/counts.js";
 import { fisherExact } from "../stats/fisher.js";
 import { exactMcNemar } from "../stats/mcnemar.js";
 import type { Line, StudyPart, StudyRow } from "./study.js";
+import type { UnitOf } from "./units.js";
 
 /** Lenient against strict, summed over the comparisons that have one slice at one cutoff, from one first pass. */
 export interface Pooled extends Pick<StudyRow, "slice" | "cutoff" | "compared" | "lenient" | "strict" | "pValue"> {
@@ -25,6 +26,8 @@ export interface Difference extends Pick<StudyRow, "slice" | "cutoff"> {
   /** The shared questions on which only the one, or only the other, agrees or passes. */
   readonly discordant: readonly [number, number] | null;
   readonly pValue: number;
+  /** Clusters repeat among the rows, so the p-value describes and does not test. */
+  readonly descriptive: boolean;
 }
 
 export function inputOf({ pairing }: StudyPart, role: InputInfo["role"]): InputInfo | undefined {
@@ -55,7 +58,7 @@ function firstPassOf({ part }: Line): string | undefined {
   return inputOf(part, "candidate")?.instruments[0]?.split("+")[0];
 }
 
-export function pooledOf(alike: readonly Line[]): Pooled[] {
+export function pooledOf(alike: readonly Line[], unitOf: UnitOf): Pooled[] {
   const measured = alike.filter(({ row }) => row.compared > 0);
   return [...new Set(measured.map(firstPassOf))].flatMap((firstPass) => {
     const lines = measured.filter((line) => firstPassOf(line) === firstPass);
@@ -63,7 +66,7 @@ export function pooledOf(alike: readonly Line[]): Pooled[] {
     if (!first || !second) return [];
     const total = (key: "compared" | "lenient" | "strict"): number => sum(lines.map(({ row }) => row[key]));
     const counts = { compared: total("compared"), lenient: total("lenient"), strict: total("strict") };
-    const units = new Set(lines.flatMap((line) => [...agreementsOf(line).keys()].map((id) => unitOf(line.part, id))));
+    const units = new Set(lines.flatMap((line) => [...agreementsOf(line).keys()].map(unitOf)));
     return {
       slice: first.row.slice,
       cutoff: first.row.cutoff,
@@ -75,15 +78,10 @@ export function pooledOf(alike: readonly Line[]): Pooled[] {
   });
 }
 
-/** What is independent of all else: a row's cluster or, with none, its question. */
-export function unitOf({ questions }: StudyPart, id: string): string {
-  const cluster = questions.get(id)?.cluster ?? null;
-  return cluster === null ? `id ${id}` : `cluster ${cluster}`;
-}
+type Test = Pick<Difference, "test" | "rows" | "rates" | "discordant" | "pValue" | "descriptive">;
 
-type Test = Pick<Difference, "test" | "rows" | "rates" | "discordant" | "pValue">;
-
-function testOf(left: ReadonlyMap<string, boolean>, right: ReadonlyMap<string, boolean>): Test[] {
+function testOf(left: ReadonlyMap<string, boolean>, right: ReadonlyMap<string, boolean>, unitOf: UnitOf): Test[] {
+  const repeatIn = (ids: readonly string[]): boolean => new Set(ids.map(unitOf)).size < ids.length;
   if (left.size === 0 || right.size === 0) return [];
   const shared = [...left.keys()].filter((id) => right.has(id));
   const yesIn = (side: typeof left, ids: readonly string[]): number => ids.filter((id) => side.get(id)).length;
@@ -100,6 +98,7 @@ function testOf(left: ReadonlyMap<string, boolean>, right: ReadonlyMap<string, b
         rates: [a / left.size, b / right.size],
         discordant: null,
         pValue,
+        descriptive: repeatIn([...left.keys(), ...right.keys()]),
       },
     ];
   }
@@ -114,6 +113,7 @@ function testOf(left: ReadonlyMap<string, boolean>, right: ReadonlyMap<string, b
       rates: [yesIn(left, shared) / rows, yesIn(right, shared) / rows],
       discordant,
       pValue,
+      descriptive: repeatIn(shared),
     },
   ];
 }
@@ -123,7 +123,7 @@ function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
 }
 
 /** Scores compare only under one grader, and a run does not differ from itself. */
-function passRateDifferences(parts: readonly StudyPart[]): Difference[] {
+function passRateDifferences(parts: readonly StudyPart[], unitOf: UnitOf): Difference[] {
   const runs = parts
     .filter((part) => inputOf(part, "reference"))
     .map((part) => ({ part, passes: outcomesOf(part, ({ reference }) => reference && reference === "pass") }))
@@ -137,7 +137,7 @@ function passRateDifferences(parts: readonly StudyPart[]): Difference[] {
   return pairsOf(runs)
     .filter(([a, b]) => inputOf(a.part, "reference")?.instruments[0] === inputOf(b.part, "reference")?.instruments[0])
     .flatMap(([a, b]) =>
-      testOf(a.passes, b.passes).map(
+      testOf(a.passes, b.passes, unitOf).map(
         (test): Difference => ({
           measure: "passRate",
           slice: null,
@@ -149,14 +149,18 @@ function passRateDifferences(parts: readonly StudyPart[]): Difference[] {
     );
 }
 
-export function differencesOf(parts: readonly StudyPart[], alike: readonly (readonly Line[])[]): Difference[] {
+export function differencesOf(
+  parts: readonly StudyPart[],
+  alike: readonly (readonly Line[])[],
+  unitOf: UnitOf,
+): Difference[] {
   const inAgreement = alike
     .filter((lines) => lines.length > 1)
     .flatMap((lines) =>
       pairsOf(lines.filter(({ row }) => row.compared > 0).map((line) => ({ ...line, agreed: agreementsOf(line) }))),
     )
     .flatMap(([a, b]) =>
-      testOf(a.agreed, b.agreed).map(
+      testOf(a.agreed, b.agreed, unitOf).map(
         (test): Difference => ({
           measure: "agreement",
           slice: a.row.slice,
@@ -166,5 +170,5 @@ export function differencesOf(parts: readonly StudyPart[], alike: readonly (read
         }),
       ),
     );
-  return [...inAgreement, ...passRateDifferences(parts)];
+  return [...inAgreement, ...passRateDifferences(parts, unitOf)];
 }

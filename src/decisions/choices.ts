@@ -5,8 +5,8 @@ import { Ledger } from "../grading/ledger.js";
 import { cellsIn } from "../grading/levels.js";
 import { slicesOf } from "../grading/settings.js";
 import { type Cell, categoryOf, isCheckable, type Tally, tallyOf } from "../grading/tally.js";
-import { inputOf, unitOf } from "./across.js";
 import type { StudyPart } from "./study.js";
+import type { UnitOf } from "./units.js";
 
 /** A cutoff that was picked by looking at some comparisons: stated, or else certified for a target. */
 export interface Choice extends ClaimOptions {
@@ -17,7 +17,7 @@ export interface Choice extends ClaimOptions {
 
 export interface Trial extends Figures {
   readonly comparison: string;
-  /** `in-sample` where the choice saw this comparison, or rows of its candidate's file. */
+  /** `in-sample` where the choice saw this comparison, or the same gradings in another. */
   readonly standing: "in-sample" | "held-out";
   /** The slice's questions that the choice saw as well, if with other answers or verdicts. */
   readonly sharedQuestions: number;
@@ -38,12 +38,12 @@ function membersIn({ pairing, options }: StudyPart, slice: string | undefined): 
 }
 
 /** Several runs as one tally, in which the row with the smallest hash of id and run stands for each question or cluster. */
-function pooledTally(parts: readonly StudyPart[], slice: string | undefined): Tally {
+function pooledTally(parts: readonly StudyPart[], members: ReadonlySet<string>, unitOf: UnitOf): Tally {
   const chosen = new Map<string, { draw: string; cell: Cell }>();
   for (const part of parts) {
     for (const [id, { cell }] of part.questions) {
-      if (!isCheckable(cell) || cell.probability === null) continue;
-      const [unit, draw] = [unitOf(part, id), drawOf(id, part.name)];
+      if (!isCheckable(cell) || cell.probability === null || !members.has(categoryOf(cell))) continue;
+      const [unit, draw] = [unitOf(id), drawOf(id, part.name)];
       if (draw < (chosen.get(unit)?.draw ?? "g")) chosen.set(unit, { draw, cell });
     }
   }
@@ -51,25 +51,33 @@ function pooledTally(parts: readonly StudyPart[], slice: string | undefined): Ta
   const cells = parts.flatMap((part) =>
     [...part.questions.values()].map(({ cell }) => ({ ...cell, independent: standing.has(cell) })),
   );
-  return cellsIn(
-    tallyOf(cells),
-    parts.flatMap((part) => membersIn(part, slice)),
-  );
+  return tallyOf(cells);
 }
 
-function certify(choice: Choice, [first, ...others]: readonly StudyPart[]): Certificate | null {
+function certify(choice: Choice, seen: readonly StudyPart[], unitOf: UnitOf): Certificate | null {
+  const [first] = seen;
   if (!first || choice.cutoff !== undefined) return null;
-  const cells =
-    others.length > 0
-      ? pooledTally([first, ...others], choice.in)
-      : cellsIn(first.pairing.tally, membersIn(first, choice.in));
-  const ledger = others.length > 0 ? new Ledger(cells, {}) : new Ledger(first.pairing.tally, first.options);
-  return certificateOf(choice.in ?? null, cells, ledger, claimOf(choice));
+  const members = seen.flatMap((part) => membersIn(part, choice.in));
+  const tally = seen.length > 1 ? pooledTally(seen, new Set(members), unitOf) : first.pairing.tally;
+  return certificateOf(choice.in ?? null, cellsIn(tally, members), new Ledger(tally, first.options), claimOf(choice));
 }
 
-export function choiceOf(choice: Choice, parts: readonly StudyPart[]): ChoiceResult {
+/** True where two comparisons hold the very same gradings of the questions that they share, whatever their files. */
+function areOneRun(ids: readonly string[], part: StudyPart, other: StudyPart): boolean {
+  const gradingIn = ({ questions }: StudyPart, id: string): string =>
+    `${questions.get(id)?.cell.probability} ${questions.get(id)?.cell.first}`;
+  const shared = ids.filter((id) => (other.questions.get(id)?.cell.probability ?? null) !== null);
+  return shared.length > 0 && shared.every((id) => gradingIn(part, id) === gradingIn(other, id));
+}
+
+export function choiceOf(choice: Choice, parts: readonly StudyPart[], unitOf: UnitOf): ChoiceResult {
   const seen = parts.filter(({ name }) => choice.chosenOn.includes(name));
-  const certificate = certify(choice, seen);
+  const certificate = certify(choice, seen, unitOf);
+  const seenUnits = new Set(
+    seen.flatMap(({ questions }) =>
+      [...questions].flatMap(([id, { cell }]) => (cell.probability === null ? [] : unitOf(id))),
+    ),
+  );
   const cutoff = choice.cutoff ?? certificate?.cutoff ?? null;
 
   function trialOn(part: StudyPart, at: number): Trial[] {
@@ -80,14 +88,11 @@ export function choiceOf(choice: Choice, parts: readonly StudyPart[]): ChoiceRes
     const ids = [...part.questions]
       .filter(([, { cell }]) => wanted.has(categoryOf(cell)) && cell.probability !== null)
       .map(([id]) => id);
-    const sawAny = (others: readonly StudyPart[]): number =>
-      ids.filter((id) => others.some(({ questions }) => (questions.get(id)?.cell.probability ?? null) !== null)).length;
-    const sameFile = seen.filter((other) => inputOf(other, "candidate")?.sha256 === inputOf(part, "candidate")?.sha256);
     return [
       {
         comparison: part.name,
-        standing: sawAny(sameFile) > 0 ? "in-sample" : "held-out",
-        sharedQuestions: sawAny(seen),
+        standing: seen.some((other) => areOneRun(ids, part, other)) ? "in-sample" : "held-out",
+        sharedQuestions: ids.filter((id) => seenUnits.has(unitOf(id))).length,
         ...figuresOf(new Ledger(part.pairing.tally, part.options).accountAt(cells, at)),
       },
     ];

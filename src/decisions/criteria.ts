@@ -57,14 +57,18 @@ function atLeast(value: number | null, bound: number | null): Verdict {
 
 function judgeAgreement({ minAgreement, confidence }: Criterion, account: Account): Verdict {
   const { repeatFloor } = account.totals;
-  const bound = minAgreement === "floor" ? share(agreedIn(repeatFloor), sizeOf(repeatFloor)) : (minAgreement ?? null);
   const [counts, independent] = [comparedOf(account), comparedOf(account, "independent")];
+  // A repeat that reaches under half of the compared rows is cut off or of another model, and is not this slice's floor.
+  const floor = 2 * sizeOf(repeatFloor) < sizeOf(counts) ? null : share(agreedIn(repeatFloor), sizeOf(repeatFloor));
+  const bound = minAgreement === "floor" ? floor : (minAgreement ?? null);
   const asWritten = atLeast(share(agreedIn(counts), sizeOf(counts)), bound);
   const level = confidence ?? 0.95;
   const bounds = oneSidedBounds({ successes: agreedIn(independent), trials: sizeOf(independent) }, level);
   if (!bounds || bound === null)
     return confidence === undefined ? asWritten : { ...asWritten, outcome: "inconclusive" };
-  const outcome = bounds[0] >= bound ? "pass" : bounds[1] < bound ? "fail" : "inconclusive";
+  // One row for each cluster can clear a bar that all rows together miss, which shows nothing.
+  const outcome =
+    bounds[0] >= bound && asWritten.outcome === "pass" ? "pass" : bounds[1] < bound ? "fail" : "inconclusive";
   return {
     ...asWritten,
     outcome: confidence === undefined ? asWritten.outcome : outcome,
@@ -104,7 +108,11 @@ function checkOf(test: Test, criterion: Criterion, account: Account, isLogAlone:
   return {
     slice: account.name,
     test,
-    outcome: isJudged ? verdict.outcome : criterion.each ? "skipped" : "inconclusive",
+    outcome: isJudged
+      ? verdict.outcome
+      : criterion.each && sizeOf(account.totals.compared) === 0
+        ? "skipped"
+        : "inconclusive",
     value: isJudged || isMinimum ? verdict.value : null,
     bound: verdict.bound,
     rows,

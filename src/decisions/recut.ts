@@ -58,7 +58,10 @@ export function recutOf(tally: Tally, bar: Bar, change: BySlice<Cutoff> | undefi
   return [...cutoffsOf(slices, cutoffs)].some(([part, cutoff]) => cutoff !== own.get(part)) ? cutoffs : null;
 }
 
-const MOST_TRIED = 300;
+/** Each try goes through the tally, so a large one gets a grid of cutoffs. */
+function mostTried({ length }: Tally): number {
+  return Math.max(300, 4e6 / length);
+}
 
 /**
  * The loosest stricter cutoffs, for the slices that failed, at which the whole bar passes; null with none. Agreement is
@@ -86,7 +89,7 @@ export function passingRecut(
     recorded.add(cell.probability);
   }
   const base = new Map(slices.parts.map((part) => [part, current.get(part) ?? lowestKept.get(part) ?? "never"]));
-  const tried = thinned([...recorded], MOST_TRIED).reverse();
+  const tried = thinned([...recorded], mostTried(whole)).reverse();
   const tally = tallyOnGrid(whole, [...tried, ...[...base.values()].filter((cutoff) => cutoff !== "never")]);
 
   function raised(raises: ReadonlyMap<string, number>): Map<string, Cutoff> {
@@ -108,7 +111,7 @@ export function passingRecut(
   for (const name of names.length > 1 ? names.slice(0, 10) : []) {
     raises.set(name, tried.find((cutoff) => cutoff < common && passes(new Map(raises).set(name, cutoff))) ?? common);
   }
-  return bySlice(slices, raised(raises), current);
+  return bySlice(slices, raised(raises), cutoffsOf(slices, bar.cutoffs));
 }
 
 /** The cutoffs that differ from `before`, under the fewest names: all rows', a group's, or else the category's. */

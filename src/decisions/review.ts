@@ -62,7 +62,7 @@ export interface Review extends Judgement, Provenance {
 
 export interface ReviewResult extends ResultOf<"review">, Review {}
 
-export interface JudgeOptions extends Omit<CompareOptions, "groups"> {
+export interface JudgeOptions extends CompareOptions {
   /** Refuse a bar that has no lock, and any re-cut. */
   readonly requireRegistered?: boolean | undefined;
 }
@@ -82,7 +82,7 @@ function unjudged({ criteria }: Judgement): string[] {
 export function reviewOf(
   pairing: Pairing,
   provenance: Provenance,
-  { cutoff, requireRegistered, prices, evals }: JudgeOptions,
+  { cutoff, requireRegistered, prices, evals, groups }: JudgeOptions,
 ): { review: Review; warnings: string[] } {
   const { tally } = pairing;
   const bar = provenance.bar.content;
@@ -91,7 +91,12 @@ export function reviewOf(
     throw new InputError("--require-registered allows no re-cut: the review must be at the bar's own cutoffs.");
   }
   const cutoffs = recut ?? bar.cutoffs;
-  const { comparison, warnings } = comparisonOf(pairing, { cutoff: cutoffs, groups: bar.groups, prices, evals });
+  const { comparison, warnings } = comparisonOf(pairing, {
+    cutoff: cutoffs,
+    groups: groups ?? bar.groups,
+    prices,
+    evals,
+  });
   const before = judgementOf(tally, bar, bar.cutoffs);
   const judgement = recut ? judgementOf(tally, bar, recut) : before;
   const slices = slicesOf(tally, bar.groups);

@@ -1,3 +1,4 @@
+import { MOST_LOST } from "../grading/cautions.js";
 import { comparisonOf } from "../grading/compare.js";
 import { VerdictCounter, type VerdictCounts } from "../grading/describe.js";
 import type { Scores } from "../grading/figures.js";
@@ -10,7 +11,7 @@ import { InputError } from "../input-error.js";
 import type { Interval } from "../stats/counts.js";
 import { holm } from "../stats/holm.js";
 import { clopperPearson } from "../stats/intervals.js";
-import { list, quote } from "../words.js";
+import { count, list, quote } from "../words.js";
 
 export interface RunScore extends VerdictCounts {
   readonly name: string;
@@ -25,8 +26,8 @@ export interface Step {
   /** Adjusted for all steps. */
   readonly pValueHolm: number;
   readonly answerChanged: number;
-  /** Verdicts that changed on an identical answer: the grader's own noise. */
-  readonly flippedOnSameAnswer: number;
+  /** Verdicts that changed on an identical answer: the grader's own noise. Null where no answers were read. */
+  readonly flippedOnSameAnswer: number | null;
   readonly categories: readonly { readonly category: string; readonly scores: Scores; readonly pValueHolm: number }[];
 }
 
@@ -72,25 +73,28 @@ export function stabilityOf(runs: readonly SettledRun[], questions: readonly Set
   const instrument = sharedInstrument(runs);
   const warnings =
     instrument === null ? ["The runs record no instrument, so nothing shows that one grader graded them all."] : [];
+  warnings.push(...[...runs, ...questions].flatMap((run) => run.warnings));
   const ends = runs.slice(1).map((to, index) => [runs[index] as SettledRun, to] as const);
   if (runs.length > 2) ends.push([runs[0] as SettledRun, runs.at(-1) as SettledRun]);
   const steps = ends.map(([from, to]) => {
     const pairing = pairingOf({ reference: from, candidate: to, questions });
-    const { comparison, warnings: own } = comparisonOf(pairing, { cutoff: "never" });
-    warnings.push(
-      ...own
-        .filter((warning) => !warning.includes("--price"))
-        .map((warning) => `${to.input.name} (candidate) against ${from.input.name} (reference): ${warning}`),
-    );
+    const { comparison } = comparisonOf(pairing, { cutoff: "never" });
+    if (pairing.tally.some(({ independent }) => !independent))
+      warnings.push("Clusters repeat, so intervals and p-values may claim more certainty than there is.");
+    const { reference, candidate, joined, ungraded } = comparison.pairing;
+    if (joined - ungraded < (1 - MOST_LOST) * Math.max(reference, candidate)) {
+      warnings.push(
+        `Only ${count(joined - ungraded)} questions are graded in both ${from.input.name} and ${to.input.name}, of ${count(reference)} and ${count(candidate)}.`,
+      );
+    }
     return {
       from: from.input.name,
       to: to.input.name,
       scores: comparison.scores,
       answerChanged: comparison.pairing.answerChanged,
-      flippedOnSameAnswer: countRows(
-        pairing.tally,
-        (cell) => cell.step === "comparable" && cell.final !== cell.reference,
-      ),
+      flippedOnSameAnswer: [from, to].every(({ input }) => "answer" in input.fields)
+        ? countRows(pairing.tally, (cell) => cell.step === "comparable" && cell.final !== cell.reference)
+        : null,
       categories: withHolm(
         comparison.categories.flatMap(({ category, scores }) => (scores ? [{ category, scores }] : [])),
       ),
@@ -103,6 +107,6 @@ export function stabilityOf(runs: readonly SettledRun[], questions: readonly Set
     runs: runs.map(scoreOf),
     steps: withHolm(steps),
     inputs: [...runs.map(({ input }) => ({ ...input, role: "run" as const })), ...questions.map(({ input }) => input)],
-    warnings,
+    warnings: [...new Set(warnings)],
   };
 }

@@ -2,6 +2,7 @@ import { type Calibration, calibrationOf } from "../grading/calibration.js";
 import { type Comparison, comparisonOf, type SliceFigures } from "../grading/compare.js";
 import type { Cutoff } from "../grading/cutoff.js";
 import type { Pairing } from "../grading/pairing.js";
+import { type Recuttable, withRecuttables } from "../grading/recuttable.js";
 import { FORMAT_VERSION, type ResultOf } from "../grading/result.js";
 import type { InputInfo } from "../grading/row.js";
 import { type BySlice, type CompareOptions, cutoffsOf, slicesOf } from "../grading/settings.js";
@@ -14,6 +15,7 @@ import { combined, type Outcome } from "./bar.js";
 import { type Choice, type ChoiceResult, choiceOf } from "./choices.js";
 import { overlaid } from "./recut.js";
 import { type Provenance, type Review, reviewOf } from "./review.js";
+import { unitsOf } from "./units.js";
 
 /** One of a study's comparisons, read and ready. */
 export interface StudyPart {
@@ -90,7 +92,7 @@ export function keyOf({ row, cutoffs }: Line): string {
 function analyse(
   part: StudyPart,
   requireRegistered: boolean,
-): { comparison: StudyComparison; lines: Line[]; warnings: string[] } {
+): { comparison: StudyComparison; lines: Line[]; recuttable: Recuttable; warnings: string[] } {
   const { name, pairing, options } = part;
   const slices = slicesOf(pairing.tally, options.groups);
   const { recut, ...provenance } = part.review ?? {};
@@ -113,6 +115,13 @@ function analyse(
       review: reviewed?.review ?? null,
       calibration: calibrationOf(pairing.tally),
     },
+    recuttable: {
+      name,
+      pairing,
+      options: { ...options, cutoff: settings[reviewed?.review.recut ? 1 : 0]?.cutoff },
+      opening: "",
+      bar: part.review && { content: part.review.bar.content, isRegistered: part.review.bar.registeredAt !== null },
+    },
     lines: [...new Map(lines.map((line) => [keyOf(line), line])).values()],
     warnings: [...warnings].map((warning) => `Comparison ${quote(name)}: ${warning}`),
   };
@@ -128,21 +137,26 @@ export function studyOf(
   const comparisons = analysed.map(({ comparison }) => comparison);
   const lines = analysed.flatMap((own) => own.lines);
   const alike = [...new Set(lines.map(keyOf))].map((key) => lines.filter((line) => keyOf(line) === key));
+  const unitOf = unitsOf(parts);
   const outcomes = comparisons.flatMap(({ review }) => review?.outcome ?? []);
   const inputs = parts.flatMap(({ pairing }) => pairing.inputs);
-  return {
+  const result: StudyResult = {
     formatVersion: FORMAT_VERSION,
     analysis: "study",
     title,
     outcome: outcomes.length > 0 ? combined(outcomes) : null,
     results: lines.map(({ row }) => row),
-    pooled: alike.flatMap(pooledOf),
-    differences: differencesOf(parts, alike),
-    choices: choices.map((choice) => choiceOf(choice, parts)),
+    pooled: alike.flatMap((same) => pooledOf(same, unitOf)),
+    differences: differencesOf(parts, alike, unitOf),
+    choices: choices.map((choice) => choiceOf(choice, parts, unitOf)),
     comparisons,
     inputs: [...new Map(inputs.map((input) => [JSON.stringify(input), input])).values()],
     warnings: analysed.flatMap(({ warnings }) => warnings),
   };
+  return withRecuttables(
+    result,
+    analysed.map(({ recuttable }) => recuttable),
+  );
 }
 
 function inPart<Value>(name: string, work: () => Value): Value {

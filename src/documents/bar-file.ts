@@ -88,6 +88,13 @@ export async function provenanceOf(
   const named = bar.data.criteria.flatMap((criterion, index) =>
     criterion.in === undefined ? [] : [{ name: criterion.in, path: ["criteria", index, "in"] }],
   );
+  const ofGroups = bar.data.criteria.findIndex(({ each }) => each === "group");
+  if (ofGroups >= 0 && Object.keys(bar.data.groups ?? {}).length === 0) {
+    throw bar.errorAt(
+      ["criteria", ofGroups, "each"],
+      "the criterion is for each group, and the bar has no groups. Add them, or write each: category.",
+    );
+  }
   requireSlices(bar, [...mentionsIn(bar.data.cutoffs, ["cutoffs"]), ...named], categoriesOf(pairing.tally));
   let barCommit: string | null = null;
   if (history) {

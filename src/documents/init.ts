@@ -39,10 +39,12 @@ ${hasCutoff ? "" : "# "}cutoffs: 0.95
 criteria:
   # With "confidence: 0.95" the evidence must show it, and \`recut plan\` says how many rows that takes.
   - { minAgreement: 0.99 }
+  # A handful of rows agrees by luck.
+  - { minCompared: 100 }
   # No category passes significantly more answers than the reference does.
   - { each: category, notLenientAt: 0.05 }
   # - { in: ${example}, maxLenient: 1 }
-  # - { minCoverage: 0.5, minCompared: 300 }
+  # - { minCoverage: 0.5 }
   # - { minAgreement: floor } # the reference's agreement with itself; needs a repeated run
 ${Object.keys(reading).length > 0 ? `\n# How the runs are read. It is part of the bar, since it changes the figures.\n${stringify(reading)}` : ""}`;
 }

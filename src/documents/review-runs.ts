@@ -5,7 +5,7 @@ import { type PairOptions, pairRuns } from "../read/pair-runs.js";
 import { provenanceOf, readBar, readingUnder } from "./bar-file.js";
 import { inputInfoOf } from "./yaml-file.js";
 
-export interface ReviewOptions extends PairOptions, JudgeOptions {
+export interface ReviewOptions extends PairOptions, Omit<JudgeOptions, "groups"> {
   /** The bar's file. Its lock, if it has one, is beside it. */
   readonly bar: string;
   /** Whether to ask git if the bar was committed before the runs: true by default. */

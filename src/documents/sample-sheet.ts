@@ -32,7 +32,8 @@ export async function sample(options: SampleOptions): Promise<SampleResult> {
     "sample",
   );
   const { out, size = 100, seed = 1, ...given } = options;
-  if (typeof out !== "string") throw new InputError('A sample needs a file to write, such as out: "labels.csv".');
+  if (typeof out !== "string" || !/\.csv$/i.test(out))
+    throw new InputError("The sheet is a CSV file, so its name must end in .csv, such as labels.csv.");
   const seal = sealPathOf(out);
   await requireAbsent([out, seal]);
   const reading = { ...given, candidate: await rereadable(given.candidate) };

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type StudyPart, type StudyResult, studyOf } from "../decisions/study.js";
 import type { Cutoff } from "../grading/cutoff.js";
 import { type Pairing, pairingOf } from "../grading/pairing.js";
+import { recuttablesOf, withRecuttables } from "../grading/recuttable.js";
 import { type BySlice, entriesOf, type Groups, REST, requireKnownOptions } from "../grading/settings.js";
 import { type Cell, categoriesOf } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
@@ -193,5 +194,8 @@ export async function study(path: string, options: StudyOptions = {}): Promise<S
   }
   const result = studyOf(title, parts, choices, options.requireRegistered ?? false);
   const bars = new Map(planned.flatMap(({ bar }) => (bar ? [[bar.name, inputInfoOf(bar, "bar")] as const] : [])));
-  return { ...result, inputs: [inputInfoOf(file, "study"), ...bars.values(), ...result.inputs] };
+  return withRecuttables(
+    { ...result, inputs: [inputInfoOf(file, "study"), ...bars.values(), ...result.inputs] },
+    recuttablesOf(result),
+  );
 }

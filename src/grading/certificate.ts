@@ -31,6 +31,8 @@ export interface Certificate extends CutoffChoice, Claim {
   readonly category: string | null;
   /** The rows that the test used: comparable, with a probability, and one for each cluster. */
   readonly rows: number;
+  /** What `rows` and `moreRows` count. */
+  readonly unit: "row" | "cluster";
   /** The loosest cutoff that meets the target on these very rows. */
   readonly naive: CutoffChoice;
   /** With no cutoff: the further rows that it would take at the error rates seen, or null where none would do. */
@@ -97,6 +99,7 @@ export function certificateOf(category: string | null, cells: Tally, ledger: Led
     ...choiceAt(cutoff),
     ...claim,
     rows: sum(levels.map(({ rows }) => rows)),
+    unit: cells.some((cell) => isCheckable(cell) && !cell.independent) ? "cluster" : "row",
     naive: choiceAt(naiveCutoff(checkableLevels(cells, "all"), claim.target)),
     moreRows: cutoff === null ? moreRowsToCertify(levels, claim, "same") : null,
     moreRowsAtBest: cutoff === null ? moreRowsToCertify(levels, claim, "none") : null,

@@ -90,10 +90,20 @@ function withTrainingRun(cost: Cost | null, evals: number | undefined): EvalCost
   return { ...cost, trainingRun };
 }
 
+export function handledAmong(
+  rows: readonly Disagreement[],
+  cutoffs: ReadonlyMap<string, Cutoff | null>,
+): Disagreement[] {
+  return rows.filter((row) => {
+    const cutoff = cutoffs.get(categoryOf(row)) ?? null;
+    return cutoff === null ? row.decidedBy !== "reference" : clears(row.probability, cutoff);
+  });
+}
+
 export function comparisonOf(
   pairing: Pairing,
   options: CompareOptions,
-): { comparison: Comparison; warnings: string[] } {
+): { comparison: Comparison; cutoffs: ReadonlyMap<string, Cutoff | null>; warnings: string[] } {
   const { tally } = pairing;
   const { ledger, cutoffs } = ledgerAt(tally, options);
   if ([...cutoffs.values()].some((cutoff) => typeof cutoff === "number")) requireProbabilities(pairing);
@@ -125,10 +135,6 @@ export function comparisonOf(
   const tested = categories.filter(({ compared }) => compared > 0);
   const adjusted = new Map(holm(tested.map(({ pValue }) => pValue)).map((p, index) => [tested[index], p]));
 
-  const isHandled = (row: Disagreement): boolean => {
-    const cutoff = cutoffs.get(categoryOf(row)) ?? null;
-    return cutoff === null ? row.decidedBy !== "reference" : clears(row.probability, cutoff);
-  };
   const comparison: Comparison = {
     pairing: funnel,
     passRates: { identical: passRatesAt(tally, "comparable"), changed: passRatesAt(tally, "answerChanged") },
@@ -145,9 +151,9 @@ export function comparisonOf(
     cost: withTrainingRun(overall.cost, options.evals),
     truth: overall.truth,
     mismatchedLabels: pairing.mismatchedLabels,
-    disagreements: mostImportant(pairing.disagreements.filter(isHandled)),
+    disagreements: mostImportant(handledAmong(pairing.disagreements, cutoffs)),
   };
-  return { comparison, warnings };
+  return { comparison, cutoffs, warnings };
 }
 
 /** Agreement, its direction, the score change, the floor and the cost, at one choice of cutoffs or as recorded. */

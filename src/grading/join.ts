@@ -12,6 +12,7 @@ export interface Runs {
   readonly candidate: SettledRun;
   readonly repeat?: SettledRun | undefined;
   readonly questions: readonly SettledRun[];
+  readonly commandLine?: string | null;
 }
 
 /** One question across all inputs: a cell of one row, and the rows that it came from. */

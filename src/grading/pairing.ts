@@ -16,6 +16,8 @@ export interface Pairing {
   readonly disagreements: readonly Disagreement[];
   readonly inputs: readonly InputInfo[];
   readonly warnings: readonly string[];
+  /** The arguments that read these runs on the command line. Null where only the library can. */
+  readonly commandLine: string | null;
 }
 
 function requireCommonIds(run: SettledRun, other: SettledRun): void {
@@ -57,6 +59,7 @@ export function pairingOf(runs: Runs, onPair?: (pair: Pair) => void): Pairing {
     mismatchedLabels: oddities.staleLabels,
     disagreements: disagreements.finish(),
     inputs: all.map((run) => run.input),
+    commandLine: runs.commandLine ?? null,
     warnings: [...new Set([...all.flatMap((run) => run.warnings), ...warningsOn(runs, tally, oddities)])],
   };
 }

@@ -1,3 +1,4 @@
+import type { Review } from "../decisions/review.js";
 import { InputError } from "../input-error.js";
 import { count } from "../words.js";
 import { type Calibration, calibrationOf } from "./calibration.js";
@@ -6,6 +7,7 @@ import { COMPARE_OPTIONS, type Comparison, comparisonOf, type SweepPoint } from 
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "./curve.js";
 import { figuresOf } from "./figures.js";
 import type { Pairing } from "./pairing.js";
+import { withRecuttables } from "./recuttable.js";
 import { FORMAT_VERSION, type ResultOf } from "./result.js";
 import { type CompareOptions, entriesOf, requireKnownOptions, requireShare, slicesOf } from "./settings.js";
 
@@ -24,6 +26,8 @@ export interface SweepResult extends ResultOf<"sweep"> {
   /** The full comparison at `cutoff`; with none, at the cutoff certified for all rows; failing that, at an example. */
   readonly shown: Comparison;
   readonly shownBecause: "given" | "certified" | "example";
+  /** At the bar's own cutoffs, where `--bar` names one. */
+  readonly review: Review | null;
 }
 
 /** Slices times cutoffs. Each point takes exact intervals to compute and half a kilobyte to print. */
@@ -31,6 +35,12 @@ const MOST_POINTS = 100_000;
 
 /** The customary place to look first. It is no recommendation, and the view says so. */
 const EXAMPLE_CUTOFF = 0.95;
+
+export const OPENINGS = {
+  given: "",
+  certified: "This is the certified cutoff.",
+  example: "This cutoff is an example, not a recommendation.",
+} as const;
 
 function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: string[]): number[] {
   const { categories, groups } = slicesOf(tally, options.groups);
@@ -89,7 +99,7 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
   const forAllRows = certified[0]?.cutoff ?? null;
   const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(cutoffs, !options.cutoffs));
   const { comparison, warnings } = comparisonOf(pairing, { ...options, cutoff });
-  return {
+  const result: SweepResult = {
     formatVersion: FORMAT_VERSION,
     analysis: "sweep",
     points: curves.flatMap((curve) => curve.reverse()),
@@ -99,6 +109,10 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
     shown: comparison,
     shownBecause: isGiven ? "given" : forAllRows === null ? "example" : "certified",
     inputs: pairing.inputs,
+    review: null,
     warnings: [...warnings, ...ownWarnings],
   };
+  return withRecuttables(result, [
+    { name: "sweep", pairing, options: { ...options, cutoff }, opening: OPENINGS[result.shownBecause], bar: null },
+  ]);
 }

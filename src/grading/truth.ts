@@ -6,6 +6,8 @@ import type { Verdict } from "./row.js";
 import type { Cell } from "./tally.js";
 
 export interface Accuracy {
+  /** The rows that this grader gave a verdict, which for a first pass may not be all. */
+  readonly rows: number;
   /** Labelled rows that this grader gave a verdict. */
   readonly labelled: number;
   readonly right: number;
@@ -49,7 +51,7 @@ export function addTruth(totals: TruthTotals, cell: Cell, route: Route, rows: nu
   if (cell.step !== "comparable" && (cell.step !== "unpaired" || cell.final === null)) return;
   totals.rows += rows;
   if (cell.truth !== null) totals.labelled += rows;
-  const secondStage = cell.reference ?? (cell.decidedBy === "reference" ? cell.final : cell.audit);
+  const secondStage = cell.decidedBy === "reference" ? cell.final : (cell.reference ?? cell.audit);
   addVerdict(totals.first, cell.first, cell, rows);
   addVerdict(totals.reference, cell.reference, cell, rows);
   addVerdict(totals.twoStage, route === "kept" ? cell.first : secondStage, cell, rows);
@@ -71,6 +73,7 @@ export function truthOf(strata: readonly TruthTotals[]): Truth | null {
     const [better, worse] = [total(grader, "better"), total(grader, "worse")];
     const discordant: Pick<PairedCounts, "lenient" | "strict"> = { lenient: better, strict: worse };
     return {
+      rows: total(grader, "rows"),
       labelled: total(grader, "labelled"),
       right: total(grader, "right"),
       accuracy: weighted?.estimate ?? null,

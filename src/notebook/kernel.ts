@@ -24,7 +24,7 @@ const DELIMITER = "<IDS|MSG>";
 const START_SECONDS = 60;
 
 /** tslab is an optional peer. It brings zeromq with it. */
-function requireAsTslab(): NodeJS.Require {
+export function requireAsTslab(): NodeJS.Require {
   try {
     return createRequire(createRequire(import.meta.url).resolve("tslab"));
   } catch {

@@ -1,14 +1,22 @@
+import type { TopLevelSpec } from "vega-lite";
 import { InputError } from "../input-error.js";
+import { isRecord } from "../read/json-text.js";
 import { sectionsHtml } from "../render/html.js";
+import { drawCharts } from "../render/html-blocks.js";
 import { STYLE } from "../render/style.js";
 import { renderText } from "../render/terminal.js";
-import type { View } from "../views/blocks.js";
-import { type Result, viewOf } from "../views/view.js";
-import { quote, suggest } from "../words.js";
+import { type Block, charts, type Maybe, note, type Section, section, table, type View } from "../views/blocks.js";
+import { UNDEFINED } from "../views/numbers.js";
+import { flatRows } from "../views/tables.js";
+import { type Result, wholeViewOf } from "../views/view.js";
+import { count, quote, suggest } from "../words.js";
+import { chartImage } from "./chart-image.js";
 
 interface Kernel {
   require(name: "tslab"): { display: { html(html: string): void } };
 }
+
+const MOST_ROWS = 30;
 
 /** Goes through the kernel's own `require`: another copy of tslab would not be connected to the notebook. */
 async function display(view: View): Promise<void> {
@@ -17,23 +25,64 @@ async function display(view: View): Promise<void> {
     process.stdout.write(renderText(view));
     return;
   }
-  kernel
-    .require("tslab")
-    .display.html(`<style>${STYLE}</style><div class="recut cell">${await sectionsHtml(view.sections)}</div>`);
+  const html = await sectionsHtml(view.sections, (part) => drawCharts(part, chartImage));
+  kernel.require("tslab").display.html(`<style>${STYLE}</style><div class="recut cell">${html}</div>`);
 }
 
-/** Displays a result in a notebook, or prints it anywhere else. Name sections, such as `"cost"`, to see only those. */
-export async function show(result: Result, ...sections: string[]): Promise<void> {
-  const view = viewOf(result);
-  const named = sections.map((id) => {
-    const found = view.sections.find((section) => section.id === id);
-    if (found) return { ...found, isAppendix: false };
-    throw new InputError(
-      `This result has no section ${quote(id)}. ${suggest(
-        id,
-        view.sections.map((section) => section.id),
-      )}`,
-    );
+function rowBlocks(all: readonly object[]): Maybe<Block>[] {
+  const rows = flatRows(all.slice(0, MOST_ROWS));
+  const shown = (value: unknown): string =>
+    typeof value === "number" && !Number.isInteger(value)
+      ? String(Number(value.toPrecision(6)))
+      : String(value ?? UNDEFINED);
+  const columns = Object.keys(rows[0] ?? {}).map(
+    (column) =>
+      [
+        column,
+        (row: (typeof rows)[number]) => shown(row[column]),
+        rows.some((row) => typeof row[column] === "number") ? "figure" : "name",
+      ] as const,
+  );
+  return [
+    table("Table", rows, columns),
+    note(
+      all.length === 0
+        ? "No rows."
+        : all.length > rows.length && `The first ${rows.length} of ${count(all.length)} rows.`,
+    ),
+  ];
+}
+
+function chosenSections({ sections }: View, ids: readonly string[]): Section[] {
+  if (ids.length === 0) return sections.filter(({ blocks }) => blocks.length > 0);
+  const valid = sections.map(({ id }) => id);
+  const unknown = ids.find((id) => !valid.includes(id));
+  if (unknown !== undefined)
+    throw new InputError(`This result has no section ${quote(unknown)}. ${suggest(unknown, valid)}`);
+  // The finding is the whole opening, which a page keeps in parts.
+  const wanted = ids.flatMap((id) => (id === "finding" ? [id, "summary", "warnings"] : id));
+  const found = wanted.flatMap((id) => sections.filter((part) => part.id === id && part.blocks.length > 0));
+  return found.length > 0
+    ? found.map((part) => ({ ...part, isAppendix: false }))
+    : [section("none", null, [note("These runs give nothing to show here.")])];
+}
+
+export async function show(value: Result | Iterable<object> | object, ...sections: string[]): Promise<void> {
+  const alone = (blocks: Maybe<Block>[]): View => ({
+    title: "",
+    subtitle: "",
+    sections: [section("value", null, blocks)],
   });
-  await display(sections.length > 0 ? { ...view, sections: named } : view);
+  if (typeof value === "object" && value !== null && Symbol.iterator in value)
+    return display(alone(rowBlocks([...(value as Iterable<object>)])));
+  if (isRecord(value) && ("mark" in value || "layer" in value)) {
+    const { title = "", description = title || "A chart", ...spec } = value;
+    return display(
+      alone([
+        charts({ title: String(title), description: String(description), spec: spec as unknown as TopLevelSpec }),
+      ]),
+    );
+  }
+  const view = wholeViewOf(value as Result);
+  return display({ ...view, sections: chosenSections(view, sections) });
 }

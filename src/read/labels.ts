@@ -96,13 +96,14 @@ export class LabelReader {
     if (!first) return undefined;
     const labels = [...this.unknown.keys()];
     const known = [...this.remembered].filter(([, verdict]) => verdict !== null).map(([value]) => labelOf(value));
+    const blank = this.field === "truth" ? "Where there is no trusted label, leave the cell empty. " : "";
     const remedy = labels.every((label) => !Number.isNaN(Number(label)))
       ? "For a score, give the lowest that passes with --pass-at N; for the probability of a pass, use " +
         "--field pass_probability=COLUMN; for labels, use --pass LABEL and --fail LABEL."
       : "If that is a slip, mend the row. Otherwise say which labels pass with --pass LABEL (all others then fail), and add --fail LABEL to leave the rest ungraded.";
     return {
       place: first[1],
-      message: `${this.field} is ${quote(first[0])}, which is not a known label. The labels are ${list([...new Set([...labels, ...known])].map(quote), 12)}. ${remedy}`,
+      message: `${this.field} is ${quote(first[0])}, which is not a known label. The labels are ${list([...new Set([...labels, ...known])].map(quote), 12)}. ${blank}${remedy}`,
     };
   }
 

@@ -1,11 +1,13 @@
 import { type DescribeResult, descriptionOf } from "../grading/describe.js";
-import type { Runs } from "../grading/join.js";
+import { forEachPair, type Runs } from "../grading/join.js";
 import { type Pairing, pairingOf } from "../grading/pairing.js";
 import { rowById, type SettledRun, settleRepeats } from "../grading/run.js";
 import { requireKnownOptions } from "../grading/settings.js";
+import type { Cell } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
+import { flag, shellWord } from "../shell-words.js";
 import { shorten } from "../words.js";
-import { READ_OPTIONS, type ReadOptions, type Role, requireDuplicatesRule } from "./options.js";
+import { READ_OPTIONS, type ReadOptions, type Role, readingFlags, requireDuplicatesRule } from "./options.js";
 import { type ReadRun, readRun, requireOneInstrument, requireSettingsUsed } from "./read-run.js";
 import { type Source, unpack } from "./records.js";
 import { AT } from "./row-builder.js";
@@ -26,6 +28,7 @@ export interface PairOptions extends ReadOptions {
 
 export type RunReader = (source: Source, role: Role, options: ReadOptions) => Promise<ReadRun>;
 
+const PAIR_OPTIONS = [...READ_OPTIONS, "reference", "candidate", "repeat", "questions", "answers"];
 const LONGEST_ANSWER = 1500;
 
 export function sideTablesOf(questions: PairOptions["questions"]): Source[] {
@@ -33,6 +36,14 @@ export function sideTablesOf(questions: PairOptions["questions"]): Source[] {
   return Array.isArray(questions) && questions.every((path) => typeof path === "string")
     ? questions
     : [questions as Source];
+}
+
+function commandLineOf(sources: readonly [Source, Role][], reading: ReadOptions): string | null {
+  if (!sources.every(([source]) => typeof source === "string")) return null;
+  const files = sources.map(([path, role]) =>
+    role === "repeat" || role === "questions" ? flag(role, path) : shellWord(String(path)),
+  );
+  return [...files, ...readingFlags(reading)].join(" ");
 }
 
 export async function readRuns(options: PairOptions, read: RunReader = readRun): Promise<Runs> {
@@ -61,6 +72,7 @@ export async function readRuns(options: PairOptions, read: RunReader = readRun):
     candidate: settled("candidate")[0] as SettledRun,
     repeat: settled("repeat")[0],
     questions: settled("questions"),
+    commandLine: commandLineOf(wanted, reading),
   };
 }
 
@@ -109,14 +121,28 @@ export async function rereadable(source: Source): Promise<Source> {
 
 /** Reads two runs, joins them by id and reduces them to counts, for `compare`, `sweep` and the other analyses. */
 export async function pairRuns(options: PairOptions): Promise<Pairing> {
-  requireKnownOptions(
-    options,
-    [...READ_OPTIONS, "reference", "candidate", "repeat", "questions", "answers"],
-    "pairRuns",
-  );
+  requireKnownOptions(options, PAIR_OPTIONS, "pairRuns");
   const given = options.answers ? { ...options, candidate: await rereadable(options.candidate) } : options;
   const runs = await readRuns(given);
   return options.answers ? withAnswers(pairingOf(runs), runs, given) : pairingOf(runs);
+}
+
+export interface PairedRow
+  extends Pick<Cell, "category" | "step" | "probability" | "first" | "final" | "reference" | "truth" | "decidedBy"> {
+  readonly id: string;
+}
+
+/** The join itself, one row for each question, for exploring with other tools. */
+export async function pairedRows(options: PairOptions): Promise<PairedRow[]> {
+  requireKnownOptions(options, PAIR_OPTIONS, "pairedRows");
+  const rows: PairedRow[] = [];
+  forEachPair(
+    await readRuns(options),
+    ({ id, cell: { category, step, probability, first, final, reference, truth, decidedBy } }) => {
+      rows.push({ id, category, step, probability, first, final, reference, truth, decidedBy });
+    },
+  );
+  return rows;
 }
 
 /** What one run holds: its counts, and which column became which field. */

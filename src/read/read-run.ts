@@ -10,7 +10,7 @@ import { LIMITS } from "./limits.js";
 import { fieldSettings, fieldSpecs, type ReadOptions, type Role, settingsFor, settingsOf } from "./options.js";
 import { readRecords, type Source } from "./records.js";
 import { AT, RowBuilder } from "./row-builder.js";
-import { checkProbabilities, requireColumns } from "./run-checks.js";
+import { checkLabels, checkProbabilities, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
 import { sealWarnings } from "./sheet-keys.js";
 import { loadTextHash } from "./text-hash.js";
@@ -90,7 +90,10 @@ export async function readRun(
     );
   }
   const cautions = readers.flatMap(({ caution }) => (caution ? [`In ${name}, ${caution}`] : []));
-  return { ...run, warnings: [...cautions, ...checkProbabilities(run), ...(await sealWarnings(run))] };
+  return {
+    ...run,
+    warnings: [...cautions, ...checkProbabilities(run), ...checkLabels(run), ...(await sealWarnings(run))],
+  };
 }
 
 /** A setting with no side serves every file that has its path. If none has, it is misspelt. */

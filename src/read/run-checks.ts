@@ -61,3 +61,11 @@ export function checkProbabilities({ input, table, unit }: Run): string[] {
       `If the column is the probability of a pass, ${remedy}.`,
   ];
 }
+
+export function checkLabels({ input, table }: Run): string[] {
+  if (input.role !== "questions" || !("truth" in input.fields)) return [];
+  for (const { truth } of rowsOf(table)) if (truth !== null) return [];
+  return [
+    `No row of ${input.name} has a label in ${quote(input.fields.truth)}. If they are in another column, add --field truth=COLUMN.`,
+  ];
+}

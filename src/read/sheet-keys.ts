@@ -46,7 +46,7 @@ export function sealPathOf(sheet: string): string {
 /** Where a sheet's seal is beside it, checks that the sheet still holds the rows that were drawn. */
 export async function sealWarnings({ input, table }: Run): Promise<string[]> {
   const path = sealPathOf(input.name);
-  const text = "recut_key" in input.fields && (await readFile(path, "utf8").catch(() => undefined));
+  const text = input.role === "questions" && (await readFile(path, "utf8").catch(() => undefined));
   if (!text) return [];
   let seal: { formatVersion?: number; fingerprint?: string } | null;
   try {
@@ -59,6 +59,6 @@ export async function sealWarnings({ input, table }: Run): Promise<string[]> {
   return seal?.fingerprint === sheetFingerprint(rowsOf(table))
     ? []
     : [
-        `${input.name} no longer matches its seal: rows were added, removed or changed, so its labels may not be a random sample.`,
+        `${input.name} no longer matches its seal: rows, or its answer_hash column, were added, removed or changed. Its labels may not be a random sample, or may be of other answers.`,
       ];
 }

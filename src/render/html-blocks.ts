@@ -52,7 +52,8 @@ export type Drawings = (chart: Chart) => string;
 export function blockHtml(block: Block, drawings: Drawings): string {
   switch (block.kind) {
     case "finding":
-      return `<p${classes("finding", block.tone)}>${escapeHtml(block.text)}</p>`;
+    case "status":
+      return `<p${classes(block.kind, block.tone)}>${escapeHtml(block.text)}</p>`;
     case "figures":
       return `<dl class="figures">${block.figures.map(keyFigureHtml).join("")}</dl>`;
     case "subheading":
@@ -66,7 +67,7 @@ export function blockHtml(block: Block, drawings: Drawings): string {
     case "charts": {
       const figures = block.charts.map(
         (chart) =>
-          `<figure><figcaption>${escapeHtml(chart.title)}</figcaption><div class="drawing" role="img" aria-label="${escapeHtml(chart.description)}">${drawings(chart)}</div></figure>`,
+          `<figure${chart.marker ? ` data-marker="${escapeHtml(JSON.stringify(chart.marker))}"` : ""}><figcaption>${escapeHtml(chart.title)}</figcaption><div class="drawing" role="img" aria-label="${escapeHtml(chart.description)}">${drawings(chart)}</div></figure>`,
       );
       return `<div class="charts across-${Math.min(3, figures.length)}">${figures.join("\n")}</div>`;
     }
@@ -85,8 +86,14 @@ export function sectionContent({ title, blocks }: Section, drawings: Drawings): 
 const PAGE_WIDTH = 920;
 const PHONE_WIDTH = 350;
 
-/** Draws a section's charts. A wide chart is drawn a second time for phones, where shrinking it would lose the text. */
-export async function drawCharts({ id, blocks }: Section): Promise<Drawings> {
+/**
+ * Draws a section's charts. A wide chart is drawn a second time for phones, where shrinking it would lose the text;
+ * with `embed`, each is drawn once and handed to it.
+ */
+export async function drawCharts(
+  { id, blocks }: Section,
+  embed?: (svg: string, chart: Chart) => string,
+): Promise<Drawings> {
   const drawn = new Map<Chart, string>();
   for (const block of blocks) {
     if (block.kind !== "charts") continue;
@@ -94,12 +101,14 @@ export async function drawCharts({ id, blocks }: Section): Promise<Drawings> {
     const width = Math.min(680, Math.floor((PAGE_WIDTH - 28 * (across - 1)) / across));
     for (const chart of block.charts) {
       const draw = async (pixels: number): Promise<string> =>
-        withOwnIds(await toSvg(chart.spec, pixels), `${id}-${drawn.size}-${pixels}`);
+        withOwnIds(await toSvg(chart.spec, pixels), `clip-${id}-${drawn.size}-${pixels}`);
       drawn.set(
         chart,
-        width > PHONE_WIDTH
-          ? `<div class="wide">${await draw(width)}</div><div class="narrow">${await draw(PHONE_WIDTH)}</div>`
-          : await draw(width),
+        embed
+          ? embed(await draw(width), chart)
+          : width > PHONE_WIDTH
+            ? `<div class="wide">${await draw(width)}</div><div class="narrow">${await draw(PHONE_WIDTH)}</div>`
+            : await draw(width),
       );
     }
   }

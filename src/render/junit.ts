@@ -1,6 +1,7 @@
 import type { Review } from "../decisions/review.js";
+import { present } from "../views/blocks.js";
 import { type CheckLine, checkLines, lineInWords } from "../views/criteria.js";
-import { settingInWords } from "../views/review.js";
+import { reviewCautions, reviewFinding, settingInWords } from "../views/review.js";
 import { escapeHtml } from "./html-blocks.js";
 import { plainText } from "./plain-text.js";
 
@@ -11,7 +12,10 @@ function escaped(text: string): string {
 /** An inconclusive check is an error and not a skip, which CI would show as green. */
 const ELEMENT_OF = { fail: "failure", inconclusive: "error", skipped: "skipped" } as const;
 
-function suiteXml(name: string, review: Review): string {
+function suiteXml(subject: string, review: Review, warnings: readonly string[]): string {
+  const { registration, bar } = review;
+  const name = `${subject} (${[registration, ...bar.amendments.map(({ direction }) => `amended: ${direction}`)].join("; ")})`;
+  const cautions = present(reviewCautions(review)).flatMap((block) => ("text" in block ? block.text : []));
   const lines = checkLines(review);
   const title = escaped(
     review.recutTo
@@ -28,11 +32,19 @@ function suiteXml(name: string, review: Review): string {
   };
   const counted = (outcome: string): number => lines.filter((line) => line.outcome === outcome).length;
   const counts = `tests="${lines.length}" failures="${counted("fail")}" errors="${counted("inconclusive")}" skipped="${counted("skipped")}"`;
-  return [`  <testsuite name="${title}" ${counts}>`, ...lines.map(caseXml), "  </testsuite>"].join("\n");
+  return [
+    `  <testsuite name="${title}" ${counts}>`,
+    ...lines.map(caseXml),
+    `    <system-err>${[reviewFinding(review).text, ...cautions, ...warnings].map(escaped).join("\n")}</system-err>`,
+    "  </testsuite>",
+  ].join("\n");
 }
 
-export function junitXml(reviews: readonly (readonly [name: string, review: Review])[]): string {
-  const suites = reviews.map(([name, review]) => suiteXml(name, review));
+export function junitXml(
+  reviews: readonly (readonly [name: string, review: Review])[],
+  warnings: readonly string[],
+): string {
+  const suites = reviews.map(([name, review]) => suiteXml(name, review, warnings));
   return ['<?xml version="1.0" encoding="UTF-8"?>', '<testsuites name="recut">', ...suites, "</testsuites>", ""].join(
     "\n",
   );

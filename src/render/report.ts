@@ -14,6 +14,6 @@ export function toMarkdown(result: Result): string {
 
 /** A result as one self-contained HTML page. The same result always gives the same bytes. */
 export async function toHtml(result: Result): Promise<string> {
-  const { renderHtml } = await import("./html.js");
-  return renderHtml(viewOf(result));
+  const { reportPage } = await import("../page/report-page.js");
+  return reportPage(result);
 }

@@ -54,13 +54,14 @@ export const STYLE: string = `
 .recut h3+.charts{margin-top:6px}
 .recut figure{margin:0;min-width:0}
 .recut figcaption{font-size:13px;font-weight:600;margin-bottom:4px}
-.recut svg{display:block;max-width:100%;height:auto}
+.recut svg,.recut img{display:block;max-width:100%;height:auto}
 .recut .narrow{display:none}
 .recut :focus-visible{outline:2px solid var(--accent);outline-offset:2px}
 ${tones.join("\n")}
 .recut td:is(.lenient,.strict,.good,.bad,.unsure){font-weight:600}
 .recut .finding{font-size:20px;line-height:1.45;margin:22px 0 10px;max-width:none;color:var(--ink)}
 .recut .finding:is(.good,.bad,.unsure){border-left:4px solid var(--tone);padding-left:14px}
+.recut .status{border-left:4px solid var(--tone);padding:2px 0 2px 12px;color:var(--ink);font-weight:600;max-width:none}
 ${chartColours.join("\n")}
 @media screen and (max-width:700px){
 .recut .charts{grid-template-columns:minmax(0,1fr)}
@@ -70,7 +71,36 @@ ${chartColours.join("\n")}
 .recut .table{background:linear-gradient(to left,var(--paper) 30%,transparent) right/40px 100% no-repeat local,linear-gradient(to left,var(--rule),transparent) right/14px 100% no-repeat scroll}
 }`.replace(/\n/g, "");
 
+export const CONTROL_STYLE: string = `
+.recut [data-id=summary]{display:flow-root}
+.recut [data-id=controls] h2{margin-top:20px}
+.recut .slider{display:grid;grid-template-columns:9em minmax(0,1fr) 6.5em auto;gap:0 16px;align-items:start;font-size:14px;min-height:44px}
+.recut .slider>span{font-weight:600;padding-top:3px;overflow-wrap:anywhere}
+.recut .slider label{padding-top:3px}
+.recut .track{position:relative;padding-bottom:16px}
+.recut .track input{width:100%;height:26px;margin:0;display:block}
+.recut .track .idle{opacity:.4}
+.recut .mark{position:absolute;top:24px;left:calc(8px + var(--at)*(100% - 16px));transform:translateX(-100%);font-size:11px;line-height:14px;color:var(--muted);white-space:nowrap;border-right:2px solid var(--muted);padding-right:4px;margin-left:1px}
+.recut .controls input{accent-color:var(--accent)}
+.recut .controls :is([type=number],[type=search],select,button){font:inherit;font-size:13px;color:var(--ink);background:var(--paper);border:1px solid var(--faint);border-radius:4px;padding:3px 8px;min-width:0;max-width:16em}
+.recut .controls button{background:var(--panel);cursor:pointer}
+.recut .controls ::placeholder{color:var(--muted)}
+.recut .controls label{display:flex;gap:6px;align-items:center;font-size:13px}
+.recut .toolbar{display:flex;flex-wrap:wrap;gap:8px 18px;align-items:center;margin:4px 0 14px}
+.recut [aria-busy=true] .drawing{opacity:.25}
+@media screen and (max-width:700px){
+.recut .slider{grid-template-columns:minmax(0,1fr) 6.5em auto}
+.recut .track{grid-column:1/-1;grid-row:2;margin-bottom:8px}
+}
+@media print{.recut .controls{display:none}.recut [data-id=summary]{min-height:0!important}}`.replace(/\n/g, "");
+
 export const PAGE_STYLE: string = `
+.recut details{font-size:12px;color:var(--muted);margin:10px 0}
+.recut details pre{color:var(--ink)}
+.recut summary{cursor:pointer;width:fit-content}
+.recut .output h2{font-size:15px;margin-top:16px;padding-top:0;border:0}
+.recut li{max-width:48em}
+.recut a{color:var(--accent)}
 body.recut{margin:0}
 .recut main{max-width:968px;margin:0 auto;padding:36px 24px 72px}
 @media screen and (max-width:700px){.recut main{padding:20px 16px 48px}}

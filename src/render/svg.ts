@@ -53,14 +53,20 @@ function textWidth({ fontSize = 11 }: TextItem, text: unknown): number {
 
 /** Draws a spec `width` pixels wide in all. Vega is loaded here, on first use: it takes half a second. */
 export async function toSvg(spec: TopLevelSpec, width: number): Promise<string> {
-  const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
+  const [vega, { compile }, { expressionInterpreter }] = await Promise.all([
+    import("vega"),
+    import("vega-lite"),
+    import("vega-interpreter"),
+  ]);
   (vega as unknown as { textMetrics: { width: typeof textWidth } }).textMetrics.width = textWidth;
   const sized = { width, autosize: { type: "fit-x", contains: "padding" }, padding: 4, ...spec } as TopLevelSpec;
-  const view = new vega.View(vega.parse(compile(sized, { config: THEME }).spec), { renderer: "none" });
+  // Expressions are interpreted, since a report's policy forbids generated code.
+  const runtime = vega.parse(compile(sized, { config: THEME }).spec, undefined, { ast: true });
+  const view = new vega.View(runtime, { renderer: "none", expr: expressionInterpreter });
   const svg = await view.toSVG();
   view.finalize();
   return svg.replace(/<[^>]+>/g, (tag) =>
-    tag.replace(/(\.\d\d)\d+/g, "$1").replace(/ (font-family|pointer-events)="[^"]*"/g, ""),
+    tag.replace(/(\.\d\d)\d+/g, "$1").replace(/ (font-family|pointer-events|role|aria-roledescription)="[^"]*"/g, ""),
   );
 }
 
@@ -68,7 +74,7 @@ export async function toSvg(spec: TopLevelSpec, width: number): Promise<string> 
 export function withOwnIds(svg: string, prefix: string): string {
   const ids = new Map<string, string>();
   return svg.replace(/<[^>]+>/g, (tag) =>
-    tag.replace(/(?<= id="|url\(#)(clip|gradient_)\d+/g, (id) => {
+    tag.replace(/(?<= id="|url\(#)(clip|gradient_)[\w-]+/g, (id) => {
       if (!ids.has(id)) ids.set(id, `${prefix}-${ids.size}`);
       return ids.get(id) ?? id;
     }),

@@ -72,5 +72,5 @@ export function renderText({ title, subtitle, sections }: View, columns: number 
       section.title === null ? "" : `== ${plainText(section.title)} ==`,
       ...section.blocks.map((block) => blockText(block, width)),
     ]);
-  return `${[...parts, wrap(`${title}: ${subtitle}`, width)].filter(Boolean).join("\n\n")}\n`;
+  return `${[...parts, title && wrap(`${title}: ${subtitle}`, width)].filter(Boolean).join("\n\n")}\n`;
 }

@@ -28,8 +28,14 @@ export function rowsForChance(claim: Claim, agreement: number, chance: number): 
   const sizeAt = (errors: number): number => rowsNeeded(claim, errors) ?? Number.POSITIVE_INFINITY;
   const chanceAt = (errors: number, rows: number): number =>
     Number.isFinite(rows) ? binomialCdf(errors, rows, 1 - agreement) : 1;
-  const errors = smallestWhere((allowed) => chanceAt(allowed, sizeAt(allowed)) >= chance, 0, MOST_ROWS);
-  const steady = smallestWhere((allowed) => chanceAt(allowed, sizeAt(allowed + 1) - 1) >= chance, 0, MOST_ROWS);
-  if (errors === null || steady === null || !Number.isFinite(sizeAt(steady + 1))) return null;
+  const reaches = (allowed: number): boolean => chanceAt(allowed, sizeAt(allowed)) >= chance;
+  const stays = (allowed: number): boolean => chanceAt(allowed, sizeAt(allowed + 1) - 1) >= chance;
+  const [reached, stayed] = [smallestWhere(reaches, 0, MOST_ROWS), smallestWhere(stays, 0, MOST_ROWS)];
+  if (reached === null || stayed === null || !Number.isFinite(sizeAt(stayed + 1))) return null;
+  // Whole rows make both ragged near their edge, so the neighbours are looked at too.
+  const around = (edge: number): number[] =>
+    Array.from({ length: 81 }, (_, step) => edge - 40 + step).filter((allowed) => allowed >= 0);
+  const errors = around(reached).find(reaches) ?? reached;
+  const steady = (around(stayed).findLast((allowed) => !stays(allowed)) ?? -1) + 1;
   return { rows: sizeAt(errors), errors, chance: chanceAt(errors, sizeAt(errors)), steadyFrom: sizeAt(steady) };
 }

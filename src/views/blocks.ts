@@ -22,6 +22,8 @@ export interface Chart {
   readonly description: string;
   /** The renderer sets the width. */
   readonly spec: TopLevelSpec;
+  /** For a curve whose marker a page can move: its slice, and the cutoff at which its axis starts. */
+  readonly marker?: { readonly slice: string | null; readonly from: number };
 }
 
 export interface KeyFigure {
@@ -33,7 +35,7 @@ export interface KeyFigure {
 
 /** All text in a block is plain. Renderers escape it, so a user's text can stand anywhere. */
 export type Block =
-  | { readonly kind: "finding"; readonly text: string; readonly tone?: Tone | undefined }
+  | { readonly kind: "finding" | "status"; readonly text: string; readonly tone?: Tone | undefined }
   | { readonly kind: "figures"; readonly figures: readonly KeyFigure[] }
   | { readonly kind: "text" | "note" | "warning" | "code" | "subheading"; readonly text: string }
   | {

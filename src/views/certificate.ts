@@ -16,10 +16,10 @@ function roughly(rows: number): string {
   return count(Math.ceil(rows / unit) * unit);
 }
 
-export function whatItWouldTake({ rows, moreRows, moreRowsAtBest }: Certificate): string {
+export function whatItWouldTake({ rows, unit, moreRows, moreRowsAtBest }: Certificate): string {
   if (rows === 0) return "no row can be tested";
-  if (moreRows !== null) return `about ${roughly(moreRows)} more rows like these would do`;
-  return `at these error rates no number of rows would do${moreRowsAtBest === null ? "" : `; about ${roughly(moreRowsAtBest)} more would if none of them disagreed`}`;
+  if (moreRows !== null) return `about ${roughly(moreRows)} more ${unit}s like these would do`;
+  return `at these error rates no number of ${unit}s would do${moreRowsAtBest === null ? "" : `; about ${roughly(moreRowsAtBest)} more would if none of them disagreed`}`;
 }
 
 export function certificateFinding([all, ...slices]: readonly Certificate[]): Maybe<Block> {
@@ -30,7 +30,7 @@ export function certificateFinding([all, ...slices]: readonly Certificate[]): Ma
       cutoff === null ? [] : `${cutoffText(cutoff)} for ${category}`,
     );
     const text = sentences(
-      `No cutoff for all rows can be certified for ${claim}, from ${plural(all.rows, "row")}: ${whatItWouldTake(all)}.`,
+      `No cutoff for all rows can be certified for ${claim}, from ${plural(all.rows, all.unit)}: ${whatItWouldTake(all)}.`,
       certified.length > 0 && `Certified by slice: ${list(certified, 4)}.`,
     );
     return { kind: "finding", tone: "unsure", text };
@@ -60,7 +60,7 @@ export function certificateSection(certified: readonly Certificate[]): Section {
       rows,
       [
         ["Slice", nameOf],
-        ["Rows tested", (row) => count(row.rows)],
+        [rows.some(({ unit }) => unit === "cluster") ? "Clusters tested" : "Rows tested", (row) => count(row.rows)],
         [
           "Certified",
           (row) => (row.cutoff === null ? { text: "cannot", tone: "unsure" } : { text: cutoffOf(row), tone: "good" }),

@@ -1,8 +1,8 @@
 import type { CompareResult } from "../grading/compare.js";
-import { charts, note, section, text, type View, warnings } from "./blocks.js";
+import { charts, note, section, type View, warnings } from "./blocks.js";
 import { agreementSection, costSection, disagreementSection, funnelSection, scoresSection } from "./comparison.js";
-import { agreementFinding, costFinding, keyFigures } from "./finding.js";
-import { curveCharts } from "./grading-charts.js";
+import { curveCharts } from "./curve-charts.js";
+import { summaryBlocks } from "./finding.js";
 import { GRADING_TERMS, methodSection, subtitleOf } from "./method.js";
 import { calibrationSection, truthSection } from "./truth.js";
 
@@ -14,12 +14,7 @@ export function viewCompare(result: CompareResult): View {
     title: "Grader comparison",
     subtitle: subtitleOf(result.inputs),
     sections: [
-      section("finding", null, [
-        { kind: "finding", text: agreementFinding(result) },
-        text(costFinding(result.cost)),
-        keyFigures(result),
-        ...warnings(result.warnings),
-      ]),
+      section("finding", null, [...summaryBlocks(result, { isHeadline: true }), ...warnings(result.warnings)]),
       agreementSection(result),
       scoresSection(result),
       truthSection(result),
@@ -31,7 +26,7 @@ export function viewCompare(result: CompareResult): View {
           curve.length === 0
             ? []
             : [
-                charts(...curveCharts(curve, marker, floor, true)),
+                charts(...curveCharts(curve, { marker, floor, isComplete: true })),
                 note(
                   "One cutoff for all rows.",
                   marker !== null && "The vertical line marks this report's.",

@@ -30,7 +30,8 @@ export interface CheckLine {
 }
 
 function evidenceOf({ evidence, bound, outcome }: Check): string {
-  if (!evidence || bound === null) return bound === null ? "the floor was not measured: add --repeat" : "";
+  if (!evidence || bound === null)
+    return bound === null ? "the floor was not measured on most of these rows, which takes --repeat" : "";
   const [low, high] = evidence.bounds.map((end) => percent(end, 1, bound));
   const level = chosenPercent(evidence.confidence);
   if (evidence.outcome === "pass") return `shown: at least ${low} at ${level}`;
@@ -131,7 +132,7 @@ export function checkLines({ criteria, safeguards }: Omit<Judgement, "outcome">)
       number,
       slice,
       asks: "a slice to judge",
-      value: "none",
+      value: UNDEFINED,
       counts: "",
       evidence: "nothing was compared",
       outcome: result.outcome,

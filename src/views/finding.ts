@@ -2,7 +2,7 @@ import type { Comparison, EvalCost } from "../grading/compare.js";
 import type { Figures } from "../grading/figures.js";
 import { topSlices } from "../grading/top-slices.js";
 import { count, list, plural } from "../words.js";
-import { type Block, type KeyFigure, type Maybe, present, sentences } from "./blocks.js";
+import { type Block, type KeyFigure, type Maybe, present, sentences, text } from "./blocks.js";
 import { cutoffText, dollars, percent, percentRange, pStatement, UNDEFINED } from "./numbers.js";
 
 export function isAlone({ pairing }: Comparison): boolean {
@@ -59,7 +59,7 @@ function whereTheyFall({ overall, categories }: Comparison): string {
     : "";
 }
 
-export function agreementFinding(comparison: Comparison): string {
+function agreementFinding(comparison: Comparison): string {
   const { compared, lenient, strict, agreement, agreementInterval, cutoff } = comparison.overall;
   if (compared === 0) return `${opening(comparison)}, ${whyNothingCompared(comparison)}.`;
   const verb = cutoff === null && comparison.live ? "agreed" : "agrees";
@@ -69,7 +69,7 @@ export function agreementFinding(comparison: Comparison): string {
   return `${agrees}, with ${count(lenient)} lenient and ${count(strict)} strict.${whereTheyFall(comparison)}`;
 }
 
-export function costFinding(cost: EvalCost | null): Maybe<string> {
+function costFinding(cost: EvalCost | null): Maybe<string> {
   if (!cost) return null;
   const amount = (value: number, basis: string): string =>
     `${basis === "billed" ? "a billed" : "an estimated"} ${dollars(value)}`;
@@ -86,7 +86,7 @@ export function costFinding(cost: EvalCost | null): Maybe<string> {
   return `An eval costs ${amount(cost.twoStage, cost.twoStageBasis)} against ${all} with the reference alone${change}.`;
 }
 
-export function keyFigures({ overall, cost }: Comparison): Block {
+function keyFigures({ overall, cost }: Comparison): Block {
   const isMeasured = overall.compared > 0;
   return {
     kind: "figures",
@@ -123,6 +123,20 @@ export function keyFigures({ overall, cost }: Comparison): Block {
       },
     ]),
   };
+}
+
+/** The opening of a comparison. `subject` names it, where a report has several. */
+export function summaryBlocks(
+  comparison: Comparison,
+  { isHeadline, subject, remark }: { isHeadline: boolean; subject?: string | undefined; remark?: Maybe<string> },
+): Maybe<Block>[] {
+  const own = agreementFinding(comparison);
+  const finding = subject === undefined ? own : `In ${subject}, ${own.replace(/^./, (letter) => letter.toLowerCase())}`;
+  return [
+    isHeadline && { kind: "finding", text: finding },
+    text(!isHeadline && finding, costFinding(comparison.cost), remark),
+    keyFigures(comparison),
+  ];
 }
 
 export function leanFinding({ overall, categories }: Comparison): Maybe<string> {

@@ -7,6 +7,7 @@ export const UNDEFINED = "–";
 /** Takes as many decimals as it needs to stay on the right side of 0, 100% and `bar`: 0.9996 is not "100.0%". */
 export function percent(value: number | null | undefined, decimals: number = 1, bar?: number): string {
   if (value === null || value === undefined) return UNDEFINED;
+  if (bar === undefined && value > 0.99999 && value < 1) return "99.999%";
   const marks = [0, 1, bar ?? 1];
   const misleads = (digits: number): boolean => {
     const shown = Number(`${(value * 100).toFixed(digits)}e-2`);

@@ -17,7 +17,7 @@ import {
 } from "./blocks.js";
 import { agreementSection, costSection, disagreementSection, funnelSection, scoresSection } from "./comparison.js";
 import { criteriaBlocks, reasonsFor, TONE_OF, VERB_OF } from "./criteria.js";
-import { agreementFinding, costFinding, keyFigures } from "./finding.js";
+import { summaryBlocks } from "./finding.js";
 import { type Definition, GRADING_TERMS, methodSection, shortNames, subtitleOf } from "./method.js";
 import { cutoffText } from "./numbers.js";
 import { truthSection } from "./truth.js";
@@ -47,7 +47,7 @@ function whenOf(time: string): string {
 }
 
 /** The outcome at the bar's own cutoffs always comes first. */
-export function reviewFinding(review: Review, subject: string = "The review"): Block {
+export function reviewFinding(review: Review, subject: string = "The review"): Extract<Block, { tone?: unknown }> {
   const { outcome, outcomeBeforeRecut, criteriaBeforeRecut, safeguards, recutTo, bar } = review;
   const before = {
     outcome: outcomeBeforeRecut ?? outcome,
@@ -55,15 +55,30 @@ export function reviewFinding(review: Review, subject: string = "The review"): B
     safeguards,
   };
   const standing = bar.registeredAt === null ? "unregistered" : bar.amendments.length > 0 ? "amended" : "registered";
-  const all = before.criteria.length === 1 ? "its one criterion" : `all ${before.criteria.length} criteria`;
+  const skipped = [
+    ...new Set(
+      review.criteria
+        .flatMap(({ checks }) => checks)
+        .flatMap((check) => (check.outcome === "skipped" ? (check.slice ?? []) : [])),
+    ),
+  ];
+  const all =
+    before.criteria.length === 1
+      ? "its one criterion"
+      : before.criteria.length === 2
+        ? "both criteria"
+        : `all ${before.criteria.length} criteria`;
   const against = recutTo ? `at the ${standing} bar's own cutoffs` : `against the ${standing} bar`;
   return {
     kind: "finding",
     tone: recutTo && outcome === "pass" && before.outcome !== "pass" ? "unsure" : TONE_OF[outcome],
     text: sentences(
-      `${subject} ${VERB_OF[before.outcome]} ${against}${before.outcome === "pass" ? `, on ${all}` : reasonsFor(before)}.`,
+      `${subject} ${VERB_OF[before.outcome]} ${against}${before.outcome === "pass" ? `, on ${all}${recutTo ? "" : ` and ${plural(review.comparison.overall.compared, "compared row")}`}` : reasonsFor(before)}.`,
       recutTo &&
         `Re-cut to ${settingInWords(recutTo)}, chosen after looking, it ${VERB_OF[outcome]}${reasonsFor(review)}.`,
+      outcome === "pass" &&
+        skipped.length > 0 &&
+        `Nothing was compared, and so nothing judged, in ${list(skipped, 4)}.`,
     ),
   };
 }
@@ -71,7 +86,7 @@ export function reviewFinding(review: Review, subject: string = "The review"): B
 function passingHint(cutoffs: Cutoffs | null): string {
   return cutoffs
     ? `The loosest stricter cutoff that would have passed is ${settingInWords(cutoffs)}. That is chosen after looking, so only a new run can confirm it.`
-    : "No stricter cutoff on the failed slices would have passed.";
+    : "A search of stricter cutoffs on the failed slices found none that would have passed.";
 }
 
 /** What weakens a review's standing as a test that was fixed beforehand. */
@@ -168,8 +183,7 @@ export function viewReview(result: ReviewResult): View {
       section("finding", null, [
         reviewFinding(result),
         ...reviewCautions(result),
-        text(agreementFinding(comparison), costFinding(comparison.cost)),
-        keyFigures(comparison),
+        ...summaryBlocks(comparison, { isHeadline: false }),
         ...warnings(result.warnings),
       ]),
       section("criteria", "Criteria", criteriaSectionBlocks(result)),

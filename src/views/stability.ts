@@ -4,7 +4,7 @@ import { count, list, plural } from "../words.js";
 import { type Column, charts, note, section, table, type View, warnings } from "./blocks.js";
 import { intervalChart } from "./chart-parts.js";
 import { GRADING_TERMS, methodSection, shortNames } from "./method.js";
-import { percent, percentRange, points, pStatement, pValue } from "./numbers.js";
+import { percent, percentRange, points, pStatement, pValue, UNDEFINED } from "./numbers.js";
 
 const CHANGE_COLUMNS: readonly Column<{ scores: Scores; pValueHolm: number }>[] = [
   ["Rows", ({ scores }) => count(scores.rows)],
@@ -66,7 +66,10 @@ export function viewStability(result: StabilityResult): View {
         table<(typeof steps)[number]>("Paired changes", steps, [
           ["Step", stepName],
           ...CHANGE_COLUMNS,
-          ["Flips on the same answer", ({ flippedOnSameAnswer }) => count(flippedOnSameAnswer)],
+          [
+            "Flips on the same answer",
+            ({ flippedOnSameAnswer }) => (flippedOnSameAnswer === null ? UNDEFINED : count(flippedOnSameAnswer)),
+          ],
         ]),
         note(
           "Each step is on the questions that both runs graded. A verdict that flips on an identical answer is the grader's own noise.",

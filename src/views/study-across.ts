@@ -1,22 +1,24 @@
 import type { Difference, Pooled } from "../decisions/across.js";
 import type { ChoiceResult, Trial } from "../decisions/choices.js";
 import { count, list } from "../words.js";
-import { type Block, type Maybe, note, type Section, section, table, text } from "./blocks.js";
+import { type Block, type Column, type Maybe, note, type Section, section, table, text } from "./blocks.js";
 import { whatItWouldTake } from "./certificate.js";
 import { AGREEMENT_COLUMNS } from "./comparison.js";
 import { chosenPercent, cutoffText, directed, percent, pValue } from "./numbers.js";
 import { ALL_ROWS } from "./slices.js";
 
+const P_COLUMN: Column<Pooled | Difference> = ["p", (row) => `${pValue(row)}${row.descriptive ? ", descriptive" : ""}`];
+
 export function pooledSection(pooled: readonly Pooled[]): Section {
   return section("pooled", "Lenient against strict, pooled", [
-    table("Pooled disagreements", pooled, [
+    table<Pooled>("Pooled disagreements", pooled, [
       ["Slice", ({ slice }) => slice ?? ALL_ROWS],
       ["Cutoff", ({ cutoff }) => cutoffText(cutoff ?? "as recorded")],
       ["Pooled from", ({ comparisons }) => list(comparisons, 6), "name"],
       ["Compared", ({ compared }) => count(compared)],
       ["Lenient", ({ lenient }) => directed(lenient, "lenient")],
       ["Strict", ({ strict }) => directed(strict, "strict")],
-      ["p", (row) => `${pValue(row)}${row.descriptive ? ", descriptive" : ""}`],
+      P_COLUMN,
     ]),
     note(
       pooled.some(({ descriptive }) => descriptive) &&
@@ -31,17 +33,18 @@ export function differencesSection(differences: readonly Difference[]): Section 
       ? "Pass rate, by the reference"
       : `Agreement in ${slice ?? "all rows"}${cutoff === null ? "" : ` at ${cutoffText(cutoff)}`}`;
   return section("differences", "Do the comparisons differ?", [
-    table("Differences between comparisons", differences, [
+    table<Difference>("Differences between comparisons", differences, [
       ["Measure", measureOf],
       ["Between", ({ comparisons }) => list(comparisons), "name"],
       ["Rates", ({ rates }) => rates.map((rate) => percent(rate)).join(", ")],
       ["Questions", ({ test, rows }) => (test === "mcnemar" ? `${count(rows[0])} shared` : list(rows.map(count)))],
       ["Test", ({ discordant }) => (discordant ? `McNemar, ${discordant.map(count).join(" to ")}` : "Fisher"), "name"],
-      ["p", (row) => pValue(row)],
+      P_COLUMN,
     ]),
     note(
       differences.length > 0 &&
         "McNemar's test is on the questions that both have, and Fisher's is used only where they share none. The p-values are not adjusted, and a large one does not show that the two are alike.",
+      differences.some(({ descriptive }) => descriptive) && "Descriptive: clusters repeat, so the p-value is no test.",
     ),
   ]);
 }

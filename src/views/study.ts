@@ -2,22 +2,11 @@ import type { StudyComparison, StudyResult, StudyRow } from "../decisions/study.
 import type { Comparison } from "../grading/compare.js";
 import { topSlices } from "../grading/top-slices.js";
 import { count, plural } from "../words.js";
-import {
-  type Block,
-  charts,
-  type Maybe,
-  note,
-  type Section,
-  section,
-  table,
-  text,
-  type View,
-  warnings,
-} from "./blocks.js";
+import { type Block, charts, type Maybe, note, type Section, section, table, type View, warnings } from "./blocks.js";
 import { CERTIFICATE_TERM } from "./certificate.js";
 import { intervalChart } from "./chart-parts.js";
 import { AGREEMENT_COLUMNS, disagreementSection, smallSliceNote } from "./comparison.js";
-import { agreementFinding, costFinding, cutoffsInWords, keyFigures } from "./finding.js";
+import { cutoffsInWords, summaryBlocks } from "./finding.js";
 import { directionChart } from "./grading-charts.js";
 import { GRADING_TERMS, methodSection, subtitleOf } from "./method.js";
 import { cutoffText, directed, dollars, percent, pValue, UNDEFINED } from "./numbers.js";
@@ -39,19 +28,17 @@ function settingName(comparison: Comparison): string {
   return comparison.overall.cutoff !== null ? cutoffsInWords(comparison) : comparison.live ? "as it ran" : "none";
 }
 
-function findingSection({ comparisons, warnings: messages }: StudyResult): Section {
+function openingSections({ comparisons, warnings: messages }: StudyResult): Section[] {
   const lead = leadOf(comparisons);
   const shown = finalOf(lead);
   const reviews = comparisons.flatMap(({ name, review }) =>
     review ? [reviewFinding(review, `The review of ${name}`), ...reviewCautions(review)] : [],
   );
-  const summary = `In ${lead.name}, ${agreementFinding(shown).replace(/^./, (letter) => letter.toLowerCase())}`;
-  return section("finding", null, [
-    ...(reviews.length > 0 ? reviews : [{ kind: "finding", text: summary } as const]),
-    text(reviews.length > 0 && summary, costFinding(shown.cost)),
-    keyFigures(shown),
-    ...warnings(messages),
-  ]);
+  return [
+    section("finding", null, reviews),
+    section("summary", null, summaryBlocks(shown, { isHeadline: reviews.length === 0, subject: lead.name })),
+    section("warnings", null, warnings(messages)),
+  ];
 }
 
 function resultsSection({ results, comparisons }: StudyResult): Section {
@@ -179,7 +166,7 @@ export function viewStudy(result: StudyResult): View {
     title: result.title,
     subtitle: `A study of ${plural(comparisons.length, "comparison")}`,
     sections: [
-      findingSection(result),
+      ...openingSections(result),
       ...reviews,
       resultsSection(result),
       costSection(result),

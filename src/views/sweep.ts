@@ -1,20 +1,9 @@
 import type { Comparison, SweepPoint } from "../grading/compare.js";
 import { clears } from "../grading/cutoff.js";
-import type { SweepResult } from "../grading/sweep.js";
+import { OPENINGS, type SweepResult } from "../grading/sweep.js";
 import { topSlices } from "../grading/top-slices.js";
 import { count } from "../words.js";
-import {
-  type Block,
-  charts,
-  type Maybe,
-  note,
-  type Section,
-  section,
-  table,
-  text,
-  type View,
-  warnings,
-} from "./blocks.js";
+import { type Block, charts, type Maybe, note, type Section, section, table, type View, warnings } from "./blocks.js";
 import { CERTIFICATE_TERM, certificateFinding, certificateSection } from "./certificate.js";
 import {
   AGREEMENT_COLUMNS,
@@ -26,16 +15,17 @@ import {
   scoresSection,
   smallSliceNote,
 } from "./comparison.js";
-import { agreementFinding, costFinding, keyFigures } from "./finding.js";
-import { curveCharts } from "./grading-charts.js";
+import { curveCharts } from "./curve-charts.js";
+import { summaryBlocks } from "./finding.js";
 import { GRADING_TERMS, methodSection, subtitleOf } from "./method.js";
 import { cutoffText, dollars, percent } from "./numbers.js";
+import { criteriaSectionBlocks, registrationBlocks, reviewCautions, reviewFinding } from "./review.js";
 import { ALL_ROWS } from "./slices.js";
 import { calibrationSection, truthByCutoff, truthSection } from "./truth.js";
 
 const USUAL_CUTOFFS = [0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999];
 const MOST_TABLE_ROWS = 16;
-const MOST_CHART_POINTS = 150;
+const MOST_CHART_POINTS = 100;
 const MOST_CHARTED_SLICES = 6;
 
 /** The loosest and strictest points, and those that the usual cutoffs and the marked one come to. */
@@ -87,26 +77,39 @@ function cutoffTable(curve: readonly SweepPoint[], marker: number | null): Maybe
 }
 
 /** The curves of all rows and, where they are few, of each group and each category outside the groups. */
-export function curveBlocks(points: readonly SweepPoint[], shown: Comparison, isComplete: boolean): Maybe<Block>[] {
+export function curveBlocks(
+  points: readonly SweepPoint[],
+  shown: Comparison,
+  { isComplete, marked, withOverall }: { isComplete: boolean; marked: Comparison | null; withOverall: boolean },
+): Maybe<Block>[] {
+  const curveOf = (name: string | null): SweepPoint[] => points.filter(({ category }) => category === name);
   const top = topSlices(shown);
-  const slices = [
-    { ...shown.overall, name: null },
-    ...(top.length > 1 && top.length <= MOST_CHARTED_SLICES ? top : []),
-  ];
-  return slices.flatMap(({ name, cutoff, floor }): Maybe<Block>[] => [
-    slices.length > 1 && { kind: "subheading", text: name ?? ALL_ROWS },
-    charts(
-      ...curveCharts(
-        chartable(points.filter(({ category }) => category === name)),
-        typeof cutoff === "number" ? cutoff : null,
-        floor?.source === "escalated" ? floor : null,
-        isComplete,
+  const own =
+    top.length > 1 && top.length <= MOST_CHARTED_SLICES
+      ? top.filter(({ name }) => curveOf(name).some(({ handled }) => handled > 0))
+      : [];
+  const slices = [...(withOverall || own.length === 0 ? [{ ...shown.overall, name: null }] : []), ...own];
+  const numeric = (cutoff: unknown): number | null => (typeof cutoff === "number" ? cutoff : null);
+  const fixed = marked ?? shown;
+  return [
+    ...slices.flatMap(({ name, cutoff, floor }): Maybe<Block>[] => [
+      own.length > 0 && { kind: "subheading", text: name ?? ALL_ROWS },
+      charts(
+        ...curveCharts(chartable(curveOf(name)), {
+          marker: numeric(cutoff),
+          fixedMarker: numeric(
+            (name === null ? fixed.overall : topSlices(fixed).find((slice) => slice.name === name))?.cutoff,
+          ),
+          floor: floor?.source === "escalated" ? floor : null,
+          isComplete,
+        }),
       ),
-    ),
-  ]);
+    ]),
+    note(`The solid line is the cutoff in force${marked ? ", and the dotted one the bar's own" : ""}.`),
+  ];
 }
 
-function cutoffSections({ points, shown, cutoffsAre }: SweepResult): Section[] {
+function cutoffSections({ points, shown, cutoffsAre, review }: SweepResult): Section[] {
   const marker = typeof shown.overall.cutoff === "number" ? shown.overall.cutoff : null;
   return [
     section(
@@ -121,7 +124,11 @@ function cutoffSections({ points, shown, cutoffsAre }: SweepResult): Section[] {
       ...section(
         "curves",
         "Coverage, agreement and cost by cutoff",
-        curveBlocks(points, shown, cutoffsAre !== "given"),
+        curveBlocks(points, shown, {
+          isComplete: cutoffsAre !== "given",
+          marked: review?.comparison ?? null,
+          withOverall: true,
+        }),
       ),
       isAppendix: true,
     },
@@ -129,22 +136,27 @@ function cutoffSections({ points, shown, cutoffsAre }: SweepResult): Section[] {
 }
 
 export function viewSweep(result: SweepResult): View {
-  const { shown } = result;
+  const { shown, review, certified } = result;
   return {
     title: "Cutoff sweep",
     subtitle: subtitleOf(result.inputs),
     sections: [
       section("finding", null, [
-        certificateFinding(result.certified) || { kind: "finding", text: agreementFinding(shown) },
-        text(
-          result.certified.length > 0 && agreementFinding(shown),
-          costFinding(shown.cost),
-          result.shownBecause === "example" &&
-            `This cutoff is an example, not a recommendation${result.certified.length > 0 ? "" : ": --target certifies one"}.`,
-        ),
-        keyFigures(shown),
-        ...warnings(result.warnings),
+        review && reviewFinding(review),
+        ...(review ? reviewCautions(review) : []),
+        certificateFinding(certified),
       ]),
+      section(
+        "summary",
+        null,
+        summaryBlocks(shown, { isHeadline: certified.length === 0 && !review, remark: OPENINGS[result.shownBecause] }),
+      ),
+      section("warnings", null, warnings(result.warnings)),
+      section(
+        "criteria",
+        "The pass bar",
+        review ? [...criteriaSectionBlocks(review), ...registrationBlocks(review)] : [],
+      ),
       certificateSection(result.certified),
       ...cutoffSections(result),
       agreementSection(shown),

@@ -22,7 +22,10 @@ import { isOverall, labelOf, namedSlices } from "./slices.js";
 function gradersOf(truth: Truth, isTwoStage: boolean): (Accuracy & { name: string })[] {
   return present([
     truth.reference && { ...truth.reference, name: "The reference alone" },
-    truth.first && { ...truth.first, name: "The first pass alone" },
+    truth.first && {
+      ...truth.first,
+      name: truth.first.rows < truth.rows ? "The first pass, where recorded" : "The first pass alone",
+    },
     isTwoStage && truth.twoStage && { ...truth.twoStage, name: "Two-stage" },
   ]);
 }

@@ -60,7 +60,12 @@ function fullView(result: Result): View {
   }
 }
 
+/** With the sections that these runs leave empty. */
+export function wholeViewOf(result: Result): View {
+  return fullView(result?.warnings ? { ...result, warnings: withShortNames(result) } : result);
+}
+
 export function viewOf(result: Result): View {
-  const view = fullView(result?.warnings ? { ...result, warnings: withShortNames(result) } : result);
+  const view = wholeViewOf(result);
   return { ...view, sections: view.sections.filter(({ blocks }) => blocks.length > 0) };
 }

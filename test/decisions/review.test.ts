@@ -23,7 +23,6 @@ describe("criteria", () => {
     ["maxLenient: 42, minCoverage: 1", "fail"],
     ["minCompared: 101", "fail"],
     ["each: category, notLenientAt: 0.05", "fail"],
-    ["each: group, maxLenient: 50", "inconclusive"],
   ])("{ %s } on 57 of 100 is a %s", async (criterion, outcome) => {
     expect((await judge(`criteria: [{ ${criterion} }]`, hundred)).outcome).toBe(outcome);
   });
@@ -58,6 +57,16 @@ describe("criteria", () => {
     const bar = "criteria: [{ minAgreement: 0.99, confidence: 0.95 }]";
     expect((await judge(bar, runs)).outcome).toBe("pass");
     expect((await judge(bar, { ...runs, candidate })).outcome).toBe("inconclusive");
+  });
+
+  test("bounds cannot pass a value that misses", async () => {
+    const runs = runsOf([600, "pass", pass(1)], [400, "fail", { ...pass(1), cluster: "one" }]);
+    expect((await judge("criteria: [{ minAgreement: 0.99, confidence: 0.95 }]", runs)).outcome).toBe("inconclusive");
+  });
+
+  test("a cut-off repeat is no floor", async () => {
+    const repeat = hundred.reference.slice(0, 2).map((row) => ({ ...row, verdict: "fail" }));
+    expect((await judge("criteria: [{ minAgreement: floor }]", hundred, { repeat })).outcome).toBe("inconclusive");
   });
 
   test("a value that misses does not print as the bar", async () => {
@@ -113,6 +122,7 @@ test.each([
   ],
   ["groups:\n  g: [a, c]\ncriteria: [{ maxLenient: 1 }]", /line 2: "c" is no category/],
   ["criteria: [{ in: a }]", /tests nothing/],
+  ["criteria: [{ each: group, maxLenient: 1 }]", /the bar has no groups/],
   ["criteria: []", /one or more/],
   ["criteria: [{ maxLenient: 1 }\n", /not valid YAML/],
   ["", /the file is empty/],
@@ -189,6 +199,7 @@ describe("the lock", () => {
     expect(recut(`${command} --require-registered`, folder).stderr).toMatch(/not registered/);
     recut("register bar.yaml", folder);
     expect(recut(`${command} --require-registered --cutoff 0.95`, folder).status).toBe(2);
+    expect(recut(`${command} --junit bar.yaml.lock`, folder).stderr).toContain("would overwrite");
     expect(recut(`${command} --require-registered --junit out.xml`, folder).status).toBe(1);
     expect(readFileSync(join(folder, "out.xml"), "utf8")).toContain('tests="5" failures="1" errors="0"');
   });

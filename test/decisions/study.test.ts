@@ -49,6 +49,9 @@ test("a pooled certificate counts each question once", async () => {
   const choice = "choices: [{ target: 0.8, chosenOn: [one, two] }]";
   const rowsWith = async (prefix) =>
     (await studyOf(runsOf([10, "pass", kept]), prefix, choice)).choices[0].certificate.rows;
+  const second = runsOf([10, "pass", kept]);
+  const clustered = { ...second, candidate: second.candidate.map((row) => ({ ...row, cluster: `of ${row.id}` })) };
+  expect((await studyOf(clustered, "", choice)).choices[0].certificate.rows).toBe(10);
   expect([await rowsWith(""), await rowsWith("other-")]).toEqual([10, 20]);
 });
 
@@ -62,7 +65,7 @@ test.each([
 });
 
 test("init writes a study that runs, shows no result, and overwrites nothing", () => {
-  const { reference, candidate } = runsOf([9, "pass", { ok: "pass", probability: 1, category: 'a: "b"\n#' }]);
+  const { reference, candidate } = runsOf([100, "pass", { ok: "pass", probability: 1, category: 'a: "b"\n#' }]);
   const folder = folderWith({ "a.jsonl": reference, "b.jsonl": candidate });
   const command = "init a.jsonl b.jsonl --field candidate.verdict=ok --out plan";
   expect(recut(command, folder).status).toBe(0);

@@ -1,0 +1,46 @@
+import MarkdownIt from "markdown-it";
+import { pageHtml } from "../render/html.js";
+import { escapeHtml } from "../render/html-blocks.js";
+import { STYLE } from "../render/style.js";
+import { withInlineCharts } from "./chart-image.js";
+import { joinLines, type Notebook, type NotebookCell, type Output } from "./notebook.js";
+
+const markdown = new MarkdownIt();
+const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif"];
+
+function outputHtml(output: Output): string {
+  if (output.output_type === "stream") return `<pre>${escapeHtml(joinLines(output.text))}</pre>`;
+  const of = (type: string): string => joinLines(output.data[type] ?? "");
+  const image = IMAGE_TYPES.find(of);
+  if (image) return `<img alt="A cell's output" src="data:${image};base64,${escapeHtml(of(image))}">`;
+  const shown =
+    of("text/html").replace(`<style>${STYLE}</style><div class="recut cell">`, "<div>") || of("image/svg+xml");
+  return shown || markdown.render(of("text/markdown")) || `<pre>${escapeHtml(of("text/plain"))}</pre>`;
+}
+
+function cellHtml({ cell_type, source, metadata, outputs = [] }: NotebookCell, index: number): string {
+  if (cell_type === "markdown") return markdown.render(joinLines(source));
+  if (cell_type !== "code") return "";
+  const label = metadata?.tags?.includes("parameters") ? "Inputs" : "Code";
+  const code = `<details><summary>${label}</summary><pre><code>${escapeHtml(joinLines(source))}</code></pre></details>`;
+  return `${code}\n<div class="output">${withInlineCharts(outputs.map(outputHtml).join("\n"), `cell-${index}`)}</div>`;
+}
+
+/** An executed notebook as one page in the reports' style, with its code folded. */
+export function notebookHtml({ cells }: Notebook, name: string): string {
+  const prose = cells.filter((cell) => cell.cell_type === "markdown").map(({ source }) => joinLines(source));
+  return pageHtml(/^# (.+)/m.exec(prose.join("\n"))?.[1] ?? name, cells.map(cellHtml).join("\n"));
+}
+
+/** The prose as it is, the code indented, and the outputs as the HTML that Markdown allows. */
+export function notebookMarkdown({ cells }: Notebook): string {
+  const parts = cells.flatMap(({ cell_type, source, outputs = [] }) =>
+    cell_type === "code"
+      ? [
+          joinLines(source).replace(/^/gm, "    "),
+          ...outputs.map((output) => outputHtml(output).replace(/\n(?=\s*\n)/g, "&#10;")),
+        ]
+      : joinLines(source),
+  );
+  return `${parts.join("\n\n")}\n`;
+}

@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import JSON5 from "json5";
+import type * as TypeScript from "typescript";
+import { InputError } from "../input-error.js";
+import { quote, suggest } from "../words.js";
+import { requireAsTslab } from "./kernel.js";
+import { joinLines, type Notebook, splitLines } from "./notebook.js";
+
+interface Parameter {
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
+  /** Its present value, where that is text. */
+  readonly text: string | undefined;
+}
+
+function parametersIn(source: string): Parameter[] {
+  const ts = requireAsTslab()("@tslab/typescript-for-tslab") as typeof TypeScript;
+  const file = ts.createSourceFile("inputs.ts", source, ts.ScriptTarget.Latest, true);
+  return file.statements
+    .flatMap((statement) => (ts.isVariableStatement(statement) ? [...statement.declarationList.declarations] : []))
+    .flatMap(({ name, initializer }) =>
+      initializer && ts.isIdentifier(name)
+        ? {
+            name: name.text,
+            start: initializer.getStart(),
+            end: initializer.end,
+            text: ts.isStringLiteralLike(initializer) ? initializer.text : undefined,
+          }
+        : [],
+    );
+}
+
+/** Text stays text, and anything else is read as JSON5. A path is the user's, while the kernel works in the notebook's folder. */
+function valueFor({ name, text }: Parameter, given: string, folder: string): unknown {
+  if (text === undefined) {
+    try {
+      return JSON5.parse(given);
+    } catch (error) {
+      if (/^\s*[[{]/.test(given))
+        throw new InputError(`--set ${name}=${quote(given)} is not valid JSON: ${(error as Error).message}.`);
+    }
+  }
+  const isPath = text ? existsSync(resolve(folder, text)) : /[./\\]/.test(given) && existsSync(given);
+  return isPath && given !== "" && !isAbsolute(given) ? relative(folder, given).split(sep).join("/") : given;
+}
+
+/** Replaces values in the cell that is tagged `parameters` or, with none, the first code cell. Nothing given is run as code. */
+export function withParameters(
+  notebook: Notebook,
+  settings: Readonly<Record<string, string>>,
+  folder: string,
+): Notebook {
+  if (Object.keys(settings).length === 0) return notebook;
+  const code = notebook.cells.filter((cell) => cell.cell_type === "code");
+  const inputs = code.find(({ metadata }) => metadata?.tags?.includes("parameters")) ?? code[0];
+  let source = joinLines(inputs?.source ?? "");
+  const parameters = parametersIn(source);
+  const names = parameters.map(({ name }) => name);
+  const unknown = Object.keys(settings).find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new InputError(`The notebook's inputs cell has no ${quote(unknown)}. ${suggest(unknown, names)}`);
+  for (const parameter of parameters.reverse().filter(({ name }) => Object.hasOwn(settings, name))) {
+    const value = JSON5.stringify(valueFor(parameter, settings[parameter.name] as string, folder), { quote: '"' });
+    source = source.slice(0, parameter.start) + value + source.slice(parameter.end);
+  }
+  return {
+    ...notebook,
+    cells: notebook.cells.map((cell) => (cell === inputs ? { ...cell, source: splitLines(source) } : cell)),
+  };
+}

@@ -1,0 +1,58 @@
+import { readFile } from "node:fs/promises";
+import { basename, dirname } from "node:path";
+import { z } from "zod";
+import { InputError } from "../input-error.js";
+import { fileError } from "../read/input-file.js";
+import { writeFiles } from "../write-files.js";
+import { type CellFailure, executeNotebook } from "./execute.js";
+import { notebookHtml, notebookMarkdown } from "./export.js";
+import { type Notebook, notebookText } from "./notebook.js";
+import { withParameters } from "./parameters.js";
+
+export interface NotebookOptions {
+  readonly set?: Readonly<Record<string, string>>;
+  readonly html?: string;
+  readonly markdown?: string;
+  readonly write?: boolean;
+  /** Seconds for one cell. */
+  readonly timeout: number;
+}
+
+const SHAPE = z.object({
+  nbformat: z.literal(4),
+  cells: z.array(z.object({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]) })),
+});
+
+const LONGEST_TIMEOUT = 86_400;
+
+async function readNotebook(path: string): Promise<Notebook> {
+  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(path, "read", error)));
+  try {
+    const notebook: unknown = JSON.parse(new TextDecoder().decode(bytes));
+    SHAPE.parse(notebook);
+    return notebook as Notebook;
+  } catch {
+    throw new InputError(
+      `${path} is not a whole Jupyter notebook of format 4. Name an .ipynb file, or open and save it in Jupyter.`,
+    );
+  }
+}
+
+/** Executes a notebook. Nothing is written unless every cell succeeds. */
+export async function runNotebook(
+  path: string,
+  options: NotebookOptions,
+): Promise<{ failure: CellFailure | null; written: string[] }> {
+  if (!(options.timeout > 0 && options.timeout <= LONGEST_TIMEOUT)) {
+    throw new InputError(`--timeout is ${options.timeout}; expected seconds, up to ${LONGEST_TIMEOUT}.`);
+  }
+  const given = withParameters(await readNotebook(path), options.set ?? {}, dirname(path));
+  const { notebook, failure } = await executeNotebook(given, dirname(path), options.timeout);
+  if (failure) return { failure, written: [] };
+  const files: [string, string][] = [];
+  if (options.write) files.push([path, notebookText(notebook)]);
+  if (options.html !== undefined) files.push([options.html, notebookHtml(notebook, basename(path))]);
+  if (options.markdown !== undefined) files.push([options.markdown, notebookMarkdown(notebook)]);
+  await writeFiles(files, options.write ? [] : [path]);
+  return { failure, written: files.map(([name]) => name) };
+}

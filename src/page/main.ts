@@ -1,0 +1,115 @@
+// The script of a report that re-cuts itself. The build bundles it with the library code that it calls.
+import type { Cutoff } from "../grading/cutoff.js";
+import { REST } from "../grading/settings.js";
+import { choice, element, sectionById } from "./dom.js";
+import { filterBar } from "./filters.js";
+import { type Cut, type Filter, LiveView, NO_FILTER } from "./live-view.js";
+import { moveMarkers, Painter } from "./painter.js";
+import type { Changes, PageData, Panel } from "./panel.js";
+import { allowedCutoff, type Slider, sharedCutoff, sliderFor } from "./sliders.js";
+
+const page = JSON.parse(document.getElementById("recut-data")?.textContent ?? "") as PageData;
+const lead = page.panels[page.lead] as Panel;
+const [controls, filters] = [element("div", { className: "controls" }), element("div", {})];
+
+let live = new LiveView(page, lead);
+let changes: Changes = {};
+let cut: Cut = live.cutAt(changes);
+let filter: Filter = NO_FILTER;
+let sliders: Slider[] = [];
+const painter = new Painter(showMarkers);
+
+function showMarkers(): void {
+  const empty = new Set(cut.comparison.categories.filter(({ rows }) => rows === 0).map(({ category }) => category));
+  const membersOf = (slice: string | null): readonly string[] =>
+    slice === null ? live.slices.parts : (live.slices.groups.get(slice) ?? [slice]);
+  moveMarkers((slice) =>
+    sharedCutoff(
+      cut.cutoffs,
+      membersOf(slice).filter((member) => !empty.has(member)),
+    ),
+  );
+}
+
+function redraw(): void {
+  // The summary stands above the sliders: were it to shrink, they would jump under the pointer.
+  const summary = sectionById("summary");
+  if (summary) summary.style.minHeight = `${summary.offsetHeight}px`;
+  cut = live.cutAt(changes);
+  painter.paint(live.sectionsAt(cut, filter));
+  for (const slider of sliders) slider.show(cut);
+  showMarkers();
+}
+
+function saveSetting(): void {
+  const fragment = new URLSearchParams(live.panel === lead ? [] : [["comparison", live.panel.name]]);
+  for (const [name, cutoff] of Object.entries(changes))
+    fragment.append("cutoff", name === REST ? String(cutoff) : `${name}=${cutoff}`);
+  try {
+    history.replaceState(null, "", `#${fragment}`);
+  } catch {
+    // Safari refuses a burst of these, as do some mail viewers. The next one may go through.
+  }
+}
+
+function change(next: Changes): void {
+  changes = next;
+  redraw();
+  saveSetting();
+}
+
+function open(panel: Panel): void {
+  if (panel !== live.panel) {
+    live = new LiveView(page, panel);
+    painter.paint([live.curvesSection()]);
+  }
+  filter = NO_FILTER;
+  sliders = panel.controls.map((control) =>
+    sliderFor(live, control, (cutoff) => change({ ...(control.name === REST ? {} : changes), [control.name]: cutoff })),
+  );
+  rows.replaceChildren(...sliders.map(({ row }) => row));
+  chooser.select.value = String(page.panels.indexOf(panel));
+  const onFilter = (next: Filter): void => {
+    filter = next;
+    redraw();
+  };
+  filters.replaceChildren(filterBar(panel.disagreements, onFilter, () => live.listed(cut, filter)));
+}
+
+/** Whatever in the fragment names no control, or no cutoff, is passed over. */
+function restoreSetting(): void {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  open(page.panels.find(({ name }) => name === fragment.get("comparison")) ?? lead);
+  const given = fragment.getAll("cutoff").flatMap((entry): [string, Cutoff][] => {
+    const at = entry.lastIndexOf("=");
+    const value = entry.slice(at + 1);
+    const control = live.panel.controls.find(({ name }) => name === (at < 0 ? REST : entry.slice(0, at)));
+    if (!control || !(value === "never" || (value !== "" && Number(value) >= 0 && Number(value) <= 1))) return [];
+    return [[control.name, value === "never" ? value : allowedCutoff(live.panel, control, Number(value))]];
+  });
+  changes = Object.fromEntries(given);
+  redraw();
+}
+
+const rows = element("div", {});
+const chooser = choice(
+  "Comparison",
+  page.panels.map(({ name }, index) => [String(index), name]),
+);
+chooser.select.addEventListener("change", () => {
+  open(page.panels[chooser.select.selectedIndex] ?? lead);
+  change({});
+});
+const reset = element("button", { type: "button", onclick: () => change({}) }, "Reset");
+controls.append(
+  rows,
+  element("div", { className: "toolbar" }, ...(page.panels.length > 1 ? [chooser.field] : []), reset),
+);
+sectionById("controls")?.append(controls);
+sectionById("filters")?.append(filters);
+sectionById("summary")?.setAttribute("aria-live", "polite");
+
+painter.adopt(live.sectionsAt(cut, filter));
+restoreSetting();
+addEventListener("hashchange", restoreSetting);
+addEventListener("resize", () => sectionById("summary")?.style.removeProperty("min-height"));

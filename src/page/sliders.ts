@@ -1,0 +1,101 @@
+import type { Cutoff } from "../grading/cutoff.js";
+import { REST } from "../grading/settings.js";
+import { cutoffText } from "../views/numbers.js";
+import { ALL_ROWS } from "../views/slices.js";
+import { element } from "./dom.js";
+import type { Cut, LiveView } from "./live-view.js";
+import type { Control, Panel } from "./panel.js";
+
+/** The one cutoff that all of a control's categories have; undefined where they differ. */
+export function sharedCutoff(cutoffs: Cut["cutoffs"], members: readonly string[]): Cutoff | null | undefined {
+  const [first, ...others] = new Set(members.map((member) => cutoffs.get(member)));
+  return others.length === 0 ? first : undefined;
+}
+
+/** A typed cutoff as the page can show it: within the control's range and, on a grid, moved up to the next stop. */
+export function allowedCutoff({ stops, isExactEverywhere }: Panel, { lowest }: Control, typed: number): number {
+  const cutoff = Math.min(1, Math.max(lowest, typed));
+  return isExactEverywhere ? cutoff : (stops.find((stop) => stop >= cutoff) ?? 1);
+}
+
+const KEY_STEPS: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
+export interface Slider {
+  readonly row: HTMLElement;
+  show(cut: Cut): void;
+}
+
+export function sliderFor({ panel, marked }: LiveView, control: Control, onChange: (cutoff: Cutoff) => void): Slider {
+  const name = control.name === REST ? ALL_ROWS : control.name;
+  const stops = panel.stops.filter((stop) => stop >= control.lowest);
+  const min = Math.min(...panel.controls.map(({ lowest }) => lowest), 0.9);
+  const range = element("input", {
+    type: "range",
+    min: String(min),
+    max: "1",
+    step: "any",
+    ariaLabel: `Cutoff for ${name}`,
+  });
+  const box = element("input", {
+    type: "number",
+    min: "0",
+    max: "1",
+    step: "0.01",
+    ariaLabel: `Cutoff for ${name}, as a number`,
+  });
+  const never = element("input", { type: "checkbox", ariaLabel: `Never: send all of ${name} to the reference` });
+  let current = control.lowest;
+
+  range.addEventListener("input", () => {
+    const gap = (stop: number): number => Math.abs(stop - range.valueAsNumber);
+    onChange(stops.reduce((best, stop) => (gap(stop) < gap(best) ? stop : best)));
+  });
+  range.addEventListener("keydown", (event) => {
+    const step = KEY_STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    onChange((step > 0 ? stops.find((stop) => stop > current) : stops.findLast((stop) => stop < current)) ?? current);
+  });
+  // While a number is being typed it is taken only as it stands: "0." on the way to "0.97" must not move anything.
+  box.addEventListener("input", () => {
+    if (allowedCutoff(panel, control, box.valueAsNumber) === box.valueAsNumber) onChange(box.valueAsNumber);
+  });
+  box.addEventListener("change", () => {
+    const typed =
+      box.valueAsNumber > 1 && box.valueAsNumber <= 100 ? Number(`${box.valueAsNumber}e-2`) : box.valueAsNumber;
+    const cutoff = Number.isNaN(typed) ? current : allowedCutoff(panel, control, typed);
+    box.value = cutoffText(cutoff);
+    onChange(cutoff);
+  });
+  never.addEventListener("change", () => onChange(never.checked ? "never" : current));
+
+  const track = element("div", { className: "track" }, range);
+  const own = sharedCutoff(marked, control.members);
+  if (typeof own === "number") {
+    const kind = panel.bar ? (panel.bar.isRegistered ? "registered" : "bar") : "report";
+    const mark = element("span", { className: "mark" }, `${kind} ${cutoffText(own)}`);
+    mark.style.setProperty("--at", String(Math.max(0, (own - min) / (1 - min))));
+    track.append(mark);
+  }
+  return {
+    row: element(
+      "div",
+      { className: "slider" },
+      element("span", {}, name),
+      track,
+      box,
+      element("label", {}, never, "never"),
+    ),
+    show({ cutoffs }) {
+      const cutoff = sharedCutoff(cutoffs, control.members);
+      const isNumber = typeof cutoff === "number";
+      if (isNumber) current = cutoff;
+      box.placeholder = cutoff === undefined ? "mixed" : String(cutoff ?? "none");
+      if (!isNumber || box.valueAsNumber !== cutoff) box.value = isNumber ? cutoffText(cutoff) : "";
+      range.value = String(cutoff === "never" ? 1 : current);
+      range.ariaValueText = box.value || box.placeholder;
+      range.classList.toggle("idle", !isNumber);
+      never.checked = cutoff === "never";
+    },
+  };
+}
