@@ -26,6 +26,15 @@ export function exactJson(value: unknown): string {
   return JSON.stringify(value, (_key, part: unknown) => (typeof part === "bigint" ? String(part) : part));
 }
 
+/** JSON with every object's keys in order, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_key, part: unknown) => {
+    if (typeof part !== "object" || part === null || Array.isArray(part))
+      return typeof part === "bigint" ? String(part) : part;
+    return Object.fromEntries(Object.entries(part).sort(([a], [b]) => byText(a, b)));
+  });
+}
+
 /** "a, b and c", or "a, b and 7 more" past the limit. */
 export function list(items: readonly string[], most: number = 20): string {
   const shown = items.length > most ? [...items.slice(0, most), `${count(items.length - most)} more`] : items;

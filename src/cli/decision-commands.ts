@@ -7,9 +7,9 @@ import type { Result } from "../views/view.js";
 import {
   type CompareFlags,
   compareOptions,
+  inputOptions,
   numberFlag,
   type PairFlags,
-  pairOptions,
   pathFlag,
   readOptions,
   repeated,
@@ -20,7 +20,7 @@ import {
   withPriceFlags,
   withQuestionsFlag,
 } from "./flags.js";
-import { withRunArguments } from "./grading-commands.js";
+import { withRunArguments, withRunsOrTally } from "./grading-commands.js";
 import { addCommand } from "./help.js";
 import { EXIT, emit, type OutputFlags, withOutputFlags } from "./output.js";
 
@@ -81,11 +81,11 @@ function addBarCommands(program: Command): void {
     "data/model2-reference.jsonl data/model2-live.jsonl --bar data/bar.yaml --cutoff recall=0.95",
   );
   withPriceFlags(
-    withCutoffFlag(withRunArguments(review), "a stricter cutoff than the bar's, reported as a re-cut"),
+    withCutoffFlag(withRunsOrTally(review), "a stricter cutoff than the bar's, reported as a re-cut"),
   ).requiredOption("--bar <file>", "the pass bar");
   withReviewFlags(withPairFlags(review)).action(
     async (
-      first: string,
+      first: string | undefined,
       second: string | undefined,
       flags: PairFlags & CompareFlags & ReviewFlags & { bar: string },
     ) => {
@@ -93,7 +93,7 @@ function addBarCommands(program: Command): void {
       const { cutoff, prices, evals } = compareOptions(flags);
       const { bar, requireRegistered } = flags;
       const result = await review({
-        ...pairOptions(first, second, flags),
+        ...inputOptions(first, second, flags),
         bar,
         cutoff,
         prices,

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Cutoff } from "../grading/cutoff.js";
 import { type CompareOptions, REST } from "../grading/settings.js";
+import { InputError } from "../input-error.js";
 import type { ReadOptions } from "../read/options.js";
-import type { PairOptions } from "../read/pair-runs.js";
+import type { PairOptions, TallyOptions } from "../read/pair-runs.js";
 
 type Named<Value> = Readonly<Record<string, Value>>;
 
@@ -123,10 +124,11 @@ export function withCutoffFlag(command: Command, description: string): Command {
 }
 
 export function withGroupFlag(command: Command): Command {
-  const members = (text: string): string[] => text.split(",").map((member) => member.trim().normalize());
+  const members = (text: string): string[] =>
+    text.split(/(?<!\\),/).map((member) => member.replaceAll("\\,", ",").trim().normalize());
   return command.option(
     "--group <name=a,b>",
-    "a named set of categories",
+    "a named set of categories; write \\, for a comma in a name",
     named(members, { example: "tricks=trick_a,trick_b" }),
   );
 }
@@ -158,6 +160,19 @@ export function readOptions({
 /** One file is a live log read alone; two are the reference and the candidate. */
 export function runsOf(first: string, second: string | undefined): { reference?: string; candidate: string } {
   return second === undefined ? { candidate: first } : { reference: first, candidate: second };
+}
+
+/** The runs, or else the tally that stands for them. */
+export function inputOptions(
+  first: string | undefined,
+  second: string | undefined,
+  flags: PairFlags & { tally?: string },
+): PairOptions | TallyOptions {
+  if ((first === undefined) === (flags.tally === undefined))
+    throw new InputError("Name the runs, such as reference.jsonl candidate.jsonl, or else --tally FILE.");
+  if (first !== undefined) return pairOptions(first, second, flags);
+  const { candidate: _none, ...reading } = pairOptions("", undefined, flags);
+  return { ...reading, tally: flags.tally as string };
 }
 
 export function pairOptions(first: string, second: string | undefined, flags: PairFlags): PairOptions {

@@ -1,11 +1,14 @@
 import type { Command } from "commander";
 import type { SweepOptions } from "../grading/sweep.js";
+import { plainText } from "../render/plain-text.js";
 import {
   type CompareFlags,
   compareOptions,
+  inputOptions,
   numberList,
   type PairFlags,
   pairOptions,
+  pathFlag,
   type ReadFlags,
   readOptions,
   withClaimFlags,
@@ -13,6 +16,7 @@ import {
   withGroupFlag,
   withPairFlags,
   withPriceFlags,
+  withQuestionsFlag,
   withReadFlags,
 } from "./flags.js";
 import { addCommand } from "./help.js";
@@ -22,6 +26,17 @@ export function withRunArguments(command: Command): Command {
   return command
     .argument("<reference>", "the trusted grader's run; or, alone, a live two-stage log")
     .argument("[candidate]", "the run under test");
+}
+
+export function withRunsOrTally(command: Command): Command {
+  return command
+    .argument(
+      "[reference]",
+      "the trusted grader's run; or, alone, a live two-stage log. A folder is read as shards, and - is standard input",
+    )
+    .argument("[candidate]", "the run under test")
+    .optionsGroup("Reading:")
+    .option("--tally <file>", "a table of counts, in place of the runs");
 }
 
 export function addGradingCommands(program: Command): void {
@@ -49,18 +64,18 @@ export function addGradingCommands(program: Command): void {
   withPriceFlags(
     withGroupFlag(
       withCutoffFlag(
-        withRunArguments(compare),
+        withRunsOrTally(compare),
         "the lowest probability that stands, or never; a slice without one goes to the reference",
       ),
     ),
   );
   withOutputFlags(withPairFlags(compare)).action(
-    async (first: string, second: string | undefined, flags: PairFlags & CompareFlags & OutputFlags) => {
+    async (first: string | undefined, second: string | undefined, flags: PairFlags & CompareFlags & OutputFlags) => {
       const [{ pairRuns }, analysis] = await Promise.all([
         import("../read/pair-runs.js"),
         import("../grading/compare.js"),
       ]);
-      await emit(analysis.compare(await pairRuns(pairOptions(first, second, flags)), compareOptions(flags)), flags);
+      await emit(analysis.compare(await pairRuns(inputOptions(first, second, flags)), compareOptions(flags)), flags);
     },
   );
 
@@ -71,7 +86,7 @@ export function addGradingCommands(program: Command): void {
     "data/model2-reference.jsonl data/model2-live.jsonl --price first=0.000033 --price reference=0.014",
   );
   withPriceFlags(
-    withGroupFlag(withCutoffFlag(withRunArguments(sweep), "the cutoff that the report shows in full")),
+    withGroupFlag(withCutoffFlag(withRunsOrTally(sweep), "the cutoff that the report shows in full")),
   ).option("--cutoffs <a,b>", "the cutoffs to try (default: every recorded probability)", numberList);
   withClaimFlags(sweep, "certify the loosest cutoff that shows this agreement").option(
     "--bar <file>",
@@ -79,7 +94,7 @@ export function addGradingCommands(program: Command): void {
   );
   withOutputFlags(withPairFlags(sweep)).action(
     async (
-      first: string,
+      first: string | undefined,
       second: string | undefined,
       flags: PairFlags &
         CompareFlags &
@@ -91,10 +106,38 @@ export function addGradingCommands(program: Command): void {
         import("../grading/sweep.js"),
       ]);
       const options = { ...compareOptions(flags), cutoffs: flags.cutoffs, target: flags.target, delta: flags.delta };
-      const runs = pairOptions(first, second, flags);
+      const runs = inputOptions(first, second, flags);
       if (flags.bar === undefined) return emit(analysis.sweep(await pairRuns(runs), options), flags);
       const { sweepWithBar } = await import("../documents/sweep-with-bar.js");
       await emit(await sweepWithBar(flags.bar, runs, options), flags);
     },
   );
+
+  const tally = addCommand(
+    program,
+    "tally",
+    "reduce two runs to a table of counts, with no ids or answers",
+    "data/model2-reference.jsonl data/model2-live.jsonl --out tally.csv",
+  );
+  withRunArguments(tally).option(
+    "--out <file>",
+    "write it as CSV or, under a .jsonl name, as JSONL (default: CSV on standard output)",
+    pathFlag,
+  );
+  withOutputFlags(
+    withQuestionsFlag(tally).option("--repeat <file>", "a second reference run, to measure the floor"),
+  ).action(async (first: string, second: string | undefined, flags: PairFlags & OutputFlags & { out?: string }) => {
+    const [{ pairRuns }, { tallyTable }, { csvText }] = await Promise.all([
+      import("../read/pair-runs.js"),
+      import("../grading/tally-table.js"),
+      import("../render/csv.js"),
+    ]);
+    const result = tallyTable(await pairRuns(pairOptions(first, second, flags)));
+    const isLines = /\.(jsonl|ndjson)$/i.test(flags.out ?? "");
+    const text = isLines ? result.cells.map((cell) => `${JSON.stringify(cell)}\n`).join("") : csvText(result.cells);
+    if (flags.out ?? flags.json ?? flags.csv ?? flags.html ?? flags.markdown)
+      return emit(result, flags, flags.out ? [[flags.out, text]] : []);
+    process.stdout.write(process.stdout.isTTY ? text.split("\r\n").map(plainText).join("\n") : text);
+    for (const warning of result.warnings) process.stderr.write(`Warning: ${plainText(warning)}\n`);
+  });
 }

@@ -7,6 +7,7 @@ import { addDecisionCommands } from "./decision-commands.js";
 import { addGradingCommands } from "./grading-commands.js";
 import { addNotebookCommands } from "./notebook-commands.js";
 import { EXIT } from "./output.js";
+import { clearProgress, showProgress } from "./progress.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
@@ -30,9 +31,11 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
+showProgress();
 try {
   await program.parseAsync();
 } catch (error) {
+  clearProgress();
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   } else if (error instanceof InputError) {

@@ -5,6 +5,7 @@ import { tableOf } from "../views/tables.js";
 import { type Result, viewOf } from "../views/view.js";
 import { writeFiles } from "../write-files.js";
 import { pathFlag } from "./flags.js";
+import { clearProgress } from "./progress.js";
 
 export interface OutputFlags {
   readonly json?: boolean;
@@ -50,6 +51,7 @@ export async function emit(
         .flatMap(({ name, role }) => (role === "bar" ? [name, `${name}.lock`] : name))
         .concat(result.analysis === "sample" ? [result.sheet, result.seal] : []),
     );
+  clearProgress();
   process.stdout.write(printed);
   if (!flags.json) for (const [path] of files) process.stderr.write(`Wrote ${path}\n`);
 }

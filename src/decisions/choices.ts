@@ -4,7 +4,8 @@ import { drawOf } from "../grading/join.js";
 import { Ledger } from "../grading/ledger.js";
 import { cellsIn } from "../grading/levels.js";
 import { slicesOf } from "../grading/settings.js";
-import { type Cell, categoryOf, isCheckable, type Tally, tallyOf } from "../grading/tally.js";
+import { type Cell, categoryOf, isCheckable, type Tally } from "../grading/tally.js";
+import { tallyOf } from "../grading/tally-builder.js";
 import type { StudyPart } from "./study.js";
 import type { UnitOf } from "./units.js";
 

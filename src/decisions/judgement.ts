@@ -1,6 +1,7 @@
 import { MOST_LOST } from "../grading/cautions.js";
 import type { Cutoff } from "../grading/cutoff.js";
 import { ledgerAt } from "../grading/ledger.js";
+import { numericCutoffs, tallyFor } from "../grading/levels.js";
 import type { BySlice } from "../grading/settings.js";
 import { type Cell, countRows, isJoined, isLogAlone, type Tally } from "../grading/tally.js";
 import { type Bar, combined, type Outcome } from "./bar.js";
@@ -42,7 +43,8 @@ function safeguardsOf(tally: Tally, { maxUngraded = MOST_LOST, maxUnjoined = MOS
   );
 }
 
-export function judgementOf(tally: Tally, bar: Bar, cutoff: BySlice<Cutoff> | undefined): Judgement {
+export function judgementOf(whole: Tally, bar: Bar, cutoff: BySlice<Cutoff> | undefined): Judgement {
+  const tally = tallyFor(whole, numericCutoffs(cutoff));
   const { ledger } = ledgerAt(tally, { groups: bar.groups, cutoff });
   const isAlone = isLogAlone(tally);
   const criteria = bar.criteria.map((criterion) => judgeCriterion(criterion, ledger, isAlone));

@@ -1,7 +1,7 @@
 import { thinned } from "../grading/curve.js";
 import type { Cutoff } from "../grading/cutoff.js";
 import { tallyOnGrid } from "../grading/levels.js";
-import { routeOf } from "../grading/route.js";
+import { recordedCutoffsOf, routeOf } from "../grading/route.js";
 import { type BySlice, byCategory, cutoffsOf, entriesOf, REST, type Slices, slicesOf } from "../grading/settings.js";
 import { categoryOf, type Tally } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
@@ -80,12 +80,10 @@ export function passingRecut(
   const membersOf = (name: string): readonly string[] =>
     name === REST ? slices.parts : (slices.groups.get(name) ?? [name]);
 
-  // A log that is taken as it ran has no stated cutoff: its own is the lowest probability that it kept.
-  const lowestKept = new Map<string, number>();
+  const lowestKept = recordedCutoffsOf(whole);
   const recorded = new Set<number>();
   for (const cell of whole) {
     if (cell.probability === null || routeOf(cell, current.get(categoryOf(cell)) ?? null) !== "kept") continue;
-    lowestKept.set(categoryOf(cell), cell.probability);
     recorded.add(cell.probability);
   }
   const base = new Map(slices.parts.map((part) => [part, current.get(part) ?? lowestKept.get(part) ?? "never"]));

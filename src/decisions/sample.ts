@@ -1,4 +1,4 @@
-import { drawOf, forEachPair, type Runs } from "../grading/join.js";
+import { drawOf, forEachPair, idOf, type Runs } from "../grading/join.js";
 import type { ResultOf } from "../grading/result.js";
 import { categoryOf } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
@@ -53,7 +53,8 @@ export function drawRows(runs: Runs, size: number, seed: number): { rows: DrawnR
     throw new InputError(`The size is ${quote(size)}; expected a whole number from 1 to ${count(MOST_SAMPLED)}.`);
   }
   const pools = new Map<string, DrawnRow[]>();
-  forEachPair(runs, ({ id, cell, candidate }) => {
+  forEachPair(runs, (pair) => {
+    const [id, { cell, candidate }] = [idOf(pair), pair];
     if (cell.step !== "comparable" && (cell.step !== "unpaired" || cell.final === null)) return;
     const pool = pools.get(categoryOf(cell)) ?? [];
     pools.set(categoryOf(cell), pool);

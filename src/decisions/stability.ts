@@ -51,9 +51,9 @@ function sharedInstrument(runs: readonly SettledRun[]): string | null {
   );
 }
 
-function scoreOf({ input, table, indexOf }: SettledRun): RunScore {
+function scoreOf({ input, table, isSuperseded }: SettledRun): RunScore {
   const counter = new VerdictCounter();
-  for (const index of indexOf.values()) counter.add(rowAt(table, index));
+  for (const [index, isOut] of isSuperseded.entries()) if (!isOut) counter.add(rowAt(table, index));
   const { counts } = counter;
   return {
     name: input.name,

@@ -5,6 +5,7 @@ import type { Pairing } from "../grading/pairing.js";
 import { categoriesOf } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
 import { fieldSettings, READ_OPTIONS, type ReadOptions, readingFlags, settingsOf } from "../read/options.js";
+import { type PairOptions, pairRuns, type TallyOptions } from "../read/pair-runs.js";
 import { list, quote } from "../words.js";
 import { commitOrder, firstCommitOf, firstCommitWith } from "./git-history.js";
 import { barRecordOf, type LockEntry, lockPathOf, readLock, versionsIn } from "./lock.js";
@@ -112,4 +113,25 @@ export async function provenanceOf(
       })),
   );
   return { bar: bar.record, runs, readingNotFixed };
+}
+
+/** Reads the runs as the bar says. A tally was counted elsewhere, where the bar's reading options could not reach. */
+export async function pairUnder(
+  bar: BarFile,
+  runs: PairOptions | TallyOptions,
+  history: boolean,
+): Promise<{ pairing: Pairing; provenance: Provenance }> {
+  const { reading, notFixed } = "tally" in runs ? { reading: {}, notFixed: [] } : readingUnder(bar, runs);
+  const read = await pairRuns({ ...runs, ...reading });
+  const isUnchecked = "tally" in runs && readingFlags(bar.data).length > 0;
+  const pairing = isUnchecked
+    ? {
+        ...read,
+        warnings: [
+          ...read.warnings,
+          "The bar fixes reading options, and nothing shows that the tally was counted by them.",
+        ],
+      }
+    : read;
+  return { pairing, provenance: await provenanceOf(bar, pairing, notFixed, history) };
 }

@@ -6,7 +6,7 @@ import type { Amendment, BarRecord } from "../decisions/review.js";
 import { InputError } from "../input-error.js";
 import { fileError } from "../read/input-file.js";
 import { isRecord } from "../read/json-text.js";
-import { byText } from "../words.js";
+import { canonicalJson } from "../words.js";
 import { BAR, type BarDocument } from "./schemas.js";
 import type { YamlFile } from "./yaml-file.js";
 
@@ -31,11 +31,8 @@ export function lockPathOf(bar: string): string {
 
 /** Of the parsed content with its keys in order, so that comments and layout do not count. */
 export function contentHash(content: unknown): string {
-  const canonical = JSON.stringify(content, (_key, value: unknown) =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byText(a, b))) : value,
-  );
   return createHash("sha256")
-    .update(canonical ?? "")
+    .update(canonicalJson(content ?? null))
     .digest("hex");
 }
 

@@ -2,7 +2,7 @@ import { dirname, relative } from "node:path";
 import type { BarRecord } from "../decisions/review.js";
 import { FORMAT_VERSION, type ResultOf } from "../grading/result.js";
 import { requireKnownOptions } from "../grading/settings.js";
-import { fingerprintOf } from "../read/input-file.js";
+import { fingerprintOf } from "../read/records.js";
 import { writeFiles } from "../write-files.js";
 import { headCommit } from "./git-history.js";
 import { barRecordOf, contentHash, lockPathOf, lockText, readLock } from "./lock.js";

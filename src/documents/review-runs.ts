@@ -1,11 +1,13 @@
 import { type JudgeOptions, type ReviewResult, reviewOf } from "../decisions/review.js";
 import { FORMAT_VERSION } from "../grading/result.js";
 import { InputError } from "../input-error.js";
-import { type PairOptions, pairRuns } from "../read/pair-runs.js";
-import { provenanceOf, readBar, readingUnder } from "./bar-file.js";
+import type { PairOptions, TallyOptions } from "../read/pair-runs.js";
+import { pairUnder, readBar } from "./bar-file.js";
 import { inputInfoOf } from "./yaml-file.js";
 
-export interface ReviewOptions extends PairOptions, Omit<JudgeOptions, "groups"> {
+export type ReviewOptions = (PairOptions | TallyOptions) & BarOptions;
+
+interface BarOptions extends Omit<JudgeOptions, "groups"> {
   /** The bar's file. Its lock, if it has one, is beside it. */
   readonly bar: string;
   /** Whether to ask git if the bar was committed before the runs: true by default. */
@@ -16,9 +18,7 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   const { bar: path, history = true, cutoff, prices, evals, requireRegistered, ...runs } = options;
   if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');
   const bar = await readBar(path, requireRegistered);
-  const { reading, notFixed } = readingUnder(bar, runs);
-  const pairing = await pairRuns({ ...runs, ...reading });
-  const provenance = await provenanceOf(bar, pairing, notFixed, history);
+  const { pairing, provenance } = await pairUnder(bar, runs, history);
   const judged = reviewOf(pairing, provenance, { cutoff, prices, evals, requireRegistered });
   return {
     formatVersion: FORMAT_VERSION,

@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type StudyPart, type StudyResult, studyOf } from "../decisions/study.js";
 import type { Cutoff } from "../grading/cutoff.js";
+import { idOf } from "../grading/join.js";
 import { type Pairing, pairingOf } from "../grading/pairing.js";
 import { recuttablesOf, withRecuttables } from "../grading/recuttable.js";
 import { type BySlice, entriesOf, type Groups, REST, requireKnownOptions } from "../grading/settings.js";
@@ -173,7 +174,7 @@ export async function study(path: string, options: StudyOptions = {}): Promise<S
     const needsRows = planned.length > 1 || choices.length > 0;
     const pairing = pairingOf(
       runs,
-      needsRows ? ({ id, cell, cluster }) => questions.set(id, { cell, cluster }) : undefined,
+      needsRows ? (pair) => questions.set(idOf(pair), { cell: pair.cell, cluster: pair.cluster }) : undefined,
     );
     requireInstruments(file, plan, pairing);
     paired.push({ plan, pairing: options.answers ? await withAnswers(pairing, runs, plan.runs) : pairing, questions });

@@ -3,23 +3,36 @@ import { recuttablesOf, withRecuttables } from "../grading/recuttable.js";
 import { entriesOf } from "../grading/settings.js";
 import { type SweepOptions, type SweepResult, sweep } from "../grading/sweep.js";
 import { InputError } from "../input-error.js";
-import { type PairOptions, pairRuns } from "../read/pair-runs.js";
-import { provenanceOf, readBar, readingUnder } from "./bar-file.js";
+import type { PairOptions, TallyOptions } from "../read/pair-runs.js";
+import { pairUnder, readBar } from "./bar-file.js";
 import { inputInfoOf } from "./yaml-file.js";
 
 /** A sweep that opens at a bar's cutoffs, and whose report judges every re-cut against that bar. */
-export async function sweepWithBar(path: string, runs: PairOptions, options: SweepOptions): Promise<SweepResult> {
+export async function sweepWithBar(
+  path: string,
+  runs: PairOptions | TallyOptions,
+  options: SweepOptions,
+): Promise<SweepResult> {
   if (options.groups || entriesOf(options.cutoff).length > 0) {
     throw new InputError("With --bar, the groups and cutoffs are the bar's. Leave out --group and --cutoff.");
   }
   const bar = await readBar(path);
-  const { reading, notFixed } = readingUnder(bar, runs);
-  const pairing = await pairRuns({ ...runs, ...reading });
-  const { review } = reviewOf(pairing, await provenanceOf(bar, pairing, notFixed, true), { prices: options.prices });
+  const { pairing, provenance } = await pairUnder(bar, runs, true);
+  const { review } = reviewOf(pairing, provenance, { prices: options.prices, evals: options.evals });
   const result = sweep(pairing, { ...options, groups: bar.data.groups, cutoff: bar.data.cutoffs });
   const standing = { content: bar.data, isRegistered: review.registration === "registered" };
   return withRecuttables(
-    { ...result, review, inputs: [...result.inputs, inputInfoOf(bar, "bar")] },
-    recuttablesOf(result).map((source) => ({ ...source, bar: standing })),
+    {
+      ...result,
+      shown: review.comparison,
+      shownBecause: "given",
+      review,
+      inputs: [...result.inputs, inputInfoOf(bar, "bar")],
+    },
+    recuttablesOf(result).map((source) => ({
+      ...source,
+      options: { ...source.options, cutoff: bar.data.cutoffs },
+      bar: standing,
+    })),
   );
 }

@@ -1,7 +1,6 @@
-import { type CalibrationScores, calibrationScores } from "../stats/calibration.js";
-import { levelsOf } from "./levels.js";
+import { type CalibrationScores, Forecasts } from "../stats/calibration.js";
 import type { Verdict } from "./row.js";
-import { auditRatesOf, type Cell, checkOf, isCheckable, type Tally } from "./tally.js";
+import { auditRatesOf, type Cell, checkOf, isCheckable, isLogAlone, type Tally } from "./tally.js";
 
 /** How well the first pass's probability for its own verdict foretells that the verdict holds. */
 export interface Calibration extends CalibrationScores {
@@ -15,26 +14,28 @@ function calibrationAgainst(
   against: Calibration["against"],
   standardOf: (cell: Cell) => Verdict | null,
 ): Calibration[] {
-  const known = tally.filter((cell) => cell.probability !== null && cell.first !== null && standardOf(cell) !== null);
-  const own = calibrationScores(levelsOf(known, (cell) => cell.first !== standardOf(cell)));
-  const failing = (verdict: Verdict) => (cell: Cell) => (cell.first === verdict ? standardOf(cell) === "fail" : null);
-  const byPass = new Map<number, { probability: number; rows: number; errors: number }>();
-  for (const verdict of ["pass", "fail"] as const) {
-    for (const level of levelsOf(known, failing(verdict))) {
-      const probability = verdict === "pass" ? level.probability : Math.round((1 - level.probability) * 1e15) / 1e15;
-      const { rows = 0, errors = 0 } = byPass.get(probability) ?? {};
-      byPass.set(probability, { probability, rows: rows + level.rows, errors: errors + level.errors });
-    }
+  const [own, asPass] = [new Forecasts(), new Forecasts()];
+  const failing: Cell[] = [];
+  for (const cell of tally) {
+    const standard = standardOf(cell);
+    if (cell.probability === null || cell.first === null || standard === null) continue;
+    own.add(cell.probability, cell.rows, cell.first === standard);
+    if (cell.first === "pass") asPass.add(cell.probability, cell.rows, standard === "pass");
+    else failing.push(cell);
   }
-  const asPass = calibrationScores([...byPass.values()].sort((a, b) => b.probability - a.probability));
-  return own && asPass ? [{ against, ...own, asPassProbability: { auroc: asPass.auroc, ece: asPass.ece } }] : [];
+  for (const cell of failing.reverse())
+    asPass.add(Math.round((1 - (cell.probability ?? 0)) * 1e15) / 1e15, cell.rows, standardOf(cell) === "pass");
+  const [scores, passScores] = [own.scores(), asPass.scores()];
+  return scores && passScores
+    ? [{ against, ...scores, asPassProbability: { auroc: passScores.auroc, ece: passScores.ece } }]
+    : [];
 }
 
 /** Against the reference and, where every graded row has a label, against the truth. A sample of labels would need weights. */
 export function calibrationOf(tally: Tally): Calibration[] {
   const isLabelled = tally.every((cell) => cell.first === null || cell.probability === null || cell.truth !== null);
   return [
-    ...(auditRatesOf(tally).size > 1
+    ...(isLogAlone(tally) && auditRatesOf(tally).size > 1
       ? []
       : calibrationAgainst(tally, "reference", (cell) => (isCheckable(cell) ? checkOf(cell) : null))),
     ...(isLabelled ? calibrationAgainst(tally, "truth", (cell) => cell.truth) : []),

@@ -6,7 +6,7 @@ import { byText, quote } from "../words.js";
 import { clears } from "./cutoff.js";
 import { figuresOf } from "./figures.js";
 import { Ledger } from "./ledger.js";
-import { cellsBySlice, levelsOf } from "./levels.js";
+import { cellsBySlice, levelsOf, tallyFor } from "./levels.js";
 import { type CompareOptions, requireShare } from "./settings.js";
 import { auditRatesOf, type Cell, categoryOf, checkOf, isCheckable, type Tally } from "./tally.js";
 
@@ -92,6 +92,7 @@ export function certificateOf(category: string | null, cells: Tally, ledger: Led
     const { coverage = null, agreement = null, cost = null } = figures ?? {};
     return { cutoff, coverage, agreement, saving: cost?.saving ?? null };
   }
+  const isClustered = cells.some((cell) => !cell.independent && isCheckable(cell));
   const levels = checkableLevels(cells, "independent");
   const cutoff = certifyCutoff(levels, claim);
   return {
@@ -99,16 +100,16 @@ export function certificateOf(category: string | null, cells: Tally, ledger: Led
     ...choiceAt(cutoff),
     ...claim,
     rows: sum(levels.map(({ rows }) => rows)),
-    unit: cells.some((cell) => isCheckable(cell) && !cell.independent) ? "cluster" : "row",
-    naive: choiceAt(naiveCutoff(checkableLevels(cells, "all"), claim.target)),
+    unit: isClustered ? "cluster" : "row",
+    naive: choiceAt(naiveCutoff(isClustered ? checkableLevels(cells, "all") : levels, claim.target)),
     moreRows: cutoff === null ? moreRowsToCertify(levels, claim, "same") : null,
     moreRowsAtBest: cutoff === null ? moreRowsToCertify(levels, claim, "none") : null,
-    underTarget: cutoff === null ? [] : categoriesUnder(cells, cutoff, claim.target),
+    underTarget: cutoff === null ? [] : categoriesUnder(tallyFor(cells, [cutoff]), cutoff, claim.target),
   };
 }
 
 /** One certificate for all rows, then one for each group and each category. */
 export function certificatesOf(tally: Tally, options: CompareOptions, claim: Claim): Certificate[] {
-  const ledger = new Ledger(tally, options);
+  const ledger = new Ledger(tallyFor(tally, []), options);
   return [...cellsBySlice(tally, ledger.slices)].map(([name, cells]) => certificateOf(name, cells, ledger, claim));
 }

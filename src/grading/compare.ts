@@ -10,6 +10,7 @@ import { type Disagreement, mostImportant } from "./disagreements.js";
 import { type Cost, type Figures, figuresOf, type Scores, scoresOf } from "./figures.js";
 import { type Funnel, funnelOf, type PassRates, passRatesAt } from "./funnel.js";
 import { type Account, ledgerAt } from "./ledger.js";
+import { numericCutoffs, tallyFor } from "./levels.js";
 import type { Pairing } from "./pairing.js";
 import { FORMAT_VERSION, type ResultOf } from "./result.js";
 import { type CompareOptions, requireKnownOptions } from "./settings.js";
@@ -56,7 +57,7 @@ export interface Comparison {
   readonly cost: EvalCost | null;
   readonly truth: Truth | null;
   /** Labels that were left out, since they were given to another answer than the candidate's. */
-  readonly mismatchedLabels: number;
+  readonly mismatchedLabels: number | null;
   /** The handled rows that disagree, lenient first, up to a limit for each direction. */
   readonly disagreements: readonly Disagreement[];
 }
@@ -104,10 +105,10 @@ export function comparisonOf(
   pairing: Pairing,
   options: CompareOptions,
 ): { comparison: Comparison; cutoffs: ReadonlyMap<string, Cutoff | null>; warnings: string[] } {
-  const { tally } = pairing;
+  const tally = tallyFor(pairing.tally, numericCutoffs(options.cutoff));
   const { ledger, cutoffs } = ledgerAt(tally, options);
   if ([...cutoffs.values()].some((cutoff) => typeof cutoff === "number")) requireProbabilities(pairing);
-  const funnel = funnelOf(pairing);
+  const funnel = funnelOf({ ...pairing, tally });
   const warnings = [...pairing.warnings, ...cautionsOn(tally, funnel, ledger, options.prices)];
 
   const wholeCost = figuresOf(ledger.overall).cost;
@@ -159,9 +160,11 @@ export function comparisonOf(
 /** Agreement, its direction, the score change, the floor and the cost, at one choice of cutoffs or as recorded. */
 export function compare(pairing: Pairing, options: CompareOptions = {}): CompareResult {
   requireKnownOptions(options, COMPARE_OPTIONS, "compare");
-  const { comparison, warnings } = comparisonOf(pairing, options);
+  const cutoffs = usableCutoffs(pairing.tally, CURVE_POINTS);
+  const tally = tallyFor(pairing.tally, [...cutoffs, ...numericCutoffs(options.cutoff)]);
+  const { comparison, warnings } = comparisonOf({ ...pairing, tally }, options);
   const curve: SweepPoint[] = [];
-  walkCutoffs(pairing.tally, options, usableCutoffs(pairing.tally, CURVE_POINTS), (cutoff, ledger) => {
+  walkCutoffs(tally, options, cutoffs, (cutoff, ledger) => {
     curve.push({ category: null, cutoff, ...figuresOf(ledger.overall), truth: ledger.truthOf(ledger.overall) });
   });
   return {

@@ -1,6 +1,7 @@
 import { InputError } from "../input-error.js";
 import { clears } from "./cutoff.js";
 import { Ledger } from "./ledger.js";
+import { tallyFor } from "./levels.js";
 import type { Pairing } from "./pairing.js";
 import { routeBelowCutoff, routeOf } from "./route.js";
 import type { CompareOptions } from "./settings.js";
@@ -49,22 +50,25 @@ export function snapDown(probability: number, digits: number): number {
   return (clears(probability, nearest / scale) ? nearest : nearest - 1) / scale;
 }
 
-/** At most about `most` cutoffs, highest first: the recorded ones if they fit, else the finest grid that does. */
+/** From cutoffs that run highest first, at most about `most`: the recorded ones if they fit, else the finest grid that does. */
 export function thinned(cutoffs: readonly number[], most: number): number[] {
   let grid = [...cutoffs];
   for (let digits = 4; grid.length > most && digits >= 2; digits -= 1) {
-    grid = [...new Set(grid.map((cutoff) => snapDown(cutoff, digits)))];
+    const coarser: number[] = [];
+    for (const cutoff of grid) if (cutoff < (coarser.at(-1) ?? 2)) coarser.push(snapDown(cutoff, digits));
+    grid = coarser;
   }
   return grid;
 }
 
 /** Loosens one cutoff for all rows through `cutoffs`, highest first, and moves each cell once. */
 export function walkCutoffs(
-  tally: Tally,
+  whole: Tally,
   options: CompareOptions,
   cutoffs: readonly number[],
   visit: (cutoff: number, ledger: Ledger) => void,
 ): void {
+  const tally = tallyFor(whole, cutoffs);
   const ledger = new Ledger(tally, options);
   for (const cell of tally) ledger.post(cell, routeBelowCutoff(cell));
   let next = 0;

@@ -15,6 +15,11 @@ export interface VerdictCounts {
   readonly passRate: number | null;
 }
 
+export interface RunInFile extends VerdictCounts {
+  /** The `select` option that picks it. */
+  readonly select: Readonly<Record<string, string>>;
+}
+
 export interface DescribeResult extends ResultOf<"describe">, VerdictCounts {
   readonly format: string;
   /** Distinct ids. Fewer than `rows` means retries, several runs, or an id that needs a second column. */
@@ -22,6 +27,7 @@ export interface DescribeResult extends ResultOf<"describe">, VerdictCounts {
   /** Which column became which field. */
   readonly fields: Readonly<Record<string, string>>;
   readonly columns: readonly string[];
+  readonly runs: readonly RunInFile[];
   readonly categories: readonly (VerdictCounts & { readonly category: string })[];
   readonly probabilities: {
     readonly rows: number;
@@ -47,7 +53,7 @@ export class VerdictCounter {
 }
 
 /** Counts every row of a run, repeats included. */
-export function descriptionOf({ input, table, columns, warnings }: Run): DescribeResult {
+export function descriptionOf({ input, table, columns, runs, warnings }: Run): DescribeResult {
   const overall = new VerdictCounter();
   const categories = new Map<string, VerdictCounter>();
   const decidedBy = { first: 0, reference: 0 };
@@ -67,9 +73,10 @@ export function descriptionOf({ input, table, columns, warnings }: Run): Describ
     analysis: "describe",
     format: input.format,
     ...overall.counts,
-    ids: new Set(table.ids).size,
+    ids: table.ids.count - table.ids.repeats.length,
     fields: input.fields,
     columns,
+    runs,
     categories: [...("category" in input.fields ? categories : [])]
       .sort(([a], [b]) => byText(a, b))
       .map(([category, { counts }]) => ({ category, ...counts })),

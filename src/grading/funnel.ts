@@ -9,7 +9,7 @@ import { countRows, type FunnelStep, isJoined, type Tally } from "./tally.js";
 export interface Funnel {
   readonly reference: number;
   readonly candidate: number;
-  readonly superseded: number;
+  readonly superseded: number | null;
   readonly joined: number;
   readonly onlyReference: number;
   readonly onlyCandidate: number;

@@ -2,9 +2,10 @@ import { hash } from "node:crypto";
 import { InputError } from "../input-error.js";
 import { quote } from "../words.js";
 import { baselineBillOf, billsOf } from "./bills.js";
+import { idAt } from "./id-list.js";
 import type { Row, Verdict } from "./row.js";
-import { rowAt } from "./row-table.js";
-import { rowById, type SettledRun } from "./run.js";
+import { gathered, type RowTable, rowAt } from "./row-table.js";
+import { matchIn, matchingRow, type SettledRun } from "./run.js";
 import { type Cell, type FunnelStep, isCheckable } from "./tally.js";
 
 export interface Runs {
@@ -17,13 +18,21 @@ export interface Runs {
 
 /** One question across all inputs: a cell of one row, and the rows that it came from. */
 export interface Pair {
-  readonly id: string;
+  /** Where its id is. Most pairs never need it as text. */
+  readonly table: RowTable;
+  readonly index: number;
   readonly cell: Cell;
   readonly cluster: string | null;
   readonly candidate: Row | undefined;
   readonly reference: Row | undefined;
   /** A side table labels this id, but for another answer. */
   readonly labelIsStale: boolean;
+  /** The reference has this id too, but for another question. */
+  readonly isOtherQuestion: boolean;
+}
+
+export function idOf({ table, index }: Pick<Pair, "table" | "index">): string {
+  return idAt(table.ids, index);
 }
 
 /** A random but repeatable order on ids, which knows nothing of verdicts or of the file's order. */
@@ -31,14 +40,27 @@ export function drawOf(id: string, salt: string): string {
   return hash("sha256", JSON.stringify([salt, id]));
 }
 
+/** Each harness records a question in its own way, so only like compares with like. */
+function askOtherQuestions(left: SettledRun | undefined, right: SettledRun | undefined, a: Row, b: Row): boolean {
+  return (
+    a.questionHash !== b.questionHash &&
+    a.questionHash !== null &&
+    b.questionHash !== null &&
+    left?.harness === right?.harness
+  );
+}
+
 /** Tells whether two runs' graders saw the same text. A field that either run lacks cannot differ. */
 function sameText(left: SettledRun | undefined, right: SettledRun | undefined): (a: Row, b: Row) => boolean {
   const bothHave = (field: string): boolean => [left, right].every((run) => run && field in run.input.fields);
   const [answers, contexts] = [bothHave("answer"), bothHave("context")];
-  return (a, b) => (!answers || a.answerHash === b.answerHash) && (!contexts || a.contextHash === b.contextHash);
+  return (a, b) =>
+    (!answers || a.answerHash === b.answerHash) &&
+    (!contexts || a.contextHash === b.contextHash) &&
+    !askOtherQuestions(left, right, a, b);
 }
 
-function visitPairs(runs: Runs, isIndependent: (id: string, cluster: string) => boolean, visit: Visitor): void {
+function visitPairs(runs: Runs, isIndependent: (index: number, cluster: string) => boolean, visit: Visitor): void {
   const sameAsCandidate = sameText(runs.reference, runs.candidate);
   const sameAsRepeat = sameText(runs.reference, runs.repeat);
 
@@ -49,21 +71,27 @@ function visitPairs(runs: Runs, isIndependent: (id: string, cluster: string) => 
     return sameAsCandidate(reference, candidate) ? "comparable" : "answerChanged";
   }
 
-  function pairOf(id: string, reference: Row | undefined, candidate: Row | undefined): Pair {
+  function pairOf(
+    table: RowTable,
+    index: number,
+    reference: Row | undefined,
+    candidate: Row | undefined,
+    isOtherQuestion: boolean = false,
+  ): Pair {
     const step = stepOf(reference, candidate);
     let category = candidate?.category ?? reference?.category ?? null;
     let cluster = candidate?.cluster ?? reference?.cluster ?? null;
     let truth: Verdict | null = candidate?.truth ?? (step === "comparable" ? (reference?.truth ?? null) : null);
     let labelIsStale = false;
-    for (const table of runs.questions) {
-      const question = rowById(table, id);
+    for (const side of runs.questions) {
+      const question = matchingRow(side, table, index);
       if (!question) continue;
       category ??= question.category;
       cluster ??= question.cluster;
       if (question.truth === null || !candidate) continue;
       if (question.answerHash !== null && question.category !== null && question.category !== category) {
         throw new InputError(
-          `${table.input.name} drew ${quote(id)} from the category ${quote(question.category)}, but here it is in ${quote(category)}. ` +
+          `${side.input.name} drew ${quote(idOf({ table, index }))} from the category ${quote(question.category)}, but here it is in ${quote(category)}. ` +
             "Labels are weighted by the categories that they were drawn from: read the runs with those.",
         );
       }
@@ -71,7 +99,7 @@ function visitPairs(runs: Runs, isIndependent: (id: string, cluster: string) => 
       if (question.answerHash === null || question.answerHash === (candidate.answerHash ?? 0)) truth ??= question.truth;
       else labelIsStale = true;
     }
-    const repeat = rowById(runs.repeat, id);
+    const repeat = matchingRow(runs.repeat, table, index);
     const { firstBill, referenceBill, combinedBill } = billsOf(candidate);
     const cell: Cell = {
       category,
@@ -86,26 +114,33 @@ function visitPairs(runs: Runs, isIndependent: (id: string, cluster: string) => 
       audit: candidate?.auditVerdict ?? null,
       auditRate: candidate && candidate.decidedBy !== "reference" ? candidate.auditRate : null,
       truth,
-      independent: cluster === null || isIndependent(id, cluster),
+      independent: cluster === null || (candidate !== undefined && isIndependent(index, cluster)),
       rows: 1,
       firstBill,
       referenceBill,
       combinedBill,
       baselineBill: candidate ? baselineBillOf(reference) : null,
     };
-    return { id, cell, cluster, candidate, reference, labelIsStale };
+    return { table, index, cell, cluster, candidate, reference, labelIsStale, isOtherQuestion };
   }
 
-  const joined = new Uint8Array(runs.reference?.table.ids.length ?? 0);
-  runs.candidate.indexOf.forEach((index, id) => {
-    const match = runs.reference?.indexOf.get(id);
-    if (match !== undefined) joined[match] = 1;
-    const reference = runs.reference && match !== undefined ? rowAt(runs.reference.table, match) : undefined;
-    visit(pairOf(id, reference, rowAt(runs.candidate.table, index)));
-  });
-  runs.reference?.indexOf.forEach((index, id) => {
-    if (!joined[index]) visit(pairOf(id, rowById(runs.reference, id), undefined));
-  });
+  const [own, trusted] = [runs.candidate, runs.reference];
+  const matches = new Int32Array(own.table.ids.count);
+  for (let index = 0; index < matches.length; index += 1) matches[index] = matchIn(trusted, own.table, index);
+  const aligned = trusted && gathered(trusted.table, matches);
+  const isDone = trusted?.isSuperseded.slice() ?? new Uint8Array(0);
+  for (let index = 0; index < own.table.ids.count; index += 1) {
+    if (own.isSuperseded[index]) continue;
+    const match = matches[index] as number;
+    const reference = aligned && match >= 0 ? rowAt(aligned, index) : undefined;
+    const candidate = rowAt(own.table, index);
+    const isOtherQuestion = reference !== undefined && askOtherQuestions(trusted, own, reference, candidate);
+    if (match >= 0 && !isOtherQuestion) isDone[match] = 1;
+    visit(pairOf(own.table, index, isOtherQuestion ? undefined : reference, candidate, isOtherQuestion));
+  }
+  for (let index = 0; trusted && index < isDone.length; index += 1) {
+    if (!isDone[index]) visit(pairOf(trusted.table, index, rowAt(trusted.table, index), undefined));
+  }
 }
 
 type Visitor = (pair: Pair) => void;
@@ -115,18 +150,18 @@ type Visitor = (pair: Pair) => void;
  * it: the first would not do, since files often list a cluster's rows in a meaningful order.
  */
 export function forEachPair(runs: Runs, visit: Visitor): void {
-  const chosen = new Map<string, { id: string; draw: string }>();
+  const chosen = new Map<string, { index: number; draw: string }>();
   if ([runs.reference, runs.candidate, ...runs.questions].some((run) => run && "cluster" in run.input.fields)) {
     visitPairs(
       runs,
       () => true,
-      ({ id, cell, cluster }) => {
+      ({ table, index, cell, cluster }) => {
         if (cluster === null || !isCheckable(cell)) return;
-        const draw = drawOf(id, "");
+        const draw = drawOf(idOf({ table, index }), "");
         const best = chosen.get(cluster);
-        if (!best || draw < best.draw) chosen.set(cluster, { id, draw });
+        if (!best || draw < best.draw) chosen.set(cluster, { index, draw });
       },
     );
   }
-  visitPairs(runs, (id, cluster) => chosen.get(cluster)?.id === id, visit);
+  visitPairs(runs, (index, cluster) => chosen.get(cluster)?.index === index, visit);
 }

@@ -1,4 +1,5 @@
 import type { Cutoff } from "./cutoff.js";
+import { tallyFor } from "./levels.js";
 import { type Pricing, pricingOf } from "./pricing.js";
 import { type Route, routeOf } from "./route.js";
 import { type CompareOptions, cutoffsOf, type Slices, slicesOf } from "./settings.js";
@@ -39,7 +40,8 @@ export class Ledger {
   }
 
   /** An account of its own, for any of the tally's cells at one cutoff. */
-  accountAt(cells: Tally, cutoff: Cutoff): Account {
+  accountAt(all: Tally, cutoff: number): Account {
+    const cells = tallyFor(all, [cutoff]);
     const totals = noTotals();
     for (const cell of cells) addCell(totals, cell, this.pricing(cell), routeOf(cell, cutoff));
     return { name: null, totals, auditRates: auditRatesOf(cells.filter((cell) => routeOf(cell, cutoff) === "kept")) };

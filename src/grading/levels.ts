@@ -1,7 +1,8 @@
 import type { Level } from "../stats/certify.js";
-import { clears } from "./cutoff.js";
-import type { Slices } from "./settings.js";
-import { type Cell, categoryOf, type Tally, tallyOf } from "./tally.js";
+import { type Cutoff, clears } from "./cutoff.js";
+import { type BySlice, entriesOf, type Slices } from "./settings.js";
+import { type Cell, categoryOf, type Tally } from "./tally.js";
+import { TallyBuilder } from "./tally-builder.js";
 
 /** Sums cells by probability. `isError` gives null for a cell to leave out. */
 export function levelsOf(cells: Tally, isError: (cell: Cell) => boolean | null): Level[] {
@@ -34,12 +35,20 @@ export function cellsIn(tally: Tally, categories: readonly string[]): Tally {
 /** A smaller tally that gives the same figures at every cutoff of the grid, and at no other. */
 export function tallyOnGrid(tally: Tally, cutoffs: readonly number[]): Tally {
   const grid = cutoffs.toSorted((a, b) => b - a);
-  function* snapped(): Generator<Cell> {
-    let step = 0;
-    for (const cell of tally) {
-      while (step < grid.length && !clears(cell.probability, grid[step] as number)) step += 1;
-      yield cell.probability === null ? cell : { ...cell, probability: grid[step] ?? 0 };
-    }
+  const builder = new TallyBuilder();
+  let step = 0;
+  for (const cell of tally) {
+    while (step < grid.length && !clears(cell.probability, grid[step] as number)) step += 1;
+    builder.add(cell, cell.probability === null ? null : (grid[step] ?? 0));
   }
-  return tallyOf(snapped());
+  return builder.finish();
+}
+
+export function numericCutoffs(setting: BySlice<Cutoff> | undefined): number[] {
+  return entriesOf(setting).flatMap(([, cutoff]) => (typeof cutoff === "number" ? cutoff : []));
+}
+
+/** The tally, or a smaller one that serves as well at these cutoffs. One pass to shrink it saves a dozen. */
+export function tallyFor(tally: Tally, cutoffs: readonly number[]): Tally {
+  return tally.length > 500 + 100 * cutoffs.length ? tallyOnGrid(tally, cutoffs) : tally;
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../input-error.js";
-import { list, plural, quote } from "../words.js";
-import type { Pair, Runs } from "./join.js";
+import { count, list, plural, quote } from "../words.js";
+import { idOf, type Pair, type Runs } from "./join.js";
 import { haveSameVerdicts } from "./row-table.js";
 import type { SettledRun } from "./run.js";
 import { categoriesOf, type Tally } from "./tally.js";
@@ -10,15 +10,43 @@ export interface Oddities {
   categoryDiffers: number;
   staleLabels: number;
   noAnswer: number;
+  changed: number;
+  changedInSpacing: number;
+  otherQuestions: number;
+  otherQuestionExample: string | null;
   firstPassInReference: number;
 }
 
-export function noteOddities(oddities: Oddities, { cell, candidate, reference, labelIsStale }: Pair): void {
+export function noteOddities(oddities: Oddities, pair: Pair): void {
+  const { cell, candidate, reference, labelIsStale, isOtherQuestion } = pair;
+  if (isOtherQuestion) {
+    const id = idOf(pair);
+    oddities.otherQuestions += 1;
+    if (oddities.otherQuestionExample === null || id < oddities.otherQuestionExample)
+      oddities.otherQuestionExample = id;
+  }
   if (labelIsStale) oddities.staleLabels += 1;
   if (reference?.decidedBy === "first") oddities.firstPassInReference += 1;
   if (!candidate || !reference) return;
+  if (cell.step === "answerChanged" && candidate.answerHash !== reference.answerHash) {
+    oddities.changed += 1;
+    if ((candidate.trimmedHash ?? candidate.answerHash) === (reference.trimmedHash ?? reference.answerHash))
+      oddities.changedInSpacing += 1;
+  }
   if (reference.category !== null && reference.category !== cell.category) oddities.categoryDiffers += 1;
   if (cell.step === "comparable" && (candidate.answerHash ?? reference.answerHash) === null) oddities.noAnswer += 1;
+}
+
+export function noOddities(): Oddities {
+  const counts = { categoryDiffers: 0, staleLabels: 0, noAnswer: 0, firstPassInReference: 0 };
+  return { ...counts, changed: 0, changedInSpacing: 0, otherQuestions: 0, otherQuestionExample: null };
+}
+
+export function otherQuestionsMessage({ otherQuestions, otherQuestionExample }: Oddities): string {
+  return (
+    `The two runs record different questions under ${plural(otherQuestions, "id")}, such as ${quote(otherQuestionExample)}. These are not paired. ` +
+    "If only the wording of the prompt changed, add --field question_hash= to pair by id alone."
+  );
 }
 
 function onRows({ reference, candidate, repeat }: Runs, oddities: Oddities): string[] {
@@ -37,6 +65,13 @@ function onRows({ reference, candidate, repeat }: Runs, oddities: Oddities): str
   }
   if (namesWithout("context").length > 0 && graded.some((run) => "context" in run.input.fields)) {
     warnings.push(`There is no context field in ${list(namesWithout("context"))}, so contexts were not compared.`);
+  }
+  if (oddities.otherQuestions > 0) warnings.push(otherQuestionsMessage(oddities));
+  if (oddities.changedInSpacing > oddities.changed / 10) {
+    warnings.push(
+      `Of ${plural(oddities.changed, "changed answer")}, ${count(oddities.changedInSpacing)} differ only in line ends or outer spaces. They still count as changed; ` +
+        "the likely cause is that one file was saved again by an editor or a spreadsheet.",
+    );
   }
   if (oddities.categoryDiffers > 0) {
     warnings.push(

@@ -1,18 +1,19 @@
 import { InputError } from "../input-error.js";
 import { quote } from "../words.js";
 import { type Disagreement, DisagreementList } from "./disagreements.js";
-import { forEachPair, type Pair, type Runs } from "./join.js";
-import { noteOddities, type Oddities, warningsOn } from "./pairing-warnings.js";
+import { forEachPair, idOf, type Pair, type Runs } from "./join.js";
+import { noOddities, noteOddities, otherQuestionsMessage, warningsOn } from "./pairing-warnings.js";
 import type { InputInfo } from "./row.js";
-import type { SettledRun } from "./run.js";
-import { checkOf, isCheckable, type Tally, TallyBuilder } from "./tally.js";
+import { matchIn, type SettledRun } from "./run.js";
+import { checkOf, isCheckable, isJoined, type Tally } from "./tally.js";
+import { TallyBuilder } from "./tally-builder.js";
 
 /** Two runs, joined and reduced to counts. Every analysis starts from one, and none reads a file again. */
 export interface Pairing {
   readonly tally: Tally;
-  /** Rows that a retry, or the rule for duplicates, replaced. */
-  readonly superseded: number;
-  readonly mismatchedLabels: number;
+  /** Rows that a retry, or the rule for duplicates, replaced. A stored tally knows neither this nor the next. */
+  readonly superseded: number | null;
+  readonly mismatchedLabels: number | null;
   readonly disagreements: readonly Disagreement[];
   readonly inputs: readonly InputInfo[];
   readonly warnings: readonly string[];
@@ -21,9 +22,12 @@ export interface Pairing {
 }
 
 function requireCommonIds(run: SettledRun, other: SettledRun): void {
-  for (const id of run.indexOf.keys()) if (other.indexOf.has(id)) return;
+  for (let index = 0; index < run.table.ids.count; index += 1) if (matchIn(other, run.table, index) >= 0) return;
   const someIds = ({ input, table }: SettledRun): string =>
-    `${input.name} has ${table.ids.slice(0, 3).map(quote).join(", ")} (from ${quote(input.fields.id)})`;
+    `${input.name} has ${[0, 1, 2]
+      .slice(0, table.ids.count)
+      .map((index) => quote(idOf({ table, index })))
+      .join(", ")} (from ${quote(input.fields.id)})`;
   throw new InputError(
     `No id is in both files: ${someIds(run)}, and ${someIds(other)}. Ids are compared as text. ` +
       "If another column names the question, give it: --field id=COLUMN, or --field reference.id=COLUMN for one side.",
@@ -38,20 +42,21 @@ export function pairingOf(runs: Runs, onPair?: (pair: Pair) => void): Pairing {
 
   const builder = new TallyBuilder();
   const disagreements = new DisagreementList();
-  const oddities: Oddities = { categoryDiffers: 0, staleLabels: 0, noAnswer: 0, firstPassInReference: 0 };
+  const oddities = noOddities();
   forEachPair(runs, (pair) => {
-    const { id, cell } = pair;
+    const { cell } = pair;
     builder.add(cell);
     onPair?.(pair);
     noteOddities(oddities, pair);
     if (isCheckable(cell) && cell.first !== null && cell.first !== checkOf(cell)) {
       const { category, probability, decidedBy, truth } = cell;
       const direction = cell.first === "pass" ? "lenient" : "strict";
-      disagreements.add({ id, category, direction, probability, decidedBy, truth, answer: null });
+      disagreements.add({ id: idOf(pair), category, direction, probability, decidedBy, truth, answer: null });
     }
   });
 
   const tally = builder.finish();
+  if (oddities.otherQuestions > 0 && !tally.some(isJoined)) throw new InputError(otherQuestionsMessage(oddities));
   const all = [reference, candidate, repeat, ...questions].filter((run) => run !== undefined);
   return {
     tally,

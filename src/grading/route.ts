@@ -1,7 +1,7 @@
 import { InputError } from "../input-error.js";
 import { quote } from "../words.js";
 import { type Cutoff, clears } from "./cutoff.js";
-import type { Cell } from "./tally.js";
+import { type Cell, categoryOf, type Tally } from "./tally.js";
 
 /** `kept`: the first pass decides. `escalated`: it is asked, and the reference decides. `direct`: only the reference. */
 export type Route = "kept" | "escalated" | "direct";
@@ -18,10 +18,16 @@ export function routeOf(cell: Cell, cutoff: Cutoff | null): Route {
     cell.final !== null && (cutoff === null ? cell.decidedBy !== "reference" : clears(cell.probability, cutoff));
   if (isKept && cell.first === null) {
     throw new InputError(
-      `The cutoff ${cutoff} reaches a row that the reference decided (probability ${cell.probability}` +
-        `${cell.category === null ? "" : `, category ${quote(cell.category)}`}), and the log does not hold the first ` +
+      `The cutoff ${cutoff} reaches a row that the reference decided${cell.category === null ? "" : ` in ${quote(cell.category)}`}` +
+        `, and the log does not hold the first ` +
         "pass's own verdict for it. Use a stricter cutoff, or name that column with --field candidate.first_verdict=COLUMN.",
     );
   }
   return isKept ? "kept" : routeBelowCutoff(cell);
+}
+
+/** The cutoff that each category ran at, as far as a run shows it: the lowest probability that was kept. */
+export function recordedCutoffsOf(tally: Tally): Map<string, number> {
+  const kept = tally.filter((cell) => cell.probability !== null && routeOf(cell, null) === "kept");
+  return new Map(kept.map((cell) => [categoryOf(cell), cell.probability as number]));
 }

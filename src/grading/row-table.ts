@@ -1,3 +1,4 @@
+import { appendId, emptyIds, findId, type IdList } from "./id-list.js";
 import type { Row, Stage, Verdict } from "./row.js";
 
 /**
@@ -5,7 +6,7 @@ import type { Row, Stage, Verdict } from "./row.js";
  * can hand over. A column stays empty until a row has a value for it.
  */
 export interface RowTable {
-  readonly ids: string[];
+  readonly ids: IdList;
   readonly place: NumberColumn;
   /** The four verdicts and `decidedBy`, two bits each. */
   readonly flags: NumberColumn;
@@ -15,6 +16,8 @@ export interface RowTable {
   readonly auditRate: NumberColumn;
   readonly answerHash: NumberColumn;
   readonly contextHash: NumberColumn;
+  readonly trimmedHash: NumberColumn;
+  readonly questionHash: NumberColumn;
   readonly cost: NumberColumn;
   readonly firstCost: NumberColumn;
   readonly referenceCost: NumberColumn;
@@ -46,7 +49,7 @@ export function emptyTable(): RowTable {
   const numbers = (): NumberColumn => ({ values: new Float64Array(0) });
   const texts = (): TextColumn => ({ codes: numbers(), texts: [], codeOf: new Map() });
   return {
-    ids: [],
+    ids: emptyIds(),
     place: numbers(),
     flags: numbers(),
     category: texts(),
@@ -55,6 +58,8 @@ export function emptyTable(): RowTable {
     auditRate: numbers(),
     answerHash: numbers(),
     contextHash: numbers(),
+    trimmedHash: numbers(),
+    questionHash: numbers(),
     cost: numbers(),
     firstCost: numbers(),
     referenceCost: numbers(),
@@ -69,7 +74,7 @@ function detached(text: string): string {
 function setNumber(column: NumberColumn, index: number, value: number | null): void {
   if (value === null) return;
   if (index >= column.values.length) {
-    const grown = new Float64Array(Math.max(1024, index * 2)).fill(Number.NaN);
+    const grown = new Float64Array(Math.max(1024, Math.ceil(index * 1.5))).fill(Number.NaN);
     grown.set(column.values);
     column.values = grown;
   }
@@ -97,8 +102,9 @@ function textAt(column: TextColumn, index: number): string | null {
   return code === null ? null : (column.texts[code] ?? null);
 }
 
-export function appendRow(table: RowTable, row: Row): void {
-  const index = table.ids.push(detached(row.id)) - 1;
+export function appendRow(table: RowTable, id: string, row: Row): void {
+  const index = table.ids.count;
+  appendId(table.ids, id);
   const flags =
     verdictCode(row.verdict) |
     (verdictCode(row.firstVerdict) << 2) |
@@ -113,6 +119,8 @@ export function appendRow(table: RowTable, row: Row): void {
   setNumber(table.auditRate, index, row.auditRate);
   setNumber(table.answerHash, index, row.answerHash);
   setNumber(table.contextHash, index, row.contextHash);
+  setNumber(table.trimmedHash, index, row.trimmedHash);
+  setNumber(table.questionHash, index, row.questionHash);
   setNumber(table.cost, index, row.cost);
   setNumber(table.firstCost, index, row.firstCost);
   setNumber(table.referenceCost, index, row.referenceCost);
@@ -121,7 +129,6 @@ export function appendRow(table: RowTable, row: Row): void {
 export function rowAt(table: RowTable, index: number): Row {
   const flags = table.flags.values[index] as number;
   return {
-    id: table.ids[index] as string,
     place: table.place.values[index] as number,
     category: textAt(table.category, index),
     cluster: textAt(table.cluster, index),
@@ -134,6 +141,8 @@ export function rowAt(table: RowTable, index: number): Row {
     truth: VERDICTS[(flags >> 6) & 3] ?? null,
     answerHash: numberAt(table.answerHash, index),
     contextHash: numberAt(table.contextHash, index),
+    trimmedHash: numberAt(table.trimmedHash, index),
+    questionHash: numberAt(table.questionHash, index),
     cost: numberAt(table.cost, index),
     firstCost: numberAt(table.firstCost, index),
     referenceCost: numberAt(table.referenceCost, index),
@@ -141,10 +150,40 @@ export function rowAt(table: RowTable, index: number): Row {
 }
 
 export function* rowsOf(table: RowTable): Generator<Row> {
-  for (let index = 0; index < table.ids.length; index += 1) yield rowAt(table, index);
+  for (let index = 0; index < table.ids.count; index += 1) yield rowAt(table, index);
 }
 
 export function haveSameVerdicts(left: RowTable, right: RowTable): boolean {
   const verdictAt = ({ flags }: RowTable, index: number): number => (flags.values[index] as number) & 3;
-  return left.ids.every((id, index) => id === right.ids[index] && verdictAt(left, index) === verdictAt(right, index));
+  for (let index = 0; index < left.ids.count; index += 1) {
+    const match = findId(right.ids, left.ids, index);
+    if (match < 0 || verdictAt(right, match) !== verdictAt(left, findId(left.ids, left.ids, index))) return false;
+  }
+  return true;
+}
+
+/** The memory that a thread can hand over without a copy. */
+export function buffersOf(table: RowTable): ArrayBuffer[] {
+  const { ids, category, cluster, ...numbers } = table;
+  const columns = [category.codes, cluster.codes, ...Object.values(numbers)].map(({ values }) => values);
+  return [...columns, ids.units, ids.bounds, ids.hashes, ids.slots].map(({ buffer }) => buffer as ArrayBuffer);
+}
+
+/** The rows at `order`, column by column: a tight loop waits far less on memory than a visit to each scattered row. */
+export function gathered(table: RowTable, order: Int32Array): RowTable {
+  function pick({ values }: NumberColumn): NumberColumn {
+    const picked = new Float64Array(values.length > 0 ? order.length : 0);
+    for (let at = 0; at < picked.length; at += 1) picked[at] = values[order[at] as number] ?? Number.NaN;
+    return { values: picked };
+  }
+  const { ids, category, cluster, ...numbers } = table;
+  const columns = Object.fromEntries(
+    Object.entries(numbers).map(([name, column]) => [name, pick(column)]),
+  ) as typeof numbers;
+  return {
+    ids,
+    category: { ...category, codes: pick(category.codes) },
+    cluster: { ...cluster, codes: pick(cluster.codes) },
+    ...columns,
+  };
 }

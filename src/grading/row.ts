@@ -3,7 +3,6 @@ export type Stage = "first" | "reference";
 
 /** One graded answer, after its fields were found and checked. What a row does not record is null. */
 export interface Row {
-  readonly id: string;
   /** The line, item or row of its file, for messages. */
   readonly place: number;
   readonly category: string | null;
@@ -17,7 +16,10 @@ export interface Row {
   readonly auditRate: number | null;
   readonly truth: Verdict | null;
   readonly answerHash: number | null;
+  /** Of the answer without outer spaces and with plain line ends, where that is another text. */
+  readonly trimmedHash: number | null;
   readonly contextHash: number | null;
+  readonly questionHash: number | null;
   readonly cost: number | null;
   readonly firstCost: number | null;
   readonly referenceCost: number | null;
@@ -25,7 +27,7 @@ export interface Row {
 
 /** What a result says about one of its inputs. */
 export interface InputInfo {
-  readonly role: "reference" | "candidate" | "repeat" | "questions" | "run" | "bar" | "study";
+  readonly role: "reference" | "candidate" | "repeat" | "questions" | "run" | "bar" | "study" | "tally";
   /** The path as it was given, or the name of rows from memory. */
   readonly name: string;
   readonly format: string;

@@ -31,7 +31,7 @@ export interface SweepResult extends ResultOf<"sweep"> {
 }
 
 /** Slices times cutoffs. Each point takes exact intervals to compute and half a kilobyte to print. */
-const MOST_POINTS = 100_000;
+const MOST_POINTS = 50_000;
 
 /** The customary place to look first. It is no recommendation, and the view says so. */
 const EXAMPLE_CUTOFF = 0.95;

@@ -1,10 +1,11 @@
 import type { Disagreement } from "../grading/disagreements.js";
+import { categoryOf } from "../grading/tally.js";
 import { csvText } from "../render/csv.js";
 import { byText } from "../words.js";
 import { choice, element } from "./dom.js";
 import type { Filter } from "./live-view.js";
 
-function download(rows: readonly Disagreement[]): void {
+function download(rows: readonly Disagreement[], total: number): void {
   const columns = ["id", "category", "direction", "probability", "truth", "answer"];
   const file = new Blob(
     [
@@ -15,7 +16,10 @@ function download(rows: readonly Disagreement[]): void {
     ],
     { type: "text/csv" },
   );
-  const link = element("a", { href: URL.createObjectURL(file), download: "disagreements.csv" });
+  const link = element("a", {
+    href: URL.createObjectURL(file),
+    download: `disagreements-${rows.length}-of-${total}.csv`,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -24,8 +28,9 @@ export function filterBar(
   all: readonly Disagreement[],
   onChange: (filter: Filter) => void,
   listed: () => readonly Disagreement[],
+  total: () => number,
 ): HTMLElement {
-  const categories = [...new Set(all.flatMap(({ category }) => category ?? []))].sort(byText);
+  const categories = [...new Set(all.map(categoryOf))].sort(byText);
   const category = choice("Category", [["", "all"], ...categories.map((name) => [name, name] as const)]);
   const direction = choice("Direction", [
     ["", "both"],
@@ -33,7 +38,7 @@ export function filterBar(
     ["strict", "strict"],
   ]);
   const words = element("input", { type: "search" });
-  const button = element("button", { type: "button", onclick: () => download(listed()) }, "Download CSV");
+  const button = element("button", { type: "button", onclick: () => download(listed(), total()) }, "Download CSV");
   const bar = element(
     "div",
     { className: "controls toolbar" },

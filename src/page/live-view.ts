@@ -6,7 +6,9 @@ import type { Cutoff } from "../grading/cutoff.js";
 import type { Disagreement } from "../grading/disagreements.js";
 import { figuresOf } from "../grading/figures.js";
 import type { Pairing } from "../grading/pairing.js";
+import { recordedCutoffsOf } from "../grading/route.js";
 import { type BySlice, cutoffsOf, entriesOf, REST, type Slices, slicesOf } from "../grading/settings.js";
+import { categoryOf } from "../grading/tally.js";
 import { topSlices } from "../grading/top-slices.js";
 import { flag } from "../shell-words.js";
 import { type Block, type Maybe, note, type Section, section, table, text, warnings } from "../views/blocks.js";
@@ -14,6 +16,7 @@ import {
   AGREEMENT_COLUMNS,
   agreementSection,
   costSection,
+  disagreementSummary,
   disagreementTable,
   funnelSection,
   scoresSection,
@@ -56,6 +59,10 @@ export class LiveView {
   readonly slices: Slices;
   /** The bar's cutoffs or, with no bar, the opening ones: these stay marked. */
   readonly marked: Cut["cutoffs"];
+  /** The categories that the candidate has rows in. */
+  readonly filled: ReadonlySet<string>;
+  /** What a slice that was not moved stays at. */
+  readonly base: BySlice<Cutoff>;
   private readonly pairing: Pairing;
   private readonly opening: Cut;
 
@@ -76,18 +83,32 @@ export class LiveView {
     };
     this.slices = slicesOf(tally, options.groups);
     this.marked = cutoffsOf(this.slices, bar ? bar.content.cutoffs : options.cutoff);
+    this.filled = new Set(tally.filter(({ step }) => step !== "onlyReference").map(categoryOf));
+    const asRan = [...recordedCutoffsOf(tally)].map(([part, cutoff]) => [
+      this.slices.categories.length > 0 ? part : REST,
+      cutoff,
+    ]);
+    this.base =
+      entriesOf(options.cutoff).length > 0
+        ? (options.cutoff as BySlice<Cutoff>)
+        : { [REST]: "never", ...Object.fromEntries(asRan) };
     this.opening = { setting: options.cutoff, ...comparisonOf(this.pairing, options), isMoved: false };
   }
 
   cutAt(changes: Changes): Cut {
     if (Object.keys(changes).length === 0) return { ...this.opening, warnings: [] };
-    // A run that opens as recorded has no cutoffs, so the slices that were not moved keep all that they can.
-    const loosest = Object.fromEntries(this.panel.controls.map(({ name, lowest }) => [name, lowest]));
-    const base = entriesOf(this.opening.setting).length > 0 ? this.opening.setting : loosest;
-    const setting = overlaid(this.slices, base, changes);
+    const setting = overlaid(this.slices, this.base, changes);
     const cut = comparisonOf(this.pairing, { ...this.panel.options, cutoff: setting });
     const fresh = cut.warnings.filter((warning) => !this.opening.warnings.includes(warning));
     return { ...cut, setting, warnings: fresh, isMoved: !areSame(cut.cutoffs, this.opening.cutoffs) };
+  }
+
+  /** The one cutoff that all of some categories have; undefined where they differ. */
+  sharedCutoff(cutoffs: Cut["cutoffs"], members: readonly string[]): Cutoff | null | undefined {
+    const [first, ...others] = new Set(
+      members.filter((member) => this.filled.has(member)).map((member) => cutoffs.get(member)),
+    );
+    return others.length === 0 ? first : undefined;
   }
 
   sectionsAt(cut: Cut, filter: Filter): Section[] {
@@ -130,7 +151,7 @@ export class LiveView {
     const wanted = words.trim().toLowerCase();
     return handledAmong(this.panel.disagreements, cutoffs).filter(
       (row) =>
-        (!category || row.category === category) &&
+        (!category || categoryOf(row) === category) &&
         (!direction || row.direction === direction) &&
         [row.id, row.category, row.answer].some((value) => value?.toLowerCase().includes(wanted)),
     );
@@ -195,14 +216,16 @@ export class LiveView {
     const total = cut.comparison.overall.lenient + cut.comparison.overall.strict;
     if (total === 0)
       return [text(cut.comparison.overall.compared > 0 ? "No compared row disagrees." : "Nothing is compared.")];
+    if (this.panel.superseded === null) return [text(disagreementSummary(cut.comparison))];
     const [held, rows] = [this.listed(cut, NO_FILTER).length, this.listed(cut, filter)];
     return [
       text(
-        `At these cutoffs, ${plural(total, "row disagrees", "rows disagree")}.`,
-        held < total && `The list is capped: it holds ${count(held)} of them, the most confident of each category.`,
-        rows.length < held && `The filter leaves ${count(rows.length)}.`,
-        rows.length > MOST_LISTED &&
-          `The first ${MOST_LISTED} are shown, and the download has all ${count(rows.length)}.`,
+        `${this.page.layout === "study" ? `In ${this.panel.name}, at` : "At"} these cutoffs, ${plural(total, "row disagrees", "rows disagree")}.`,
+        held < total &&
+          `The list is capped: it holds ${count(held)} of them, the most confident of each category; the library's pairedRows gives every row.`,
+        rows.length < held &&
+          `The filter (${Object.values(filter).filter(Boolean).join(", ")}) leaves ${count(rows.length)}.`,
+        rows.length > MOST_LISTED && `The first ${MOST_LISTED} are shown, and the download has ${count(rows.length)}.`,
       ),
       disagreementTable(rows.slice(0, MOST_LISTED)),
     ];

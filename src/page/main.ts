@@ -6,7 +6,7 @@ import { filterBar } from "./filters.js";
 import { type Cut, type Filter, LiveView, NO_FILTER } from "./live-view.js";
 import { moveMarkers, Painter } from "./painter.js";
 import type { Changes, PageData, Panel } from "./panel.js";
-import { allowedCutoff, type Slider, sharedCutoff, sliderFor } from "./sliders.js";
+import { allowedCutoff, type Slider, sliderFor } from "./sliders.js";
 
 const page = JSON.parse(document.getElementById("recut-data")?.textContent ?? "") as PageData;
 const lead = page.panels[page.lead] as Panel;
@@ -20,15 +20,9 @@ let sliders: Slider[] = [];
 const painter = new Painter(showMarkers);
 
 function showMarkers(): void {
-  const empty = new Set(cut.comparison.categories.filter(({ rows }) => rows === 0).map(({ category }) => category));
   const membersOf = (slice: string | null): readonly string[] =>
     slice === null ? live.slices.parts : (live.slices.groups.get(slice) ?? [slice]);
-  moveMarkers((slice) =>
-    sharedCutoff(
-      cut.cutoffs,
-      membersOf(slice).filter((member) => !empty.has(member)),
-    ),
-  );
+  moveMarkers((slice) => live.sharedCutoff(cut.cutoffs, membersOf(slice)));
 }
 
 function redraw(): void {
@@ -64,16 +58,32 @@ function open(panel: Panel): void {
     painter.paint([live.curvesSection()]);
   }
   filter = NO_FILTER;
-  sliders = panel.controls.map((control) =>
-    sliderFor(live, control, (cutoff) => change({ ...(control.name === REST ? {} : changes), [control.name]: cutoff })),
-  );
+  sliders = panel.controls.map((control, index) => {
+    const { name, members } = control;
+    let beforeNever: { changes: Changes; after: Changes } | undefined;
+    return sliderFor(live, control, (given) => {
+      if (given === "back" && beforeNever?.after === changes) return change(beforeNever.changes);
+      const cutoff = given === "back" ? (sliders[index] as Slider).last() : given;
+      const kept = Object.entries(changes).filter(([other]) => name !== REST && !members.includes(other));
+      const after = Object.fromEntries([...kept, [name, cutoff]]);
+      beforeNever = cutoff === "never" ? { changes, after } : undefined;
+      change(after);
+    });
+  });
   rows.replaceChildren(...sliders.map(({ row }) => row));
   chooser.select.value = String(page.panels.indexOf(panel));
   const onFilter = (next: Filter): void => {
     filter = next;
     redraw();
   };
-  filters.replaceChildren(filterBar(panel.disagreements, onFilter, () => live.listed(cut, filter)));
+  filters.replaceChildren(
+    filterBar(
+      panel.disagreements,
+      onFilter,
+      () => live.listed(cut, filter),
+      () => cut.comparison.overall.lenient + cut.comparison.overall.strict,
+    ),
+  );
 }
 
 /** Whatever in the fragment names no control, or no cutoff, is passed over. */
@@ -83,12 +93,17 @@ function restoreSetting(): void {
   const given = fragment.getAll("cutoff").flatMap((entry): [string, Cutoff][] => {
     const at = entry.lastIndexOf("=");
     const value = entry.slice(at + 1);
-    const control = live.panel.controls.find(({ name }) => name === (at < 0 ? REST : entry.slice(0, at)));
+    const name = at < 0 ? REST : entry.slice(0, at);
+    const { controls: all } = live.panel;
+    const control =
+      all.find((own) => own.name === name) ??
+      all.findLast(({ members }) => live.slices.categories.includes(name) && members.includes(name));
     if (!control || !(value === "never" || (value !== "" && Number(value) >= 0 && Number(value) <= 1))) return [];
-    return [[control.name, value === "never" ? value : allowedCutoff(live.panel, control, Number(value))]];
+    return [[name, value === "never" ? value : allowedCutoff(live.panel, control, Number(value))]];
   });
   changes = Object.fromEntries(given);
   redraw();
+  if (fragment.has("cutoff")) saveSetting();
 }
 
 const rows = element("div", {});

@@ -1,6 +1,6 @@
 import { recordedCutoffs, thinned } from "../grading/curve.js";
 import { type Disagreement, LISTED_PER_DIRECTION } from "../grading/disagreements.js";
-import { cellsIn, tallyOnGrid } from "../grading/levels.js";
+import { cellsIn, numericCutoffs, tallyOnGrid } from "../grading/levels.js";
 import { type Recuttable, recuttablesOf } from "../grading/recuttable.js";
 import { type CompareOptions, entriesOf, REST, slicesOf } from "../grading/settings.js";
 import type { Tally } from "../grading/tally.js";
@@ -8,7 +8,7 @@ import { flag } from "../shell-words.js";
 import { leadOf } from "../views/study.js";
 import type { Result } from "../views/view.js";
 import { shorten } from "../words.js";
-import { type Control, type PackedTally, type PageData, type Panel, packTally } from "./panel.js";
+import { type Control, type PackedTally, type PageData, type Panel, packTally, unpackTally } from "./panel.js";
 
 /** Characters of JSON in a page, which keep it under 1.5 MB and a redraw within a frame or two. */
 const ROOM = { tally: 150_000, disagreements: 110_000 };
@@ -23,7 +23,9 @@ function fittedTally(
   fixed: readonly number[],
   room: number,
 ): Pick<Panel, "tally" | "stops" | "isExactEverywhere"> | null {
-  const recorded = [...new Set(tally.flatMap(({ probability }) => probability ?? []))];
+  const recorded: number[] = [];
+  for (const { probability } of tally)
+    if (probability !== null && probability !== recorded.at(-1)) recorded.push(probability);
   const stopsOf = (cutoffs: readonly number[]): number[] => [...new Set([...cutoffs, ...fixed])].sort((a, b) => a - b);
   const packedIfFits = (cells: Tally): PackedTally | null => {
     const packed = cells.length * 10 < room ? packTally(cells) : null;
@@ -84,7 +86,9 @@ function commandOf({ pairing, options: { groups = {}, prices = {}, evals } }: Re
       flag("price", `${stage}${name === REST ? "" : `.${name}`}=${dollars}`),
     ),
   );
-  const grouped = Object.entries(groups).map(([group, members]) => flag("group", `${group}=${members.join(",")}`));
+  const grouped = Object.entries(groups).map(([group, members]) =>
+    flag("group", `${group}=${members.map((member) => member.replaceAll(",", "\\,")).join(",")}`),
+  );
   return (
     pairing.commandLine &&
     ["recut compare", pairing.commandLine, ...grouped, ...priced, ...(evals ? [flag("evals", evals)] : [])].join(" ")
@@ -93,11 +97,9 @@ function commandOf({ pairing, options: { groups = {}, prices = {}, evals } }: Re
 
 function panelOf(source: Recuttable, share: number): Panel | null {
   const { name, pairing, options, opening, bar } = source;
-  const fixed = [options.cutoff, bar?.content.cutoffs]
-    .flatMap((setting) => entriesOf(setting))
-    .flatMap(([, cutoff]) => (cutoff === "never" ? [] : cutoff));
+  const fixed = [options.cutoff, bar?.content.cutoffs].flatMap(numericCutoffs);
   const fitted = fittedTally(pairing.tally, fixed, ROOM.tally * share);
-  const controls = fitted ? controlsOf(pairing.tally, options, fitted.stops) : [];
+  const controls = fitted ? controlsOf(unpackTally(fitted.tally), options, fitted.stops) : [];
   if (!fitted || controls.length === 0) return null;
   const { cutoff, groups, prices, evals } = options;
   return {

@@ -3,6 +3,7 @@ import type { Cutoff } from "../grading/cutoff.js";
 import type { Disagreement } from "../grading/disagreements.js";
 import type { CompareOptions } from "../grading/settings.js";
 import type { Cell, Tally } from "../grading/tally.js";
+import { tallyOf } from "../grading/tally-builder.js";
 
 /** A slider, and the slice that it sets. */
 export interface Control {
@@ -17,8 +18,8 @@ export interface Control {
 export interface Panel {
   readonly name: string;
   readonly tally: PackedTally;
-  readonly superseded: number;
-  readonly mismatchedLabels: number;
+  readonly superseded: number | null;
+  readonly mismatchedLabels: number | null;
   readonly disagreements: readonly Disagreement[];
   /** With the cutoffs at which the report opens. */
   readonly options: CompareOptions;
@@ -67,12 +68,14 @@ export function packTally(tally: Tally): PackedTally {
 }
 
 export function unpackTally({ categories, kinds, cells }: PackedTally): Tally {
-  return cells.map(([category, kind, ...counts]) => {
-    const numbers = COUNTS.map((key, index) => [key, counts[index] ?? null]);
-    return Object.fromEntries([
-      ["category", categories[category ?? 0]],
-      ...Object.entries(kinds[kind ?? 0] ?? {}),
-      ...numbers,
-    ]) as Cell;
-  });
+  return tallyOf(
+    cells.map(([category, kind, ...counts]) => {
+      const numbers = COUNTS.map((key, index) => [key, counts[index] ?? null]);
+      return Object.fromEntries([
+        ["category", categories[category ?? 0]],
+        ...Object.entries(kinds[kind ?? 0] ?? {}),
+        ...numbers,
+      ]) as Cell;
+    }),
+  );
 }

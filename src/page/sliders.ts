@@ -6,26 +6,25 @@ import { element } from "./dom.js";
 import type { Cut, LiveView } from "./live-view.js";
 import type { Control, Panel } from "./panel.js";
 
-/** The one cutoff that all of a control's categories have; undefined where they differ. */
-export function sharedCutoff(cutoffs: Cut["cutoffs"], members: readonly string[]): Cutoff | null | undefined {
-  const [first, ...others] = new Set(members.map((member) => cutoffs.get(member)));
-  return others.length === 0 ? first : undefined;
-}
-
 /** A typed cutoff as the page can show it: within the control's range and, on a grid, moved up to the next stop. */
 export function allowedCutoff({ stops, isExactEverywhere }: Panel, { lowest }: Control, typed: number): number {
   const cutoff = Math.min(1, Math.max(lowest, typed));
   return isExactEverywhere ? cutoff : (stops.find((stop) => stop >= cutoff) ?? 1);
 }
 
+/** Where a slider starts from when its slice has no cutoff. */
+const USUAL_CUTOFF = 0.95;
 const KEY_STEPS: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 export interface Slider {
   readonly row: HTMLElement;
+  /** The last cutoff that its slice had, or else a usual one. */
+  last(): number;
   show(cut: Cut): void;
 }
 
-export function sliderFor({ panel, marked }: LiveView, control: Control, onChange: (cutoff: Cutoff) => void): Slider {
+export function sliderFor(live: LiveView, control: Control, onChange: (cutoff: Cutoff | "back") => void): Slider {
+  const { panel, marked } = live;
   const name = control.name === REST ? ALL_ROWS : control.name;
   const stops = panel.stops.filter((stop) => stop >= control.lowest);
   const min = Math.min(...panel.controls.map(({ lowest }) => lowest), 0.9);
@@ -44,7 +43,8 @@ export function sliderFor({ panel, marked }: LiveView, control: Control, onChang
     ariaLabel: `Cutoff for ${name}, as a number`,
   });
   const never = element("input", { type: "checkbox", ariaLabel: `Never: send all of ${name} to the reference` });
-  let current = control.lowest;
+  const hint = element("span", { className: "hint", role: "status" });
+  let current = allowedCutoff(panel, control, USUAL_CUTOFF);
 
   range.addEventListener("input", () => {
     const gap = (stop: number): number => Math.abs(stop - range.valueAsNumber);
@@ -59,18 +59,25 @@ export function sliderFor({ panel, marked }: LiveView, control: Control, onChang
   // While a number is being typed it is taken only as it stands: "0." on the way to "0.97" must not move anything.
   box.addEventListener("input", () => {
     if (allowedCutoff(panel, control, box.valueAsNumber) === box.valueAsNumber) onChange(box.valueAsNumber);
+    else hint.textContent = "Not applied yet: press Enter.";
   });
   box.addEventListener("change", () => {
-    const typed =
-      box.valueAsNumber > 1 && box.valueAsNumber <= 100 ? Number(`${box.valueAsNumber}e-2`) : box.valueAsNumber;
-    const cutoff = Number.isNaN(typed) ? current : allowedCutoff(panel, control, typed);
+    const typed = box.valueAsNumber;
+    const isValid = typed >= 0 && typed <= 1;
+    const cutoff = isValid ? allowedCutoff(panel, control, typed) : current;
     box.value = cutoffText(cutoff);
-    onChange(cutoff);
+    if (isValid) onChange(cutoff);
+    const why = typed < control.lowest ? "the loosest that these rows allow" : "the next step of the grid";
+    hint.textContent = !isValid
+      ? "A cutoff is a number from 0 to 1."
+      : cutoff === typed
+        ? ""
+        : `Moved to ${cutoffText(cutoff)}, ${why}.`;
   });
-  never.addEventListener("change", () => onChange(never.checked ? "never" : current));
+  never.addEventListener("change", () => onChange(never.checked ? "never" : "back"));
 
   const track = element("div", { className: "track" }, range);
-  const own = sharedCutoff(marked, control.members);
+  const own = live.sharedCutoff(marked, control.members);
   if (typeof own === "number") {
     const kind = panel.bar ? (panel.bar.isRegistered ? "registered" : "bar") : "report";
     const mark = element("span", { className: "mark" }, `${kind} ${cutoffText(own)}`);
@@ -85,11 +92,15 @@ export function sliderFor({ panel, marked }: LiveView, control: Control, onChang
       track,
       box,
       element("label", {}, never, "never"),
+      hint,
     ),
+    last: () => current,
     show({ cutoffs }) {
-      const cutoff = sharedCutoff(cutoffs, control.members);
+      const cutoff = live.sharedCutoff(cutoffs, control.members);
       const isNumber = typeof cutoff === "number";
-      if (isNumber) current = cutoff;
+      const numbers = control.members.flatMap((member) => cutoffs.get(member) ?? []).filter((own) => own !== "never");
+      if (numbers.length > 0) current = Math.max(...numbers);
+      hint.textContent = "";
       box.placeholder = cutoff === undefined ? "mixed" : String(cutoff ?? "none");
       if (!isNumber || box.valueAsNumber !== cutoff) box.value = isNumber ? cutoffText(cutoff) : "";
       range.value = String(cutoff === "never" ? 1 : current);

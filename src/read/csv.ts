@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import Papa from "papaparse";
+import { InputError } from "../input-error.js";
 import { errorAt, type Format, type RecordSink } from "./format.js";
 import { countLineEnds, type InputFile } from "./input-file.js";
 import { LIMITS, ROW_TOO_LONG } from "./limits.js";
@@ -7,19 +8,32 @@ import { findHeader, HEADER_SEARCH_ROWS, tableRows } from "./table-rows.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 
+function newlineOf(head: string): "\n" | "\r" {
+  return /^[^\n"]*\r[^\n]/.test(head) || (head.includes("\r") && !head.includes("\n")) ? "\r" : "\n";
+}
+
 /** Excel's `sep=` line decides; otherwise the separator is the one under which a header appears. */
-function findLayout(head: string, sink: RecordSink): { delimiter: string; index: number } {
+function findLayout(head: string, sink: RecordSink): { delimiter: string; index: number; score: number } {
   const declared = /^"?sep=(.)"?\s*[\r\n]/i.exec(head)?.[1];
   return (declared ? [declared] : SEPARATORS)
     .map((delimiter) => ({
       delimiter,
-      ...findHeader(Papa.parse<string[]>(head, { delimiter, preview: HEADER_SEARCH_ROWS }).data, sink),
+      ...findHeader(
+        Papa.parse<string[]>(head, { delimiter, newline: newlineOf(head), preview: HEADER_SEARCH_ROWS }).data,
+        sink,
+      ),
     }))
     .reduce((best, layout) => (layout.score > best.score ? layout : best));
 }
 
 async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
-  const { delimiter, index } = findLayout(file.head, sink);
+  const { delimiter, index, score } = findLayout(file.head, sink);
+  if (score < 3 && /^[^\n]*,"?\[[^\]\n]+\] /.test(file.head) && /\b(PASS|FAIL)\b/.test(file.head)) {
+    throw new InputError(
+      `${file.name} looks like promptfoo's CSV export, which hides grader errors and alters answers. Use its JSON: promptfoo eval -o results.json`,
+    );
+  }
+  const newline = newlineOf(file.head);
   const takeCells = tableRows(file.name, "line", index, sink);
   let line = 1;
   let sinceLastRow = 0;
@@ -43,6 +57,7 @@ async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
   await new Promise<unknown>((complete, error) => {
     Papa.parse<string[]>(stream, {
       delimiter,
+      newline,
       complete,
       error,
       step({ data, errors }) {
@@ -52,6 +67,8 @@ async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
             : "a quote is never closed. The file may be cut off: mend or delete the row";
           throw errorAt(file.name, "line", line, `${fault}.`);
         }
+        // Splitting at LF, and dropping a CR before it, also reads a file that mixes the two endings.
+        if (data.at(-1)?.endsWith("\r")) data.push((data.pop() as string).slice(0, -1));
         takeCells(data, line);
         sinceLastRow = 0;
         line += 1;

@@ -1,7 +1,6 @@
+import type { Unit } from "../grading/run.js";
 import { InputError } from "../input-error.js";
 import type { InputFile } from "./input-file.js";
-
-export type Unit = "line" | "item" | "row";
 
 /** Takes the records of an input, one at a time. */
 export interface RecordSink {
@@ -9,12 +8,15 @@ export interface RecordSink {
   wants(column: string): boolean;
   /** `json` is the record's source text, where it has one, for reading long integers again. */
   take(record: unknown, place: number, json?: string): void;
+  warn(message: string): void;
 }
 
 export interface Format {
   readonly name: string;
   /** What a record's place counts. */
   readonly unit: Unit;
+  /** Columns whose values tell apart the runs that one file can hold. */
+  readonly runKeys?: readonly string[];
   read(file: InputFile, sink: RecordSink): Promise<void>;
 }
 
@@ -23,4 +25,18 @@ export class RecordError extends Error {}
 
 export function errorAt(name: string, unit: Unit, place: number, message: string): InputError {
   return new InputError(`${name}, ${unit} ${place}: ${message}`);
+}
+
+/** Runs a library's reader, whose every failure means that the file is not what it should be. */
+export async function orDamaged<Value>(
+  { name }: InputFile,
+  kind: string,
+  read: () => Value | Promise<Value>,
+): Promise<Value> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${name} is damaged, cut off, or not ${kind}: ${(error as Error).message}`);
+  }
 }

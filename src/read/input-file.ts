@@ -1,16 +1,20 @@
+import { isAscii } from "node:buffer";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
-import { Readable } from "node:stream";
-import { finished } from "node:stream/promises";
+import { pipeline } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { createGunzip } from "node:zlib";
 import { InputError } from "../input-error.js";
 import { quote } from "../words.js";
 import { errorAt } from "./format.js";
+import type { Located } from "./locate.js";
+import { noteRead, noteToRead } from "./progress.js";
 
 const CHUNK_BYTES = 2 ** 18;
 
 export function fileError(name: string, verb: "read" | "write", error: unknown): unknown {
   const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (code?.startsWith("Z_")) return new InputError(`${name} is damaged or cut off: gzip reports "${message}".`);
   if (!syscall) return error;
   const reasons: Record<string, string> = {
     ENOENT: `there is no such ${verb === "read" ? "file" : "folder"}. Check the path.`,
@@ -26,24 +30,27 @@ export function countLineEnds(text: string): number {
   return ends;
 }
 
-/** A file's bytes and text as streams. Reading one to its end also gives the file's fingerprint. */
+/** A file's bytes and text as streams, unpacked where it is gzip. Reading one to its end also gives its fingerprint. */
 export class InputFile {
-  /** The start of the text, to tell the format by. */
+  /** The first bytes as they are on disk, and the start of the text, to tell the format by. */
+  magic: string = "";
   head: string = "";
-  sha256: string = "";
+  private sha256: string | undefined;
 
   private constructor(
     readonly name: string,
+    readonly path: string,
+    readonly size: number,
     readonly encoding: string,
   ) {}
 
-  static async open(name: string, encoding: string = "utf-8"): Promise<InputFile> {
-    const file = new InputFile(name, encoding);
+  static async open({ name, path, bytes }: Located, encoding: string = "utf-8"): Promise<InputFile> {
+    const file = new InputFile(name, path, bytes, encoding);
     try {
-      await stat(name);
-      for await (const text of file.decoded(false)) {
-        file.head = text;
-        break;
+      file.magic = (await buffer(createReadStream(path, { end: 3 }))).toString("latin1");
+      for await (const text of file.decoded("peek")) {
+        file.head += text;
+        if (file.head.length >= CHUNK_BYTES / 4) break;
       }
     } catch (error) {
       throw fileError(name, "read", error);
@@ -51,20 +58,22 @@ export class InputFile {
     return file;
   }
 
-  async *bytes(): AsyncGenerator<Buffer> {
-    const hash = createHash("sha256");
-    for await (const chunk of createReadStream(this.name, { highWaterMark: CHUNK_BYTES })) {
-      hash.update(chunk);
-      yield chunk;
-    }
-    this.sha256 = hash.digest("hex");
+  /** The name without `.gz`, whose ending then tells the format. */
+  get plainName(): string {
+    return this.name.replace(/\.gz$/i, "");
+  }
+
+  async fingerprint(): Promise<string> {
+    if (this.sha256 === undefined) for await (const _chunk of this.storedBytes());
+    return this.sha256 as string;
   }
 
   async *text(): AsyncGenerator<string> {
     try {
-      yield* this.decoded(true);
+      yield* this.decoded("read");
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+      if ((error as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA")
+        throw fileError(this.name, "read", error);
       throw errorAt(
         this.name,
         "line",
@@ -74,18 +83,41 @@ export class InputFile {
     }
   }
 
-  private async *decoded(fatal: boolean): AsyncGenerator<string> {
-    const decoder = decoderFor(this.encoding, fatal);
-    for await (const chunk of this.bytes()) yield decoder.decode(chunk, { stream: true });
+  private async *storedBytes(): AsyncGenerator<Buffer> {
+    const hash = createHash("sha256");
+    noteToRead(this.size);
+    for await (const chunk of createReadStream(this.path, { highWaterMark: CHUNK_BYTES })) {
+      hash.update(chunk);
+      noteRead(chunk.length);
+      yield chunk;
+    }
+    this.sha256 = hash.digest("hex");
+  }
+
+  private async *decoded(purpose: "read" | "peek"): AsyncGenerator<string> {
+    const decoder = decoderFor(this.encoding, purpose === "read");
+    const stored = purpose === "read" ? this.storedBytes() : createReadStream(this.path);
+    const bytes = this.magic.startsWith("\x1f\x8b")
+      ? pipeline(stored, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
+      : stored;
+    for await (const chunk of bytes) {
+      // ASCII is its own text, and the streaming decoder is slow. Its first byte still ends any character left open.
+      const plain = decoder.encoding === "utf-8" && isAscii(chunk) ? 1 : chunk.length;
+      yield decoder.decode(chunk.subarray(0, plain), { stream: true }) + chunk.toString("latin1", plain);
+    }
     yield decoder.decode();
   }
 
   private async firstInvalidLine(): Promise<number> {
     let line = 1;
-    for await (const text of this.decoded(false)) {
-      const at = text.indexOf("\ufffd");
-      line += countLineEnds(at < 0 ? text : text.slice(0, at));
-      if (at >= 0) break;
+    try {
+      for await (const text of this.decoded("peek")) {
+        const at = text.indexOf("\ufffd");
+        line += countLineEnds(at < 0 ? text : text.slice(0, at));
+        if (at >= 0) break;
+      }
+    } catch (error) {
+      throw fileError(this.name, "read", error);
     }
     return line;
   }
@@ -97,10 +129,4 @@ function decoderFor(encoding: string, fatal: boolean): TextDecoder {
   } catch {
     throw new InputError(`The encoding ${quote(encoding)} is unknown. Usual ones are utf-8, windows-1252 and utf-16.`);
   }
-}
-
-export async function fingerprintOf(name: string): Promise<string> {
-  const file = await InputFile.open(name);
-  await finished(Readable.from(file.bytes()).resume());
-  return file.sha256;
 }

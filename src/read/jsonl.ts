@@ -1,5 +1,5 @@
 import { quote } from "../words.js";
-import { errorAt, type Format, type RecordSink } from "./format.js";
+import { errorAt, type Format, RecordError, type RecordSink } from "./format.js";
 import type { InputFile } from "./input-file.js";
 import { parseJson } from "./json-text.js";
 import { LIMITS, ROW_TOO_LONG } from "./limits.js";
@@ -9,15 +9,19 @@ export async function readJsonLines(file: InputFile, take: RecordSink["take"]): 
   function takeLine(text: string, isLast: boolean): void {
     line += 1;
     // Files joined with `cat` keep their byte-order marks, which `trim` counts as space.
+    if (text.length > LIMITS.rowCharacters) throw errorAt(file.name, "line", line, `${ROW_TOO_LONG}.`);
     const json = text.trim();
     if (json === "") return;
     let record: unknown;
     try {
       record = parseJson(json);
-    } catch {
-      const remedy = isLast
-        ? "The file seems to be cut off here: finish the run, or delete this line."
-        : "Each line must be one whole JSON object: mend or delete this one, or name another format with --format.";
+    } catch (error) {
+      if (error instanceof RecordError) throw errorAt(file.name, "line", line, error.message);
+      const remedy = /\}\r\s*\{/.test(json)
+        ? "Its lines end in a bare carriage return: save it with LF or CRLF line ends."
+        : isLast
+          ? "The file seems to be cut off here: finish the run, or delete this line."
+          : "Each line must be one whole JSON object: mend or delete this one, or name another format with --format.";
       throw errorAt(file.name, "line", line, `${quote(json)} is not valid JSON. ${remedy}`);
     }
     take(record, line, json);

@@ -49,6 +49,7 @@ export const FIELDS = [
   "reference_cost",
   "audit_verdict",
   "audit_rate",
+  "question_hash",
   "answer_hash",
   "recut_key",
 ] as const;

@@ -1,15 +1,17 @@
 import { type DescribeResult, descriptionOf } from "../grading/describe.js";
-import { forEachPair, type Runs } from "../grading/join.js";
+import { forEachPair, idOf, type Runs } from "../grading/join.js";
 import { type Pairing, pairingOf } from "../grading/pairing.js";
-import { rowById, type SettledRun, settleRepeats } from "../grading/run.js";
+import { type SettledRun, settleRepeats } from "../grading/run.js";
 import { requireKnownOptions } from "../grading/settings.js";
 import type { Cell } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
 import { flag, shellWord } from "../shell-words.js";
-import { shorten } from "../words.js";
+import { quote, shorten } from "../words.js";
 import { READ_OPTIONS, type ReadOptions, type Role, readingFlags, requireDuplicatesRule } from "./options.js";
+import { readRunAnywhere } from "./read-in-worker.js";
 import { type ReadRun, readRun, requireOneInstrument, requireSettingsUsed } from "./read-run.js";
-import { type Source, unpack } from "./records.js";
+import { readTally } from "./read-tally.js";
+import { type FileOptions, type Source, unpack } from "./records.js";
 import { AT } from "./row-builder.js";
 import { exactText } from "./values.js";
 
@@ -24,6 +26,11 @@ export interface PairOptions extends ReadOptions {
   readonly questions?: Source | readonly string[] | undefined;
   /** Keep the text of the disagreeing answers, which reports then show. */
   readonly answers?: boolean | undefined;
+}
+
+export interface TallyOptions extends FileOptions {
+  /** A table of counts, in place of the runs. */
+  readonly tally: Source;
 }
 
 export type RunReader = (source: Source, role: Role, options: ReadOptions) => Promise<ReadRun>;
@@ -46,7 +53,7 @@ function commandLineOf(sources: readonly [Source, Role][], reading: ReadOptions)
   return [...files, ...readingFlags(reading)].join(" ");
 }
 
-export async function readRuns(options: PairOptions, read: RunReader = readRun): Promise<Runs> {
+export async function readRuns(options: PairOptions, read: RunReader = readRunAnywhere): Promise<Runs> {
   const { reference, candidate, repeat, questions, answers: _answers, ...reading } = options;
   requireDuplicatesRule(reading.duplicates);
   if (repeat !== undefined && reference === undefined)
@@ -84,8 +91,10 @@ export async function revisitRows(
   ids: ReadonlySet<string>,
   visit: (id: string, values: readonly unknown[]) => void,
 ): Promise<void> {
-  const again = await readRun(source, "candidate", options, ({ id, place }, values) => {
-    if (ids.has(id) && rowById(run, id)?.place === place) visit(id, values);
+  const again = await readRun(source, "candidate", options, {
+    onRow(id, index, values) {
+      if (ids.has(id) && !run.isSuperseded[index]) visit(id, values);
+    },
   });
   if (again.input.sha256 !== run.input.sha256) {
     throw new InputError(`${run.input.name} changed while it was read. Wait until the run has finished.`);
@@ -120,7 +129,14 @@ export async function rereadable(source: Source): Promise<Source> {
 }
 
 /** Reads two runs, joins them by id and reduces them to counts, for `compare`, `sweep` and the other analyses. */
-export async function pairRuns(options: PairOptions): Promise<Pairing> {
+export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pairing> {
+  if ("tally" in options) {
+    const extra = Object.entries(options).find(
+      ([key, value]) => value !== undefined && !["tally", "encoding", "format"].includes(key),
+    );
+    if (extra) throw new InputError(`A tally is already joined and counted, so ${quote(extra[0])} cannot apply to it.`);
+    return readTally(options.tally, options);
+  }
   requireKnownOptions(options, PAIR_OPTIONS, "pairRuns");
   const given = options.answers ? { ...options, candidate: await rereadable(options.candidate) } : options;
   const runs = await readRuns(given);
@@ -136,12 +152,10 @@ export interface PairedRow
 export async function pairedRows(options: PairOptions): Promise<PairedRow[]> {
   requireKnownOptions(options, PAIR_OPTIONS, "pairedRows");
   const rows: PairedRow[] = [];
-  forEachPair(
-    await readRuns(options),
-    ({ id, cell: { category, step, probability, first, final, reference, truth, decidedBy } }) => {
-      rows.push({ id, category, step, probability, first, final, reference, truth, decidedBy });
-    },
-  );
+  forEachPair(await readRuns(options), (pair) => {
+    const { category, step, probability, first, final, reference, truth, decidedBy } = pair.cell;
+    rows.push({ id: idOf(pair), category, step, probability, first, final, reference, truth, decidedBy });
+  });
   return rows;
 }
 

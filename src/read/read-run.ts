@@ -1,15 +1,18 @@
-import type { Row } from "../grading/row.js";
+import { indexIds } from "../grading/id-list.js";
 import { appendRow, emptyTable } from "../grading/row-table.js";
-import type { Run } from "../grading/run.js";
+import { placeIn, type Run } from "../grading/run.js";
 import { InputError } from "../input-error.js";
 import { byText, count, list, quote } from "../words.js";
 import { FieldFinder, listColumns } from "./field-finder.js";
-import { errorAt, RecordError } from "./format.js";
+import { RecordError } from "./format.js";
+import { HARNESSES } from "./harnesses/harnesses.js";
 import { parseJsonExactly } from "./json-text.js";
 import { LIMITS } from "./limits.js";
+import type { Location } from "./locate.js";
 import { fieldSettings, fieldSpecs, type ReadOptions, type Role, settingsFor, settingsOf } from "./options.js";
-import { readRecords, type Source } from "./records.js";
+import { type RowSink, readRecords, type Source } from "./records.js";
 import { AT, RowBuilder } from "./row-builder.js";
+import { RunCensus, requireOneRun } from "./run-census.js";
 import { checkLabels, checkProbabilities, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
 import { sealWarnings } from "./sheet-keys.js";
@@ -29,7 +32,10 @@ export async function readRun(
   source: Source,
   role: Role,
   options: ReadOptions,
-  onRow?: (row: Row, values: readonly unknown[]) => void,
+  {
+    onRow,
+    location,
+  }: { onRow?: (id: string, index: number, values: readonly unknown[]) => void; location?: Location } = {},
 ): Promise<ReadRun> {
   const finder = new FieldFinder(fieldSpecs(role, options.fields));
   const selection = new Selection(settingsFor(role, settingsOf(options.select)));
@@ -37,7 +43,14 @@ export async function readRun(
   const table = emptyTable();
   const instruments = new Set<string>();
 
-  const { name, format, unit, sha256 } = await readRecords(source, role, options, {
+  const census = new RunCensus();
+
+  const sink: RowSink = {
+    harnesses: HARNESSES,
+    selected: (key) => selection.wanted(key),
+    expectRuns(keys) {
+      census.keys = keys;
+    },
     wants: (column) => finder.wants(column) || selection.finder.wants(column),
     take(record, place, json) {
       if (!selection.keeps(record)) return;
@@ -46,8 +59,9 @@ export async function readRun(
         values = finder.find(parseJsonExactly(json) as Record<string, unknown>);
       }
       const row = builder.build(values, place);
-      appendRow(table, row);
-      onRow?.(row, values);
+      appendRow(table, row.id, row);
+      census.add(record, row);
+      onRow?.(row.id, table.ids.count - 1, values);
       const instrument = nameOf(values[AT.instrument], "instrument");
       if (instrument !== null && instruments.size < MOST_INSTRUMENTS) instruments.add(instrument);
       if (table.category.texts.length > LIMITS.categories) {
@@ -57,7 +71,10 @@ export async function readRun(
         );
       }
     },
-  });
+  };
+  const { format, sha256, warnings, rows: _rows, ...where } = await readRecords(source, role, options, sink, location);
+  const { name } = where;
+  indexIds(table.ids);
 
   const run: ReadRun = {
     input: {
@@ -65,26 +82,31 @@ export async function readRun(
       name,
       format,
       sha256,
-      rows: table.ids.length,
+      rows: table.ids.count,
       fields: finder.found,
       instruments: [...instruments].sort(byText),
     },
     table,
-    unit,
+    where,
+    harness: HARNESSES.find((harness) => harness.name === format)?.name ?? null,
+    runs: census.runs,
     columns: [...finder.columns],
     warnings: [],
-    selectedBy: selection.finish(name, table.ids.length),
+    selectedBy: selection.finish(name, table.ids.count),
   };
-  requireColumns(run, options);
+  requireColumns(run, options, builder.hasJevAnswers);
   const readers = Object.values(builder.labels);
   const fault = readers.map((reader) => reader.fault).find((found) => found !== undefined);
-  if (fault) throw errorAt(name, unit, fault.place, fault.message);
+  const faultAt = (place: number, message: string): InputError =>
+    new InputError(`${placeIn(where, place)}: ${message}`);
+  // Among several runs, one with other labels must not hide the list of runs.
+  if (fault && run.runs.length > 1)
+    return { ...run, warnings: [...warnings, `Counted as ungraded for now: ${fault.message}`] };
+  if (fault) throw faultAt(fault.place, fault.message);
   const { mismatch } = builder.labels.verdict;
   if (mismatch) throw new InputError(`In ${name}, ${mismatch}`);
   if (builder.derivedAt !== undefined && finder.isFound(AT.verdict)) {
-    throw errorAt(
-      name,
-      unit,
+    throw faultAt(
       builder.derivedAt,
       "the row has a pass_probability but no verdict, while later rows have verdicts. To ignore the former, add --field reference.pass_probability=.",
     );
@@ -92,7 +114,7 @@ export async function readRun(
   const cautions = readers.flatMap(({ caution }) => (caution ? [`In ${name}, ${caution}`] : []));
   return {
     ...run,
-    warnings: [...cautions, ...checkProbabilities(run), ...checkLabels(run), ...(await sealWarnings(run))],
+    warnings: [...warnings, ...cautions, ...checkProbabilities(run), ...checkLabels(run), ...(await sealWarnings(run))],
   };
 }
 
@@ -113,7 +135,9 @@ export function requireSettingsUsed(runs: readonly ReadRun[], options: ReadOptio
 }
 
 /** Scores from two graders are two measurements, and pooling them gives a figure that neither produced. */
-export function requireOneInstrument({ input }: Run): void {
+export function requireOneInstrument(run: Run): void {
+  requireOneRun(run);
+  const { input } = run;
   if (input.instruments.length < 2) return;
   throw new InputError(
     `${input.name} mixes graders: ${list(input.instruments.map(quote), 5)}. Pick one with ` +

@@ -1,9 +1,16 @@
+import { createHash } from "node:crypto";
+import { dirname, relative } from "node:path";
+import { unescape as unescapePercents } from "node:querystring";
+import { placeIn, SHARD_PLACES, type Whereabouts } from "../grading/run.js";
 import { InputError } from "../input-error.js";
-import { quote } from "../words.js";
-import { errorAt, RecordError, type RecordSink, type Unit } from "./format.js";
-import { formatOf } from "./formats.js";
+import { byText, count, list, quote, suggest } from "../words.js";
+import { RecordError, type RecordSink } from "./format.js";
+import { FORMATS, formatOf } from "./formats.js";
+import type { Harness, HarnessReader } from "./harnesses/harness.js";
 import { InputFile } from "./input-file.js";
 import { isRecord } from "./json-text.js";
+import { LIMITS } from "./limits.js";
+import { type Location, locate } from "./locate.js";
 
 /** Objects from memory. An Arquero table is such an iterable. */
 export type Rows = Iterable<object> | AsyncIterable<object>;
@@ -17,7 +24,7 @@ export interface MappedSource {
   readonly map?: (row: any) => object;
 }
 
-/** A file's path, rows from memory, or either with a function that maps each row. */
+/** The path of a file or a folder of shards, rows from memory, or either with a function that maps each row. */
 export type Source = string | Rows | MappedSource;
 
 export interface FileOptions {
@@ -27,16 +34,20 @@ export interface FileOptions {
   readonly format?: string | undefined;
 }
 
-export interface Provenance {
-  readonly name: string;
+export interface Provenance extends Whereabouts {
   readonly format: string;
-  readonly unit: Unit;
   readonly sha256: string | null;
   readonly rows: number;
+  readonly warnings: readonly string[];
 }
 
 export interface RowSink extends Pick<RecordSink, "wants"> {
   take(record: Record<string, unknown>, place: number, json?: string): void;
+  /** The harnesses whose logs are rows to this sink. */
+  readonly harnesses?: readonly Harness[];
+  selected?(key: string): string | undefined;
+  /** Told before the first record, where a file can hold several runs. */
+  expectRuns?(keys: readonly string[]): void;
 }
 
 export function unpack(source: Source, role: string): MappedSource & { readonly name: string } {
@@ -49,47 +60,134 @@ export function unpack(source: Source, role: string): MappedSource & { readonly 
   return { ...mapped, name: typeof mapped.from === "string" ? mapped.from : (mapped.name ?? `the ${role} rows`) };
 }
 
-/** Feeds every record of a source to a sink, and puts the place on whatever the sink objects to. */
+/** A folder's fingerprint is that of its files' fingerprints, in order. */
+function fingerprintOfAll(hashes: readonly string[], { isFolder }: Location): string {
+  return isFolder
+    ? createHash("sha256").update(hashes.toSorted(byText).join("\n")).digest("hex")
+    : (hashes[0] as string);
+}
+
+export async function fingerprintOf(path: string): Promise<string> {
+  const location = await locate(path);
+  const hashes: string[] = [];
+  for (const file of location.files) hashes.push(await (await InputFile.open(file)).fingerprint());
+  return fingerprintOfAll(hashes, location);
+}
+
+/** Spark and its kin keep a column's value in a folder's name: `category=recall/part-0.parquet`. */
+function partitionOf(folder: string, file: string): Record<string, string> | undefined {
+  const pairs = [...relative(folder, dirname(file)).matchAll(/([^\\/=]+)=([^\\/]*)/g)];
+  return pairs.length > 0
+    ? Object.fromEntries(pairs.map(([, key, value]) => [key, unescapePercents(value ?? "")]))
+    : undefined;
+}
+
+/** Carries records from a source to a sink, and puts the place on whatever the sink objects to. */
+class Conveyor {
+  readonly where: { -readonly [Key in keyof Whereabouts]: Whereabouts[Key] };
+  readonly warnings = new Set<string>();
+  readonly formats = new Set<string>();
+  rows = 0;
+
+  constructor(
+    private readonly source: MappedSource & { readonly name: string },
+    private readonly sink: RowSink,
+  ) {
+    this.where = { name: source.name, unit: "row", shards: [] };
+  }
+
+  take(original: unknown, place: number, json?: string): void {
+    const { map } = this.source;
+    try {
+      const record = map ? mapped(map, original) : original;
+      if (!isRecord(record))
+        throw new RecordError(`the row is ${quote(record)}; expected an object with named fields.`);
+      this.rows += 1;
+      if (this.rows > LIMITS.rows)
+        throw new RecordError(
+          `that is past the limit of ${count(LIMITS.rows)} rows. For grading runs, count them in your own engine and use --tally.`,
+        );
+      this.sink.take(record, place, map ? undefined : json);
+    } catch (error) {
+      throw error instanceof RecordError ? new InputError(`${placeIn(this.where, place)}: ${error.message}`) : error;
+    }
+  }
+
+  async readFile(file: InputFile, shard: number, wanted: string | undefined): Promise<void> {
+    const { sink, source } = this;
+    const format = await formatOf(file, wanted);
+    const harnesses = source.map || (wanted === format.name && wanted !== "eval") ? [] : (sink.harnesses ?? []);
+    const partition = this.where.shards.length > 0 ? partitionOf(source.name, file.name) : undefined;
+    const emit = (record: unknown, place: number, json?: string): void =>
+      partition
+        ? this.take({ ...partition, ...(record as object) }, shard * SHARD_PLACES + place)
+        : this.take(record, shard * SHARD_PLACES + place, json);
+    const warn = (message: string): void => void this.warnings.add(message);
+    let reader: HarnessReader | null | undefined;
+    const start = (first: unknown): HarnessReader | null => {
+      const harness =
+        harnesses.find(({ name }) => name === wanted) ??
+        harnesses.find(({ recognises }) => isRecord(first) && recognises(first));
+      this.formats.add(harness?.name ?? format.name);
+      sink.expectRuns?.(harness?.runKeys ?? format.runKeys ?? []);
+      return harness?.reader({ name: file.name, selected: (key) => sink.selected?.(key), emit, warn }) ?? null;
+    };
+    this.where.unit = format.unit;
+    if (file.head.trim() === "" && file.size < 2 ** 16) return;
+    await format.read(file, {
+      wants: (column) => sink.wants(column) || (source.map !== undefined && format.name === "parquet"),
+      warn,
+      take(record, place, json) {
+        if (reader === undefined) reader = start(record);
+        if (reader && isRecord(record)) reader.take(record, place);
+        else emit(record, place, json);
+      },
+    });
+    reader?.finish();
+  }
+}
+
+function mapped(map: (row: unknown) => object, record: unknown): unknown {
+  try {
+    return map(record);
+  } catch (error) {
+    throw new RecordError(`the map function threw: ${error instanceof Error ? error.message : quote(error)}`);
+  }
+}
+
+/** Feeds every record of a source to a sink. `known` is the source's location, where that was looked up already. */
 export async function readRecords(
   source: Source,
   role: string,
   options: FileOptions,
   sink: RowSink,
+  known?: Location,
 ): Promise<Provenance> {
-  const { from, name, map } = unpack(source, role);
-  let unit: Unit = "row";
-  let rows = 0;
-
-  function mapped(record: unknown): unknown {
-    try {
-      return map ? map(record) : record;
-    } catch (error) {
-      throw new RecordError(`the map function threw: ${error instanceof Error ? error.message : quote(error)}`);
-    }
+  const unpacked = unpack(source, role);
+  const { from, name } = unpacked;
+  const formats = [...FORMATS, ...(sink.harnesses ?? [])].map((format) => format.name);
+  if (options.format !== undefined && !formats.includes(options.format)) {
+    throw new InputError(`The format ${quote(options.format)} is unknown. ${suggest(options.format, formats)}`);
   }
-  function take(original: unknown, place: number, json?: string): void {
-    try {
-      const record = mapped(original);
-      if (!isRecord(record))
-        throw new RecordError(`the row is ${quote(record)}; expected an object with named fields.`);
-      rows += 1;
-      sink.take(record, place, map ? undefined : json);
-    } catch (error) {
-      throw error instanceof RecordError ? errorAt(name, unit, place, error.message) : error;
-    }
-  }
-
-  let origin: Pick<Provenance, "format" | "sha256"> = { format: "memory", sha256: null };
+  const conveyor = new Conveyor(unpacked, sink);
+  let sha256: string | null = null;
   if (typeof from === "string") {
-    const file = await InputFile.open(from, options.encoding);
-    const format = await formatOf(file, options.format);
-    unit = format.unit;
-    if (file.head.trim() !== "") await format.read(file, { wants: (column) => sink.wants(column), take });
-    origin = { format: format.name, sha256: file.sha256 };
+    const location = known ?? (await locate(from));
+    if (location.isFolder) conveyor.where.shards = location.files.map((file) => file.name);
+    if (location.skipped.length > 0)
+      conveyor.warnings.add(`Not read in ${name}: ${list(location.skipped.map(quote), 4)}.`);
+    const hashes: string[] = [];
+    for (const [shard, located] of location.files.entries()) {
+      const file = await InputFile.open(located, options.encoding);
+      await conveyor.readFile(file, shard, options.format);
+      hashes.push(await file.fingerprint());
+    }
+    sha256 = fingerprintOfAll(hashes, location);
   } else {
-    for await (const record of from) take(record, rows + 1);
+    for await (const record of from) conveyor.take(record, conveyor.rows + 1);
   }
+  const { where, rows, warnings } = conveyor;
   if (rows === 0)
     throw new InputError(`${name} is empty: it has no rows. Check that the run finished and wrote its log.`);
-  return { name, unit, rows, ...origin };
+  return { ...where, rows, sha256, format: [...conveyor.formats].join(", ") || "memory", warnings: [...warnings] };
 }

@@ -3,6 +3,7 @@ import type { Row, Stage, Verdict } from "../grading/row.js";
 import { quote } from "../words.js";
 import { type FieldFinder, listColumns } from "./field-finder.js";
 import { RecordError } from "./format.js";
+import { jevAnswerOf } from "./jev.js";
 import { LabelReader, passAtFor } from "./labels.js";
 import { FIELDS, type FieldName, type ReadOptions, type Role } from "./options.js";
 import { fromRowKey } from "./sheet-keys.js";
@@ -12,7 +13,9 @@ import { amountOf, exactText, isError, isMissing, nameOf, shareOf } from "./valu
 /** Each field's index among a record's values. */
 export const AT = Object.fromEntries(FIELDS.map((name, index) => [name, index])) as Readonly<Record<FieldName, number>>;
 
-function stageOf(value: unknown): Stage | null {
+const JEV_FIELDS = [AT.verdict, AT.first_verdict, AT.pass_probability, AT.probability];
+
+export function stageOf(value: unknown): Stage | null {
   if (value === "first" || value === "reference") return value;
   if (isMissing(value)) return null;
   const stage = String(value).trim().toLowerCase();
@@ -34,6 +37,7 @@ export class RowBuilder {
   readonly labels: Readonly<Record<"verdict" | "first" | "audit" | "truth", LabelReader>>;
   /** The first place where a trusted run's verdict had to come from `pass_probability`. */
   derivedAt: number | undefined;
+  hasJevAnswers: boolean = false;
 
   constructor(
     private readonly role: Role,
@@ -50,8 +54,10 @@ export class RowBuilder {
     };
   }
 
-  build(values: readonly unknown[], place: number): Row {
+  build(given: readonly unknown[], place: number): Row & { readonly id: string } {
     const { labels } = this;
+    const values = this.withJevAnswer(given);
+    const isJev = values !== given;
     const key = fromRowKey(values[AT.recut_key]);
     const id = key?.id ?? nameOf(values[AT.id], "id");
     if (id === null) {
@@ -68,7 +74,7 @@ export class RowBuilder {
 
     // In a trusted run that has verdicts, a pass probability is another grader's, kept in the same table.
     const passProbability =
-      this.role !== "candidate" && this.finder.isFound(AT.verdict)
+      this.role !== "candidate" && this.finder.isFound(AT.verdict) && !(isJev && values[AT.verdict] === undefined)
         ? null
         : shareOf(values[AT.pass_probability], "pass_probability");
     if (passProbability !== null) {
@@ -84,7 +90,7 @@ export class RowBuilder {
       }
       if (!isUngraded) firstVerdict = derived;
       if (!isUngraded && decidedBy !== "reference") verdict ??= derived;
-      if (this.role !== "candidate") this.derivedAt ??= place;
+      if (this.role !== "candidate" && !isJev) this.derivedAt ??= place;
     }
     if (decidedBy !== "reference") {
       firstVerdict ??= verdict;
@@ -108,11 +114,41 @@ export class RowBuilder {
       auditRate: shareOf(values[AT.audit_rate], "audit_rate"),
       truth: labels.truth.read(values[AT.truth], place),
       answerHash: this.role === "questions" ? sealedHash(values[AT.answer_hash]) : this.hashOf(values[AT.answer]),
+      trimmedHash: this.trimmedHashOf(values[AT.answer]),
       contextHash: this.hashOf(values[AT.context]),
+      questionHash: this.hashOf(values[AT.question_hash]),
       cost: amountOf(values[AT.cost], "cost"),
       firstCost: amountOf(values[AT.first_cost], "first_cost"),
       referenceCost: amountOf(values[AT.reference_cost], "reference_cost"),
     };
+  }
+
+  /** Where a field holds a recorded Jev response, puts its parts in the fields that they stand for. */
+  private withJevAnswer(given: readonly unknown[]): readonly unknown[] {
+    for (const field of JEV_FIELDS) {
+      const value = given[field];
+      const answer =
+        (typeof value === "object" || (typeof value === "string" && value[0] === "{")) && jevAnswerOf(value);
+      if (!answer) continue;
+      this.hasJevAnswers = true;
+      const values = given.with(field, undefined);
+      if ("error" in answer && stageOf(values[AT.decided_by]) !== "reference") values[AT.error] = answer.error;
+      if ("noul" in answer) values[AT.pass_probability] = answer.noul;
+      if ("choice" in answer) {
+        values[AT.probability] = answer.probability;
+        values[field !== AT.first_verdict && values[AT.verdict] === undefined ? AT.verdict : AT.first_verdict] =
+          answer.choice;
+      }
+      return values;
+    }
+    return given;
+  }
+
+  private trimmedHashOf(value: unknown): number | null {
+    if (typeof value !== "string") return null;
+    const trimmed = value.trim();
+    const plain = trimmed.includes("\r") ? trimmed.replace(/\r\n?/g, "\n") : trimmed;
+    return plain.length === value.length && plain === value ? null : this.hashOf(plain);
   }
 
   private hashOf(value: unknown): number | null {

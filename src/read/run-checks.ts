@@ -1,5 +1,5 @@
 import { type RowTable, rowsOf } from "../grading/row-table.js";
-import type { Run } from "../grading/run.js";
+import { placeIn, type Run } from "../grading/run.js";
 import { InputError } from "../input-error.js";
 import { plural, quote } from "../words.js";
 import { listColumns } from "./field-finder.js";
@@ -7,7 +7,7 @@ import { fieldSettings, type ReadOptions, type Role, settingsFor } from "./optio
 import { looseName } from "./paths.js";
 
 /** The columns that a run cannot do without, and those that the user said it has. */
-export function requireColumns({ input, columns }: Run, options: ReadOptions): void {
+export function requireColumns({ input, columns }: Run, options: ReadOptions, hasJevAnswers: boolean): void {
   const { name, role, fields } = input;
   const own = settingsFor(role as Role, fieldSettings(options.fields));
   const missing = own.find((setting) => setting.side && setting.value !== "" && !(setting.name in fields));
@@ -17,7 +17,7 @@ export function requireColumns({ input, columns }: Run, options: ReadOptions): v
     );
   }
   const needed = role === "questions" ? ["category", "truth", "cluster"] : ["verdict", "pass_probability"];
-  if (needed.some((field) => field in fields)) return;
+  if (hasJevAnswers || needed.some((field) => field in fields)) return;
   const remedy =
     role === "questions"
       ? "no category, truth or cluster. Name one, such as --field category=COLUMN."
@@ -27,6 +27,7 @@ export function requireColumns({ input, columns }: Run, options: ReadOptions): v
 
 function countUnlikely(table: RowTable): { fails: number; unlikelyFails: number; unlikely: number; example: number } {
   const counts = { fails: 0, unlikelyFails: 0, unlikely: 0, example: 0 };
+  if (!table.probability.values.some((probability) => probability < 0.5)) return counts;
   for (const { firstVerdict, probability, place } of rowsOf(table)) {
     if (probability === null || firstVerdict === null) continue;
     if (firstVerdict === "fail") counts.fails += 1;
@@ -39,14 +40,14 @@ function countUnlikely(table: RowTable): { fails: number; unlikelyFails: number;
 }
 
 /** Of two options, the one that a grader chose has at least half. A column that says otherwise is something else. */
-export function checkProbabilities({ input, table, unit }: Run): string[] {
+export function checkProbabilities({ input, table, where }: Run): string[] {
   const column = input.fields.probability;
   if (input.role !== "candidate" || column === undefined) return [];
   const { fails, unlikelyFails, unlikely, example } = countUnlikely(table);
   const remedy = `read it with --field candidate.pass_probability=${column}`;
   if (fails >= 5 && unlikelyFails === fails) {
     throw new InputError(
-      `${input.name}, ${unit} ${example}: all ${fails} failing rows have a probability under 0.5, so ${quote(column)} is ` +
+      `${placeIn(where, example)}: all ${fails} failing rows have a probability under 0.5, so ${quote(column)} is ` +
         `the probability of a pass, not of the verdict given. To use it, ${remedy}.`,
     );
   }
@@ -57,7 +58,7 @@ export function checkProbabilities({ input, table, unit }: Run): string[] {
   }
   if (unlikely === 0) return [];
   return [
-    `${input.name} gives its own verdict a probability under 0.5 on ${plural(unlikely, "row")}, first on ${unit} ${example}. ` +
+    `${input.name} gives its own verdict a probability under 0.5 on ${plural(unlikely, "row")}, first at ${placeIn(where, example)}. ` +
       `If the column is the probability of a pass, ${remedy}.`,
   ];
 }

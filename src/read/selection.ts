@@ -3,6 +3,7 @@ import { list, quote } from "../words.js";
 import { FieldFinder, listColumns } from "./field-finder.js";
 import { RecordError } from "./format.js";
 import type { Setting } from "./options.js";
+import { looseName } from "./paths.js";
 import { nameOf } from "./values.js";
 
 /** Keeps the records of one run, in a file that holds several. A file without the column keeps all of its rows. */
@@ -14,6 +15,10 @@ export class Selection {
   constructor(private readonly settings: readonly Setting[]) {
     this.finder = new FieldFinder(settings.map(({ key, name }) => ({ name: key, path: name, byName: false })));
     this.seen = settings.map(() => new Set());
+  }
+
+  wanted(key: string): string | undefined {
+    return this.settings.find(({ name }) => looseName(name) === key)?.value.trim();
   }
 
   keeps(record: Record<string, unknown>): boolean {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { idAt } from "../grading/id-list.js";
 import { rowsOf } from "../grading/row-table.js";
 import type { Run } from "../grading/run.js";
 import { InputError } from "../input-error.js";
@@ -56,7 +57,8 @@ export async function sealWarnings({ input, table }: Run): Promise<string[]> {
   }
   if ((seal?.formatVersion ?? 0) > SEAL_VERSION)
     throw new InputError(`${path} is from a newer recut. Upgrade to read it.`);
-  return seal?.fingerprint === sheetFingerprint(rowsOf(table))
+  return seal?.fingerprint ===
+    sheetFingerprint([...rowsOf(table)].map((row, index) => ({ ...row, id: idAt(table.ids, index) })))
     ? []
     : [
         `${input.name} no longer matches its seal: rows, or its answer_hash column, were added, removed or changed. Its labels may not be a random sample, or may be of other answers.`,

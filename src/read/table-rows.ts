@@ -1,5 +1,6 @@
+import type { Unit } from "../grading/run.js";
 import { quote } from "../words.js";
-import { errorAt, type RecordSink, type Unit } from "./format.js";
+import { errorAt, type RecordSink } from "./format.js";
 
 /** How far down a header may stand, under titles and notes. */
 export const HEADER_SEARCH_ROWS = 50;

@@ -1,6 +1,6 @@
 import { exactJson, quote } from "../words.js";
 import { RecordError } from "./format.js";
-import { LIMITS } from "./limits.js";
+import { LIMITS, TOO_DEEP } from "./limits.js";
 import { Composite } from "./paths.js";
 
 /** How pandas, R, SQL and spreadsheets write a missing value into a table. */
@@ -20,9 +20,12 @@ export function hasLostDigits(value: unknown, depth: number = 0): boolean {
   return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
+/** No character below U+0300 changes under normalisation, which is slow. */
+const MAY_COMPOSE = /[\u0300-\uffff]/;
+
 /** An id, category or other name, as text. Only an empty one is missing: "NA" may be a region, and "None" a kind. */
 export function nameOf(value: unknown, field: string): string | null {
-  if (typeof value === "string") return value.trim().normalize() || null;
+  if (typeof value === "string") return (MAY_COMPOSE.test(value) ? value.normalize() : value).trim() || null;
   if (value === undefined || value === null || Number.isNaN(value)) return null;
   if (value instanceof Composite) {
     const parts = value.parts.map((part) => nameOf(part, field));
@@ -30,7 +33,7 @@ export function nameOf(value: unknown, field: string): string | null {
       ? null
       : parts.map((part) => (part ?? "").replace(/[\\+]/g, "\\$&")).join("+");
   }
-  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : value.toISOString();
   if (typeof value === "object") {
     throw new RecordError(
       `${field} is ${quote(value)}; expected text or a number. Reach inside with --field ${field}=COLUMN.KEY.`,
@@ -44,8 +47,7 @@ export function nameOf(value: unknown, field: string): string | null {
 
 function requireShallow(value: unknown, depth: number): void {
   if (typeof value !== "object" || value === null) return;
-  if (depth > LIMITS.nesting)
-    throw new RecordError(`a value is nested deeper than the limit of ${LIMITS.nesting} levels.`);
+  if (depth > LIMITS.nesting) throw new RecordError(`${TOO_DEEP}.`);
   for (const part of Object.values(value)) requireShallow(part, depth + 1);
 }
 
@@ -71,6 +73,7 @@ export function toNumber(value: unknown): number {
 }
 
 export function shareOf(value: unknown, field: string): number | null {
+  if (typeof value === "number" && value > 0 && value <= 1) return value;
   if (isMissing(value)) return null;
   const number = toNumber(value);
   if (number >= 0 && number <= 1) return number + 0;
@@ -97,6 +100,18 @@ export function amountOf(value: unknown, field: string): number | null {
   throw new RecordError(
     `${field} is ${quote(value)}; expected a number, zero or more. To read another column or none, use --field ${field}=COLUMN or --field ${field}=.`,
   );
+}
+
+export function countOf(value: unknown, field: string): number | null {
+  if (isMissing(value)) return null;
+  // In a whole number, groups of three after a comma or a space can only be thousands.
+  const number = toNumber(
+    typeof value === "string" && /^\s*\d{1,3}([, \u00a0\u202f]\d{3})+\s*$/.test(value)
+      ? value.replace(/\D/g, "")
+      : value,
+  );
+  if (Number.isSafeInteger(number) && number >= 0 && !/^\s*[1-9]\d{0,2}\.\d{3}\s*$/.test(String(value))) return number;
+  throw new RecordError(`${field} is ${quote(value)}; expected a whole number, zero or more, with no point in it.`);
 }
 
 /** Logs mark a row without an error in many ways. */

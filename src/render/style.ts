@@ -77,6 +77,7 @@ export const CONTROL_STYLE: string = `
 .recut .slider{display:grid;grid-template-columns:9em minmax(0,1fr) 6.5em auto;gap:0 16px;align-items:start;font-size:14px;min-height:44px}
 .recut .slider>span{font-weight:600;padding-top:3px;overflow-wrap:anywhere}
 .recut .slider label{padding-top:3px}
+.recut .slider>.hint{grid-column:1/-1;font-size:12px;font-weight:400;padding:0;text-align:right;color:var(--unsure)}
 .recut .track{position:relative;padding-bottom:16px}
 .recut .track input{width:100%;height:26px;margin:0;display:block}
 .recut .track .idle{opacity:.4}
@@ -92,7 +93,10 @@ export const CONTROL_STYLE: string = `
 .recut .slider{grid-template-columns:minmax(0,1fr) 6.5em auto}
 .recut .track{grid-column:1/-1;grid-row:2;margin-bottom:8px}
 }
-@media print{.recut .controls{display:none}.recut [data-id=summary]{min-height:0!important}}`.replace(/\n/g, "");
+@media print{.recut .controls,.recut [aria-busy=true] .charts{display:none}.recut [data-id=summary]{min-height:0!important}}`.replace(
+  /\n/g,
+  "",
+);
 
 export const PAGE_STYLE: string = `
 .recut details{font-size:12px;color:var(--muted);margin:10px 0}

@@ -23,7 +23,9 @@ function wrap(text: string, width: number): string {
 
 function tableText({ columns, rows }: Extract<Block, { kind: "table" }>): string {
   const grid = [columns.map(({ label }) => label), ...rows.map(({ cells }) => cells.map(textOf))].map((cells) =>
-    cells.map((cell) => shorten(plainText(cell), WIDEST_CELL)),
+    cells.map((cell, index) =>
+      shorten(plainText(cell), columns[index]?.kind === "code" ? 3 * WIDEST_CELL : WIDEST_CELL),
+    ),
   );
   const widths = columns.map((_column, index) => Math.max(...grid.map((cells) => widthOf(cells[index] ?? ""))));
   const lineOf = (cells: readonly string[]): string =>

@@ -1,4 +1,3 @@
-import type { Level } from "./certify.js";
 import { type Interval, share, sum } from "./counts.js";
 import { clopperPearson } from "./intervals.js";
 
@@ -26,37 +25,56 @@ export interface CalibrationScores {
 
 const BINS = 10;
 
-function binsOf(levels: readonly Level[]): ReliabilityBin[] {
-  const sums = Array.from({ length: BINS }, () => ({ rows: 0, right: 0, probability: 0 }));
-  for (const { probability, rows, errors } of levels) {
-    const bin = sums[Math.min(BINS - 1, Math.floor(probability * BINS))] as (typeof sums)[number];
-    bin.rows += rows;
-    bin.right += rows - errors;
-    bin.probability += rows * probability;
-  }
-  return sums
-    .map(({ rows, right, probability }, index) => ({
-      from: index / BINS,
-      to: (index + 1) / BINS,
-      rows,
-      meanProbability: probability / rows,
-      observed: right / rows,
-      interval: clopperPearson({ successes: right, trials: rows }),
-    }))
-    .filter(({ rows }) => rows > 0);
-}
+/** Gathers forecasts and their outcomes. It is quickest where they come highest probability first. */
+export class Forecasts {
+  private readonly probabilities: number[] = [];
+  /** Rows on which the forecast came true, and rows on which it did not. */
+  private readonly hits: number[] = [];
+  private readonly misses: number[] = [];
 
-export function calibrationScores(levels: readonly Level[]): CalibrationScores | null {
-  let [right, wrong, ordered, squaredError] = [0, 0, 0, 0];
-  for (const { probability, rows, errors } of levels) {
-    ordered += errors * (right + (rows - errors) / 2);
-    squaredError += (rows - errors) * (1 - probability) ** 2 + errors * probability ** 2;
-    right += rows - errors;
-    wrong += errors;
+  add(probability: number, rows: number, cameTrue: boolean): void {
+    this.probabilities.push(probability);
+    this.hits.push(cameTrue ? rows : 0);
+    this.misses.push(cameTrue ? 0 : rows);
   }
-  const rows = right + wrong;
-  if (rows === 0) return null;
-  const bins = binsOf(levels);
-  const ece = sum(bins.map((bin) => bin.rows * Math.abs(bin.observed - bin.meanProbability))) / rows;
-  return { rows, brier: squaredError / rows, ece, auroc: share(ordered, right * wrong), bins };
+
+  scores(): CalibrationScores | null {
+    const { probabilities } = this;
+    const order = probabilities
+      .map((_, index) => index)
+      .sort((a, b) => (probabilities[b] as number) - (probabilities[a] as number));
+    const sums = Array.from({ length: BINS }, () => ({ rows: 0, hits: 0, probability: 0 }));
+    let [hits, misses, ordered, squaredError] = [0, 0, 0, 0];
+    let tied = { probability: -1, hits: 0, misses: 0 };
+    for (const index of order) {
+      const probability = probabilities[index] as number;
+      const hit = this.hits[index] as number;
+      const miss = this.misses[index] as number;
+      if (probability !== tied.probability) tied = { probability, hits: 0, misses: 0 };
+      ordered += miss * (hits - tied.hits / 2) + (hit * tied.misses) / 2;
+      squaredError += hit * (1 - probability) ** 2 + miss * probability ** 2;
+      hits += hit;
+      misses += miss;
+      tied.hits += hit;
+      tied.misses += miss;
+      const bin = sums[Math.min(BINS - 1, Math.floor(probability * BINS))] as (typeof sums)[number];
+      bin.rows += hit + miss;
+      bin.hits += hit;
+      bin.probability += (hit + miss) * probability;
+    }
+    const rows = hits + misses;
+    if (rows === 0) return null;
+    const bins = sums
+      .map((bin, index) => ({
+        from: index / BINS,
+        to: (index + 1) / BINS,
+        rows: bin.rows,
+        meanProbability: bin.probability / bin.rows,
+        observed: bin.hits / bin.rows,
+        interval: clopperPearson({ successes: bin.hits, trials: bin.rows }),
+      }))
+      .filter((bin) => bin.rows > 0);
+    const ece = sum(bins.map((bin) => bin.rows * Math.abs(bin.observed - bin.meanProbability))) / rows;
+    return { rows, brier: squaredError / rows, ece, auroc: share(ordered, hits * misses), bins };
+  }
 }

@@ -179,7 +179,7 @@ export function costSection(comparison: Comparison): Section {
 export function funnelSection(comparison: Comparison): Section {
   const { pairing, passRates, overall } = comparison;
   const superseded =
-    pairing.superseded > 0 &&
+    pairing.superseded &&
     `Not counted above: ${plural(pairing.superseded, "row")} that a retry or --duplicates replaced.`;
   if (isAlone(comparison)) return section("funnel", "Rows", [note(superseded)]);
   const { identical, changed } = passRates;
@@ -218,9 +218,10 @@ export function disagreementTable(rows: readonly Disagreement[]): Maybe<Block> {
   ]);
 }
 
-export function disagreementSummary({ overall, disagreements }: Comparison): string {
+export function disagreementSummary({ overall, disagreements, pairing }: Comparison): string {
   const total = overall.lenient + overall.strict;
   if (total === 0) return "No compared row disagrees.";
+  if (pairing.superseded === null) return "A tally holds no ids, so the disagreeing rows cannot be listed.";
   return disagreements.length < total
     ? `The list is capped: it holds the ${count(disagreements.length)} most confident of the ${count(total)} disagreeing rows, lenient first.`
     : `${total === 1 ? "The one disagreeing row" : `All ${count(total)} disagreeing rows, lenient first, then by probability`}.`;

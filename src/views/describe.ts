@@ -1,4 +1,5 @@
-import type { DescribeResult, VerdictCounts } from "../grading/describe.js";
+import type { DescribeResult, RunInFile, VerdictCounts } from "../grading/describe.js";
+import { flag } from "../shell-words.js";
 import { count, list, plural } from "../words.js";
 import { type Column, note, section, table, text, type View, warnings } from "./blocks.js";
 import { methodSection, subtitleOf } from "./method.js";
@@ -29,6 +30,7 @@ export function viewDescribe(result: DescribeResult): View {
         },
         text(
           ids < rows &&
+            result.runs.length < 2 &&
             `They have only ${plural(ids, "distinct id")}: the file holds retries or several runs, or its id needs another column.`,
           probabilities
             ? `${count(probabilities.rows)} have a probability, with ${plural(probabilities.distinct, "distinct value")} from ${cutoffText(probabilities.lowest)} to ${cutoffText(probabilities.highest)}.`
@@ -38,6 +40,19 @@ export function viewDescribe(result: DescribeResult): View {
           instruments.length > 1 && `It mixes graders: ${list(instruments, 5)}.`,
         ),
         ...warnings(result.warnings),
+      ]),
+      section("runs", "Runs in this file", [
+        table<RunInFile>("Runs", result.runs.length > 1 ? result.runs : [], [
+          [
+            "To pick it",
+            ({ select }) =>
+              Object.entries(select)
+                .map(([key, value]) => flag("select", `${key}=${value}`))
+                .join(" "),
+            "code",
+          ],
+          ...COUNT_COLUMNS,
+        ]),
       ]),
       section("fields", "Fields", [
         table("Fields", Object.entries(fields), [

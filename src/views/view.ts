@@ -8,6 +8,7 @@ import type { RegisterResult } from "../documents/register.js";
 import type { CompareResult } from "../grading/compare.js";
 import type { DescribeResult } from "../grading/describe.js";
 import type { SweepResult } from "../grading/sweep.js";
+import type { TallyResult } from "../grading/tally-table.js";
 import { InputError } from "../input-error.js";
 import type { View } from "./blocks.js";
 import { viewCompare } from "./compare.js";
@@ -19,12 +20,14 @@ import { viewInit, viewSample } from "./sample.js";
 import { viewStability } from "./stability.js";
 import { viewStudy } from "./study.js";
 import { viewSweep } from "./sweep.js";
+import { viewTally } from "./tally.js";
 
 /** What any analysis returns. */
 export type Result =
   | DescribeResult
   | CompareResult
   | SweepResult
+  | TallyResult
   | PlanResult
   | InitResult
   | RegisterResult
@@ -55,6 +58,8 @@ function fullView(result: Result): View {
       return viewStability(result);
     case "sample":
       return viewSample(result);
+    case "tally":
+      return viewTally(result);
     default:
       throw new InputError("Expected the result of an analysis, such as compare(pairing). Is an await missing?");
   }

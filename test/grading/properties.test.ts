@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { snapDown } from "../../src/grading/curve.js";
-import { tallyOf } from "../../src/grading/tally.js";
+import { tallyOf } from "../../src/grading/tally-builder.js";
 import { compare, pairRuns, sweep } from "../../src/index.js";
 
 const verdict = fc.constantFrom("pass", "pass", "fail", "fail", null);

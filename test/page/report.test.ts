@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
@@ -83,6 +83,21 @@ describe.skipIf(!browserPath)("a report in Chromium", () => {
     expect(await expectSameAsCommand(page)).toMatchObject({ lenient: 14, strict: 22 });
     await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
     expect(await part(page, "curves").locator("figure svg").count()).toBe(3);
+  });
+
+  test("a log that opens as it ran keeps its own cutoffs on the slices that were not moved", async () => {
+    const runs = `reference: ${resolve("data/model2-reference.jsonl")}, candidate: ${resolve("data/model2-live.jsonl")}`;
+    const folder = folderWith({
+      "s.yaml": `prices: { first: 0, reference: 0.01 }\ncomparisons: [{ name: a, ${runs} }]`,
+    });
+    recut("study s.yaml --html r.html", folder);
+    const page = await open(join(folder, "r.html"));
+    await slider(page, "recall").fill("0.95");
+    expect((await expectSameAsCommand(page)).handled).toBe(1874);
+    const never = page.getByRole("checkbox").first();
+    await never.check();
+    await never.uncheck();
+    expect((await expectSameAsCommand(page)).handled).toBe(1874);
   });
 
   test("continuous probabilities snap to a grid at which the page is exact, and stay small", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { calibrationScores } from "../../src/stats/calibration.js";
+import { Forecasts } from "../../src/stats/calibration.js";
 import { certifyCutoff, moreRowsToCertify, naiveCutoff, startsOf } from "../../src/stats/certify.js";
 import { rowsForChance, rowsNeeded } from "../../src/stats/rows-needed.js";
 import { stratifiedShare } from "../../src/stats/stratified.js";
@@ -23,13 +23,9 @@ test.each(oracle.pick_cutoff)("the certificate for $target is $cutoff", ({ level
 });
 
 test.each(oracle.scores)("calibration of $confidence", ({ confidence, correct, brier, auroc, ece_left_closed }) => {
-  const levels = [...new Set(confidence)]
-    .sort((a, b) => b - a)
-    .map((probability) => {
-      const own = correct.filter((_, index) => confidence[index] === probability);
-      return { probability, rows: own.length, errors: own.filter((right) => !right).length };
-    });
-  const scores = calibrationScores(levels);
+  const forecasts = new Forecasts();
+  for (const [index, probability] of confidence.entries()) forecasts.add(probability, 1, correct[index] === 1);
+  const scores = forecasts.scores();
   expectNear(scores.brier, brier);
   expectNear(scores.auroc, auroc);
   expectNear(scores.ece, ece_left_closed);

@@ -1,0 +1,112 @@
+import { deepStrictEqual } from "node:assert";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { median } from "simple-statistics";
+import { seededRandom } from "../src/stats/random.js";
+import { browserPath } from "../test/page/browser.js";
+import { FOLDER, generated, type Measure, python, recut, report } from "./measure.js";
+
+const FILLER = "The manual gives the service interval, the warranty and the return window for this model. ".repeat(4);
+
+/** Two runs with 300-character answers. A fifth of the answers change, and the candidate's rows are in another order. */
+function runs(rows: number, probabilities: "rounded" | "distinct"): [string, string] {
+  const random = seededRandom(rows);
+  const rowOf = (index: number, answer: string): { id: string; category: string; answer: string } => ({
+    id: `question-${index}`,
+    category: `topic-${index % 6}`,
+    answer: `${answer} ${index} ${FILLER}`.slice(0, 300),
+  });
+  const verdictOf = (index: number, agrees: boolean): string => (index % 10 < 7 === agrees ? "pass" : "fail");
+  return [
+    generated(`reference-${rows}.jsonl`, rows, (index) => ({
+      ...rowOf(index, "Same"),
+      verdict: verdictOf(index, true),
+    })),
+    generated(`candidate-${rows}-${probabilities}.jsonl`, rows, (step) => {
+      const [index, probability] = [(step * 7919) % rows, 1 - random() ** 4 / 2];
+      return {
+        ...rowOf(index, random() < 0.8 ? "Same" : "Changed"),
+        verdict: verdictOf(index, random() < probability),
+        probability: probabilities === "rounded" ? Number(probability.toFixed(2)) : probability,
+      };
+    }),
+  ];
+}
+
+function compare(files: readonly string[]): Measure {
+  return recut("compare", ...files, "--cutoff", "0.95", "--json");
+}
+
+function againstPeers(title: string, files: readonly string[]): Measure {
+  console.log(title);
+  const own = compare(files);
+  const peers = ["pandas", "polars"].map((library) => ({
+    library,
+    measured: python(library, `bench/compare_${library}.py`, ...files),
+  }));
+  const countsOf = ({ stdout }: Measure): number[] =>
+    ["compared", "lenient", "strict"].map((key) => JSON.parse(stdout).overall[key]);
+  for (const { library, measured } of [...peers, { library: "recut", measured: own }]) {
+    if (!measured) continue;
+    deepStrictEqual(countsOf(measured), countsOf(own), `${library} and recut give different counts`);
+    report(library, measured, peers[0]?.measured);
+  }
+  return own;
+}
+
+export function benchSample(): void {
+  const files = ["data/model2-reference.jsonl", "data/model2-live.jsonl"];
+  againstPeers("compare, on the sample", files);
+  console.log("The sample study against one compare, each with its report");
+  const html = ["--html", join(FOLDER, "report.html")];
+  report("study", recut("study", "data/study.yaml", ...html), recut("compare", ...files, ...html));
+}
+
+export function benchMillion(): void {
+  for (const probabilities of ["rounded", "distinct"] as const) {
+    const large = againstPeers(
+      `compare, on two files of a million rows, probabilities ${probabilities}`,
+      runs(1e6, probabilities),
+    );
+    report("recut, against a tenth of the rows", large, compare(runs(1e5, probabilities)));
+  }
+}
+
+export async function benchSlider(): Promise<void> {
+  console.log("The sweep report of a million distinct probabilities");
+  const path = join(FOLDER, "sweep.html");
+  report(
+    "sweep --target --html",
+    recut(
+      "sweep",
+      ...runs(1e6, "distinct"),
+      "--target",
+      "0.99",
+      "--price",
+      "first=0.00003",
+      "--price",
+      "reference=0.01",
+      "--html",
+      path,
+    ),
+  );
+  console.log(`  the page is ${(statSync(path).size / 1e6).toFixed(2)} MB`);
+  if (!browserPath) return console.log("  Chromium is not on the PATH, so the slider is left out.");
+  const browser = await chromium.launch({ executablePath: browserPath });
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(path).href);
+  const times: number[] = await page.evaluate(`Array.from({ length: 40 }, (_, step) => {
+    const slider = document.querySelector("input[type=range]");
+    const start = performance.now();
+    slider.value = 0.6 + step / 100;
+    slider.dispatchEvent(new Event("input"));
+    document.body.offsetHeight;
+    return performance.now() - start;
+  })`);
+  await browser.close();
+  console.log(
+    `  a slider move, layout included, takes ${median(times).toFixed(0)} ms: ${(median(times) / (1000 / 60)).toFixed(1)} frames at 60 Hz`,
+  );
+}

@@ -1,0 +1,57 @@
+import { InputError } from "../../input-error.js";
+import { quote, suggest } from "../../words.js";
+
+export type Native = Record<string, unknown>;
+
+export interface HarnessContext {
+  readonly name: string;
+  /** The value that `--select` gives a key, if any. */
+  selected(key: string): string | undefined;
+  emit(row: Native, place: number): void;
+  warn(message: string): void;
+}
+
+export interface HarnessReader {
+  take(record: Native, place: number): void;
+  finish(): void;
+}
+
+/** Turns an eval harness's own records into rows. A row keeps the record's other keys, for `--field` to reach. */
+export interface Harness {
+  readonly name: string;
+  /** Columns whose values tell apart the runs that one log can hold. */
+  readonly runKeys: readonly string[];
+  recognises(first: Native): boolean;
+  reader(context: HarnessContext): HarnessReader;
+}
+
+/** A log's own `category`, where it has one. */
+export function categoryIn(metadata: Native): Native {
+  return typeof metadata.category === "string" ? { category: metadata.category } : {};
+}
+
+/** Picks among a record's scores. A record that lacks the chosen score stays in the run, ungraded. */
+export class ScoreChoice {
+  readonly seen = new Set<string>();
+  readonly wanted: string | undefined;
+
+  constructor(
+    private readonly context: HarnessContext,
+    private readonly key: string,
+  ) {
+    this.wanted = context.selected(key);
+  }
+
+  among<Score>(scores: readonly (readonly [string, Score])[]): (readonly [string | null, Score | undefined])[] {
+    for (const [name] of scores) if (this.seen.size < 100) this.seen.add(name);
+    const chosen = scores.filter(([name]) => (this.wanted ?? name) === name);
+    return chosen.length > 0 ? chosen : [[this.wanted ?? null, undefined]];
+  }
+
+  finish(): void {
+    if (this.wanted === undefined || this.seen.has(this.wanted)) return;
+    throw new InputError(
+      `${this.context.name} has no ${this.key} ${quote(this.wanted)}. ${suggest(this.wanted, [...this.seen])}`,
+    );
+  }
+}

@@ -1,0 +1,34 @@
+import { list, quote } from "../words.js";
+import { RecordError } from "./format.js";
+import { isRecord, parseJson, recordOf } from "./json-text.js";
+
+/** A yes/no answer is the probability of yes. A choice comes with its own probability, which is not its `confidence`. */
+export type JevAnswer =
+  | { readonly noul: unknown }
+  | { readonly choice: unknown; readonly probability: unknown }
+  | { readonly error: unknown };
+
+function parsed(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a recorded response, or one of its answers, as an object or as JSON in a cell. Undefined for anything else. */
+export function jevAnswerOf(given: unknown): JevAnswer | undefined {
+  const value = typeof given === "string" && given.startsWith("{") ? parsed(given) : given;
+  if (!isRecord(value)) return undefined;
+  if ("noul" in value) return { noul: value.noul };
+  if ("choice" in value && isRecord(value.probabilities))
+    return { choice: value.choice, probability: value.probabilities[String(value.choice)] };
+  if (!isRecord(value.answers)) return value.error ? { error: value.error } : undefined;
+  const names = Object.keys(value.answers);
+  if (names.length > 1) {
+    throw new RecordError(
+      `the response answers ${list(names.map(quote), 6)}. Name one, by ending the --field path in .answers.${names[0]}.`,
+    );
+  }
+  return jevAnswerOf(recordOf(value.answers[names[0] ?? ""])) ?? { error: "no answer" };
+}

@@ -1,0 +1,55 @@
+import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import { InputError } from "../input-error.js";
+import { sum } from "../stats/counts.js";
+import { type Format, orDamaged } from "./format.js";
+import { LIMITS } from "./limits.js";
+
+const KIND = "a Parquet file";
+
+/** The shortest decimal that is stored as this 32-bit float: 0.95 comes back as 0.949999988, which would miss 0.95. */
+function asWritten(value: unknown): unknown {
+  if (typeof value !== "number") return value;
+  for (let digits = 1; digits < 10; digits += 1) {
+    const decimal = Number(value.toPrecision(digits));
+    if (Math.fround(decimal) === value) return decimal;
+  }
+  return value;
+}
+
+/** One row group at a time, and only the columns that are wanted. */
+export const parquet: Format = {
+  name: "parquet",
+  unit: "row",
+  async read(input, sink) {
+    const file = await asyncBufferFromFile(input.path);
+    const metadata = await orDamaged(input, KIND, () => parquetMetadataAsync(file));
+    const schema = await orDamaged(input, KIND, () => parquetSchema(metadata).children.map(({ element }) => element));
+    const columns = schema.map(({ name }) => name).filter((name, index) => index === 0 || sink.wants(name));
+    const unread = Object.fromEntries(schema.map(({ name }) => [name, undefined]));
+    const floats = schema.filter(({ type }) => type === "FLOAT").map(({ name }) => name);
+    const decimals = schema.filter(({ scale }) => scale);
+    let rowStart = 0;
+    for (const group of metadata.row_groups) {
+      const chunks = group.columns.filter(({ meta_data }) => columns.includes(meta_data?.path_in_schema?.[0] ?? ""));
+      const size = sum(chunks.map(({ meta_data }) => Number(meta_data?.total_uncompressed_size)));
+      if (size > LIMITS.rowGroupBytes || Number(group.num_rows) > LIMITS.rows) {
+        throw new InputError(
+          `${input.name} has a row group past the limit of ${LIMITS.rowGroupBytes / 2 ** 30} GB. Write it with smaller row groups.`,
+        );
+      }
+      const rowEnd = rowStart + Number(group.num_rows);
+      const rows = await orDamaged(input, KIND, () =>
+        parquetReadObjects({ file, metadata, columns, compressors, rowStart, rowEnd }),
+      );
+      for (const [index, row] of rows.entries()) {
+        const record: Record<string, unknown> = { ...unread, ...row };
+        for (const name of floats) record[name] = asWritten(record[name]);
+        for (const { name, scale } of decimals)
+          if (typeof record[name] === "number") record[name] = Number(record[name].toFixed(scale));
+        sink.take(record, rowStart + index + 1);
+      }
+      rowStart = rowEnd;
+    }
+  },
+};
