@@ -1,11 +1,19 @@
+import { campaignRuns, payloads, skillScores } from "./agent-sample.js";
 import { gradingSample } from "./grading-sample.js";
+import { catalogue, conversations, toolQueries } from "./trace-sample.js";
 
 /** The text of every synthetic sample, by file name. The seeds are fixed, so it is always the same. */
 export function sampleFiles(): Map<string, string> {
-  return new Map(
-    Object.entries(gradingSample()).map(([name, rows]) => [
-      name,
-      rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
-    ]),
+  const tables: Record<string, readonly object[]> = {
+    ...gradingSample(),
+    "skill-scores.jsonl": skillScores(),
+    "payloads.jsonl": payloads(),
+    "campaign.jsonl": campaignRuns(),
+    "traces.jsonl": conversations(),
+    "tool-queries.jsonl": toolQueries(),
+  };
+  const lines = Object.entries(tables).map(
+    ([name, rows]) => [name, rows.map((row) => `${JSON.stringify(row)}\n`).join("")] as const,
   );
+  return new Map([...lines, ["tools.json", `${JSON.stringify(catalogue())}\n`]]);
 }

@@ -15,6 +15,11 @@ const MODEL_2 = [
 
 const REPORTS: Record<string, string> = {
   "reports/study.html": "study data/study.yaml --answers",
+  "reports/gate.html": "gate data/skill-scores.jsonl --threshold 0.55",
+  "reports/trim.html": "trim data/payloads.jsonl --threshold 0.35",
+  "reports/campaign.html":
+    "campaign data/campaign.jsonl --baseline plain --model claude-opus-5 --model gpt-5-mini --helper-price 0.042 --monthly-runs 10000",
+  "reports/traces.html": "traces data/traces.jsonl --tools data/tools.json --model claude-opus-5",
   "reports/compare.html": `compare ${MODEL_2}`,
 };
 

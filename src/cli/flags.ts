@@ -4,6 +4,7 @@ import { type CompareOptions, REST } from "../grading/settings.js";
 import { InputError } from "../input-error.js";
 import type { ReadOptions } from "../read/options.js";
 import type { PairOptions, TallyOptions } from "../read/pair-runs.js";
+import type { FieldOptions } from "../read/read-fields.js";
 
 type Named<Value> = Readonly<Record<string, Value>>;
 
@@ -124,12 +125,10 @@ export function withCutoffFlag(command: Command, description: string): Command {
 }
 
 export function withGroupFlag(command: Command): Command {
-  const members = (text: string): string[] =>
-    text.split(/(?<!\\),/).map((member) => member.replaceAll("\\,", ",").trim().normalize());
   return command.option(
     "--group <name=a,b>",
     "a named set of categories; write \\, for a comma in a name",
-    named(members, { example: "tricks=trick_a,trick_b" }),
+    named(memberList, { example: "tricks=trick_a,trick_b" }),
   );
 }
 
@@ -188,4 +187,12 @@ export function compareOptions({ cutoff, group, price = {}, evals }: CompareFlag
         .map(([name, dollars]) => [name.slice(stage.length + 1) || REST, dollars]),
     );
   return { cutoff, groups: group, prices: { first: pricesOf("first"), reference: pricesOf("reference") }, evals };
+}
+
+export function memberList(text: string): string[] {
+  return text.split(/(?<!\\),/).map((member) => member.replaceAll("\\,", ",").trim().normalize());
+}
+
+export function fieldOptions({ field, encoding, format }: ReadFlags): FieldOptions {
+  return { fields: field, encoding, format };
 }

@@ -3,11 +3,13 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError } from "../input-error.js";
 import { plainText } from "../render/plain-text.js";
+import { addAgentCommands } from "./agent-commands.js";
 import { addDecisionCommands } from "./decision-commands.js";
 import { addGradingCommands } from "./grading-commands.js";
 import { addNotebookCommands } from "./notebook-commands.js";
 import { EXIT } from "./output.js";
 import { clearProgress, showProgress } from "./progress.js";
+import { addTraceCommands } from "./trace-commands.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
@@ -24,6 +26,8 @@ const program = new Command("recut")
   );
 addGradingCommands(program);
 addDecisionCommands(program);
+addAgentCommands(program);
+addTraceCommands(program);
 addNotebookCommands(program);
 
 // A reader that stops early, such as `head`, is no fault.

@@ -27,7 +27,17 @@ export interface Row {
 
 /** What a result says about one of its inputs. */
 export interface InputInfo {
-  readonly role: "reference" | "candidate" | "repeat" | "questions" | "run" | "bar" | "study" | "tally";
+  readonly role:
+    | "reference"
+    | "candidate"
+    | "repeat"
+    | "questions"
+    | "run"
+    | "bar"
+    | "study"
+    | "tally"
+    | "input"
+    | "catalogue";
   /** The path as it was given, or the name of rows from memory. */
   readonly name: string;
   readonly format: string;

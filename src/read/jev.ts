@@ -1,6 +1,7 @@
 import { list, quote } from "../words.js";
 import { RecordError } from "./format.js";
-import { isRecord, parseJson, recordOf } from "./json-text.js";
+import { isRecord, recordOf } from "./json-text.js";
+import { unwrapped } from "./values.js";
 
 /** A yes/no answer is the probability of yes. A choice comes with its own probability, which is not its `confidence`. */
 export type JevAnswer =
@@ -8,17 +9,9 @@ export type JevAnswer =
   | { readonly choice: unknown; readonly probability: unknown }
   | { readonly error: unknown };
 
-function parsed(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Reads a recorded response, or one of its answers, as an object or as JSON in a cell. Undefined for anything else. */
 export function jevAnswerOf(given: unknown): JevAnswer | undefined {
-  const value = typeof given === "string" && given.startsWith("{") ? parsed(given) : given;
+  const value = unwrapped(given);
   if (!isRecord(value)) return undefined;
   if ("noul" in value) return { noul: value.noul };
   if ("choice" in value && isRecord(value.probabilities))

@@ -2,6 +2,7 @@ import type { Verdict } from "../grading/row.js";
 import { requireKnownOptions } from "../grading/settings.js";
 import { InputError } from "../input-error.js";
 import { list, quote } from "../words.js";
+import { RecordError } from "./format.js";
 import { exactText, isMissing, toNumber } from "./values.js";
 
 export interface LabelOptions {
@@ -125,4 +126,12 @@ export class LabelReader {
     if (labels.length < 2 && !labels.some((label) => USUAL.get(label) === "pass")) return undefined;
     return `${list(labels.map(quote), 8)} count as fail, since --pass does not name them. With --fail LABEL, labels that neither names are ungraded.`;
   }
+}
+
+/** A yes or a no in any usual spelling; null where it is missing. */
+export function yesOrNo(value: unknown, field: string): boolean | null {
+  if (typeof value === "boolean" || isMissing(value)) return typeof value === "boolean" ? value : null;
+  const verdict = USUAL.get(labelOf(value));
+  if (!verdict) throw new RecordError(`${field} is ${quote(value)}; expected true or false, yes or no, or 1 or 0.`);
+  return verdict === "pass";
 }

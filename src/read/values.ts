@@ -1,5 +1,6 @@
 import { exactJson, quote } from "../words.js";
 import { RecordError } from "./format.js";
+import { parseJson } from "./json-text.js";
 import { LIMITS, TOO_DEEP } from "./limits.js";
 import { Composite } from "./paths.js";
 
@@ -119,4 +120,13 @@ export function isError(value: unknown): boolean {
   if (isMissing(value) || value === false || value === 0) return false;
   if (typeof value === "string") return !/^\s*(false|no|0|0\.0|\{\}|\[\])\s*$/i.test(value);
   return typeof value !== "object" || value instanceof Error || Object.keys(value as object).length > 0;
+}
+
+/** A table holds an object or a list as JSON in a cell. Any other value is left as it is. */
+export function unwrapped(value: unknown): unknown {
+  try {
+    return typeof value === "string" && /^[[{]/.test(value) ? parseJson(value) : value;
+  } catch {
+    return value;
+  }
 }

@@ -78,3 +78,12 @@ export function decimal(value: number | null | undefined, digits: number = 3): s
 export function directed(value: number, direction: "lenient" | "strict"): TableCell {
   return { text: count(value), tone: value > 0 ? direction : "muted" };
 }
+
+/** A price with its own digits: $5, $6.25, $0.042. */
+export function rateText(rate: number | null): string {
+  return rate === null ? UNDEFINED : `$${Number(rate.toPrecision(4))}`;
+}
+
+export function whole(value: number | null): string {
+  return value === null ? UNDEFINED : count(Math.round(value) + 0);
+}

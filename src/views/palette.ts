@@ -15,6 +15,8 @@ export const PALETTE = {
   good: ["#17703a", "#62c98a"],
   bad: ["#b3203b", "#ff8a9b"],
   unsure: ["#7d5c00", "#e2bd55"],
+  gold: ["#c9960c", "#f0d27a"],
+  rose: ["#cc79a7", "#e9a3c9"],
   violet: ["#7a52a8", "#bb9be0"],
 } as const;
 
@@ -22,3 +24,13 @@ export const PALETTE = {
 export const COLOUR = Object.fromEntries(Object.entries(PALETTE).map(([name, [light]]) => [name, light])) as Readonly<
   Record<keyof typeof PALETTE, string>
 >;
+
+/** For series that are neither lenient nor strict. */
+export const SERIES: readonly string[] = [
+  COLOUR.accent,
+  COLOUR.violet,
+  COLOUR.gold,
+  COLOUR.muted,
+  COLOUR.rose,
+  COLOUR.faint,
+];

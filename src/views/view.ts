@@ -1,3 +1,8 @@
+import type { BillingResult } from "../agents/billing.js";
+import type { CampaignResult } from "../agents/campaign.js";
+import type { GateResult } from "../agents/gate.js";
+import type { TracesResult } from "../agents/traces.js";
+import type { TrimResult } from "../agents/trim-replay.js";
 import type { PlanResult } from "../decisions/plan.js";
 import type { ReviewResult } from "../decisions/review.js";
 import type { SampleResult } from "../decisions/sample.js";
@@ -10,9 +15,14 @@ import type { DescribeResult } from "../grading/describe.js";
 import type { SweepResult } from "../grading/sweep.js";
 import type { TallyResult } from "../grading/tally-table.js";
 import { InputError } from "../input-error.js";
+import type { DiscoveryResult } from "../read/traces/discovery.js";
+import { viewBilling } from "./billing.js";
 import type { View } from "./blocks.js";
+import { viewCampaign } from "./campaign.js";
 import { viewCompare } from "./compare.js";
 import { viewDescribe } from "./describe.js";
+import { viewDiscovery } from "./discovery.js";
+import { viewGate, viewTrim } from "./gate.js";
 import { withShortNames } from "./method.js";
 import { viewPlan } from "./plan.js";
 import { viewRegister, viewReview } from "./review.js";
@@ -21,6 +31,7 @@ import { viewStability } from "./stability.js";
 import { viewStudy } from "./study.js";
 import { viewSweep } from "./sweep.js";
 import { viewTally } from "./tally.js";
+import { viewTraces } from "./traces.js";
 
 /** What any analysis returns. */
 export type Result =
@@ -28,6 +39,12 @@ export type Result =
   | CompareResult
   | SweepResult
   | TallyResult
+  | GateResult
+  | TrimResult
+  | CampaignResult
+  | BillingResult
+  | TracesResult
+  | DiscoveryResult
   | PlanResult
   | InitResult
   | RegisterResult
@@ -60,6 +77,18 @@ function fullView(result: Result): View {
       return viewSample(result);
     case "tally":
       return viewTally(result);
+    case "gate":
+      return viewGate(result);
+    case "trim":
+      return viewTrim(result);
+    case "campaign":
+      return viewCampaign(result);
+    case "billing":
+      return viewBilling(result);
+    case "traces":
+      return viewTraces(result);
+    case "discovery":
+      return viewDiscovery(result);
     default:
       throw new InputError("Expected the result of an analysis, such as compare(pairing). Is an await missing?");
   }

@@ -1,0 +1,166 @@
+import { type GateResult, type GateRow, variantOf } from "../agents/gate.js";
+import { type PayloadRow, replayTrimming, type TrimResult } from "../agents/trim-replay.js";
+import { FORMAT_VERSION } from "../grading/result.js";
+import { requireKnownOptions, requireShare } from "../grading/settings.js";
+import { sortedGroups } from "../group-by.js";
+import { InputError } from "../input-error.js";
+import { scoreOf } from "../runtime/preload-skills.js";
+import { leavesOf, matcherOf, type TrimOptions } from "../runtime/trim-payload.js";
+import { exactJson, list, plural, quote } from "../words.js";
+import { RecordError } from "./format.js";
+import { isRecord } from "./json-text.js";
+import { yesOrNo } from "./labels.js";
+import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "./read-fields.js";
+import type { Source } from "./records.js";
+import { amountOf, nameOf, shareOf, unwrapped } from "./values.js";
+
+export interface GateOptions extends FieldOptions {
+  /** The thresholds to try. By default, every recorded score. */
+  readonly thresholds?: readonly number[] | undefined;
+  /** The one to look at in full. By default the first of `thresholds`, or else the highest safe one. */
+  readonly threshold?: number | undefined;
+}
+
+export interface TrimReplayOptions extends FieldOptions, Omit<TrimOptions, "critical"> {}
+
+const PAYLOAD_FIELDS = ["task", "tool", "variant", "payload", "scores", "critical"] as const;
+
+function payloadRowOf(fields: Fields<(typeof PAYLOAD_FIELDS)[number]>, strays: Set<string>): PayloadRow {
+  const [given, critical] = [
+    unwrapped(fields.require("scores")),
+    [unwrapped(fields.get("critical")) || []].flat().map(String),
+  ];
+  if (!isRecord(given))
+    throw new RecordError(`scores is ${quote(given)}; expected a score for each path, such as {"items[0].id": 0.9}.`);
+  const payload: unknown = JSON.parse(exactJson(unwrapped(fields.require("payload")) ?? null));
+  const paths = new Set(leavesOf(payload).map(({ path }) => path));
+  for (const path of Object.keys(given)) if (!paths.has(path)) strays.add(path);
+  for (const pattern of critical) if (![...paths].some(matcherOf([pattern]))) strays.add(pattern);
+  const scores = Object.fromEntries(
+    Object.entries(given).map(([path, score]) => [path, shareOf(score, `the score of ${quote(path)}`)]),
+  );
+  return {
+    task: fields.name("task"),
+    tool: fields.name("tool"),
+    variant: nameOf(fields.get("variant"), "variant"),
+    payload,
+    scores,
+    critical,
+  };
+}
+
+function strayWarnings(strays: ReadonlySet<string>): string[] {
+  return strays.size > 0
+    ? [
+        `These scored or critical paths match no field of their payload: ${list([...strays].map(quote), 5)}. A path looks like items[0].id.`,
+      ]
+    : [];
+}
+
+/** A payload's leaves as gate rows. The policy keeps an unscored field, so it is no part of the question. */
+function fieldRowsOf({ task, tool, variant, payload, scores, critical }: PayloadRow): GateRow[] {
+  const isCritical = matcherOf(critical);
+  return leavesOf(payload)
+    .map(({ path, value }) => ({
+      task,
+      variant,
+      item: `${tool}: ${path}`,
+      score: scoreOf(scores, path),
+      needed: isCritical(path),
+      size: JSON.stringify(value).length,
+    }))
+    .filter(({ score }) => score !== null);
+}
+
+export async function gate(source: Source, options: GateOptions = {}): Promise<GateResult> {
+  requireKnownOptions(options, [...FIELD_OPTIONS, "thresholds", "threshold"], "gate");
+  const { thresholds, threshold = thresholds?.[0] } = options;
+  for (const value of [thresholds ?? [], threshold ?? []].flat()) requireShare(value, "A threshold");
+  const rows: GateRow[] = [];
+  const seen = new Map<string, Map<string, { needed: boolean; repetitions: Set<string | null> | string | null }>>();
+  const strays = new Set<string>();
+  let blanks = 0;
+  const { input, warnings } = await readFields(
+    source,
+    [...PAYLOAD_FIELDS, "item", "score", "needed", "size", "repetition"],
+    options,
+    (fields) => {
+      if (fields.get("scores") !== undefined) {
+        for (const row of fieldRowsOf(payloadRowOf(fields, strays))) rows.push(row);
+        return;
+      }
+      const [task, item, variant] = [
+        fields.name("task"),
+        fields.name("item"),
+        nameOf(fields.get("variant"), "variant"),
+      ];
+      const stated = yesOrNo(fields.get("needed"), "needed");
+      const [needed, repetition] = [stated ?? false, nameOf(fields.get("repetition"), "repetition")];
+      const key = JSON.stringify([variant, task]);
+      const items = seen.get(key) ?? new Map();
+      seen.set(key, items);
+      const earlier = items.get(item);
+      if (earlier) {
+        if (!(earlier.repetitions instanceof Set)) earlier.repetitions = new Set([earlier.repetitions]);
+        if (earlier.repetitions.has(repetition))
+          throw new RecordError(
+            `${quote(item)} is already scored for ${quote(task)}. Tell the rows apart with a repetition or a variant.`,
+          );
+        if (earlier.needed !== needed)
+          throw new RecordError(`${quote(item)} is needed for ${quote(task)} in one repetition and not in another.`);
+        earlier.repetitions.add(repetition);
+      } else items.set(item, { needed, repetitions: repetition });
+      blanks += Number(stated === null);
+      rows.push({
+        task,
+        item,
+        variant,
+        needed,
+        score: shareOf(fields.get("score"), "score"),
+        size: amountOf(fields.get("size"), "size"),
+      });
+    },
+  );
+  const lacking = !("scores" in input.fields) && ["score", "needed"].find((field) => !(field in input.fields));
+  if (lacking) throw new InputError(`${input.name} has no ${lacking}. Name its column with --field ${lacking}=COLUMN.`);
+  if (!rows.some(({ score }) => score !== null)) throw new InputError(`No row of ${input.name} has a score.`);
+
+  const analysed = sortedGroups(rows, ({ variant }) => variant).map(([, own]) => variantOf(own, thresholds, threshold));
+  const only = analysed.length === 1 ? analysed[0]?.variant : undefined;
+  return {
+    formatVersion: FORMAT_VERSION,
+    analysis: "gate",
+    points: analysed.flatMap(({ points }) => points),
+    needed: only?.needed ?? null,
+    neededUnscored: only?.neededUnscored ?? null,
+    highestSafeThreshold: only?.highestSafeThreshold ?? null,
+    variants: analysed.map(({ variant }) => variant),
+    inputs: [input],
+    warnings: [
+      ...warnings,
+      ...strayWarnings(strays),
+      ...(blanks > 0 ? [`On ${plural(blanks, "row")} needed is empty, and is taken as no.`] : []),
+    ],
+  };
+}
+
+export async function replayTrim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
+  requireKnownOptions(options, [...FIELD_OPTIONS, "threshold", "minCharacters", "protectCritical"], "replayTrim");
+  requireShare(options.threshold, "The threshold");
+  const rows: PayloadRow[] = [];
+  const strays = new Set<string>();
+  const { input, warnings } = await readFields(
+    source,
+    PAYLOAD_FIELDS,
+    options,
+    (fields) => void rows.push(payloadRowOf(fields, strays)),
+  );
+  return {
+    formatVersion: FORMAT_VERSION,
+    analysis: "trim",
+    ...replayTrimming(rows, options),
+    threshold: options.threshold,
+    inputs: [input],
+    warnings: [...warnings, ...strayWarnings(strays)],
+  };
+}

@@ -1,0 +1,58 @@
+import { isRecord, listOf, recordOf } from "../json-text.js";
+import { unwrapped } from "../values.js";
+
+/** A record of any trace format, in the providers' own shapes. */
+export interface Exchange {
+  /** `transcript`: a whole conversation, in which each reply was a call. `call`: one request, with its history. */
+  readonly form: "transcript" | "call";
+  readonly messages: readonly unknown[];
+  readonly tools: unknown;
+  readonly reply: readonly unknown[] | null;
+  readonly usage: unknown;
+  readonly model: unknown;
+  readonly session?: unknown;
+  readonly responseId?: unknown;
+  /** Where the provider holds the history. */
+  readonly previousResponseId?: unknown;
+}
+
+export const TRANSCRIPT_KEYS = ["messages", "traj", "conversation", "contents", "input"];
+
+function replyIn(response: Record<string, unknown>): unknown[] | null {
+  const message = recordOf(listOf(response.choices)[0]).message ?? recordOf(listOf(response.candidates)[0]).content;
+  if (message) return [message];
+  if (Array.isArray(response.output)) return response.output;
+  return response.content
+    ? [isRecord(response.content) ? response.content : { role: "assistant", content: response.content }]
+    : null;
+}
+
+export function exchangeOf(record: Record<string, unknown>): Exchange | undefined {
+  const request = isRecord(unwrapped(record.request)) ? recordOf(unwrapped(record.request)) : record;
+  const body = isRecord(unwrapped(request.body)) ? recordOf(unwrapped(request.body)) : request;
+  const answer = recordOf(unwrapped(record.response));
+  const response = isRecord(answer.body) ? answer.body : answer;
+  const isCall = request !== record || "response" in record;
+  const listed = TRANSCRIPT_KEYS.map((key) => unwrapped(body[key])).find(
+    (value) => Array.isArray(value) && value.every(isRecord),
+  );
+  const history =
+    listed ??
+    (isCall && typeof body.input === "string" && "model" in body ? [{ role: "user", content: body.input }] : undefined);
+  if (!history) return undefined;
+  const config = recordOf(body.config);
+  const system = body.system ?? body.instructions ?? config.system_instruction;
+  const tools = body.tools ?? body.functions ?? config.tools ?? recordOf(body.kwargs).tools;
+  return {
+    form: isCall ? "call" : "transcript",
+    messages: [...(system ? [{ role: "system", content: system }] : []), ...(history as unknown[])],
+    // A deferred tool is not in the context until it is searched for.
+    tools: Array.isArray(tools) ? tools.filter((tool) => !recordOf(tool).defer_loading) : tools,
+    reply: replyIn(response),
+    usage: response.usage ?? record.usage,
+    model: response.model ?? body.model ?? record.model,
+    session: record.session_id ?? record.conversation_id,
+    responseId: response.id,
+    previousResponseId: body.previous_response_id,
+  };
+}

@@ -1,0 +1,118 @@
+import { clears } from "../grading/cutoff.js";
+import { requireShare } from "../grading/settings.js";
+import { type Scores, scoreOf } from "./preload-skills.js";
+
+export interface Leaf {
+  /** Such as `items[0].id`, or `headers["content-type"]` for a key that is not a plain word. */
+  readonly path: string;
+  readonly value: unknown;
+}
+
+export interface TrimOptions {
+  /** A field that scores under this is dropped. */
+  readonly threshold: number;
+  /** A payload with fewer characters of JSON is left alone: 300 by default. */
+  readonly minCharacters?: number | undefined;
+  /** Paths that the task depends on. One covers all that is under it, and `[*]` stands for any index. */
+  readonly critical?: readonly string[] | undefined;
+  /** Keep critical fields whatever they score. By default they are dropped like any other, and reported. */
+  readonly protectCritical?: boolean | undefined;
+}
+
+export interface Trimmed {
+  readonly payload: unknown;
+  /** Unless it is `trimmed`, the payload is the very value that was given. */
+  readonly outcome: "trimmed" | "small" | "nothingDropped" | "markerCostsMore";
+  readonly dropped: readonly string[];
+  readonly droppedCritical: readonly string[];
+  readonly charactersBefore: number;
+  readonly charactersAfter: number;
+}
+
+/** An object that lost keys says how many under this key; a list holds it in place of each lost element. */
+const MARKER = "_trimmed";
+const GONE = Symbol("dropped");
+
+/** Empty objects and lists are leaves too. */
+function childrenOf(value: unknown, path: string): [path: string, child: unknown, key: string][] {
+  if (typeof value !== "object" || value === null) return [];
+  const pathTo = (key: string): string =>
+    Array.isArray(value)
+      ? `${path}[${key}]`
+      : /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(key)
+        ? `${path}${path && "."}${key}`
+        : `${path}[${JSON.stringify(key)}]`;
+  return Object.entries(value).map(([key, child]) => [pathTo(key), child, key]);
+}
+
+function asJson(value: unknown): string {
+  return JSON.stringify(value) ?? "null";
+}
+
+/** Every leaf of a JSON value, with the path that its score goes under. */
+export function leavesOf(payload: unknown): Leaf[] {
+  const leaves: Leaf[] = [];
+  function visit(value: unknown, path: string): void {
+    const children = childrenOf(value, path);
+    if (children.length === 0 && path !== "") leaves.push({ path, value });
+    for (const [childPath, child] of children) visit(child, childPath);
+  }
+  visit(JSON.parse(asJson(payload)), "");
+  return leaves;
+}
+
+export function matcherOf(patterns: readonly string[]): (path: string) => boolean {
+  const sources = patterns.map((pattern) =>
+    pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("\\[\\*\\]", "\\[\\d+\\]"),
+  );
+  const matcher = new RegExp(`^(${sources.join("|")})($|[.[])`);
+  return (path) => patterns.length > 0 && matcher.test(path);
+}
+
+/** Drops the fields that score under the threshold. Unscored fields stay, and the result is never longer than the input. */
+export function trimPayload(payload: unknown, scores: Scores, options: TrimOptions): Trimmed {
+  const { threshold, minCharacters = 300, critical = [], protectCritical = false } = options;
+  requireShare(threshold, "The threshold");
+  const json = asJson(payload);
+  const untouched = {
+    payload,
+    dropped: [],
+    droppedCritical: [],
+    charactersBefore: json.length,
+    charactersAfter: json.length,
+  };
+  if (json.length < minCharacters) return { ...untouched, outcome: "small" };
+  const isCritical = matcherOf(critical);
+  const dropped: string[] = [];
+
+  function trim(value: unknown, path: string): unknown {
+    const children = childrenOf(value, path);
+    if (children.length === 0) {
+      const score = scoreOf(scores, path);
+      if (path === "" || score === null || clears(score, threshold) || (protectCritical && isCritical(path)))
+        return value;
+      dropped.push(path);
+      return GONE;
+    }
+    const entries = children.map(([childPath, child, key]) => [key, trim(child, childPath)] as const);
+    const kept = entries.filter(([, child]) => child !== GONE);
+    if (kept.length === 0 && path !== "") return GONE;
+    if (Array.isArray(value)) return entries.map(([, child]) => (child === GONE ? MARKER : child));
+    let marker = MARKER;
+    while (Object.hasOwn(value as object, marker)) marker = `_${marker}`;
+    return Object.fromEntries(kept.length < entries.length ? [...kept, [marker, entries.length - kept.length]] : kept);
+  }
+
+  const trimmed = trim(JSON.parse(json), "");
+  const charactersAfter = asJson(trimmed).length;
+  if (dropped.length === 0) return { ...untouched, outcome: "nothingDropped" };
+  if (charactersAfter >= json.length) return { ...untouched, outcome: "markerCostsMore" };
+  return {
+    payload: trimmed,
+    outcome: "trimmed",
+    dropped,
+    droppedCritical: dropped.filter(isCritical),
+    charactersBefore: json.length,
+    charactersAfter,
+  };
+}

@@ -1,0 +1,61 @@
+import type { BillingResult, ModelRates } from "../agents/billing.js";
+import type { TokenKind } from "../agents/usage.js";
+import { sum } from "../stats/counts.js";
+import { count, plural } from "../words.js";
+import { type Column, note, section, table, type View, warnings } from "./blocks.js";
+import { methodSection, subtitleOf } from "./method.js";
+import { dollars, rateText, UNDEFINED } from "./numbers.js";
+
+const MOST_MISFITS = 40;
+
+export function viewBilling({ models, misfits, inputs, warnings: messages }: BillingResult): View {
+  const checked = models.filter(
+    ({ medianRelativeError, rates }) =>
+      medianRelativeError !== null && Object.values(rates).some((rate) => rate !== null),
+  );
+  const rate = (label: string, kind: TokenKind): Column<ModelRates> => [label, ({ rates }) => rateText(rates[kind])];
+  return {
+    title: "Rates from bills",
+    subtitle: subtitleOf(inputs),
+    sections: [
+      section("finding", null, [
+        {
+          kind: "finding",
+          text: `From ${plural(sum(models.map(({ calls }) => calls)), "call")}, rates are recovered and checked for ${count(checked.length)} of ${plural(models.length, "model")}. ${misfits.length > 0 ? `${plural(misfits.length, "call")} ${misfits.length === 1 ? "does" : "do"} not fit, or cannot be used.` : "No call contradicts them."}`,
+        },
+        ...warnings(messages),
+        table<ModelRates>("Dollars a million tokens", models, [
+          ["Model", ({ model }) => model],
+          ["Calls fitted", ({ calls, fitted }) => `${count(fitted)} of ${count(calls)}`],
+          rate("Input", "input"),
+          rate("Cache write", "cacheWrite"),
+          rate("Cache read", "cacheRead"),
+          rate("Output", "output"),
+          [
+            "Median error",
+            ({ medianRelativeError: error }) => (error === null ? "unchecked" : `${(100 * error).toFixed(2)}%`),
+          ],
+        ]),
+        note(
+          `Dollars a million tokens. ${UNDEFINED} means that the calls do not determine the rate. Unchecked rates rest on no more calls than unknowns, so any extra charge would go unseen.`,
+        ),
+      ]),
+      section("misfits", "Calls that do not fit", [
+        table("Calls that do not fit", misfits.slice(0, MOST_MISFITS), [
+          ["Call", ({ place }) => place.replace(/^.*[\\/]/, "")],
+          ["Model", ({ model }) => model, "name"],
+          ["Billed", ({ cost }) => dollars(cost)],
+          ["Expected", ({ expected }) => dollars(expected)],
+          ["Why", ({ reason }) => reason, "prose"],
+        ]),
+        note(misfits.length > MOST_MISFITS && `Shown are ${MOST_MISFITS} of ${count(misfits.length)}; --json has all.`),
+      ]),
+      methodSection(inputs, [
+        [
+          "Fit",
+          "For each model, the bill as a sum of four token counts times four rates, by relative error. Least absolute deviations single out calls that are off by over 1% and six times the median; least squares on the rest gives the rates. A rate is left out where it could trade against another, or where its standard error is over a quarter of it.",
+        ],
+      ]),
+    ],
+  };
+}

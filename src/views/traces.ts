@@ -1,0 +1,267 @@
+import type { ToolCost } from "../agents/audit.js";
+import { type Replay, SEARCH_CALL_TOKENS } from "../agents/replays.js";
+import { RULES, type TracesResult } from "../agents/traces.js";
+import { sum } from "../stats/counts.js";
+import { count, list, plural } from "../words.js";
+import {
+  type Chart,
+  type Column,
+  charts,
+  type Maybe,
+  note,
+  type Section,
+  section,
+  sentences,
+  table,
+  text,
+  type View,
+  warnings,
+} from "./blocks.js";
+import { pricingInWords } from "./campaign.js";
+import { bands, barChart, chart } from "./chart-parts.js";
+import { methodSection, subtitleOf } from "./method.js";
+import { decimal, dollars, percent, whole } from "./numbers.js";
+import { SERIES } from "./palette.js";
+
+const KINDS = {
+  definitions: "Tool definitions",
+  results: "Tool results",
+  arguments: "Tool arguments",
+  system: "System prompt",
+  user: "User",
+  assistant: "Assistant",
+} as const;
+type Kind = keyof typeof KINDS;
+const OPTIONS = {
+  asRecorded: "As recorded",
+  prune: "Prune",
+  discovery: "Discovery",
+  codeExecution: "Code, at best",
+} as const;
+const TOKEN_AXIS = { format: "~s", tickCount: 4 };
+
+function colourBy(kinds: readonly Kind[]): object {
+  const all = Object.keys(KINDS);
+  return {
+    field: "kind",
+    title: null,
+    scale: { domain: kinds.map((kind) => KINDS[kind]), range: kinds.map((kind) => SERIES[all.indexOf(kind)]) },
+    legend: { columns: 3 },
+  };
+}
+
+function adviceOf({
+  recommendation: { option, because },
+  share,
+  toolsOffered,
+  toolsUsed,
+  unusedTools,
+  replays,
+  heldOut,
+  alwaysLoaded,
+}: TracesResult): string {
+  const replay = replays.find((own) => own.option === option);
+  const reason = {
+    noDefinitions: "The traces hold no tool definitions, so their share is unknown: add --tools.",
+    smallShare: `Definitions are only ${percent(share.definitions, 0, RULES.smallShare)} of the input, so discovery would gain nothing.`,
+    fewOffered: `With only ${plural(toolsOffered ?? 0, "tool")}, search is not worth its extra turns.`,
+    sameFew: `The sessions use the same ${toolsUsed} of ${toolsOffered} tools.`,
+    longTail: `The sessions use ${toolsUsed} of ${toolsOffered} tools${heldOut ? `, and ${heldOut.missed} of ${plural(heldOut.sessions, "session")} needed one that no other did` : ""}.`,
+  }[because];
+  const action = {
+    unknown: "",
+    nothing: "Leave the tools as they are: every one is used.",
+    prune: `Prune the ${plural(unusedTools.length, "tool")} that no session used, which saves ${percent(replay?.saving, 0)} of input tokens.`,
+    discovery: `Let the model search for tools, with ${alwaysLoaded.length} always loaded: that ${(replay?.saving ?? 0) < 0 ? "adds" : "saves"} ${percent(Math.abs(replay?.saving ?? 0), 0)} of input tokens, for ${plural(replay?.extraTurns ?? 0, "more turn")}.`,
+  }[option];
+  return sentences(action, reason);
+}
+
+function turnChart({ byTurn, tokens }: TracesResult): Chart {
+  const kinds = (Object.keys(KINDS) as Kind[]).filter((kind) => tokens[kind]);
+  const order: Kind[] = ["definitions", "system", "user", "assistant", "arguments", "results"];
+  const values = byTurn.flatMap((row) =>
+    kinds.map((kind) => ({
+      turn: row.turn,
+      kind: KINDS[kind],
+      order: order.indexOf(kind),
+      tokens: Math.round(row[kind] ?? 0),
+    })),
+  );
+  const step = Math.ceil(byTurn.length / 12);
+  return chart("The context, turn by turn", "The mean input at each turn, stacked by where it comes from.", {
+    height: 200,
+    data: { values },
+    mark: "bar",
+    encoding: {
+      x: {
+        field: "turn",
+        type: "ordinal",
+        axis: {
+          title: "Turn (mean of the sessions that reach it)",
+          labelAngle: 0,
+          values: byTurn.map(({ turn }) => turn).filter((turn) => (turn - 1) % step === 0),
+        },
+      },
+      y: { field: "tokens", type: "quantitative", axis: { title: "Input tokens", ...TOKEN_AXIS } },
+      color: colourBy(kinds),
+      order: { field: "order" },
+    },
+  });
+}
+
+const nameOf = ({ tool }: { tool: string | null }): string => tool ?? "(no call)";
+
+function toolChart(tools: readonly ToolCost[]): Maybe<Chart> {
+  const kinds = ["definitions", "arguments", "results"] as const;
+  const { height, y } = bands(tools.map(nameOf));
+  const values = tools.flatMap((tool, band) =>
+    kinds.map((kind, order) => ({ band, order, kind: KINDS[kind], tokens: tool[kind] })),
+  );
+  const x = { field: "tokens", type: "quantitative", axis: { title: "Input tokens over all turns", ...TOKEN_AXIS } };
+  return (
+    tools.length > 0 &&
+    chart("The costliest tools", "Tokens by tool, split into definitions, arguments and results.", {
+      height,
+      data: { values },
+      mark: { type: "bar", height: 14 },
+      encoding: { y, x, color: colourBy(kinds), order: { field: "order" } },
+    })
+  );
+}
+
+function optionsSection({ replays, heldOut, keep, alwaysLoaded, top, pricings, toolsOffered }: TracesResult): Section {
+  const scale = replays[0]?.costWithCaching ?? null;
+  return section("options", "The options, replayed", [
+    table<Replay>("Options", replays, [
+      ["Option", ({ option }) => OPTIONS[option]],
+      ["Input tokens", ({ inputTokens }) => count(inputTokens)],
+      ["Saving", ({ saving }) => percent(saving)],
+      ["Extra turns", ({ extraTurns }) => count(extraTurns).replace("-", "−")],
+      scale !== null && ["Cost with caching", ({ costWithCaching }) => dollars(costWithCaching, scale)],
+      scale !== null && ["Without", ({ costWithoutCaching }) => dollars(costWithoutCaching, scale)],
+    ]),
+    charts(
+      barChart(
+        "Input tokens by option",
+        "Input tokens under each option.",
+        { title: "Input tokens", ...TOKEN_AXIS },
+        replays.map(({ option, inputTokens }) => ({
+          name: OPTIONS[option],
+          value: inputTokens,
+          label: count(inputTokens),
+        })),
+      ),
+    ),
+    note(
+      toolsOffered !== null && `Prune keeps the ${plural(keep.length, "tool")} that were used.`,
+      toolsOffered !== null &&
+        (heldOut
+          ? `Pruned by the other sessions alone, ${heldOut.missed} of ${plural(heldOut.sessions, "session")} would have missed a tool.`
+          : "One session cannot show how often another would miss a tool."),
+    ),
+    note(
+      toolsOffered !== null &&
+        `Discovery keeps ${list(alwaysLoaded) || "only the search tool"} loaded. The first use of any other takes one more turn and ${SEARCH_CALL_TOKENS} tokens, and appends that tool with up to ${top - 1} others of the mean size. It assumes that the search always finds it: recut discovery tests that.`,
+    ),
+    note(
+      "Code execution is an upper bound: no result enters the context, a run of calls with no user between them becomes its first call, only the session's own tools are read, and the script costs nothing more.",
+    ),
+    note(
+      "With caching, each turn reads the whole of the one before and writes the rest; nothing is shared between sessions. The model is assumed to act as it did.",
+      ...pricings.map(pricingInWords),
+      scale === null && "For costs, add --model or --price.",
+    ),
+  ]);
+}
+
+export function viewTraces(result: TracesResult): View {
+  const { tokens, share, tools, servers, reported, reportedCost, largestResults, recommendation, inputs } = result;
+  const total = sum(Object.values(tokens).map((own) => own ?? 0));
+  const tokenColumns: Column<Omit<ToolCost, "tool" | "sessions">>[] = [
+    ["Calls", ({ calls }) => count(calls)],
+    ["Definitions", ({ definitions }) => whole(tokens.definitions === null ? null : definitions)],
+    ["Arguments", (own) => count(own.arguments)],
+    ["Results", ({ results }) => count(results)],
+    ["Share of input", (own) => percent(own.tokens / total)],
+  ];
+  const onResults = {
+    no: `Results are ${percent(share.results, 0, RULES.dominantShare)} of it, too little to justify code execution.`,
+    needsSandbox: `Results are ${percent(share.results, 0)} of it, so code execution could pay, but only if someone runs the sandbox (--sandbox).`,
+    consider: `Results are ${percent(share.results, 0)} of it and you have a sandbox, so try code execution too.`,
+  }[recommendation.codeExecution];
+  return {
+    title: "Where the tokens go",
+    subtitle: subtitleOf(inputs),
+    sections: [
+      section("finding", null, [
+        {
+          kind: "finding",
+          text: total > 0 ? adviceOf(result) : "The traces record no message text, so their input cannot be split.",
+        },
+        text(
+          `${plural(result.sessions, "session")} made ${plural(result.toolCalls, "tool call")} in ${plural(result.turns, "turn")}, and sent an estimated ${count(total)} input tokens${share.definitions === null ? ", definitions aside" : `, of which ${percent(share.definitions, 0)} are tool definitions`}.`,
+          total > 0 && onResults,
+        ),
+        ...warnings(result.warnings),
+      ]),
+      section("split", "Where the input comes from", [
+        table("Input by source", Object.keys(KINDS) as Kind[], [
+          ["Source", (kind) => KINDS[kind]],
+          ["Tokens", (kind) => (tokens[kind] === null ? "unknown" : whole(tokens[kind]))],
+          ["Share", (kind) => percent(share[kind])],
+        ]),
+        charts(total > 0 && turnChart(result)),
+        text(
+          result.systemShareOfOpening !== null &&
+            `The system prompt is ${percent(result.systemShareOfOpening, 0)} of the opening context.`,
+          reported &&
+            `The provider reported ${count(reported.inputTokens)} input tokens on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that.`,
+          reportedCost !== null && `At list prices the reported usage costs ${dollars(reportedCost)}.`,
+          result.skippedParts > 0 &&
+            `Not counted: ${plural(result.skippedParts, "part")} with no text, such as images.`,
+        ),
+        note("Every count is a local estimate, and counts a text on each turn that sends it again."),
+      ]),
+      total > 0 ? optionsSection(result) : section("options", null, []),
+      section("tools", "Tools", [
+        text(
+          result.unusedTools.length > 0 &&
+            `Of ${plural(result.toolsOffered ?? 0, "tool")} offered, ${result.unusedTools.length} were never used, and cost ${whole(result.unusedTokens)} tokens: ${list(result.unusedTools, 8)}.`,
+        ),
+        charts(toolChart(tools.slice(0, 12))),
+        table<ToolCost>("Tokens by tool", tools.slice(0, 20), [["Tool", nameOf], ...tokenColumns]),
+        note(tools.length > 20 && `Shown are the costliest 20 of ${count(tools.length)}; --json has all.`),
+        table<(typeof servers)[number]>(
+          "Tokens by server",
+          servers.some(({ server }) => server) ? servers.toSorted((a, b) => b.tokens - a.tokens).slice(0, 20) : [],
+          [["Server", ({ server }) => server ?? "(none)"], ...tokenColumns],
+        ),
+        largestResults.length > 0 && { kind: "subheading", text: "The largest results" },
+        table("The largest results", largestResults.slice(0, 5), [
+          ["Tool", nameOf],
+          ["Session", ({ session }) => count(session)],
+          ["Tokens", (own) => count(own.tokens)],
+          ["Times sent", ({ timesSent }) => count(timesSent)],
+          largestResults.some(({ excerpt }) => excerpt) && ["Start", ({ excerpt }) => excerpt ?? "", "prose"],
+        ]),
+        result.neighbours.length > 0 && { kind: "subheading", text: "Tools that are easily confused" },
+        table("Tools that are easily confused", result.neighbours.slice(0, 10), [
+          ["Tool", (pair) => pair.tools[0]],
+          ["Neighbour", (pair) => pair.tools[1], "name"],
+          ["Similarity", ({ similarity }) => decimal(similarity, 2)],
+        ]),
+      ]),
+      methodSection(inputs, [
+        [
+          "Tokens",
+          "Counted with OpenAI's o200k tokenizer, on each text and on each definition as JSON. Providers format both in their own ways, so the truth may differ by a quarter.",
+        ],
+        [
+          "The rules",
+          "Definitions under a tenth of the input gain nothing from discovery. With at most 20 tools, or at most 20 in use and few sessions needing one of their own, prune. Code execution only where results are over half of the input and someone runs the sandbox.",
+        ],
+      ]),
+    ],
+  };
+}
