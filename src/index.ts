@@ -4,6 +4,7 @@ export type { SampleResult } from "./decisions/sample.js";
 export type { StabilityResult } from "./decisions/stability.js";
 export type { StudyResult } from "./decisions/study.js";
 export { type RegisterOptions, type RegisterResult, register } from "./documents/register.js";
+export { registeredCutoffs } from "./documents/registered-cutoffs.js";
 export { type ReviewOptions, review } from "./documents/review-runs.js";
 export { type SampleOptions, sample } from "./documents/sample-sheet.js";
 export { type StudyOptions, study } from "./documents/study-file.js";
@@ -20,6 +21,7 @@ export { type GateOptions, gate, replayTrim, type TrimReplayOptions } from "./re
 export type { ReadOptions } from "./read/options.js";
 export { describeRun, type PairedRow, type PairOptions, pairedRows, pairRuns } from "./read/pair-runs.js";
 export type { Source } from "./read/records.js";
+export { type RequestsOptions, requests } from "./read/request-rows.js";
 export { type StabilityOptions, stability } from "./read/stability-runs.js";
 export { type DiscoveryOptions, discovery } from "./read/traces/discovery.js";
 export { type TracesOptions, traces } from "./read/traces/read-traces.js";

@@ -179,13 +179,11 @@ export function auditOf(sessions: readonly Session[]): Audit {
     unusedTools: unused.map(({ tool }) => tool as string),
     unusedTokens: offered.size === 0 ? null : tokensIn(unused),
     systemShareOfOpening: opening ? share(opening.system, sum(KEYS.map((key) => opening[key]))) : null,
-    byTurn: byTurn
-      .slice(0, MOST_TURNS_CHARTED)
-      .map((sums, index) => ({
-        turn: index + 1,
-        sessions: sums.sessions,
-        ...split((key) => sums[key] / sums.sessions),
-      })),
+    byTurn: byTurn.slice(0, MOST_TURNS_CHARTED).map((sums, index) => ({
+      turn: index + 1,
+      sessions: sums.sessions,
+      ...split((key) => sums[key] / sums.sessions),
+    })),
     largestResults: sent
       .filter(({ kind }) => kind === "results")
       .sort((a, b) => b.tokens - a.tokens)

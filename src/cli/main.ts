@@ -9,6 +9,7 @@ import { addGradingCommands } from "./grading-commands.js";
 import { addNotebookCommands } from "./notebook-commands.js";
 import { EXIT } from "./output.js";
 import { clearProgress, showProgress } from "./progress.js";
+import { addRequestCommands } from "./request-commands.js";
 import { addTraceCommands } from "./trace-commands.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
@@ -26,6 +27,7 @@ const program = new Command("recut")
   );
 addGradingCommands(program);
 addDecisionCommands(program);
+addRequestCommands(program);
 addAgentCommands(program);
 addTraceCommands(program);
 addNotebookCommands(program);

@@ -96,8 +96,12 @@ export function byCategory<Value extends number | string>(
   return values;
 }
 
+export function isShare(value: unknown): value is number {
+  return typeof value === "number" && value >= 0 && value <= 1;
+}
+
 export function requireShare(value: unknown, what: string): asserts value is number {
-  if (typeof value === "number" && value >= 0 && value <= 1) return;
+  if (isShare(value)) return;
   const isPercent = typeof value === "number" && value > 1 && value <= 100;
   const remedy = isPercent ? ` For ${value}%, write ${Number(`${value}e-2`)}.` : "";
   throw new InputError(`${what} is ${quote(value)}; expected a number from 0 to 1.${remedy}`);

@@ -64,7 +64,7 @@ export async function readFields<const Name extends string>(
     wants: (column) => finder.wants(column) || alsoWants(column),
     take(record, place, json) {
       values = finder.find(record);
-      if (json && hasLostDigits(values[0])) values = finder.find(parseJsonExactly(json) as Record<string, unknown>);
+      if (json && hasLostDigits(values)) values = finder.find(parseJsonExactly(json) as Record<string, unknown>);
       take({ record, place, json, get, name, require });
     },
   });

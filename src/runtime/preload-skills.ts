@@ -1,12 +1,12 @@
 import { clears } from "../grading/cutoff.js";
-import { requireShare } from "../grading/settings.js";
+import { isShare, requireShare } from "../grading/settings.js";
 
 /** Scores from 0 to 1, by a skill's name or a field's path. */
 export type Scores = Readonly<Record<string, number | null | undefined>>;
 
 export function scoreOf(scores: Scores, key: string): number | null {
   const score = Object.hasOwn(scores, key) ? scores[key] : null;
-  return typeof score === "number" && score >= 0 && score <= 1 ? score : null;
+  return isShare(score) ? score : null;
 }
 
 /** The skills that score at or above the threshold, in their own order. One without a score is not loaded. */

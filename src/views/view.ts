@@ -12,6 +12,7 @@ import type { InitResult } from "../documents/init.js";
 import type { RegisterResult } from "../documents/register.js";
 import type { CompareResult } from "../grading/compare.js";
 import type { DescribeResult } from "../grading/describe.js";
+import type { RequestsResult } from "../grading/requests.js";
 import type { SweepResult } from "../grading/sweep.js";
 import type { TallyResult } from "../grading/tally-table.js";
 import { InputError } from "../input-error.js";
@@ -25,6 +26,7 @@ import { viewDiscovery } from "./discovery.js";
 import { viewGate, viewTrim } from "./gate.js";
 import { withShortNames } from "./method.js";
 import { viewPlan } from "./plan.js";
+import { viewRequests } from "./requests.js";
 import { viewRegister, viewReview } from "./review.js";
 import { viewInit, viewSample } from "./sample.js";
 import { viewStability } from "./stability.js";
@@ -39,6 +41,7 @@ export type Result =
   | CompareResult
   | SweepResult
   | TallyResult
+  | RequestsResult
   | GateResult
   | TrimResult
   | CampaignResult
@@ -77,6 +80,8 @@ function fullView(result: Result): View {
       return viewSample(result);
     case "tally":
       return viewTally(result);
+    case "requests":
+      return viewRequests(result);
     case "gate":
       return viewGate(result);
     case "trim":

@@ -1,0 +1,81 @@
+import { requireKnownOptions } from "../grading/settings.js";
+import { InputError } from "../input-error.js";
+import { quote, suggest } from "../words.js";
+import { askJev, type JevClient, type JevQuestion, type JevRequest, requireClient } from "./jev-client.js";
+import type { Item } from "./log-row.js";
+import type { FirstAnswer, Grader } from "./stage.js";
+
+export interface JevGraderOptions<Input> {
+  /** A pinned version. An alias such as `jev-latest` would change the grader and leave its identity as it was. */
+  readonly model: string;
+  /** What Jev reads: text, or JSON. */
+  readonly state: (item: Input) => unknown;
+  /** A `noul`, where yes is a pass, or a `choice`; or a function that gives each item its own. */
+  readonly question: JevQuestion | ((item: Input) => JevQuestion);
+  /** The question's name in the request: `verdict` by default. */
+  readonly questionName?: string | undefined;
+  /** The choices that pass. Alone, they make all others fail. */
+  readonly pass?: readonly string[] | undefined;
+  /** The choices that fail. A choice in neither list sends the row to the reference. */
+  readonly fail?: readonly string[] | undefined;
+  /** Dollars a million input tokens, for the row's cost where the response has no bill. */
+  readonly inputPrice?: number | undefined;
+}
+
+const OPTIONS = ["model", "state", "question", "questionName", "pass", "fail", "inputPrice"];
+
+function requireQuestion(question: JevQuestion, pass: readonly string[], fail: readonly string[]): void {
+  if (question?.type !== "noul" && question?.type !== "choice")
+    throw new InputError(`The question's type is ${quote(question?.type)}; expected noul(…) or choice(…).`);
+  if (question.type === "noul") {
+    if (pass.length + fail.length === 0) return;
+    throw new InputError("A noul question takes no pass or fail: word it so that yes is a pass.");
+  }
+  const labels = Object.keys(question.criteria ?? {});
+  if (pass.length === 0) throw new InputError(`Say which choices pass, such as pass: [${quote(labels[0])}].`);
+  const unknown = [...pass, ...fail].find((label) => !labels.includes(label));
+  if (unknown !== undefined) throw new InputError(`There is no choice ${quote(unknown)}. ${suggest(unknown, labels)}`);
+  const both = pass.find((label) => fail.includes(label));
+  if (both !== undefined) throw new InputError(`The choice ${quote(both)} is in both pass and fail.`);
+}
+
+/** A first pass that asks Jev one question an item. It goes by the chosen option's probability, never by `confidence`. */
+export function jevGrader<Input extends Item = Item>(
+  client: JevClient,
+  options: JevGraderOptions<Input>,
+): Required<Grader<Input, FirstAnswer>> {
+  requireKnownOptions(options, OPTIONS, "jevGrader");
+  const { model, state, question, questionName = "verdict", inputPrice } = options;
+  const [pass, fail] = [[options.pass ?? []].flat(), [options.fail ?? []].flat()];
+  requireClient(client, model);
+  if (typeof state !== "function") throw new InputError("state must be a function from an item to what Jev reads.");
+  if (typeof question !== "function") requireQuestion(question, pass, fail);
+  if (inputPrice !== undefined && !(Number.isFinite(inputPrice) && inputPrice >= 0))
+    throw new InputError(`inputPrice is ${quote(inputPrice)}; expected dollars a million tokens, such as 0.042.`);
+
+  function requestOf(item: Input): JevRequest {
+    const asked = typeof question === "function" ? question(item) : question;
+    requireQuestion(asked, pass, fail);
+    const read = state(item);
+    if (read === undefined) throw new InputError(`state gave nothing for the item ${quote(item.id)}.`);
+    return { state: read, questions: { [questionName]: asked }, model };
+  }
+
+  return {
+    name: model,
+    request: (item) => JSON.stringify(requestOf(item)),
+    async grade(item, { signal }) {
+      const request = requestOf(item);
+      const { type, criteria } = request.questions[questionName] as JevQuestion;
+      const { answers, usage } = await askJev(client, request, signal);
+      const cost =
+        typeof usage.cost === "number" ? usage.cost : (Number(usage.input_tokens) * (inputPrice ?? Number.NaN)) / 1e6;
+      const bill = Number.isFinite(cost) ? { cost } : {};
+      const { noul, choice, probabilities } = Object(answers[questionName]);
+      if (type === "noul") return { ...bill, passProbability: noul };
+      const fails = fail.length > 0 ? fail.includes(choice) : Object.keys(criteria ?? {}).includes(choice);
+      const verdict = pass.includes(choice) ? "pass" : fails ? "fail" : null;
+      return { ...bill, verdict, probability: Object(probabilities)[choice] };
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import type { Stage, Verdict } from "../grading/row.js";
+import { InputError } from "../input-error.js";
+import { quote } from "../words.js";
+import { messageOf } from "./failures.js";
+import { plainName } from "./policy.js";
+import type { Call } from "./stage.js";
+
+/** One answer to grade. Add whatever else the graders need: only these fields go into the log. */
+export interface Item {
+  readonly id: string | number;
+  readonly category?: string | null | undefined;
+  readonly answer?: unknown;
+  readonly context?: unknown;
+  readonly cluster?: string | number | undefined;
+  readonly truth?: string | boolean | undefined;
+}
+
+/** A row of a live log, as every grading command reads it. */
+export interface GradedRow extends Item {
+  /** Null, with an `error`, where the reference failed. */
+  readonly verdict: Verdict | null;
+  readonly decided_by: Stage;
+  readonly first_verdict: Verdict | null;
+  readonly probability: number | null;
+  readonly instrument: string;
+  /** SHA-256 of the request of the first stage that was asked. */
+  readonly request_hash: string;
+  readonly first_cost?: number;
+  readonly reference_cost?: number;
+  /** Only on a kept row that was drawn for an audit. */
+  readonly audit_rate?: number;
+  readonly audit_verdict?: Verdict;
+  /** Why the row is ungraded. */
+  readonly error?: string;
+  /** Why the row went to the reference without a first verdict. */
+  readonly first_error?: string;
+  readonly audit_error?: string;
+}
+
+export function idOf(item: Item): string {
+  const id: unknown = item?.id;
+  if ((typeof id === "string" && plainName(id) !== "") || Number.isSafeInteger(id)) return plainName(id);
+  throw new InputError(`An item's id is ${quote(id)}; expected text or a whole number.`);
+}
+
+function withoutUndefined<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+}
+
+/** What a row knows before any call. */
+export type RowStart = Item & Pick<GradedRow, "instrument" | "request_hash">;
+
+export function startOf(item: Item, instrument: string, requestHash: string): RowStart {
+  const { id, category, answer, context, cluster, truth } = item;
+  return { id, category, answer, context, cluster, truth, instrument, request_hash: requestHash };
+}
+
+export function rowOf(
+  { instrument, request_hash, ...item }: RowStart,
+  calls: { first: Call | undefined; reference: Call | undefined; isKept: boolean; auditRate: number | undefined },
+): GradedRow {
+  const { first, reference, isKept, auditRate } = calls;
+  const reasonOf = (call: Call | undefined, stage: string): string | undefined =>
+    call?.error === undefined ? undefined : `${stage}: ${messageOf(call.error)}`;
+  return withoutUndefined({
+    ...item,
+    verdict: (isKept ? first : reference)?.verdict ?? null,
+    decided_by: isKept ? "first" : "reference",
+    first_verdict: first?.verdict ?? null,
+    probability: first?.probability ?? null,
+    first_cost: first?.cost,
+    reference_cost: reference?.cost,
+    audit_rate: auditRate,
+    audit_verdict: isKept ? reference?.verdict : undefined,
+    [isKept ? "audit_error" : "error"]: reasonOf(reference, "reference"),
+    first_error: reasonOf(first, "first pass"),
+    instrument,
+    request_hash,
+  });
+}

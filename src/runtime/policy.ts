@@ -1,0 +1,43 @@
+import type { Cutoff } from "../grading/cutoff.js";
+import { type BySlice, entriesOf, REST, requireShare } from "../grading/settings.js";
+import { InputError } from "../input-error.js";
+import { byText } from "../words.js";
+
+/** Each category's cutoff, in the one form that equal policies share. */
+export interface Policy {
+  readonly rest: Cutoff;
+  readonly exceptions: ReadonlyMap<string, Cutoff>;
+}
+
+/** As the readers take a name, so that a row falls in the same category here and in the analysis. */
+export function plainName(name: unknown): string {
+  return String(name ?? "")
+    .normalize()
+    .trim();
+}
+
+export function policyOf(cutoff: BySlice<Cutoff> | undefined): Policy {
+  const entries = entriesOf(cutoff).map(([name, value]) => [plainName(name), value] as const);
+  if (entries.length === 0 || Array.isArray(cutoff))
+    throw new InputError("A first pass needs a cutoff, such as cutoff: 0.95 or cutoff: { recall: 0.95 }.");
+  for (const [, value] of entries) if (value !== "never") requireShare(value, "A cutoff");
+  const rest = new Map(entries).get(REST) ?? "never";
+  return { rest, exceptions: new Map(entries.filter(([, value]) => value !== rest).sort(([a], [b]) => byText(a, b))) };
+}
+
+export function cutoffFor({ rest, exceptions }: Policy, category: unknown): Cutoff {
+  return exceptions.get(plainName(category)) ?? rest;
+}
+
+/** A name that holds the identity's own punctuation is quoted, so that no two graders share an identity. */
+function inIdentity(name: string): string {
+  return /[+@,="]/.test(name) ? JSON.stringify(name) : name;
+}
+
+/** `first+reference@0.95`, `first+reference@*=0.95,recall=0.9`, or the reference's name alone. */
+export function instrumentOf(first: string | undefined, reference: string, { rest, exceptions }: Policy): string {
+  if (first === undefined) return inIdentity(reference);
+  const named = [...(rest === "never" ? [] : [[REST, rest] as const]), ...exceptions];
+  const cutoffs = exceptions.size === 0 ? rest : named.map(([name, value]) => `${inIdentity(name)}=${value}`).join(",");
+  return `${inIdentity(first)}+${inIdentity(reference)}@${cutoffs}`;
+}

@@ -1,0 +1,68 @@
+import { largerSide } from "../grading/cutoff.js";
+import type { Verdict } from "../grading/row.js";
+import { isShare } from "../grading/settings.js";
+import { InputError } from "../input-error.js";
+import { quote } from "../words.js";
+import { withinTime } from "./time-limit.js";
+
+/** What the reference returns. */
+export interface ReferenceAnswer {
+  /** Null where the grader gave none. */
+  readonly verdict: Verdict | null;
+  /** Billed dollars. */
+  readonly cost?: number | undefined;
+}
+
+/** What the first pass returns: a verdict with its own probability, or the probability of a pass. */
+export type FirstAnswer =
+  | (ReferenceAnswer & { readonly probability?: number | undefined })
+  | { readonly passProbability: number; readonly cost?: number | undefined };
+
+/** One stage of a two-stage grader. To fail, it throws; an HTTP failure carries its `status`. */
+export interface Grader<Input, Answer> {
+  /** Goes into the identity, so name the pinned model, and the prompt's version if you keep one. */
+  readonly name: string;
+  grade(item: Input, options: { readonly signal: AbortSignal }): Answer | PromiseLike<Answer>;
+  /** The body that `grade` sends for this item, for the row's `request_hash`. */
+  request?(item: Input): string;
+}
+
+/** How one call ended. A failed call has no verdict, though it may have a bill. */
+export interface Call {
+  readonly verdict?: Verdict;
+  readonly probability?: number;
+  readonly cost?: number;
+  readonly error?: unknown;
+}
+
+export function requireGrader(grader: Partial<Grader<never, unknown>> | undefined, role: string): void {
+  if (typeof grader?.name !== "string" || grader.name.trim() === "" || typeof grader.grade !== "function")
+    throw new InputError(`${role} needs a name and a grade function: { name: "model", grade: async (item) => … }.`);
+}
+
+function callOf(answer: unknown, needsProbability: boolean): Call {
+  const { verdict, probability, passProbability, cost } = Object(answer);
+  const bill = Number.isFinite(cost) && cost >= 0 ? { cost } : {};
+  if (needsProbability && verdict === undefined && isShare(passProbability))
+    return { ...bill, verdict: passProbability >= 0.5 ? "pass" : "fail", probability: largerSide(passProbability) };
+  if (verdict !== "pass" && verdict !== "fail")
+    return { ...bill, error: new Error(`the verdict is ${quote(verdict)}; expected "pass" or "fail"`) };
+  if (!needsProbability) return { ...bill, verdict };
+  return isShare(probability)
+    ? { ...bill, verdict, probability }
+    : { ...bill, error: new Error(`the probability is ${quote(probability)}; expected a number from 0 to 1`) };
+}
+
+/** Never throws: a failure is part of the result. */
+export async function ask<Input>(
+  grader: Grader<Input, unknown>,
+  item: Input,
+  options: { needsProbability: boolean; timeoutMs: number; signal: AbortSignal | undefined },
+): Promise<Call> {
+  try {
+    const answer = await withinTime(options.timeoutMs, options.signal, (signal) => grader.grade(item, { signal }));
+    return callOf(answer, options.needsProbability);
+  } catch (error) {
+    return { error: error ?? new Error("the call failed") };
+  }
+}

@@ -1,0 +1,118 @@
+import { createHash } from "node:crypto";
+import { type Cutoff, clears } from "../grading/cutoff.js";
+import { type BySlice, requireKnownOptions, requireShare } from "../grading/settings.js";
+import { InputError } from "../input-error.js";
+import { canonicalJson, quote } from "../words.js";
+import { type BatchOptions, type Begun, type Control, gradeBatch } from "./batch.js";
+import { failureOf } from "./failures.js";
+import { type GradedRow, type Item, idOf, rowOf, startOf } from "./log-row.js";
+import { cutoffFor, instrumentOf, policyOf } from "./policy.js";
+import { ask, type Call, type FirstAnswer, type Grader, type ReferenceAnswer, requireGrader } from "./stage.js";
+import { requireTimeout } from "./time-limit.js";
+
+export interface TwoStageOptions<Input extends Item> {
+  /** Without it, the reference grades everything, under its own name. */
+  readonly first?: Grader<Input, FirstAnswer> | undefined;
+  readonly reference: Grader<Input, ReferenceAnswer>;
+  /** One for all, or by category with `"*"` for the rest. A category left out goes straight to the reference. */
+  readonly cutoff?: BySlice<Cutoff> | undefined;
+  /** The identity that this grader must have. Another throws here, before any call. */
+  readonly expectedInstrument?: string | undefined;
+  /** The share of kept rows that the reference grades as well: none by default. */
+  readonly audit?: number | undefined;
+  /** With the id, decides which rows are audited: 1 by default. */
+  readonly seed?: number | undefined;
+  /** The longest that one call may take, its retries included: 120,000 by default. */
+  readonly timeoutMs?: number | undefined;
+}
+
+export interface TwoStageGrader<Input extends Item> {
+  /** Names both models and every cutoff. */
+  readonly instrument: string;
+  /** Rejects on a configuration error of the first pass. A failed reference call gives an ungraded row. */
+  grade(item: Input, options?: { readonly signal?: AbortSignal | undefined }): Promise<GradedRow>;
+  /** Yields each row as it finishes. Every row that was paid for comes before any error. */
+  gradeAll(items: Iterable<Input> | AsyncIterable<Input>, options?: BatchOptions): AsyncGenerator<GradedRow>;
+}
+
+const OPTIONS = ["first", "reference", "cutoff", "expectedInstrument", "audit", "seed", "timeoutMs"];
+
+function sha256(text: string): Buffer {
+  return createHash("sha256").update(text).digest();
+}
+
+/** By hash and not by a stream of draws, so that neither the order of the rows nor a resumed run changes who is drawn. */
+function isDrawn(id: string, seed: number, rate: number): boolean {
+  return rate > 0 && sha256(`${seed}:${id}`).readUIntBE(0, 6) / 2 ** 48 < rate;
+}
+
+/** Copies the plain data in a value. `structuredClone` would throw on a function, and strip an instance of its class. */
+function copyOf<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(copyOf) as Value;
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, copyOf(part)])) as Value;
+}
+
+/** The measured policy: the first pass's verdict stands at or above the cutoff, and the reference grades the rest. */
+export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptions<Input>): TwoStageGrader<Input> {
+  requireKnownOptions(options, OPTIONS, "twoStageGrader");
+  const { first, reference, expectedInstrument, audit = 0, seed = 1, timeoutMs = 120_000 } = options;
+  requireGrader(reference, "The reference");
+  if (first !== undefined) requireGrader(first, "The first pass");
+  requireShare(audit, "audit");
+  requireTimeout(timeoutMs);
+  const policy = policyOf(first ? options.cutoff : "never");
+  const instrument = instrumentOf(first?.name, reference.name, policy);
+  if (expectedInstrument !== undefined && expectedInstrument !== instrument) {
+    throw new InputError(
+      `This grader is ${JSON.stringify(instrument)}, but ${JSON.stringify(expectedInstrument)} was expected. ` +
+        "Scores from the two cannot be compared, so nothing was graded.",
+    );
+  }
+  const hasWorked = { first: false, reference: false };
+
+  /** A refusal that gives no reason is the setup's fault until the same stage has graded some other row. */
+  function isFatal(call: Call, stage: keyof typeof hasWorked): boolean {
+    hasWorked[stage] ||= call.verdict !== undefined;
+    const failure = call.error === undefined ? undefined : failureOf(call.error);
+    return failure === "configuration" || (failure === "refused" && !hasWorked[stage]);
+  }
+
+  async function begin(item: Input, { signal }: Control): Promise<Begun<Input>> {
+    idOf(item);
+    const asked = cutoffFor(policy, item.category) === "never" ? undefined : first;
+    const request = (asked ?? reference).request?.(copyOf(item)) ?? canonicalJson(item);
+    if (typeof request !== "string") throw new InputError(`A request is ${quote(request)}; expected its body as text.`);
+    const start = startOf(copyOf(item), instrument, sha256(request).toString("hex"));
+    // The first pass gets a copy, so that nothing it does can change what the reference sees.
+    const call = asked && (await ask(asked, copyOf(item), { needsProbability: true, timeoutMs, signal }));
+    if (call && isFatal(call, "first")) throw call.error;
+    return { item, start, first: call };
+  }
+
+  async function finish({ item, start, first }: Begun<Input>, control: Control): Promise<GradedRow | undefined> {
+    const isKept = clears(first?.probability ?? null, cutoffFor(policy, start.category));
+    const auditRate = isKept && isDrawn(idOf(start), seed, audit) ? audit : undefined;
+    let call: Call | undefined;
+    if (control.isStopped()) {
+      if (first?.verdict === undefined && first?.cost === undefined) return undefined;
+      if (!isKept || auditRate) call = { error: new Error("not asked, since grading had stopped") };
+    } else if (!isKept || auditRate) {
+      call = await ask(reference, item, { needsProbability: false, timeoutMs, signal: control.signal });
+      if (isFatal(call, "reference")) control.stop(call.error);
+    }
+    return rowOf(start, { first, reference: call, isKept, auditRate });
+  }
+
+  return {
+    instrument,
+    async grade(item, { signal } = {}) {
+      signal?.throwIfAborted();
+      const control = { signal, isStopped: () => signal?.aborted === true, stop: () => {} };
+      const row = await finish(await begin(item, control), control);
+      if (!row?.verdict) signal?.throwIfAborted();
+      return row as GradedRow;
+    },
+    gradeAll: (items, batch = {}) => gradeBatch(items, { hasFirstPass: first !== undefined, begin, finish }, batch),
+  };
+}
