@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { SweepOptions } from "../grading/sweep.js";
+import { InputError } from "../input-error.js";
 import { plainText } from "../render/plain-text.js";
 import {
   type CompareFlags,
@@ -132,6 +133,8 @@ export function addGradingCommands(program: Command): void {
       import("../grading/tally-table.js"),
       import("../render/csv.js"),
     ]);
+    if (/\.(json|parquet|xlsx|tsv|gz)$/i.test(flags.out ?? ""))
+      throw new InputError(`A tally is written as CSV or JSONL, not as ${flags.out}. End the name in .csv or .jsonl.`);
     const result = tallyTable(await pairRuns(pairOptions(first, second, flags)));
     const isLines = /\.(jsonl|ndjson)$/i.test(flags.out ?? "");
     const text = isLines ? result.cells.map((cell) => `${JSON.stringify(cell)}\n`).join("") : csvText(result.cells);

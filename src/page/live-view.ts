@@ -112,17 +112,23 @@ export class LiveView {
   }
 
   sectionsAt(cut: Cut, filter: Filter): Section[] {
-    const { comparison } = cut;
+    return [...this.headlinesAt(cut), ...this.detailsAt(cut, filter)];
+  }
+
+  /** What stands around the sliders. */
+  headlinesAt(cut: Cut): Section[] {
     const { layout, isHeadline } = this.page;
     const subject = layout === "study" ? this.panel.name : undefined;
-    const details =
-      layout === "sweep" ? [agreementSection, scoresSection, truthSection, costSection, funnelSection] : [];
     return [
-      section("summary", null, summaryBlocks(comparison, { isHeadline, subject, remark: this.standingOf(cut) })),
+      section("summary", null, summaryBlocks(cut.comparison, { isHeadline, subject, remark: this.standingOf(cut) })),
       section("recut", null, this.recutBlocks(cut)),
-      ...details.map((part) => part(comparison)),
-      section("disagreements", null, this.listBlocks(cut, filter)),
     ];
+  }
+
+  detailsAt(cut: Cut, filter: Filter): Section[] {
+    const parts =
+      this.page.layout === "sweep" ? [agreementSection, scoresSection, truthSection, costSection, funnelSection] : [];
+    return [...parts.map((part) => part(cut.comparison)), section("disagreements", null, this.listBlocks(cut, filter))];
   }
 
   /** The cutoffs are not part of the curves, so these are drawn once. */

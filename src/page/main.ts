@@ -8,6 +8,8 @@ import { moveMarkers, Painter } from "./painter.js";
 import type { Changes, PageData, Panel } from "./panel.js";
 import { allowedCutoff, type Slider, sliderFor } from "./sliders.js";
 
+const PAUSE_MILLISECONDS = 50;
+
 const page = JSON.parse(document.getElementById("recut-data")?.textContent ?? "") as PageData;
 const lead = page.panels[page.lead] as Panel;
 const [controls, filters] = [element("div", { className: "controls" }), element("div", {})];
@@ -17,6 +19,7 @@ let changes: Changes = {};
 let cut: Cut = live.cutAt(changes);
 let filter: Filter = NO_FILTER;
 let sliders: Slider[] = [];
+let detailsTimer: ReturnType<typeof setTimeout> | undefined;
 const painter = new Painter(showMarkers);
 
 function showMarkers(): void {
@@ -25,12 +28,20 @@ function showMarkers(): void {
   moveMarkers((slice) => live.sharedCutoff(cut.cutoffs, membersOf(slice)));
 }
 
-function redraw(): void {
+function showDetails(): void {
+  painter.paint(live.detailsAt(cut, filter));
+}
+
+/** While a slider is dragged only the headlines keep pace with it. The long tables below follow when it pauses. */
+function redraw(isDragged: boolean = false): void {
   // The summary stands above the sliders: were it to shrink, they would jump under the pointer.
   const summary = sectionById("summary");
   if (summary) summary.style.minHeight = `${summary.offsetHeight}px`;
   cut = live.cutAt(changes);
-  painter.paint(live.sectionsAt(cut, filter));
+  painter.paint(live.headlinesAt(cut));
+  clearTimeout(detailsTimer);
+  if (isDragged) detailsTimer = setTimeout(showDetails, PAUSE_MILLISECONDS);
+  else showDetails();
   for (const slider of sliders) slider.show(cut);
   showMarkers();
 }
@@ -46,9 +57,9 @@ function saveSetting(): void {
   }
 }
 
-function change(next: Changes): void {
+function change(next: Changes, isDragged: boolean = false): void {
   changes = next;
-  redraw();
+  redraw(isDragged);
   saveSetting();
 }
 
@@ -61,13 +72,13 @@ function open(panel: Panel): void {
   sliders = panel.controls.map((control, index) => {
     const { name, members } = control;
     let beforeNever: { changes: Changes; after: Changes } | undefined;
-    return sliderFor(live, control, (given) => {
+    return sliderFor(live, control, (given, isDragged) => {
       if (given === "back" && beforeNever?.after === changes) return change(beforeNever.changes);
       const cutoff = given === "back" ? (sliders[index] as Slider).last() : given;
       const kept = Object.entries(changes).filter(([other]) => name !== REST && !members.includes(other));
       const after = Object.fromEntries([...kept, [name, cutoff]]);
       beforeNever = cutoff === "never" ? { changes, after } : undefined;
-      change(after);
+      change(after, isDragged);
     });
   });
   rows.replaceChildren(...sliders.map(({ row }) => row));

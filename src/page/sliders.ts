@@ -23,7 +23,11 @@ export interface Slider {
   show(cut: Cut): void;
 }
 
-export function sliderFor(live: LiveView, control: Control, onChange: (cutoff: Cutoff | "back") => void): Slider {
+export function sliderFor(
+  live: LiveView,
+  control: Control,
+  onChange: (cutoff: Cutoff | "back", isDragged?: boolean) => void,
+): Slider {
   const { panel, marked } = live;
   const name = control.name === REST ? ALL_ROWS : control.name;
   const stops = panel.stops.filter((stop) => stop >= control.lowest);
@@ -48,7 +52,10 @@ export function sliderFor(live: LiveView, control: Control, onChange: (cutoff: C
 
   range.addEventListener("input", () => {
     const gap = (stop: number): number => Math.abs(stop - range.valueAsNumber);
-    onChange(stops.reduce((best, stop) => (gap(stop) < gap(best) ? stop : best)));
+    onChange(
+      stops.reduce((best, stop) => (gap(stop) < gap(best) ? stop : best)),
+      true,
+    );
   });
   range.addEventListener("keydown", (event) => {
     const step = KEY_STEPS[event.key];

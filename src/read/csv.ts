@@ -26,6 +26,11 @@ function findLayout(head: string, sink: RecordSink): { delimiter: string; index:
     .reduce((best, layout) => (layout.score > best.score ? layout : best));
 }
 
+/** TSV is often written with no quoting. A value that begins with a quote then swallows the rows up to the next one. */
+function holdsWholeRows(cells: readonly string[], innerLines: number): boolean {
+  return cells.length > 1 && cells.join("").split("\t").length - 1 === innerLines * (cells.length - 1);
+}
+
 async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
   const { delimiter, index, score } = findLayout(file.head, sink);
   if (score < 3 && /^[^\n]*,"?\[[^\]\n]+\] /.test(file.head) && /\b(PASS|FAIL)\b/.test(file.head)) {
@@ -37,6 +42,7 @@ async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
   const takeCells = tableRows(file.name, "line", index, sink);
   let line = 1;
   let sinceLastRow = 0;
+  let hasWarned = false;
 
   // The parser starts an unfinished row again with every chunk, so chunks grow with the row to keep that linear.
   async function* chunks(): AsyncGenerator<string> {
@@ -71,8 +77,16 @@ async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
         if (data.at(-1)?.endsWith("\r")) data.push((data.pop() as string).slice(0, -1));
         takeCells(data, line);
         sinceLastRow = 0;
-        line += 1;
-        for (const cell of data) line += countLineEnds(cell);
+        let innerLines = 0;
+        for (const cell of data) innerLines += countLineEnds(cell);
+        if (delimiter === "\t" && innerLines > 0 && !hasWarned && holdsWholeRows(data, innerLines)) {
+          hasWarned = true;
+          sink.warn(
+            `${file.name}, line ${line}: a quoted value spans ${innerLines + 1} lines that each look like a row, and is read ` +
+              "as one. If the file was written without quoting, save it again as CSV or JSONL.",
+          );
+        }
+        line += 1 + innerLines;
       },
     });
   }).finally(() => stream.destroy());

@@ -13,7 +13,8 @@ export type JevAnswer =
 export function jevAnswerOf(given: unknown): JevAnswer | undefined {
   const value = unwrapped(given);
   if (!isRecord(value)) return undefined;
-  if ("noul" in value) return { noul: value.noul };
+  // A columnar file gives every answer the keys of both kinds.
+  if ("noul" in value && !(value.noul === null && value.choice)) return { noul: value.noul };
   if ("choice" in value && isRecord(value.probabilities))
     return { choice: value.choice, probability: value.probabilities[String(value.choice)] };
   if (!isRecord(value.answers)) return value.error ? { error: value.error } : undefined;

@@ -3,7 +3,7 @@ import { requireKnownOptions } from "../grading/settings.js";
 import { InputError } from "../input-error.js";
 import { list, quote } from "../words.js";
 import { RecordError } from "./format.js";
-import { exactText, isMissing, toNumber } from "./values.js";
+import { exactText, isMissing, toNumber, unwrapped } from "./values.js";
 
 export interface LabelOptions {
   /** Labels that pass. Alone, they make every other label fail; with `fail`, the rest is ungraded. */
@@ -83,7 +83,7 @@ export class LabelReader {
       return score >= this.options.passAt ? "pass" : "fail";
     }
     if (this.hasPass && this.hasFail) return null;
-    if (this.hasPass && typeof value !== "object") {
+    if (this.hasPass && typeof unwrapped(value) !== "object") {
       if (this.failedByDefault.size < MOST_REMEMBERED) this.failedByDefault.add(label);
       return "fail";
     }
@@ -112,8 +112,8 @@ export class LabelReader {
   get mismatch(): string | undefined {
     const { passAt } = this.options;
     if (this.hasPassed) return undefined;
-    if (passAt !== undefined && passAt > 1 && this.highestScore === 1) {
-      return `no ${this.field} reaches --pass-at ${passAt}: the highest is 1. Give each side its own, such as --pass-at reference=${passAt}.`;
+    if (passAt !== undefined && passAt > 1 && Math.abs(this.highestScore) <= 1) {
+      return `no ${this.field} reaches --pass-at ${passAt}: the highest is ${this.highestScore}. A percentage reads as a share, so 70% is --pass-at 0.7. For scores on two scales, give each side its own, such as --pass-at reference=${passAt}.`;
     }
     const labels = [...this.failedByDefault];
     if (!labels.some((label) => USUAL.get(label) === "pass")) return undefined;

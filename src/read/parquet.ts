@@ -4,18 +4,9 @@ import { InputError } from "../input-error.js";
 import { sum } from "../stats/counts.js";
 import { type Format, orDamaged } from "./format.js";
 import { LIMITS } from "./limits.js";
+import { restorerOf } from "./parquet-numbers.js";
 
 const KIND = "a Parquet file";
-
-/** The shortest decimal that is stored as this 32-bit float: 0.95 comes back as 0.949999988, which would miss 0.95. */
-function asWritten(value: unknown): unknown {
-  if (typeof value !== "number") return value;
-  for (let digits = 1; digits < 10; digits += 1) {
-    const decimal = Number(value.toPrecision(digits));
-    if (Math.fround(decimal) === value) return decimal;
-  }
-  return value;
-}
 
 /** One row group at a time, and only the columns that are wanted. */
 export const parquet: Format = {
@@ -24,11 +15,11 @@ export const parquet: Format = {
   async read(input, sink) {
     const file = await asyncBufferFromFile(input.path);
     const metadata = await orDamaged(input, KIND, () => parquetMetadataAsync(file));
-    const schema = await orDamaged(input, KIND, () => parquetSchema(metadata).children.map(({ element }) => element));
+    const tree = await orDamaged(input, KIND, () => parquetSchema(metadata));
+    const schema = tree.children.map(({ element }) => element);
     const columns = schema.map(({ name }) => name).filter((name, index) => index === 0 || sink.wants(name));
     const unread = Object.fromEntries(schema.map(({ name }) => [name, undefined]));
-    const floats = schema.filter(({ type }) => type === "FLOAT").map(({ name }) => name);
-    const decimals = schema.filter(({ scale }) => scale);
+    const restore = restorerOf(tree);
     let rowStart = 0;
     for (const group of metadata.row_groups) {
       const chunks = group.columns.filter(({ meta_data }) => columns.includes(meta_data?.path_in_schema?.[0] ?? ""));
@@ -43,11 +34,8 @@ export const parquet: Format = {
         parquetReadObjects({ file, metadata, columns, compressors, rowStart, rowEnd }),
       );
       for (const [index, row] of rows.entries()) {
-        const record: Record<string, unknown> = { ...unread, ...row };
-        for (const name of floats) record[name] = asWritten(record[name]);
-        for (const { name, scale } of decimals)
-          if (typeof record[name] === "number") record[name] = Number(record[name].toFixed(scale));
-        sink.take(record, rowStart + index + 1);
+        restore?.(row);
+        sink.take({ ...unread, ...row }, rowStart + index + 1);
       }
       rowStart = rowEnd;
     }

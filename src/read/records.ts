@@ -11,6 +11,7 @@ import { InputFile } from "./input-file.js";
 import { isRecord } from "./json-text.js";
 import { LIMITS } from "./limits.js";
 import { type Location, locate } from "./locate.js";
+import { ShardColumns } from "./shard-columns.js";
 
 /** Objects from memory. An Arquero table is such an iterable. */
 export type Rows = Iterable<object> | AsyncIterable<object>;
@@ -74,11 +75,15 @@ export async function fingerprintOf(path: string): Promise<string> {
   return fingerprintOfAll(hashes, location);
 }
 
+const NO_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
 /** Spark and its kin keep a column's value in a folder's name: `category=recall/part-0.parquet`. */
-function partitionOf(folder: string, file: string): Record<string, string> | undefined {
+function partitionOf(folder: string, file: string): Record<string, string | null> | undefined {
   const pairs = [...relative(folder, dirname(file)).matchAll(/([^\\/=]+)=([^\\/]*)/g)];
   return pairs.length > 0
-    ? Object.fromEntries(pairs.map(([, key, value]) => [key, unescapePercents(value ?? "")]))
+    ? Object.fromEntries(
+        pairs.map(([, key, value]) => [key, value === NO_PARTITION ? null : unescapePercents(value ?? "")]),
+      )
     : undefined;
 }
 
@@ -87,6 +92,7 @@ class Conveyor {
   readonly where: { -readonly [Key in keyof Whereabouts]: Whereabouts[Key] };
   readonly warnings = new Set<string>();
   readonly formats = new Set<string>();
+  readonly columns = new ShardColumns();
   rows = 0;
 
   constructor(
@@ -103,6 +109,7 @@ class Conveyor {
       if (!isRecord(record))
         throw new RecordError(`the row is ${quote(record)}; expected an object with named fields.`);
       this.rows += 1;
+      this.columns.add(record);
       if (this.rows > LIMITS.rows)
         throw new RecordError(
           `that is past the limit of ${count(LIMITS.rows)} rows. For grading runs, count them in your own engine and use --tally.`,
@@ -179,9 +186,11 @@ export async function readRecords(
     const hashes: string[] = [];
     for (const [shard, located] of location.files.entries()) {
       const file = await InputFile.open(located, options.encoding);
+      if (location.isFolder) conveyor.columns.begin(file.name);
       await conveyor.readFile(file, shard, options.format);
       hashes.push(await file.fingerprint());
     }
+    for (const warning of conveyor.columns.warnings(sink.wants)) conveyor.warnings.add(warning);
     sha256 = fingerprintOfAll(hashes, location);
   } else {
     for await (const record of from) conveyor.take(record, conveyor.rows + 1);

@@ -117,9 +117,11 @@ export function countOf(value: unknown, field: string): number | null {
 
 /** Logs mark a row without an error in many ways. */
 export function isError(value: unknown): boolean {
-  if (isMissing(value) || value === false || value === 0) return false;
+  if (isMissing(value) || value === false || value === 0 || value === 0n) return false;
   if (typeof value === "string") return !/^\s*(false|no|0|0\.0|\{\}|\[\])\s*$/i.test(value);
-  return typeof value !== "object" || value instanceof Error || Object.keys(value as object).length > 0;
+  if (typeof value !== "object" || value instanceof Error) return true;
+  // A columnar file stores no error as a struct of nulls.
+  return Object.values(value as object).some((part) => part !== null && part !== undefined);
 }
 
 /** A table holds an object or a list as JSON in a cell. Any other value is left as it is. */

@@ -1,9 +1,22 @@
 import readWorkbook from "read-excel-file/node";
+import { plural, quote } from "../words.js";
 import { type Format, orDamaged } from "./format.js";
+import { layoutsOf, positionOf, type SheetLayout } from "./sheet-layout.js";
 import { findHeader, tableRows } from "./table-rows.js";
 import { withMembers } from "./zip.js";
 
 const KIND = "an Excel workbook";
+
+/** A value that is merged down a column, as a category often is, belongs to each of those rows. */
+function fillMerged(data: unknown[][], ranges: readonly string[], headerIndex: number): void {
+  for (const range of ranges) {
+    const [first = "", last = first] = range.split(":");
+    const [[top, column], [bottom]] = [positionOf(first), positionOf(last)];
+    if (top <= headerIndex) continue;
+    for (const cells of data.slice(top + 1, bottom + 1))
+      if (column < cells.length && cells.some((cell) => cell !== null)) cells[column] = data[top]?.[column];
+  }
+}
 
 /** Each sheet that has the wanted columns is a run, under the key `sheet`. */
 export const xlsx: Format = {
@@ -11,14 +24,25 @@ export const xlsx: Format = {
   unit: "row",
   runKeys: ["sheet"],
   async read(file, sink) {
-    // The workbook reader sets no limit and checks no checksum, so each part is tried first.
+    // The workbook reader sets no limit and checks no checksum, so this comes first.
+    let layouts = new Map<string, SheetLayout | undefined>();
     await withMembers(file, KIND, async (members) => {
-      for (const member of members) if (/\.(xml|rels)$/.test(member.name)) await member.read();
+      layouts = await orDamaged(file, KIND, () => layoutsOf(members));
     });
     const workbook = await orDamaged(file, KIND, () => readWorkbook(file.path, { trim: false }));
-    const sheets = workbook.map((sheet) => ({ ...sheet, header: findHeader(sheet.data, sink) }));
+    // A sheet that is only a chart has no data.
+    const sheets = workbook.map(({ sheet, data = [] }) => ({ sheet, data, header: findHeader(data, sink) }));
     const best = Math.max(...sheets.map(({ header }) => header.score));
     for (const { sheet, data, header } of sheets.filter((other) => other.header.score >= Math.min(best, 3))) {
+      const { merged = [], uncalculated = [] } = layouts.get(sheet) ?? {};
+      fillMerged(data, merged, header.index);
+      const lost = uncalculated.filter((cell) => sink.wants(String(data[header.index]?.[positionOf(cell)[1]] ?? "")));
+      if (lost.length > 0) {
+        sink.warn(
+          `${file.name}, sheet ${quote(sheet)}: ${plural(lost.length, "formula has", "formulas have")} no saved value and ` +
+            `read as empty, first in ${lost[0]}. Open the workbook in a spreadsheet and save it again.`,
+        );
+      }
       const named = {
         ...sink,
         take: (record: unknown, place: number) => sink.take({ sheet, ...(record as object) }, place),

@@ -52,12 +52,14 @@ export function zipOf(members, { zstd = false, size } = {}) {
   ]);
 }
 
-export function workbookOf(sheets) {
+export function workbookOf(sheets, afterRows = "") {
   const RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   const cell = (value, place) =>
-    typeof value === "number"
-      ? `<c r="${place}"><v>${value}</v></c>`
-      : `<c r="${place}" t="inlineStr"><is><t xml:space="preserve">${value}</t></is></c>`;
+    value.formula
+      ? `<c r="${place}"><f>${value.formula}</f><v>${value.value}</v></c>`
+      : typeof value === "number"
+        ? `<c r="${place}"><v>${value}</v></c>`
+        : `<c r="${place}" t="inlineStr"><is><t xml:space="preserve">${value}</t></is></c>`;
   const rowsXml = (rows) =>
     rows
       .map(
@@ -77,7 +79,7 @@ export function workbookOf(sheets) {
     ],
     ...Object.values(sheets).map((rows, at) => [
       `xl/worksheets/sheet${at}.xml`,
-      `<worksheet><sheetData>${rowsXml(rows)}</sheetData></worksheet>`,
+      `<worksheet><sheetData>${rowsXml(rows)}</sheetData>${afterRows}</worksheet>`,
     ]),
   ]);
 }

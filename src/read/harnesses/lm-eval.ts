@@ -19,6 +19,12 @@ export const lmEval: Harness = {
   recognises: (first) => "doc_id" in first && "resps" in first,
   reader(context) {
     const task = /^samples_(.+)_\d{4}-\d\d-\d\dT/.exec(basename(context.name))?.[1];
+    if (!task) {
+      context.warn(
+        `The task is taken from a log's own name, samples_TASK_DATE.jsonl, and ${context.name} has another. Its ids are ` +
+          "the bare doc_id, so they join only a log that is read the same way.",
+      );
+    }
     const choice = new ScoreChoice(context, "metric");
     return {
       take(sample, place) {

@@ -1,0 +1,66 @@
+import { posix } from "node:path";
+import { SaxesParser } from "saxes";
+import type { Member } from "./zip.js";
+
+/** What the workbook reader leaves out of a sheet (ECMA-376, part 1, 18.3.1.55 and 18.3.1.40). */
+export interface SheetLayout {
+  /** Ranges such as `B2:B9`, whose value only the first cell holds. */
+  readonly merged: readonly string[];
+  /** The cells with a formula that was never calculated, which read as empty. */
+  readonly uncalculated: readonly string[];
+}
+
+type Attributes = Readonly<Record<string, string>>;
+
+function walk(xml: string, onOpen: (name: string, attributes: Attributes) => void, onText?: () => void): void {
+  const parser = new SaxesParser();
+  parser.on("opentag", ({ name, attributes }) => onOpen(name.replace(/^.*:/, ""), attributes));
+  if (onText) parser.on("text", onText);
+  parser.write(xml).close();
+}
+
+function layoutOf(xml: string): SheetLayout {
+  const [merged, uncalculated]: [string[], string[]] = [[], []];
+  // Most sheets have neither, and are not parsed a second time.
+  if (!/[<:](mergeCell|f)[\s>/]/.test(xml)) return { merged, uncalculated };
+  let [cell, open]: [Attributes, string] = [{}, ""];
+  walk(
+    xml,
+    (name, attributes) => {
+      open = name;
+      if (name === "c") cell = attributes;
+      // A formula that gave empty text has the type "str".
+      if (name === "f" && cell.t !== "str") uncalculated.push(cell.r ?? "");
+      if (name === "mergeCell" && attributes.ref) merged.push(attributes.ref);
+    },
+    () => {
+      if (open === "v" && uncalculated.at(-1) === (cell.r ?? "")) uncalculated.pop();
+    },
+  );
+  return { merged, uncalculated };
+}
+
+/** By the sheet's name. It reads every XML part, so each is tried against its checksum and the size limit. */
+export async function layoutsOf(members: readonly Member[]): Promise<Map<string, SheetLayout | undefined>> {
+  const layouts = new Map<string, SheetLayout>();
+  const [sheets, targets] = [new Map<string, string>(), new Map<string, string>()];
+  for (const { name, read } of members.filter((member) => /\.(xml|rels)$/.test(member.name))) {
+    const xml = (await read()).toString();
+    if (name.startsWith("xl/worksheets/")) layouts.set(name, layoutOf(xml));
+    if (name !== "xl/workbook.xml" && name !== "xl/_rels/workbook.xml.rels") continue;
+    walk(xml, (tag, attributes) => {
+      const relation = Object.keys(attributes).find((key) => key.endsWith(":id")) ?? "";
+      if (tag === "sheet") sheets.set(attributes.name ?? "", attributes[relation] ?? "");
+      if (tag === "Relationship")
+        targets.set(attributes.Id ?? "", posix.resolve("/xl", attributes.Target ?? "").slice(1));
+    });
+  }
+  return new Map([...sheets].map(([sheet, relation]) => [sheet, layouts.get(targets.get(relation) ?? "")]));
+}
+
+/** Row and column, from 0, of a cell such as `B2`. */
+export function positionOf(cell: string): [row: number, column: number] {
+  const letters = [...cell.replace(/[^A-Z]/g, "")];
+  const column = letters.reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+  return [Number(cell.replace(/\D/g, "")) - 1, column - 1];
+}
