@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { SaxesParser } from "saxes";
-import type { Member } from "./zip.js";
 
 /** What the workbook reader leaves out of a sheet (ECMA-376, part 1, 18.3.1.55 and 18.3.1.40). */
-export interface SheetLayout {
+interface SheetLayout {
   /** Ranges such as `B2:B9`, whose value only the first cell holds. */
   readonly merged: readonly string[];
   /** The cells with a formula that was never calculated, which read as empty. */
@@ -40,14 +39,11 @@ function layoutOf(xml: string): SheetLayout {
   return { merged, uncalculated };
 }
 
-/** By the sheet's name. It reads every XML part, so each is tried against its checksum and the size limit. */
-export async function layoutsOf(members: readonly Member[]): Promise<Map<string, SheetLayout | undefined>> {
-  const layouts = new Map<string, SheetLayout>();
+/** By the sheet's name. */
+export function layoutsOf(parts: ReadonlyMap<string, Buffer>): Map<string, SheetLayout> {
+  const textOf = (name = ""): string => parts.get(name)?.toString() ?? "<none/>";
   const [sheets, targets] = [new Map<string, string>(), new Map<string, string>()];
-  for (const { name, read } of members.filter((member) => /\.(xml|rels)$/.test(member.name))) {
-    const xml = (await read()).toString();
-    if (name.startsWith("xl/worksheets/")) layouts.set(name, layoutOf(xml));
-    if (name !== "xl/workbook.xml" && name !== "xl/_rels/workbook.xml.rels") continue;
+  for (const xml of ["xl/workbook.xml", "xl/_rels/workbook.xml.rels"].map(textOf)) {
     walk(xml, (tag, attributes) => {
       const relation = Object.keys(attributes).find((key) => key.endsWith(":id")) ?? "";
       if (tag === "sheet") sheets.set(attributes.name ?? "", attributes[relation] ?? "");
@@ -55,7 +51,7 @@ export async function layoutsOf(members: readonly Member[]): Promise<Map<string,
         targets.set(attributes.Id ?? "", posix.resolve("/xl", attributes.Target ?? "").slice(1));
     });
   }
-  return new Map([...sheets].map(([sheet, relation]) => [sheet, layouts.get(targets.get(relation) ?? "")]));
+  return new Map([...sheets].map(([sheet, relation]) => [sheet, layoutOf(textOf(targets.get(relation)))]));
 }
 
 /** Row and column, from 0, of a cell such as `B2`. */

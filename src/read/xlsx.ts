@@ -1,7 +1,9 @@
+import { Readable } from "node:stream";
+import { zipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { plural, quote } from "../words.js";
 import { type Format, orDamaged } from "./format.js";
-import { layoutsOf, positionOf, type SheetLayout } from "./sheet-layout.js";
+import { layoutsOf, positionOf } from "./sheet-layout.js";
 import { findHeader, tableRows } from "./table-rows.js";
 import { withMembers } from "./zip.js";
 
@@ -24,12 +26,14 @@ export const xlsx: Format = {
   unit: "row",
   runKeys: ["sheet"],
   async read(file, sink) {
-    // The workbook reader sets no limit and checks no checksum, so this comes first.
-    let layouts = new Map<string, SheetLayout | undefined>();
+    // The workbook reader checks no checksum and trusts any stated size, so it gets only parts that passed both.
+    const parts = new Map<string, Buffer>();
     await withMembers(file, KIND, async (members) => {
-      layouts = await orDamaged(file, KIND, () => layoutsOf(members));
+      for (const { name, read } of members) if (/\.(xml|rels)$/.test(name)) parts.set(name, await read());
     });
-    const workbook = await orDamaged(file, KIND, () => readWorkbook(file.path, { trim: false }));
+    const layouts = await orDamaged(file, KIND, () => layoutsOf(parts));
+    const checked = zipSync(Object.fromEntries(parts), { level: 0 });
+    const workbook = await orDamaged(file, KIND, () => readWorkbook(Readable.from([checked]), { trim: false }));
     // A sheet that is only a chart has no data.
     const sheets = workbook.map(({ sheet, data = [] }) => ({ sheet, data, header: findHeader(data, sink) }));
     const best = Math.max(...sheets.map(({ header }) => header.score));
