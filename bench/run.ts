@@ -1,7 +1,14 @@
+import { benchAgents, benchTraces } from "./agents.js";
 import { benchMillion, benchSample, benchSlider } from "./grading.js";
 import { FOLDER } from "./measure.js";
 
-const BENCHES = { sample: benchSample, million: benchMillion, slider: benchSlider };
+const BENCHES = {
+  sample: benchSample,
+  million: benchMillion,
+  slider: benchSlider,
+  agents: benchAgents,
+  traces: benchTraces,
+};
 
 const wanted = process.argv.slice(2);
 for (const [name, bench] of Object.entries(BENCHES)) if (wanted.length === 0 || wanted.includes(name)) await bench();

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { SweepOptions } from "../grading/sweep.js";
+import type { SweepOptions } from "../decisions/sweep.js";
 import { InputError } from "../input-error.js";
 import { plainText } from "../render/plain-text.js";
 import {
@@ -104,7 +104,7 @@ export function addGradingCommands(program: Command): void {
     ) => {
       const [{ pairRuns }, analysis] = await Promise.all([
         import("../read/pair-runs.js"),
-        import("../grading/sweep.js"),
+        import("../decisions/sweep.js"),
       ]);
       const options = { ...compareOptions(flags), cutoffs: flags.cutoffs, target: flags.target, delta: flags.delta };
       const runs = inputOptions(first, second, flags);
@@ -131,7 +131,7 @@ export function addGradingCommands(program: Command): void {
     const [{ pairRuns }, { tallyTable }, { csvText }] = await Promise.all([
       import("../read/pair-runs.js"),
       import("../grading/tally-table.js"),
-      import("../render/csv.js"),
+      import("../csv-text.js"),
     ]);
     if (/\.(json|parquet|xlsx|tsv|gz)$/i.test(flags.out ?? ""))
       throw new InputError(`A tally is written as CSV or JSONL, not as ${flags.out}. End the name in .csv or .jsonl.`);

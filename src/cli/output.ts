@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { toHtml, toMarkdown } from "../render/report.js";
+import { toHtml, toMarkdown } from "../page/report.js";
 import { renderText } from "../render/terminal.js";
 import { tableOf } from "../views/tables.js";
 import { type Result, viewOf } from "../views/view.js";
@@ -42,7 +42,7 @@ export async function emit(
   const files = [...extraFiles];
   if (flags.html !== undefined) files.push([flags.html, await toHtml(result)]);
   if (flags.markdown !== undefined) files.push([flags.markdown, toMarkdown(result)]);
-  if (flags.csv !== undefined) files.push([flags.csv, (await import("../render/csv.js")).csvText(tableOf(result))]);
+  if (flags.csv !== undefined) files.push([flags.csv, (await import("../csv-text.js")).csvText(tableOf(result))]);
   const printed = flags.json ? jsonText(result) : renderText(viewOf(result), process.stdout.columns || undefined);
   if (files.length > 0)
     await writeFiles(

@@ -2,7 +2,6 @@ import { type Calibration, calibrationOf } from "../grading/calibration.js";
 import { type Comparison, comparisonOf, type SliceFigures } from "../grading/compare.js";
 import type { Cutoff } from "../grading/cutoff.js";
 import type { Pairing } from "../grading/pairing.js";
-import { type Recuttable, withRecuttables } from "../grading/recuttable.js";
 import { FORMAT_VERSION, type ResultOf } from "../grading/result.js";
 import type { InputInfo } from "../grading/row.js";
 import { type BySlice, type CompareOptions, cutoffsOf, slicesOf } from "../grading/settings.js";
@@ -14,6 +13,7 @@ import { type Difference, differencesOf, type Pooled, pooledOf } from "./across.
 import { combined, type Outcome } from "./bar.js";
 import { type Choice, type ChoiceResult, choiceOf } from "./choices.js";
 import { overlaid } from "./recut.js";
+import { type Recuttable, withRecuttables } from "./recuttable.js";
 import { type Provenance, type Review, reviewOf } from "./review.js";
 import { unitsOf } from "./units.js";
 

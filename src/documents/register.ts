@@ -23,6 +23,7 @@ export interface RegisterResult extends ResultOf<"register"> {
   readonly bar: BarRecord;
 }
 
+/** Writes the lock beside a pass bar, or appends an amendment to it. */
 export async function register(path: string, options: RegisterOptions = {}): Promise<RegisterResult> {
   requireKnownOptions(options, ["seen", "reason"], "register");
   const file = await readYaml(path, BAR);

@@ -14,6 +14,7 @@ interface BarOptions extends Omit<JudgeOptions, "groups"> {
   readonly history?: boolean | undefined;
 }
 
+/** Judges a run against a pass bar. A failure is the result's `outcome`, not an error. */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {
   const { bar: path, history = true, cutoff, prices, evals, requireRegistered, ...runs } = options;
   if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');

@@ -1,3 +1,4 @@
+import { csvText } from "../csv-text.js";
 import { drawRows, type SampleResult } from "../decisions/sample.js";
 import { pairingOf } from "../grading/pairing.js";
 import { FORMAT_VERSION } from "../grading/result.js";
@@ -9,7 +10,6 @@ import { AT } from "../read/row-builder.js";
 import { rowKeyOf, SEAL_VERSION, sealPathOf, sheetFingerprint } from "../read/sheet-keys.js";
 import { hashToText } from "../read/text-hash.js";
 import { exactText } from "../read/values.js";
-import { csvText } from "../render/csv.js";
 import { count, plural, shorten } from "../words.js";
 import { requireAbsent, writeFiles } from "../write-files.js";
 
@@ -25,6 +25,7 @@ export interface SampleOptions extends Omit<PairOptions, "repeat" | "answers"> {
 /** Excel's limit for a cell, less room for the mark that stops a formula. */
 const LONGEST_CELL = 32_000;
 
+/** Writes a blind, stratified sheet of answers for people to label, and its seal. */
 export async function sample(options: SampleOptions): Promise<SampleResult> {
   requireKnownOptions(
     options,

@@ -1,10 +1,10 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { recuttablesOf, withRecuttables } from "../decisions/recuttable.js";
 import { type StudyPart, type StudyResult, studyOf } from "../decisions/study.js";
 import type { Cutoff } from "../grading/cutoff.js";
 import { idOf } from "../grading/join.js";
 import { type Pairing, pairingOf } from "../grading/pairing.js";
-import { recuttablesOf, withRecuttables } from "../grading/recuttable.js";
 import { type BySlice, entriesOf, type Groups, REST, requireKnownOptions } from "../grading/settings.js";
 import { type Cell, categoriesOf } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
@@ -148,6 +148,7 @@ function settingsFor(
   return { options: { groups, cutoff, prices, evals }, alsoAt };
 }
 
+/** Runs every comparison and review that a study's YAML file names. */
 export async function study(path: string, options: StudyOptions = {}): Promise<StudyResult> {
   requireKnownOptions(options, ["answers", "requireRegistered"], "study");
   const file = await readYaml(path, STUDY);

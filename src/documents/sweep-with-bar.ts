@@ -1,7 +1,7 @@
+import { recuttablesOf, withRecuttables } from "../decisions/recuttable.js";
 import { reviewOf } from "../decisions/review.js";
-import { recuttablesOf, withRecuttables } from "../grading/recuttable.js";
+import { type SweepOptions, type SweepResult, sweep } from "../decisions/sweep.js";
 import { entriesOf } from "../grading/settings.js";
-import { type SweepOptions, type SweepResult, sweep } from "../grading/sweep.js";
 import { InputError } from "../input-error.js";
 import type { PairOptions, TallyOptions } from "../read/pair-runs.js";
 import { pairUnder, readBar } from "./bar-file.js";

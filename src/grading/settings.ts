@@ -14,6 +14,7 @@ export interface Prices {
   readonly reference?: BySlice<number> | undefined;
 }
 
+/** The cutoffs, groups and prices of a comparison or a sweep. */
 export interface CompareOptions {
   /** Once any is given, a slice without one goes to the reference. With none, the run is taken as recorded. */
   readonly cutoff?: BySlice<Cutoff> | undefined;

@@ -67,6 +67,7 @@ function chosenSections({ sections }: View, ids: readonly string[]): Section[] {
     : [section("none", null, [note("These runs give nothing to show here.")])];
 }
 
+/** In a notebook cell, displays a result or only its named sections, rows, an Arquero table or a Vega-Lite spec. */
 export async function show(value: Result | Iterable<object> | object, ...sections: string[]): Promise<void> {
   const alone = (blocks: Maybe<Block>[]): View => ({
     title: "",

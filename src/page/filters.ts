@@ -1,6 +1,6 @@
+import { csvText } from "../csv-text.js";
 import type { Disagreement } from "../grading/disagreements.js";
 import { categoryOf } from "../grading/tally.js";
-import { csvText } from "../render/csv.js";
 import { byText } from "../words.js";
 import { choice, element } from "./dom.js";
 import type { Filter } from "./live-view.js";

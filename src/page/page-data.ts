@@ -1,7 +1,7 @@
+import { type Recuttable, recuttablesOf } from "../decisions/recuttable.js";
 import { recordedCutoffs, thinned } from "../grading/curve.js";
 import { type Disagreement, LISTED_PER_DIRECTION } from "../grading/disagreements.js";
 import { cellsIn, numericCutoffs, tallyOnGrid } from "../grading/levels.js";
-import { type Recuttable, recuttablesOf } from "../grading/recuttable.js";
 import { type CompareOptions, entriesOf, REST, slicesOf } from "../grading/settings.js";
 import type { Tally } from "../grading/tally.js";
 import { flag } from "../shell-words.js";

@@ -55,6 +55,7 @@ function checksOf(passed: unknown, given: unknown): CampaignRow["checks"] {
   return { passed: counted, total };
 }
 
+/** Compares arms with a baseline over the tasks that they share, and prices their tokens again. */
 export async function campaign(source: Source, options: CampaignOptions): Promise<CampaignResult> {
   requireKnownOptions(
     options,
@@ -123,6 +124,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
   };
 }
 
+/** Recovers each model's token rates from billed calls, and lists the calls that do not fit. */
 export async function billing(source: Source, options: FieldOptions = {}): Promise<BillingResult> {
   requireKnownOptions(options, FIELD_OPTIONS, "billing");
   const calls: (Omit<BilledCall, "place"> & { place: number })[] = [];

@@ -72,6 +72,7 @@ function fieldRowsOf({ task, tool, variant, payload, scores, critical }: Payload
     .filter(({ score }) => score !== null);
 }
 
+/** Sweeps an inclusion threshold over recorded scores of skills or payload fields. */
 export async function gate(source: Source, options: GateOptions = {}): Promise<GateResult> {
   requireKnownOptions(options, [...FIELD_OPTIONS, "thresholds", "threshold"], "gate");
   const { thresholds, threshold = thresholds?.[0] } = options;
@@ -144,6 +145,7 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
   };
 }
 
+/** Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that it drops. */
 export async function replayTrim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
   requireKnownOptions(options, [...FIELD_OPTIONS, "threshold", "minCharacters", "protectCritical"], "replayTrim");
   requireShare(options.threshold, "The threshold");

@@ -15,6 +15,7 @@ import { type FileOptions, type Source, unpack } from "./records.js";
 import { AT } from "./row-builder.js";
 import { exactText } from "./values.js";
 
+/** The runs to pair, and how to read them. */
 export interface PairOptions extends ReadOptions {
   /** The trusted grader's run. Without it, the candidate is a live log read alone. */
   readonly reference?: Source | undefined;
@@ -143,6 +144,7 @@ export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pai
   return options.answers ? withAnswers(pairingOf(runs), runs, given) : pairingOf(runs);
 }
 
+/** One question, with what each run says of it. */
 export interface PairedRow
   extends Pick<Cell, "category" | "step" | "probability" | "first" | "final" | "reference" | "truth" | "decidedBy"> {
   readonly id: string;

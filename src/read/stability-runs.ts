@@ -9,6 +9,7 @@ import { type Source, unpack } from "./records.js";
 
 export interface StabilityOptions extends ReadOptions, Pick<PairOptions, "questions"> {}
 
+/** Follows one grader's scores from run to run, with paired tests. Runs of different instruments are refused. */
 export async function stability(sources: readonly Source[], options: StabilityOptions = {}): Promise<StabilityResult> {
   requireKnownOptions(options, [...READ_OPTIONS, "questions"], "stability");
   requireDuplicatesRule(options.duplicates);

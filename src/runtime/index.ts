@@ -1,10 +1,8 @@
-export type { BatchOptions } from "./batch.js";
-export type { JevClient, JevQuestion } from "./jev-client.js";
-export { type JevGraderOptions, jevGrader } from "./jev-grader.js";
-export { type JevScorer, type JevScorerOptions, jevScorer, type Scored } from "./jev-scorer.js";
+export { jevGrader } from "./jev-grader.js";
+export { type JevScorer, jevScorer, type Scored } from "./jev-scorer.js";
 export type { GradedRow, Item } from "./log-row.js";
 export { preloadSkills, type Scores } from "./preload-skills.js";
 export type { FirstAnswer, Grader, ReferenceAnswer } from "./stage.js";
-export { type SearchableTool, type ToolSearch, type ToolSearchOptions, toolSearch } from "./tool-search.js";
-export { type Leaf, leavesOf, type Trimmed, type TrimOptions, trimPayload } from "./trim-payload.js";
-export { type TwoStageGrader, type TwoStageOptions, twoStageGrader } from "./two-stage-grader.js";
+export { type ToolSearch, toolSearch } from "./tool-search.js";
+export { type Leaf, leavesOf, type Trimmed, trimPayload } from "./trim-payload.js";
+export { type TwoStageGrader, twoStageGrader } from "./two-stage-grader.js";

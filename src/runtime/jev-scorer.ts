@@ -18,6 +18,7 @@ export interface JevScorerOptions {
   readonly timeoutMs?: number | undefined;
 }
 
+/** The outcome of one scoring. */
 export interface Scored {
   /** Empty after any failure, so that a payload passes untrimmed and no skill is preloaded. */
   readonly scores: Scores;

@@ -17,6 +17,7 @@ export interface ToolSearchOptions {
   readonly synonyms?: Readonly<Record<string, readonly string[]>> | undefined;
 }
 
+/** What `toolSearch` returns. */
 export interface ToolSearch<Tool> {
   /** The `search_tools` tool, to offer the model in place of the catalogue. */
   readonly definition: { readonly name: string; readonly description: string; readonly inputSchema: object };

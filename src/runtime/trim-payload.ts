@@ -2,6 +2,7 @@ import { clears } from "../grading/cutoff.js";
 import { requireShare } from "../grading/settings.js";
 import { type Scores, scoreOf } from "./preload-skills.js";
 
+/** A field of a payload that has none under it. */
 export interface Leaf {
   /** Such as `items[0].id`, or `headers["content-type"]` for a key that is not a plain word. */
   readonly path: string;
@@ -19,6 +20,7 @@ export interface TrimOptions {
   readonly protectCritical?: boolean | undefined;
 }
 
+/** What `trimPayload` returns. */
 export interface Trimmed {
   readonly payload: unknown;
   /** Unless it is `trimmed`, the payload is the very value that was given. */

@@ -26,6 +26,7 @@ export interface TwoStageOptions<Input extends Item> {
   readonly timeoutMs?: number | undefined;
 }
 
+/** What `twoStageGrader` returns. */
 export interface TwoStageGrader<Input extends Item> {
   /** Names both models and every cutoff. */
   readonly instrument: string;

@@ -1,4 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
+import { count } from "../words.js";
 
 /** What a piece of text means; each medium decides how that looks. */
 export type Tone = "lenient" | "strict" | "good" | "bad" | "unsure" | "muted";
@@ -118,4 +119,11 @@ export function table<Row>(
 
 export function textOf(cell: TableCell): string {
   return typeof cell === "string" ? cell : cell.text;
+}
+
+/** The most rows of a long list that a report shows. */
+export const MOST_LISTED = 25;
+
+export function shownOf(total: number): string | false {
+  return total > MOST_LISTED && `Shown are ${MOST_LISTED} of ${count(total)}; --json has all.`;
 }

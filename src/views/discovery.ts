@@ -1,16 +1,12 @@
 import type { DiscoveryResult } from "../read/traces/discovery.js";
 import { count, list, plural, shorten } from "../words.js";
-import { note, section, table, text, type View, warnings } from "./blocks.js";
+import { MOST_LISTED, note, section, shownOf, table, text, type View, warnings } from "./blocks.js";
 import { methodSection, subtitleOf } from "./method.js";
 import { percent, percentRange } from "./numbers.js";
-
-const MOST_LISTED = 25;
 
 export function viewDiscovery(result: DiscoveryResult): View {
   const { recall, recallInterval, top, neverFound, inputs } = result;
   const lost = result.requests.filter((request) => request.recall === 0);
-  const more = (total: number): string | false =>
-    total > MOST_LISTED && `Shown are ${MOST_LISTED} of ${count(total)}; --json has all.`;
   return {
     title: "Tool search",
     subtitle: subtitleOf(inputs),
@@ -35,14 +31,14 @@ export function viewDiscovery(result: DiscoveryResult): View {
           ["Needs", ({ missed }) => list(missed, 3), "prose"],
           ["Gets", ({ found }) => list(found, 2) || "nothing", "prose"],
         ]),
-        note(more(lost.length), lost.some(({ query }) => query === null) && "--answers shows their text."),
+        note(shownOf(lost.length), lost.some(({ query }) => query === null) && "--answers shows their text."),
       ]),
       section("tools", "Tools that are needed and never found", [
         table("Tools that are never found", neverFound.slice(0, MOST_LISTED), [
           ["Tool", ({ tool }) => tool],
           ["Requests that need it", ({ neededBy }) => count(neededBy)],
         ]),
-        note(more(neverFound.length)),
+        note(shownOf(neverFound.length)),
       ]),
       methodSection(inputs, [
         [

@@ -1,10 +1,8 @@
 import type { RequestsResult } from "../grading/requests.js";
 import { count, list, plural } from "../words.js";
-import { note, present, section, table, type View, warnings } from "./blocks.js";
+import { MOST_LISTED, note, present, section, shownOf, table, type View, warnings } from "./blocks.js";
 import { methodSection, shortNames } from "./method.js";
 import { UNDEFINED } from "./numbers.js";
-
-const MOST_LISTED = 25;
 
 function byteText(byte: number | null, offset: number | null): string {
   if (byte === null) return offset === null ? UNDEFINED : "the end";
@@ -23,8 +21,6 @@ export function viewRequests(result: RequestsResult): View {
   ]);
   const hasText = differences.some(({ aroundA }) => aroundA !== null);
   const quoted = (text: string | null): string => (text === null ? UNDEFINED : JSON.stringify(text));
-  const more = (total: number): string | false =>
-    total > MOST_LISTED && `Shown are ${MOST_LISTED} of ${count(total)}; --json has all.`;
   return {
     title: "Request bodies",
     subtitle: `A: ${a}, B: ${b}`,
@@ -53,7 +49,7 @@ export function viewRequests(result: RequestsResult): View {
           hasText && ["Around it in B", ({ aroundB }) => quoted(aroundB), "code"],
         ]),
         note(
-          more(different),
+          shownOf(different),
           differences.some(({ offset }) => offset === null) && "A hash shows that bodies differ, but not where.",
           !hasText && differences.some(({ offset }) => offset !== null) && "--answers shows the text around each byte.",
         ),
@@ -63,7 +59,7 @@ export function viewRequests(result: RequestsResult): View {
           ["Id", ({ id }) => id],
           ["Only in", ({ side }) => side],
         ]),
-        note(more(unmatched.length)),
+        note(shownOf(unmatched.length)),
       ]),
       methodSection(inputs, [
         ["Identical", "The two bodies of an id have the same SHA-256, as UTF-8. Offsets count bytes from 0."],

@@ -1,6 +1,6 @@
+import { OPENINGS, type SweepResult } from "../decisions/sweep.js";
 import type { Comparison, SweepPoint } from "../grading/compare.js";
 import { clears } from "../grading/cutoff.js";
-import { OPENINGS, type SweepResult } from "../grading/sweep.js";
 import { topSlices } from "../grading/top-slices.js";
 import { count } from "../words.js";
 import { type Block, charts, type Maybe, note, type Section, section, table, type View, warnings } from "./blocks.js";

@@ -8,12 +8,12 @@ import type { ReviewResult } from "../decisions/review.js";
 import type { SampleResult } from "../decisions/sample.js";
 import type { StabilityResult } from "../decisions/stability.js";
 import type { StudyResult } from "../decisions/study.js";
+import type { SweepResult } from "../decisions/sweep.js";
 import type { InitResult } from "../documents/init.js";
 import type { RegisterResult } from "../documents/register.js";
 import type { CompareResult } from "../grading/compare.js";
 import type { DescribeResult } from "../grading/describe.js";
 import type { RequestsResult } from "../grading/requests.js";
-import type { SweepResult } from "../grading/sweep.js";
 import type { TallyResult } from "../grading/tally-table.js";
 import { InputError } from "../input-error.js";
 import type { DiscoveryResult } from "../read/traces/discovery.js";
@@ -35,8 +35,7 @@ import { viewSweep } from "./sweep.js";
 import { viewTally } from "./tally.js";
 import { viewTraces } from "./traces.js";
 
-/** What any analysis returns. */
-export type Result =
+type AnyResult =
   | DescribeResult
   | CompareResult
   | SweepResult
@@ -55,6 +54,12 @@ export type Result =
   | StudyResult
   | StabilityResult
   | SampleResult;
+
+/** What an analysis returns: any of them, or one by its command's name, as in `Result<"compare">`. */
+export type Result<Analysis extends AnyResult["analysis"] = AnyResult["analysis"]> = Extract<
+  AnyResult,
+  { analysis: Analysis }
+>;
 
 function fullView(result: Result): View {
   switch (result?.analysis) {

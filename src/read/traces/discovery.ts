@@ -46,6 +46,7 @@ export interface DiscoveryResult extends ResultOf<"discovery"> {
   readonly neverReturned: readonly string[];
 }
 
+/** Measures how often a tool search, ours or your own, finds the tools that labelled requests need. */
 export async function discovery(
   catalogue: Source,
   queries: Source,

@@ -96,6 +96,7 @@ async function readInto(
   return inputs;
 }
 
+/** Splits an agent's input tokens by source, and replays pruning, discovery and code execution on them. */
 export async function traces(sources: readonly Source[] | string, options: TracesOptions = {}): Promise<TracesResult> {
   requireKnownOptions(options, ["tools", "model", "price", "always", "top", "sandbox", "answers"], "traces");
   const { always = 3, top = 5, sandbox = false, answers = false } = options;

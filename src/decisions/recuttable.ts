@@ -1,6 +1,6 @@
-import type { Bar } from "../decisions/bar.js";
-import type { Pairing } from "./pairing.js";
-import type { CompareOptions } from "./settings.js";
+import type { Pairing } from "../grading/pairing.js";
+import type { CompareOptions } from "../grading/settings.js";
+import type { Bar } from "./bar.js";
 
 /** A comparison that a report can re-cut. */
 export interface Recuttable {

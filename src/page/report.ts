@@ -1,6 +1,6 @@
+import { renderMarkdown } from "../render/markdown.js";
+import { renderText } from "../render/terminal.js";
 import { type Result, viewOf } from "../views/view.js";
-import { renderMarkdown } from "./markdown.js";
-import { renderText } from "./terminal.js";
 
 /** A result as terminal text. */
 export function toText(result: Result): string {
@@ -14,6 +14,6 @@ export function toMarkdown(result: Result): string {
 
 /** A result as one self-contained HTML page. The same result always gives the same bytes. */
 export async function toHtml(result: Result): Promise<string> {
-  const { reportPage } = await import("../page/report-page.js");
+  const { reportPage } = await import("./report-page.js");
   return reportPage(result);
 }

@@ -1,15 +1,15 @@
-import type { Review } from "../decisions/review.js";
+import { type Calibration, calibrationOf } from "../grading/calibration.js";
+import { type Certificate, type ClaimOptions, certificatesOf, claimOf } from "../grading/certificate.js";
+import { COMPARE_OPTIONS, type Comparison, comparisonOf, type SweepPoint } from "../grading/compare.js";
+import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../grading/curve.js";
+import { figuresOf } from "../grading/figures.js";
+import type { Pairing } from "../grading/pairing.js";
+import { FORMAT_VERSION, type ResultOf } from "../grading/result.js";
+import { type CompareOptions, entriesOf, requireKnownOptions, requireShare, slicesOf } from "../grading/settings.js";
 import { InputError } from "../input-error.js";
 import { count } from "../words.js";
-import { type Calibration, calibrationOf } from "./calibration.js";
-import { type Certificate, type ClaimOptions, certificatesOf, claimOf } from "./certificate.js";
-import { COMPARE_OPTIONS, type Comparison, comparisonOf, type SweepPoint } from "./compare.js";
-import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "./curve.js";
-import { figuresOf } from "./figures.js";
-import type { Pairing } from "./pairing.js";
 import { withRecuttables } from "./recuttable.js";
-import { FORMAT_VERSION, type ResultOf } from "./result.js";
-import { type CompareOptions, entriesOf, requireKnownOptions, requireShare, slicesOf } from "./settings.js";
+import type { Review } from "./review.js";
 
 export interface SweepOptions extends CompareOptions, ClaimOptions {
   /** The cutoffs to try. By default, every recorded probability. */
