@@ -2,3 +2,15 @@
 export class InputError extends Error {
   override readonly name: string = "InputError";
 }
+
+export function fileError(name: string, verb: "read" | "write", error: unknown): unknown {
+  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (code?.startsWith("Z_")) return new InputError(`${name} is damaged or cut off: gzip reports "${message}".`);
+  if (!syscall) return error;
+  const reasons: Record<string, string> = {
+    ENOENT: `there is no such ${verb === "read" ? "file" : "folder"}. Check the path.`,
+    EACCES: "permission is denied.",
+    EISDIR: "it is a folder. Name a file.",
+  };
+  return new InputError(`Cannot ${verb} ${name}: ${reasons[code ?? ""] ?? message}`);
+}

@@ -1,7 +1,6 @@
 import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { InputError } from "./input-error.js";
-import { fileError } from "./read/input-file.js";
+import { fileError, InputError } from "./input-error.js";
 
 /** The same for every name of one file, links included. */
 async function identityOf(path: string): Promise<string> {

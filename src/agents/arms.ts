@@ -21,7 +21,6 @@ export interface Traffic {
   readonly checksPassed: number;
   readonly checks: number;
   readonly checkedRuns: number;
-  readonly perfectRuns: number;
 }
 
 function meanOf(values: readonly (number | null)[]): number | null {
@@ -31,7 +30,7 @@ function meanOf(values: readonly (number | null)[]): number | null {
 
 /** Each part weighs the same, so a task with more repetitions does not count for more. */
 export function meanTraffic(parts: readonly Traffic[]): Traffic {
-  const total = (key: "runs" | "checksPassed" | "checks" | "checkedRuns" | "perfectRuns"): number =>
+  const total = (key: "runs" | "checksPassed" | "checks" | "checkedRuns"): number =>
     sum(parts.map((part) => part[key]));
   return {
     runs: total("runs"),
@@ -41,23 +40,18 @@ export function meanTraffic(parts: readonly Traffic[]): Traffic {
     checksPassed: total("checksPassed"),
     checks: total("checks"),
     checkedRuns: total("checkedRuns"),
-    perfectRuns: total("perfectRuns"),
   };
 }
 
 function trafficOf({ turns, usage, helperTokens, checks }: CampaignRow): Traffic {
-  const counts = {
-    checksPassed: checks?.passed ?? 0,
-    checks: checks?.total ?? 0,
-    checkedRuns: Number(checks !== null),
-  };
   return {
     runs: 1,
     turns,
     usage,
     helperTokens,
-    ...counts,
-    perfectRuns: Number(checks !== null && checks.passed === checks.total),
+    checksPassed: checks?.passed ?? 0,
+    checks: checks?.total ?? 0,
+    checkedRuns: Number(checks !== null),
   };
 }
 

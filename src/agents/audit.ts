@@ -43,6 +43,8 @@ export interface Audit {
   readonly share: Split<number | null>;
   readonly unusedTools: readonly string[];
   readonly unusedTokens: number | null;
+  /** Called, though the definitions do not have them. */
+  readonly unofferedTools: readonly string[];
   /** The system prompt's share of the first turns' input. */
   readonly systemShareOfOpening: number | null;
   /** The mean input at each turn number, over the sessions that last so long. */
@@ -178,6 +180,9 @@ export function auditOf(sessions: readonly Session[]): Audit {
     share: split((key) => share(total[key], sum(Object.values(total)))),
     unusedTools: unused.map(({ tool }) => tool as string),
     unusedTokens: offered.size === 0 ? null : tokensIn(unused),
+    unofferedTools: tools.flatMap(({ tool, sessions: used }) =>
+      tool !== null && used > 0 && offered.size > 0 && !offered.has(tool) ? tool : [],
+    ),
     systemShareOfOpening: opening ? share(opening.system, sum(KEYS.map((key) => opening[key]))) : null,
     byTurn: byTurn.slice(0, MOST_TURNS_CHARTED).map((sums, index) => ({
       turn: index + 1,

@@ -30,6 +30,8 @@ export interface ModelRates {
   readonly fitted: number;
   /** Dollars a million tokens. Null where the calls do not determine one. */
   readonly rates: Readonly<Record<TokenKind, number | null>>;
+  /** The rates that rest on a call which no other can check, so that any extra charge on it would go unseen. */
+  readonly unchecked: readonly TokenKind[];
   /** Over all usable calls. Null where there are no more calls than unknowns, since any rates then fit. */
   readonly medianRelativeError: number | null;
 }
@@ -41,6 +43,8 @@ export interface BillingResult extends ResultOf<"billing"> {
 
 /** A call misfits where it is off by more than this, and by more than several times the usual error. */
 const TOLERANCE = 0.01;
+/** Past this median error, no one set of rates explains the bills. */
+export const MOST_MEDIAN_ERROR = 0.05;
 const REWEIGHTINGS = 60;
 
 interface Fit {
@@ -49,6 +53,8 @@ interface Fit {
   readonly spread: number[];
   /** 1 for a rate that the calls pin down, and less for one that could trade against another. */
   readonly determined: number[];
+  /** How far each rate moves with a line's bill, and the line's leverage: 1 where the fit must pass through it. */
+  influenceOf(line: number[]): { moves: number[]; leverage: number };
 }
 
 /** Weighted least squares of `lines · rates = 1`, through the normal equations scaled to a unit diagonal. */
@@ -65,6 +71,10 @@ function solve(lines: readonly number[][], weights: readonly number[]): Fit {
     rates: solution.map((rate, i) => rate / (scales[i] as number)),
     spread: inverse.diag().map((value, i) => value / (scales[i] as number) ** 2),
     determined: inverse.mmul(gram).diag(),
+    influenceOf(line) {
+      const moves = indexes.map((i) => sum(indexes.map((j) => inverse.get(i, j) * scaled(line, j))));
+      return { moves, leverage: sum(moves.map((move, i) => move * scaled(line, i))) };
+    },
   };
 }
 
@@ -88,7 +98,7 @@ export function ratesOf(model: string, calls: readonly BilledCall[]): { rates: M
     );
   }
   const rough = errorsOf(fit).map(Math.abs);
-  const limit = rough.length > 0 ? Math.max(TOLERANCE, 6 * median(rough)) : 0;
+  const limit = rough.length > 0 ? Math.max(TOLERANCE, Math.min(6 * median(rough), 2 * MOST_MEDIAN_ERROR)) : 0;
   const fits = rough.map((error) => error <= limit);
   fit = solve(lines, fits.map(Number));
 
@@ -99,6 +109,10 @@ export function ratesOf(model: string, calls: readonly BilledCall[]): { rates: M
   const isImpossible = fit.rates.some(
     (rate, i) => (fit.determined[i] as number) > 0.999999 && rate < -1e-6 && spare <= 0,
   );
+  const medianRelativeError = spare > 0 ? median(errors.map(Math.abs)) : null;
+  const lone = lines
+    .flatMap((line, at) => (fits[at] ? fit.influenceOf(line) : []))
+    .filter(({ leverage }) => leverage > 0.999999);
   const rates = byKind((kind) => {
     const i = TOKEN_KINDS.indexOf(kind);
     const [rate, standardError] = [
@@ -107,7 +121,11 @@ export function ratesOf(model: string, calls: readonly BilledCall[]): { rates: M
     ];
     // With misfits and no spare call, nothing says which of the calls are the odd ones.
     const isGuess =
-      isImpossible || (spare <= 0 && fitted < usable.length) || rate < 0 || standardError > Math.max(1e-6, rate / 4);
+      isImpossible ||
+      (medianRelativeError ?? 0) > MOST_MEDIAN_ERROR ||
+      (spare <= 0 && fitted < usable.length) ||
+      rate < 0 ||
+      standardError > Math.max(1e-6, rate / 4);
     return (fit.determined[i] as number) > 0.999999 && !isGuess ? Number(rate.toPrecision(6)) + 0 : null;
   });
   const misfits = [
@@ -132,7 +150,10 @@ export function ratesOf(model: string, calls: readonly BilledCall[]): { rates: M
       calls: calls.length,
       fitted,
       rates,
-      medianRelativeError: spare > 0 ? median(errors.map(Math.abs)) : null,
+      unchecked: TOKEN_KINDS.filter(
+        (kind, i) => rates[kind] !== null && lone.some(({ moves }) => Math.abs(moves[i] as number) > 1e-6),
+      ),
+      medianRelativeError,
     },
     misfits,
   };

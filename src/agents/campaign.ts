@@ -3,25 +3,15 @@ import type { Groups } from "../grading/settings.js";
 import { InputError } from "../input-error.js";
 import { ratioInterval } from "../stats/bootstrap.js";
 import { type Interval, share, sum } from "../stats/counts.js";
-import { fisherExact } from "../stats/fisher.js";
 import { count, list, plural, quote, suggest } from "../words.js";
 import { type CampaignRow, meanTraffic, type Traffic, trafficByArm } from "./arms.js";
 import type { Pricing } from "./prices.js";
+import { type Quality, qualityOf } from "./quality.js";
 import { BILLINGS, type Billing, type Priced, priced } from "./reprice.js";
 
 export interface TaskResult extends Traffic, Priced {
   readonly arm: string;
   readonly task: string;
-}
-
-/** An arm's share of checks passed, less the baseline's, with tasks weighing the same. */
-export interface Quality {
-  readonly difference: number;
-  readonly interval: Interval | null;
-  /** Fisher's test of the runs that passed every check. */
-  readonly pValue: number;
-  /** True only where the interval leaves out zero and the test agrees. */
-  readonly distinguishable: boolean;
 }
 
 export interface ArmResult extends Traffic, Priced {
@@ -71,27 +61,6 @@ export interface CampaignSettings
   extends Pick<CampaignResult, "baseline" | "pricings" | "helperPrice" | "monthlyRuns"> {
   readonly combined: Groups | undefined;
   readonly seed: number;
-}
-
-function qualityOf(pairs: readonly (readonly [Traffic, Traffic])[], seed: number): Quality | null {
-  const checked = pairs.filter(([arm, base]) => arm.checks > 0 && base.checks > 0);
-  if (checked.length === 0) return null;
-  const gaps = checked.map(([arm, base]) => arm.checksPassed / arm.checks - base.checksPassed / base.checks);
-  const perfect = (side: 0 | 1): [number, number] => {
-    const { perfectRuns, checkedRuns } = meanTraffic(checked.map((pair) => pair[side]));
-    return [perfectRuns, checkedRuns - perfectRuns];
-  };
-  const interval = ratioInterval(
-    gaps.map((gap) => [gap, 1]),
-    seed,
-  );
-  const { pValue } = fisherExact([perfect(0), perfect(1)]);
-  return {
-    difference: sum(gaps) / gaps.length,
-    interval,
-    pValue,
-    distinguishable: pValue < 0.05 && interval !== null && interval[0] * interval[1] > 0,
-  };
 }
 
 /** Without `--combined`, an arm named `a+b` joins the arms a and b, and one named `both` the only two others. */
@@ -188,7 +157,7 @@ export function campaignOf(
       meanTaskSaving: share(sum(savings.map(({ saving }) => saving)), savings.length),
       bestTask: savings[0] ?? null,
       worstTask: savings.at(-1) ?? null,
-      quality: arm === baseline ? null : qualityOf(pairs, seed),
+      quality: arm === baseline ? null : qualityOf(rows, arm, baseline, seed),
       monthlyCost: monthly(whole),
     };
     const repriced = pricings.flatMap((pricing) =>

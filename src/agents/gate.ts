@@ -50,7 +50,7 @@ export interface GateVariant {
   readonly tasksWithNeeds: number;
   /** The highest that keeps every needed item that has a score. */
   readonly highestSafeThreshold: number | null;
-  /** From there down to the next score of an item that is not needed: the room that costs nothing. */
+  /** From there down to the next score of an item that is not needed, or to 0. Any smaller drop keeps nothing more. */
   readonly margin: number | null;
   /** Each task in turn, at the highest safe threshold of the others. Needed items without a score are left out. */
   readonly leaveOneTaskOut: {
@@ -168,7 +168,10 @@ export function variantOf(
 ): { variant: GateVariant; points: GatePoint[] } {
   const tasks = sortedGroups(unsorted, ({ task }) => task)
     .map(([, own]): Task => {
-      const items = sortedGroups(own, ({ item }) => item).map(([, repetitions]) => itemOf(repetitions));
+      // One path of a tool's result may be critical in one call and not in another.
+      const items = sortedGroups(own, ({ item, needed }) => `${item} ${needed}`).map(([, repetitions]) =>
+        itemOf(repetitions),
+      );
       return {
         items,
         lowestNeeded: items.reduce((least, { needed, lowest }) => Math.min(least, (needed ? lowest : null) ?? 2), 2),

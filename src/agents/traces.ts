@@ -10,9 +10,17 @@ import { costOfUsage } from "./usage.js";
 export interface Recommendation {
   /** What to do about the definitions. */
   readonly option: "prune" | "discovery" | "nothing" | "unknown";
-  readonly because: "noDefinitions" | "smallShare" | "fewOffered" | "sameFew" | "longTail";
+  readonly because:
+    | "noDefinitions"
+    | "namesDiffer"
+    | "fewSessions"
+    | "smallShare"
+    | "fewOffered"
+    | "sameFew"
+    | "longTail"
+    | "searchAddsTokens";
   /** What to do about the results. */
-  readonly codeExecution: "consider" | "needsSandbox" | "no";
+  readonly codeExecution: "consider" | "needsSandbox" | "no" | "unknown";
 }
 
 export interface TracesResult extends ResultOf<"traces">, Audit {
@@ -29,23 +37,35 @@ export interface TracesResult extends ResultOf<"traces">, Audit {
   readonly reportedCost: number | null;
 }
 
-export const RULES = { smallShare: 0.1, fewTools: 20, rareMisses: 0.1, dominantShare: 0.5 } as const;
+/** Under `fewestSessions`, a tool that one session in ten needs has an even chance or so of going unseen. */
+export const RULES = { smallShare: 0.1, fewTools: 20, rareMisses: 0.1, dominantShare: 0.5, fewestSessions: 7 } as const;
 
-function recommend(
-  { share, toolsOffered, toolsUsed, unusedTools }: Audit,
+function onDefinitions(
+  { share, sessions, toolsOffered, toolsUsed, unusedTools, unofferedTools }: Audit,
   heldOut: TracesResult["heldOut"],
-  hasSandbox: boolean,
-): Recommendation {
-  const codeExecution = (share.results ?? 0) <= RULES.dominantShare ? "no" : hasSandbox ? "consider" : "needsSandbox";
-  const prune = unusedTools.length > 0 ? "prune" : "nothing";
-  if (share.definitions === null || toolsOffered === null)
-    return { option: "unknown", because: "noDefinitions", codeExecution };
-  if (share.definitions < RULES.smallShare) return { option: prune, because: "smallShare", codeExecution };
-  if (toolsOffered <= RULES.fewTools) return { option: prune, because: "fewOffered", codeExecution };
+  replays: readonly Replay[],
+): Pick<Recommendation, "option" | "because"> {
+  function prune(because: Recommendation["because"]): ReturnType<typeof onDefinitions> {
+    if (unusedTools.length === 0) return { option: "nothing", because };
+    return sessions < RULES.fewestSessions
+      ? { option: "unknown", because: "fewSessions" }
+      : { option: "prune", because };
+  }
+  if (share.definitions === null || toolsOffered === null) return { option: "unknown", because: "noDefinitions" };
+  if (unofferedTools.length > toolsUsed / 2) return { option: "unknown", because: "namesDiffer" };
+  if (share.definitions < RULES.smallShare) return prune("smallShare");
+  if (toolsOffered <= RULES.fewTools) return prune("fewOffered");
   const isSteady = !heldOut || heldOut.missed <= RULES.rareMisses * heldOut.sessions;
-  return toolsUsed <= RULES.fewTools && isSteady
-    ? { option: prune, because: "sameFew", codeExecution }
-    : { option: "discovery", because: "longTail", codeExecution };
+  if (toolsUsed <= RULES.fewTools && isSteady) return prune("sameFew");
+  return replays.some(({ option, saving }) => option === "discovery" && (saving ?? 0) > 0)
+    ? { option: "discovery", because: "longTail" }
+    : { option: "nothing", because: "searchAddsTokens" };
+}
+
+function onResults({ share, toolCalls }: Audit, hasSandbox: boolean): Recommendation["codeExecution"] {
+  if (toolCalls > 0 && !share.results) return "unknown";
+  if ((share.results ?? 0) <= RULES.dominantShare) return "no";
+  return hasSandbox ? "consider" : "needsSandbox";
 }
 
 export function tracesOf(
@@ -63,10 +83,11 @@ export function tracesOf(
     const rates = settings.ratesFor(model);
     return usage ? [rates && costOfUsage(usage, rates)] : [];
   });
+  const replays = replaysOf(sessions, audit, { ...settings, alwaysLoaded });
   return {
     ...audit,
-    recommendation: recommend(audit, heldOut, settings.sandbox),
-    replays: replaysOf(sessions, audit, { ...settings, alwaysLoaded }),
+    recommendation: { ...onDefinitions(audit, heldOut, replays), codeExecution: onResults(audit, settings.sandbox) },
+    replays,
     keep,
     alwaysLoaded,
     top: settings.top,

@@ -3,8 +3,7 @@ import { readFile } from "node:fs/promises";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import type { InputInfo } from "../grading/row.js";
-import { InputError } from "../input-error.js";
-import { fileError } from "../read/input-file.js";
+import { fileError, InputError } from "../input-error.js";
 import { quote, suggest } from "../words.js";
 
 export type Path = readonly PropertyKey[];

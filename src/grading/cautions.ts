@@ -1,5 +1,6 @@
 import { InputError } from "../input-error.js";
 import { count, list, plural, quote } from "../words.js";
+import { auditsOf } from "./audits.js";
 import type { Funnel } from "./funnel.js";
 import type { Ledger } from "./ledger.js";
 import { entriesOf, type Prices } from "./settings.js";
@@ -38,7 +39,7 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
   return warnings;
 }
 
-/** Rows with no probability go to the reference at any cutoff. In a live log, or a whole category, that is by design. */
+/** Rows with no probability go to the reference at any cutoff. In a whole category, that is by design. */
 function onProbabilities(tally: Tally): string[] {
   const scored = new Set(tally.filter(({ probability }) => probability !== null).map(categoryOf));
   const missing = countRows(
@@ -49,17 +50,39 @@ function onProbabilities(tally: Tally): string[] {
       cell.decidedBy !== "reference" &&
       scored.has(categoryOf(cell)),
   );
-  return missing > 0
-    ? [`The candidate has no probability on ${plural(missing, "graded row")}, which no cutoff can handle.`]
-    : [];
+  const warnings: string[] = [];
+  if (missing > 0)
+    warnings.push(`The candidate has no probability on ${plural(missing, "graded row")}, which no cutoff can handle.`);
+  const open = tally.filter((cell) => cell.decidedBy !== null && scored.has(categoryOf(cell)));
+  const rows = countRows(open, () => true);
+  const passedOn = countRows(open, (cell) => cell.probability === null && cell.decidedBy === "reference");
+  if (passedOn > MOST_LOST * rows) {
+    warnings.push(
+      `The first pass gave no probability on ${count(passedOn)} of ${plural(rows, "row")}, which went to the reference. ` +
+        "If that was an outage (see first_error), coverage and saving are lower here than they would usually be.",
+    );
+  }
+  return warnings;
 }
 
 function onAudits(tally: Tally, ledger: Ledger): string[] {
   const warnings: string[] = [];
-  if (ledger.overall.auditRates.size === 0) return warnings;
+  if ([...ledger.overall.auditRates].every((rate) => rate === 0)) return warnings;
+  const { kept, drawn, failed, closed } = auditsOf(tally);
+  if (closed > 0) {
+    warnings.push(
+      `Only ${count(drawn)} of ${plural(kept, "kept row")} were drawn for an audit, far fewer than the rate implies. ` +
+        `Audits seem to have been off for about ${count(closed)}, and the agreement says nothing of those.`,
+    );
+  }
+  if (failed > 0) {
+    warnings.push(
+      `The reference gave no verdict on ${count(failed)} of ${plural(drawn, "audit")}. The agreement leaves those out, and they may be the hard ones.`,
+    );
+  }
   if (ledger.overall.auditRates.size > 1) {
     warnings.push(
-      "Audits were drawn at several rates. Pooling them would be biased, so a slice that mixes rates has no agreement.",
+      "Audits were drawn at several rates, or were off for some rows. Pooling them would be biased, so a slice that mixes rates has no agreement.",
     );
   }
   if (ledger.overall.totals.unauditable > 0) {

@@ -3,6 +3,7 @@ import { certifyCutoff, type Level, moreRowsToCertify, naiveCutoff } from "../st
 import { sum } from "../stats/counts.js";
 import type { Claim } from "../stats/rows-needed.js";
 import { byText, quote } from "../words.js";
+import { auditsOf } from "./audits.js";
 import { clears } from "./cutoff.js";
 import { figuresOf } from "./figures.js";
 import { Ledger } from "./ledger.js";
@@ -61,7 +62,7 @@ export function claimOf({ target, delta = 0.05 }: ClaimOptions): Claim {
 
 /** The levels down to the first row that a cutoff cannot be checked on: one with no first verdict, or never audited. */
 function checkableLevels(cells: Tally, rows: "all" | "independent"): Level[] {
-  if (auditRatesOf(cells).size > 1) return [];
+  if (auditRatesOf(cells).size > 1 || auditsOf(cells).closed > 0) return [];
   const isBlind = ({ final, first, step, decidedBy }: Cell): boolean =>
     final !== null && (first === null || (step === "unpaired" && decidedBy === "reference"));
   const blindFrom = cells.find(isBlind)?.probability ?? -1;

@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { z } from "zod";
-import { InputError } from "../input-error.js";
-import { fileError } from "../read/input-file.js";
+import { fileError, InputError } from "../input-error.js";
 import { writeFiles } from "../write-files.js";
 import { type CellFailure, executeNotebook } from "./execute.js";
 import { notebookHtml, notebookMarkdown } from "./export.js";

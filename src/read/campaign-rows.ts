@@ -13,7 +13,7 @@ import { isRecord } from "./json-text.js";
 import { yesOrNo } from "./labels.js";
 import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "./read-fields.js";
 import type { Source } from "./records.js";
-import { isUsageColumn, type ReadUsage, usageOf } from "./usage.js";
+import { isUsageColumn, ONE_HOUR_WARNING, type ReadUsage, usageOf } from "./usage.js";
 import { amountOf, countOf, isMissing, toNumber, unwrapped } from "./values.js";
 
 export interface CampaignOptions extends FieldOptions {
@@ -73,8 +73,11 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
   }
   const listed = await Promise.all([models].flat().map(requirePricing));
   const rows: CampaignRow[] = [];
+  const cautions = new Set<string>();
   function take(fields: Fields<"task" | "arm" | "usage" | "helperTokens" | "turns" | "passed" | "checks">): void {
-    const [task, arm, { usage, overlap }] = [fields.name("task"), fields.name("arm"), usageIn(fields)];
+    const [task, arm] = [fields.name("task"), fields.name("arm")];
+    const { usage, overlap, hasOneHourWrites } = usageIn(fields);
+    if (hasOneHourWrites) cautions.add(ONE_HOUR_WARNING);
     if (overlap)
       throw new RecordError(
         `${overlap}. Give four counts that do not overlap: input, cacheWrite, cacheRead and output.`,
@@ -120,7 +123,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     analysis: "campaign",
     ...result,
     inputs: [read.input],
-    warnings: [...read.warnings, ...unused, ...result.warnings],
+    warnings: [...read.warnings, ...unused, ...cautions, ...result.warnings],
   };
 }
 

@@ -148,7 +148,8 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
 /** Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that it drops. */
 export async function replayTrim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
   requireKnownOptions(options, [...FIELD_OPTIONS, "threshold", "minCharacters", "protectCritical"], "replayTrim");
-  requireShare(options.threshold, "The threshold");
+  const { threshold, minCharacters, protectCritical } = options;
+  requireShare(threshold, "The threshold");
   const rows: PayloadRow[] = [];
   const strays = new Set<string>();
   const { input, warnings } = await readFields(
@@ -160,8 +161,8 @@ export async function replayTrim(source: Source, options: TrimReplayOptions): Pr
   return {
     formatVersion: FORMAT_VERSION,
     analysis: "trim",
-    ...replayTrimming(rows, options),
-    threshold: options.threshold,
+    ...replayTrimming(rows, { threshold, minCharacters, protectCritical }),
+    threshold,
     inputs: [input],
     warnings: [...warnings, ...strayWarnings(strays)],
   };

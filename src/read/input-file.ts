@@ -4,25 +4,13 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
-import { InputError } from "../input-error.js";
+import { fileError, InputError } from "../input-error.js";
 import { quote } from "../words.js";
 import { errorAt } from "./format.js";
 import type { Located } from "./locate.js";
 import { noteRead, noteToRead } from "./progress.js";
 
 const CHUNK_BYTES = 2 ** 18;
-
-export function fileError(name: string, verb: "read" | "write", error: unknown): unknown {
-  const { code, syscall, message } = error as NodeJS.ErrnoException;
-  if (code?.startsWith("Z_")) return new InputError(`${name} is damaged or cut off: gzip reports "${message}".`);
-  if (!syscall) return error;
-  const reasons: Record<string, string> = {
-    ENOENT: `there is no such ${verb === "read" ? "file" : "folder"}. Check the path.`,
-    EACCES: "permission is denied.",
-    EISDIR: "it is a folder. Name a file.",
-  };
-  return new InputError(`Cannot ${verb} ${name}: ${reasons[code ?? ""] ?? message}`);
-}
 
 export function countLineEnds(text: string): number {
   let ends = 0;

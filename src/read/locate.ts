@@ -3,9 +3,8 @@ import { readdir, stat } from "node:fs/promises";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { InputError } from "../input-error.js";
+import { fileError, InputError } from "../input-error.js";
 import { byText } from "../words.js";
-import { fileError } from "./input-file.js";
 
 export interface Located {
   /** As messages give it. */

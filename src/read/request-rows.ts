@@ -15,7 +15,7 @@ export interface RequestsOptions extends FieldOptions {
   readonly answers?: boolean | undefined;
 }
 
-const NAMES = ["id", "request", "request_hash"] as const;
+const NAMES = ["id", "request", "request_hash", "request_hash_of"] as const;
 
 function sentOf(fields: Fields<(typeof NAMES)[number]>): Sent {
   const [request, hash] = [fields.get("request") ?? "", fields.get("request_hash")];
@@ -37,14 +37,15 @@ async function readRequests(
   source: Source,
   options: FieldOptions,
   take: (id: string, sent: Sent) => void,
-): Promise<FieldsRead> {
+): Promise<FieldsRead & { hasItems: boolean }> {
   const seen = new Map<string, { hash: string; place: number }>();
   let clash: { id: string; places: number[] } | undefined;
-  let hasObjects = false;
+  let [hasObjects, hasItems] = [false, false];
   const read = await readFields(source, NAMES, options, (fields) => {
     const [id, sent] = [fields.name("id"), sentOf(fields)];
     const earlier = seen.get(id);
     hasObjects ||= sent.body !== null && typeof fields.get("request") !== "string";
+    hasItems ||= sent.body === null && fields.get("request_hash_of") === "item";
     if (earlier && earlier.hash !== sent.hash) clash ??= { id, places: [earlier.place, fields.place] };
     if (earlier) return;
     seen.set(id, { hash: sent.hash, place: fields.place });
@@ -59,7 +60,7 @@ async function readRequests(
   const onObjects =
     `${read.input.name} stores requests as objects, which are compared as compact JSON. Differences in spacing, ` +
     "escapes, the spelling of numbers or the order of numeric keys are not seen: log each body as text to see them.";
-  return { ...read, warnings: [...read.warnings, ...(hasObjects ? [onObjects] : [])] };
+  return { ...read, hasItems, warnings: [...read.warnings, ...(hasObjects ? [onObjects] : [])] };
 }
 
 /** Checks that two sets of request bodies, or their hashes, are byte-identical by id. */
@@ -90,6 +91,7 @@ export async function requests(a: Source, b: Source, options: RequestsOptions = 
     different: differences.length,
     onlyA: waiting.size,
     onlyB: onlyB.length,
+    hashesOfItems: readA.hasItems || readB.hasItems,
     differences,
     unmatched: [
       ...[...waiting.keys()].map((id) => ({ id, side: "A" as const })),

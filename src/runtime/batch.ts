@@ -54,18 +54,16 @@ async function warmUp<Input>(
   control: Control,
 ): Promise<void> {
   const errors: unknown[] = [];
+  const aborted = new Promise<void>((resolve) => control.signal?.addEventListener("abort", () => resolve()));
   while (errors.length < MOST_FAILURES_AT_START) {
-    const next = await source.next();
-    if (control.isStopped()) return;
-    if (next.done) {
-      // Such rows can never have a first pass, and a resumed batch may hold nothing else.
-      if (errors.every((error) => failureOf(error) === "overLong")) return;
-      break;
-    }
+    const next = await Promise.race([source.next(), aborted]);
+    if (!next || control.isStopped() || (next.done && errors.length === 0)) return;
+    if (next.done) break;
     const begun = await steps.begin(next.value, control);
     held.push(begun);
-    if (begun.first?.verdict || control.isStopped()) return;
-    if (begun.first) errors.push(begun.first.error);
+    if (begun.first?.verdict || begun.first?.abstained || control.isStopped()) return;
+    // An over-long row can never have a first pass, and a resumed batch may hold nothing else.
+    if (begun.first && failureOf(begun.first.error) !== "overLong") errors.push(begun.first.error);
   }
   throw new Error(
     `The first pass never worked, in ${plural(errors.length, "call")}, so nothing was sent to the reference. ` +

@@ -9,9 +9,9 @@ export type Failure = "passing" | "overLong" | "configuration" | "refused";
 
 const CONFIGURATION_STATUSES = [401, 402, 403, 404, 422];
 const OVER_LONG =
-  /too.(long|large|big|many.tokens)|(tokens?|length|limit).exceeded|exceed.{0,40}(token|length|context)|context.(length|window)/i;
+  /too.(long|large|big|many.tokens)|(tokens?|length|size)(.limit)?.exceeded|exceed.{0,40}(token|length|context)|context.(length|window)/i;
 const BAD_SETUP =
-  /(unknown|invalid|unsupported|no.such|not.a.valid).model|model.{0,80}(not.found|not.exist|not.supported)|api.?key|credit.balance/i;
+  /(unknown|invalid|unsupported|no.such|not.a.valid).model|model.{0,80}(not.found|not.exist|not.supported)|api.?key|credit.balance|(spend(ing)?|usage|billing).{0,10}limit|quota|budget.{0,20}exceeded/i;
 
 function fieldsOf(error: unknown): Record<string, unknown> {
   return Object(error);
@@ -29,6 +29,6 @@ export function failureOf(error: unknown): Failure {
   if (!(status >= 400 && status < 500) || status === 408 || status === 429) return "passing";
   if (CONFIGURATION_STATUSES.includes(status)) return "configuration";
   const said = `${messageOf(error)} ${fields.code ?? ""} ${JSON.stringify(fields.body) ?? ""}`;
-  if (status === 413 || OVER_LONG.test(said)) return "overLong";
-  return BAD_SETUP.test(said) ? "configuration" : "refused";
+  if (status !== 413 && BAD_SETUP.test(said)) return "configuration";
+  return status === 413 || OVER_LONG.test(said) ? "overLong" : "refused";
 }

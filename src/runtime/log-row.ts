@@ -25,9 +25,11 @@ export interface GradedRow extends Item {
   readonly instrument: string;
   /** SHA-256 of the request of the first stage that was asked. */
   readonly request_hash: string;
+  /** Set where that stage has no `request`, so that the hash is only that of the item. */
+  readonly request_hash_of?: "item";
   readonly first_cost?: number;
   readonly reference_cost?: number;
-  /** Only on a kept row that was drawn for an audit. */
+  /** On a kept row that was drawn for an audit. With audits off, 0 on every kept row. */
   readonly audit_rate?: number;
   readonly audit_verdict?: Verdict;
   /** Why the row is ungraded. */
@@ -47,16 +49,18 @@ function withoutUndefined<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 }
 
-/** What a row knows before any call. */
-export type RowStart = Item & Pick<GradedRow, "instrument" | "request_hash">;
+type Origin = Pick<GradedRow, "instrument" | "request_hash" | "request_hash_of">;
 
-export function startOf(item: Item, instrument: string, requestHash: string): RowStart {
+/** What a row knows before any call. */
+export type RowStart = Item & { readonly origin: Origin };
+
+export function startOf(item: Item, origin: Origin): RowStart {
   const { id, category, answer, context, cluster, truth } = item;
-  return { id, category, answer, context, cluster, truth, instrument, request_hash: requestHash };
+  return { id, category, answer, context, cluster, truth, origin };
 }
 
 export function rowOf(
-  { instrument, request_hash, ...item }: RowStart,
+  { origin, ...item }: RowStart,
   calls: { first: Call | undefined; reference: Call | undefined; isKept: boolean; auditRate: number | undefined },
 ): GradedRow {
   const { first, reference, isKept, auditRate } = calls;
@@ -74,7 +78,6 @@ export function rowOf(
     audit_verdict: isKept ? reference?.verdict : undefined,
     [isKept ? "audit_error" : "error"]: reasonOf(reference, "reference"),
     first_error: reasonOf(first, "first pass"),
-    instrument,
-    request_hash,
+    ...origin,
   });
 }

@@ -33,6 +33,8 @@ export interface Call {
   readonly probability?: number;
   readonly cost?: number;
   readonly error?: unknown;
+  /** The grader worked, and chose to give no verdict. */
+  readonly abstained?: true;
 }
 
 export function requireGrader(grader: Partial<Grader<never, unknown>> | undefined, role: string): void {
@@ -45,6 +47,8 @@ function callOf(answer: unknown, needsProbability: boolean): Call {
   const bill = Number.isFinite(cost) && cost >= 0 ? { cost } : {};
   if (needsProbability && verdict === undefined && isShare(passProbability))
     return { ...bill, verdict: passProbability >= 0.5 ? "pass" : "fail", probability: largerSide(passProbability) };
+  if (verdict === null && isShare(probability))
+    return { ...bill, abstained: true, error: new Error("the answer was neither a pass nor a fail") };
   if (verdict !== "pass" && verdict !== "fail")
     return { ...bill, error: new Error(`the verdict is ${quote(verdict)}; expected "pass" or "fail"`) };
   if (!needsProbability) return { ...bill, verdict };

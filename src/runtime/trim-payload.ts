@@ -1,5 +1,5 @@
 import { clears } from "../grading/cutoff.js";
-import { requireShare } from "../grading/settings.js";
+import { requireKnownOptions, requireShare } from "../grading/settings.js";
 import { type Scores, scoreOf } from "./preload-skills.js";
 
 /** A field of a payload that has none under it. */
@@ -27,6 +27,8 @@ export interface Trimmed {
   readonly outcome: "trimmed" | "small" | "nothingDropped" | "markerCostsMore";
   readonly dropped: readonly string[];
   readonly droppedCritical: readonly string[];
+  /** Critical paths that match no field, and so guard nothing. */
+  readonly unmatchedCritical: readonly string[];
   readonly charactersBefore: number;
   readonly charactersAfter: number;
 }
@@ -73,13 +75,17 @@ export function matcherOf(patterns: readonly string[]): (path: string) => boolea
 
 /** Drops the fields that score under the threshold. Unscored fields stay, and the result is never longer than the input. */
 export function trimPayload(payload: unknown, scores: Scores, options: TrimOptions): Trimmed {
-  const { threshold, minCharacters = 300, critical = [], protectCritical = false } = options;
+  requireKnownOptions(options, ["threshold", "minCharacters", "critical", "protectCritical"], "trimPayload");
+  const { threshold, minCharacters = 300, protectCritical = false } = options;
+  const critical = [options.critical ?? []].flat();
+  const paths = critical.length > 0 ? leavesOf(payload).map(({ path }) => path) : [];
   requireShare(threshold, "The threshold");
   const json = asJson(payload);
   const untouched = {
     payload,
     dropped: [],
     droppedCritical: [],
+    unmatchedCritical: critical.filter((pattern) => !paths.some(matcherOf([pattern]))),
     charactersBefore: json.length,
     charactersAfter: json.length,
   };
@@ -110,11 +116,11 @@ export function trimPayload(payload: unknown, scores: Scores, options: TrimOptio
   if (dropped.length === 0) return { ...untouched, outcome: "nothingDropped" };
   if (charactersAfter >= json.length) return { ...untouched, outcome: "markerCostsMore" };
   return {
+    ...untouched,
     payload: trimmed,
     outcome: "trimmed",
     dropped,
     droppedCritical: dropped.filter(isCritical),
-    charactersBefore: json.length,
     charactersAfter,
   };
 }

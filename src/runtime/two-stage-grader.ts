@@ -44,7 +44,7 @@ function sha256(text: string): Buffer {
 
 /** By hash and not by a stream of draws, so that neither the order of the rows nor a resumed run changes who is drawn. */
 function isDrawn(id: string, seed: number, rate: number): boolean {
-  return rate > 0 && sha256(`${seed}:${id}`).readUIntBE(0, 6) / 2 ** 48 < rate;
+  return sha256(`${seed}:${id}`).readUIntBE(0, 6) / 2 ** 48 < rate;
 }
 
 /** Copies the plain data in a value. `structuredClone` would throw on a function, and strip an instance of its class. */
@@ -74,7 +74,7 @@ export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptio
 
   /** A refusal that gives no reason is the setup's fault until the same stage has graded some other row. */
   function isFatal(call: Call, stage: keyof typeof hasWorked): boolean {
-    hasWorked[stage] ||= call.verdict !== undefined;
+    hasWorked[stage] ||= call.verdict !== undefined || call.abstained === true;
     const failure = call.error === undefined ? undefined : failureOf(call.error);
     return failure === "configuration" || (failure === "refused" && !hasWorked[stage]);
   }
@@ -82,9 +82,14 @@ export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptio
   async function begin(item: Input, { signal }: Control): Promise<Begun<Input>> {
     idOf(item);
     const asked = cutoffFor(policy, item.category) === "never" ? undefined : first;
-    const request = (asked ?? reference).request?.(copyOf(item)) ?? canonicalJson(item);
+    const body = (asked ?? reference).request?.(copyOf(item));
+    const request = body ?? canonicalJson(item);
     if (typeof request !== "string") throw new InputError(`A request is ${quote(request)}; expected its body as text.`);
-    const start = startOf(copyOf(item), instrument, sha256(request).toString("hex"));
+    const start = startOf(copyOf(item), {
+      instrument,
+      request_hash: sha256(request).toString("hex"),
+      ...(request !== body && { request_hash_of: "item" }),
+    });
     // The first pass gets a copy, so that nothing it does can change what the reference sees.
     const call = asked && (await ask(asked, copyOf(item), { needsProbability: true, timeoutMs, signal }));
     if (call && isFatal(call, "first")) throw call.error;
@@ -93,7 +98,8 @@ export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptio
 
   async function finish({ item, start, first }: Begun<Input>, control: Control): Promise<GradedRow | undefined> {
     const isKept = clears(first?.probability ?? null, cutoffFor(policy, start.category));
-    const auditRate = isKept && isDrawn(idOf(start), seed, audit) ? audit : undefined;
+    // A rate of 0 is logged too, so that these rows cannot pass for undrawn ones when audits are turned on later.
+    const auditRate = isKept && (audit === 0 || isDrawn(idOf(start), seed, audit)) ? audit : undefined;
     let call: Call | undefined;
     if (control.isStopped()) {
       if (first?.verdict === undefined && first?.cost === undefined) return undefined;

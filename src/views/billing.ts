@@ -1,8 +1,8 @@
-import type { BillingResult, ModelRates } from "../agents/billing.js";
+import { type BillingResult, MOST_MEDIAN_ERROR, type ModelRates } from "../agents/billing.js";
 import type { TokenKind } from "../agents/usage.js";
 import { sum } from "../stats/counts.js";
-import { count, plural } from "../words.js";
-import { type Column, note, section, table, type View, warnings } from "./blocks.js";
+import { count, list, plural } from "../words.js";
+import { type Column, note, section, table, text, type View, warnings } from "./blocks.js";
 import { methodSection, subtitleOf } from "./method.js";
 import { dollars, rateText, UNDEFINED } from "./numbers.js";
 
@@ -13,7 +13,11 @@ export function viewBilling({ models, misfits, inputs, warnings: messages }: Bil
     ({ medianRelativeError, rates }) =>
       medianRelativeError !== null && Object.values(rates).some((rate) => rate !== null),
   );
-  const rate = (label: string, kind: TokenKind): Column<ModelRates> => [label, ({ rates }) => rateText(rates[kind])];
+  const rate = (label: string, kind: TokenKind): Column<ModelRates> => [
+    label,
+    ({ rates, unchecked }) => `${rateText(rates[kind])}${unchecked.includes(kind) ? "?" : ""}`,
+  ];
+  const unexplained = models.filter(({ medianRelativeError }) => (medianRelativeError ?? 0) > MOST_MEDIAN_ERROR);
   return {
     title: "Rates from bills",
     subtitle: subtitleOf(inputs),
@@ -23,6 +27,13 @@ export function viewBilling({ models, misfits, inputs, warnings: messages }: Bil
           kind: "finding",
           text: `From ${plural(sum(models.map(({ calls }) => calls)), "call")}, rates are recovered and checked for ${count(checked.length)} of ${plural(models.length, "model")}. ${misfits.length > 0 ? `${plural(misfits.length, "call")} ${misfits.length === 1 ? "does" : "do"} not fit, or cannot be used.` : "No call contradicts them."}`,
         },
+        text(
+          unexplained.length > 0 &&
+            `No one set of rates explains the bills of ${list(
+              unexplained.map(({ model }) => model),
+              4,
+            )}. A price may have changed, or the calls went to several providers.`,
+        ),
         ...warnings(messages),
         table<ModelRates>("Dollars a million tokens", models, [
           ["Model", ({ model }) => model],
@@ -37,7 +48,7 @@ export function viewBilling({ models, misfits, inputs, warnings: messages }: Bil
           ],
         ]),
         note(
-          `Dollars a million tokens. ${UNDEFINED} means that the calls do not determine the rate. Unchecked rates rest on no more calls than unknowns, so any extra charge would go unseen.`,
+          `Dollars a million tokens. ${UNDEFINED} means that the calls do not determine the rate. A rate marked ? rests on a call that no other can check, so any extra charge on it would go unseen.`,
         ),
       ]),
       section("misfits", "Calls that do not fit", [
@@ -53,7 +64,7 @@ export function viewBilling({ models, misfits, inputs, warnings: messages }: Bil
       methodSection(inputs, [
         [
           "Fit",
-          "For each model, the bill as a sum of four token counts times four rates, by relative error. Least absolute deviations single out calls that are off by over 1% and six times the median; least squares on the rest gives the rates. A rate is left out where it could trade against another, or where its standard error is over a quarter of it.",
+          "For each model, the bill as a sum of four token counts times four rates, by relative error. Least absolute deviations single out calls that are off by over 1% and six times the median, or by over 10%; least squares on the rest gives the rates. A rate is left out where it could trade against another, or where its standard error is over a quarter of it.",
         ],
       ]),
     ],

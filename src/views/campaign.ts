@@ -2,6 +2,8 @@ import type { Traffic } from "../agents/arms.js";
 import type { ArmResult, CampaignResult, Repriced, TaskResult } from "../agents/campaign.js";
 import type { Pricing } from "../agents/prices.js";
 import type { Priced } from "../agents/reprice.js";
+import { sortedGroups } from "../group-by.js";
+import { sum } from "../stats/counts.js";
 import { count, list, plural } from "../words.js";
 import {
   type Chart,
@@ -42,9 +44,18 @@ function breakEvenOf({ breakEvenInputPrice: price, cheaper }: Priced): string {
 function qualityInWords({ arm, quality, checkedRuns }: ArmResult): Maybe<string> {
   if (!quality) return null;
   const gap = `${points(quality.difference)} points of checks passed (${pStatement(quality)})`;
-  return quality.distinguishable
-    ? `${arm} is ${quality.difference < 0 ? "worse" : "better"} than the baseline, by ${gap}.`
-    : `${arm} differs by ${gap}, too small to tell from ${plural(checkedRuns, "run")}.`;
+  if (!quality.distinguishable)
+    return `${arm} differs by ${gap}, too small to tell from chance with ${plural(checkedRuns, "run")}.`;
+  const isGeneral = quality.interval !== null && quality.interval[0] * quality.interval[1] > 0;
+  return `${arm} is ${quality.difference < 0 ? "worse" : "better"} than the baseline, by ${gap}${isGeneral ? "" : ", on these tasks if not on others"}.`;
+}
+
+/** Arms are ranked on the tasks that all of them have, where there are any. */
+function bestArmOf({ arms: [, ...others], tasks }: CampaignResult): ArmResult | undefined {
+  const common = sortedGroups(tasks, ({ task }) => task).filter(([, own]) => own.length > others.length);
+  const costOf = ({ arm }: ArmResult): number =>
+    sum(common.map(([, own]) => own.find((result) => result.arm === arm)?.meanCost ?? 0));
+  return others.toSorted((a, b) => costOf(a) - costOf(b) || b.tasks - a.tasks)[0];
 }
 
 function trafficColumns(rows: readonly (Traffic & Priced)[]): Maybe<Column<Traffic & Priced>>[] {
@@ -152,7 +163,7 @@ function pricesSection(result: CampaignResult): Section {
 export function viewCampaign(result: CampaignResult): View {
   const { arms, baseline, tasks, interference, pricings, inputs } = result;
   const others = arms.slice(1);
-  const best = others.toSorted((a, b) => (b.saving ?? -1) - (a.saving ?? -1))[0];
+  const best = bestArmOf(result);
   const range = ({ savingInterval: ends }: ArmResult): string =>
     ends ? `${percent(ends[0])} to ${percent(ends[1])}` : UNDEFINED;
   const onTask = (own: ArmResult["bestTask"]): string => (own ? `${percent(own.saving, 0)}, ${own.task}` : UNDEFINED);
@@ -234,7 +245,7 @@ export function viewCampaign(result: CampaignResult): View {
         ],
         [
           "Quality",
-          "A difference is called real only where the bootstrap interval over tasks leaves out zero and Fisher's test of the runs that pass every check agrees. Too small to tell does not mean equal.",
+          "Each run's share of checks passed. A difference is called real at p under 0.05, from shuffling the two arms' runs within each task. Too small to tell does not mean equal.",
         ],
         [
           "Input price",

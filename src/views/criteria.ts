@@ -96,9 +96,13 @@ function wordsOf(
 }
 
 function safeguardLine({ name, lost, rows, bound, outcome }: Safeguard): CheckLine {
-  const what = { ungraded: "ungraded", onlyReference: "only in the reference", onlyCandidate: "only in the candidate" }[
-    name
-  ];
+  const what = {
+    ungraded: "ungraded",
+    onlyReference: "only in the reference",
+    onlyCandidate: "only in the candidate",
+    auditsUngraded: "audits with no verdict",
+    closedToAudit: "rows kept with audits off",
+  }[name];
   const counts = `${count(lost)} of ${count(rows)} rows`;
   const evidence = outcome === "pass" ? "" : "the run may be broken";
   return {

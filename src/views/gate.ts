@@ -132,7 +132,8 @@ function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block
   return [
     text(
       margin !== null &&
-        `The highest safe threshold is the lowest needed score itself, so any noise crosses it. The next score below is ${cutoffText(margin)} away: that much margin costs nothing.`,
+        margin > 0 &&
+        `The highest safe threshold is the lowest needed score itself, so any noise crosses it. Any margin under ${cutoffText(margin)} keeps nothing more.`,
       room &&
         `The threshold of ${cutoffText(at?.threshold ?? null)} is ${cutoffText(Math.abs(room))} ${room > 0 ? "below" : "above"} it.`,
       held &&

@@ -1,6 +1,6 @@
 import type { RequestsResult } from "../grading/requests.js";
 import { count, list, plural } from "../words.js";
-import { MOST_LISTED, note, present, section, shownOf, table, type View, warnings } from "./blocks.js";
+import { MOST_LISTED, note, present, section, shownOf, table, text, type View, warnings } from "./blocks.js";
 import { methodSection, shortNames } from "./method.js";
 import { UNDEFINED } from "./numbers.js";
 
@@ -11,7 +11,7 @@ function byteText(byte: number | null, offset: number | null): string {
 }
 
 export function viewRequests(result: RequestsResult): View {
-  const { identical, different, onlyA, onlyB, differences, unmatched, inputs } = result;
+  const { identical, different, onlyA, onlyB, differences, unmatched, hashesOfItems, inputs } = result;
   const names = shortNames(inputs.map(({ name }) => name));
   const [a, b] = inputs.map(({ name }) => names.get(name));
   const faults = present([
@@ -29,14 +29,18 @@ export function viewRequests(result: RequestsResult): View {
         faults.length === 0
           ? {
               kind: "finding",
-              tone: "good",
-              text: `Every request is byte-identical: ${count(identical)} on each side.`,
+              ...(!hashesOfItems && { tone: "good" }),
+              text: `Every ${hashesOfItems ? "hash is identical" : "request is byte-identical"}: ${count(identical)} on each side.`,
             }
           : {
               kind: "finding",
               tone: "bad",
               text: `The requests are not the same: ${list([`${plural(identical, "is", "are")} byte-identical`, ...faults])}.`,
             },
+        text(
+          hashesOfItems &&
+            "A log holds hashes of items, not of requests, so a changed prompt or model would go unseen. Give each stage of the grader a request(item) function.",
+        ),
         ...warnings(result.warnings),
       ]),
       section("differences", "The first differing byte", [

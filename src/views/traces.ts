@@ -59,10 +59,15 @@ function adviceOf({
   replays,
   heldOut,
   alwaysLoaded,
+  sessions,
 }: TracesResult): string {
-  const replay = replays.find((own) => own.option === option);
+  const savingOf = (name: Replay["option"]): number => replays.find((own) => own.option === name)?.saving ?? 0;
   const reason = {
     noDefinitions: "The traces hold no tool definitions, so their share is unknown: add --tools.",
+    namesDiffer:
+      "Most of the tools that were called are not among the definitions, so there is no advice: check --tools.",
+    fewSessions: `${plural(sessions, "session is", "sessions are")} too few to prune by: record at least ${RULES.fewestSessions}. Here, dropping the ${plural(unusedTools.length, "unused tool")} of ${toolsOffered} would save ${percent(savingOf("prune"), 0)} of input tokens.`,
+    searchAddsTokens: `The sessions use too many different tools to prune safely, and search would add ${percent(-savingOf("discovery"), 0)} to the input.`,
     smallShare: `Definitions are only ${percent(share.definitions, 0, RULES.smallShare)} of the input, so discovery would gain nothing.`,
     fewOffered: `With only ${plural(toolsOffered ?? 0, "tool")}, search is not worth its extra turns.`,
     sameFew: `The sessions use the same ${toolsUsed} of ${toolsOffered} tools.`,
@@ -70,9 +75,9 @@ function adviceOf({
   }[because];
   const action = {
     unknown: "",
-    nothing: "Leave the tools as they are: every one is used.",
-    prune: `Prune the ${plural(unusedTools.length, "tool")} that no session used, which saves ${percent(replay?.saving, 0)} of input tokens.`,
-    discovery: `Let the model search for tools, with ${alwaysLoaded.length} always loaded: that ${(replay?.saving ?? 0) < 0 ? "adds" : "saves"} ${percent(Math.abs(replay?.saving ?? 0), 0)} of input tokens, for ${plural(replay?.extraTurns ?? 0, "more turn")}.`,
+    nothing: `Leave the tools as they are${unusedTools.length === 0 ? ": every one is used" : ""}.`,
+    prune: `Prune the ${plural(unusedTools.length, "tool")} that no session used, which saves ${percent(savingOf("prune"), 0)} of input tokens.`,
+    discovery: `Let the model search for tools, with ${alwaysLoaded.length} always loaded: that saves ${percent(savingOf("discovery"), 0)} of input tokens, for ${plural(replays.find((own) => own.option === "discovery")?.extraTurns ?? 0, "more turn")}.`,
   }[option];
   return sentences(action, reason);
 }
@@ -186,6 +191,7 @@ export function viewTraces(result: TracesResult): View {
     ["Share of input", (own) => percent(own.tokens / total)],
   ];
   const onResults = {
+    unknown: "The calls' results are not in the traces, so nothing can be said of code execution.",
     no: `Results are ${percent(share.results, 0, RULES.dominantShare)} of it, too little to justify code execution.`,
     needsSandbox: `Results are ${percent(share.results, 0)} of it, so code execution could pay, but only if someone runs the sandbox (--sandbox).`,
     consider: `Results are ${percent(share.results, 0)} of it and you have a sandbox, so try code execution too.`,
@@ -217,7 +223,8 @@ export function viewTraces(result: TracesResult): View {
             `The system prompt is ${percent(result.systemShareOfOpening, 0)} of the opening context.`,
           reported &&
             `The provider reported ${count(reported.inputTokens)} input tokens on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that.`,
-          reportedCost !== null && `At list prices the reported usage costs ${dollars(reportedCost)}.`,
+          reportedCost !== null &&
+            `At ${result.pricings.some(({ date }) => date) ? "list" : "your"} prices the reported usage costs ${dollars(reportedCost)}.`,
           result.skippedParts > 0 &&
             `Not counted: ${plural(result.skippedParts, "part")} with no text, such as images.`,
         ),

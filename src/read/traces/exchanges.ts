@@ -14,6 +14,10 @@ export interface Exchange {
   readonly responseId?: unknown;
   /** Where the provider holds the history. */
   readonly previousResponseId?: unknown;
+  /** When the provider answered, in its own unit. */
+  readonly time?: number | undefined;
+  /** The provider refused the call, so the model read nothing. */
+  readonly hasFailed?: boolean;
 }
 
 export const TRANSCRIPT_KEYS = ["messages", "traj", "conversation", "contents", "input"];
@@ -54,5 +58,7 @@ export function exchangeOf(record: Record<string, unknown>): Exchange | undefine
     session: record.session_id ?? record.conversation_id,
     responseId: response.id,
     previousResponseId: body.previous_response_id,
+    time: [response.created, response.created_at].find((time) => typeof time === "number"),
+    hasFailed: isCall && Boolean(response.error ?? record.error) && !replyIn(response)?.length,
   };
 }

@@ -18,7 +18,9 @@ const ROLES: Readonly<Record<string, Piece["kind"]>> = {
   ai: "assistant",
 };
 const CALLS = /^(tool_use|server_tool_use|mcp_tool_use|function_call|custom_tool_call|tool_call|function)$/;
-const RESULTS = /(tool_result|function_call_output|custom_tool_call_output|tool_call_response)$/;
+/** The responses API's built-in tools, such as `web_search_call`, which carry no name of their own. */
+const HOSTED_CALL = /_call$/;
+const RESULTS = /(tool_result|_call_output|tool_call_response)$/;
 
 function textOf(value: unknown): string {
   return typeof value === "string" ? value : value === undefined || value === null ? "" : exactJson(value);
@@ -58,7 +60,15 @@ export function piecesOf(messages: readonly unknown[]): Piece[] {
       recordOf(block.function_response ?? block.functionResponse),
     ];
     if (CALLS.test(type) || call) addCall(call ? recordOf(call) : block);
-    else if (RESULTS.test(type))
+    else if (HOSTED_CALL.test(type)) {
+      addCall({
+        ...block,
+        name: block.server_label ?? type.replace(HOSTED_CALL, ""),
+        input: block.action ?? block.code ?? block.queries,
+      });
+      const result = block.output ?? block.outputs ?? block.results;
+      if (result) addResult(block.id, undefined, result);
+    } else if (RESULTS.test(type))
       addResult(
         block.tool_use_id ?? block.call_id ?? block.id,
         undefined,
@@ -111,7 +121,8 @@ export function definitionsIn(given: unknown, server: string | null = null): Too
   const own = given.server_name ?? given.server ?? given.name;
   if (inner) return definitionsIn(inner, typeof own === "string" ? own : server);
   const tool = isRecord(given.function) ? given.function : given;
-  const name = tool.name ?? tool.type;
+  const name =
+    tool.name ?? tool.server_label ?? (typeof tool.type === "string" && tool.type.replace(/(_use)?_preview.*/, ""));
   if (typeof name !== "string") return Object.entries(given).flatMap(([key, value]) => definitionsIn(value, key));
   const parameters = unwrapped(tool.parameters ?? tool.input_schema ?? tool.inputSchema);
   const prefix = /^mcp__(.+?)__/.exec(name)?.[1];

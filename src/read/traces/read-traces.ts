@@ -1,6 +1,6 @@
 import { givenPricing, listedPricing, type Pricing, requirePricing } from "../../agents/prices.js";
 import { type TracesResult, tracesOf } from "../../agents/traces.js";
-import type { Rates } from "../../agents/usage.js";
+import type { Rates, Usage } from "../../agents/usage.js";
 import { FORMAT_VERSION } from "../../grading/result.js";
 import type { InputInfo } from "../../grading/row.js";
 import { SHARD_PLACES } from "../../grading/run.js";
@@ -11,7 +11,7 @@ import { count, list, plural, quote } from "../../words.js";
 import { RecordError } from "../format.js";
 import { readRecords, type Source, unpack } from "../records.js";
 import { loadTextHash } from "../text-hash.js";
-import { usageOf } from "../usage.js";
+import { ONE_HOUR_WARNING, usageOf } from "../usage.js";
 import { inputOf, readCatalogue } from "./catalogue.js";
 import { type Exchange, exchangeOf, TRANSCRIPT_KEYS } from "./exchanges.js";
 import type { SessionBuilder } from "./session-builder.js";
@@ -37,18 +37,38 @@ export interface TracesOptions {
 const FORMATS =
   "recut reads OpenAI chat and responses, Anthropic messages, logs of { request, response } (LiteLLM, OpenRouter), and OpenTelemetry GenAI spans (OTLP JSON, Jaeger, Tempo).";
 
+/** The split rests on the text, so a usage object that cannot be read costs only the comparison with it. */
+function reportedUsage({ usage: given, form }: Exchange, warnings: Set<string>): Usage | null {
+  if (Object.keys(given ?? {}).length === 0) return null;
+  if (form === "transcript") {
+    warnings.add("A whole conversation's usage may be that of one call or of all, so it is not used.");
+    return null;
+  }
+  try {
+    const { usage, overlap, hasOneHourWrites } = usageOf(given);
+    if (hasOneHourWrites) warnings.add(ONE_HOUR_WARNING);
+    if (overlap)
+      warnings.add(
+        "A call reports the same tokens as both read from the cache and written to it. They count once, as read.",
+      );
+    return usage;
+  } catch (error) {
+    if (!(error instanceof RecordError)) throw error;
+    const opening = "Some reported usage is left out:";
+    if (![...warnings].some((warning) => warning.startsWith(opening))) warnings.add(`${opening} ${error.message}`);
+    return null;
+  }
+}
+
 async function readInto(
   builder: SessionBuilder,
   sources: readonly Source[],
   warnings: Set<string>,
 ): Promise<InputInfo[]> {
+  let failed = 0;
   function add(exchange: Exchange): void {
-    const read = exchange.usage && exchange.form === "call" ? usageOf(exchange.usage) : null;
-    if (read?.overlap)
-      warnings.add(
-        "A call reports the same tokens as both read from the cache and written to it. They count once, as read.",
-      );
-    builder.add(exchange, read?.usage ?? null);
+    if (exchange.hasFailed) failed += 1;
+    else builder.add(exchange, reportedUsage(exchange, warnings));
   }
   const inputs: InputInfo[] = [];
   const spans: Span[][] = [];
@@ -88,11 +108,8 @@ async function readInto(
     for (const warning of read.warnings) warnings.add(warning);
     inputs.push(inputOf(read, "input"));
   }
-  try {
-    for (const call of callsAmong(spans.flat())) add(call);
-  } catch (error) {
-    throw error instanceof RecordError ? new InputError(`In a span, ${error.message}`) : error;
-  }
+  for (const call of callsAmong(spans.flat())) add(call);
+  if (failed > 0) warnings.add(`Left out: ${plural(failed, "call")} that ended in an error.`);
   return inputs;
 }
 
@@ -113,7 +130,11 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const builder = new SessionBuilder(await loadTextHash(), catalogue?.tools ?? null, answers);
   const warnings = new Set<string>();
   const inputs = await readInto(builder, typeof sources === "string" ? [sources] : sources, warnings);
-  const { sessions } = builder;
+  const { sessions, orphans } = builder.finish();
+  if (orphans > 0)
+    warnings.add(
+      `The history is missing for ${plural(orphans, "call")}, whose previous_response_id is not in the log. Their input is undercounted.`,
+    );
   if (sessions.length === 0) throw new InputError(`The traces hold no model call. ${FORMATS}`);
 
   const turns = sessions.flat();
@@ -130,16 +151,16 @@ export async function traces(sources: readonly Source[] | string, options: Trace
     );
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
+  const ratesFor = (model: string | null): Rates | null => pricings.get(model)?.rates ?? null;
+  const result = tracesOf(sessions, { ratesFor, always, top, sandbox, searchToolTokens });
+  if (result.unofferedTools.length > 0)
+    warnings.add(
+      `Called, but not among the definitions: ${list(result.unofferedTools.map(quote), 5)}. If these have other names there, they wrongly count as unused.`,
+    );
   return {
     formatVersion: FORMAT_VERSION,
     analysis: "traces",
-    ...tracesOf(sessions, {
-      ratesFor: (model) => pricings.get(model)?.rates ?? null,
-      always,
-      top,
-      sandbox,
-      searchToolTokens,
-    }),
+    ...result,
     pricings: [
       ...new Map(
         [...pricings.values()].flatMap((pricing) => (pricing ? [[pricing.model, pricing] as const] : [])),

@@ -4,6 +4,7 @@ import type { Usage } from "../../agents/usage.js";
 import { exactJson, shorten } from "../../words.js";
 import type { TextHash } from "../text-hash.js";
 import type { Exchange } from "./exchanges.js";
+import { type Call, linkCalls } from "./link-calls.js";
 import { definitionsIn, type Piece, piecesOf } from "./messages.js";
 
 /** The tokenizer is quadratic in a run without spaces, such as base64, so it gets long texts in slices. */
@@ -20,24 +21,10 @@ export function definitionText({ name, description, parameters }: Omit<ToolDefin
   return exactJson({ name, description, parameters });
 }
 
-interface OpenSession {
-  readonly turns: Turn[];
-  /** Its last request. */
-  context: readonly Part[];
-}
-
-/** The requests seen so far, as a tree of their parts. `waiting` holds the sessions whose last request ends here. */
-interface Branch {
-  readonly next: Map<Part, Branch>;
-  readonly waiting: OpenSession[];
-}
-
 /** Turns exchanges into sessions. Each distinct text is tokenised once, and only its hash and count are kept. */
 export class SessionBuilder {
-  private readonly open: OpenSession[] = [];
-  private readonly named = new Map<unknown, OpenSession>();
-  private readonly responses = new Map<unknown, { session: OpenSession; history: readonly Part[] }>();
-  private readonly root: Branch = { next: new Map(), waiting: [] };
+  private readonly transcripts: Session[] = [];
+  private readonly calls: Call[] = [];
   private readonly counts = new Map<number, number>();
   private readonly parts = new Map<string, Part>();
   private readonly toolsets = new Map<number, readonly CountedTool[]>();
@@ -53,8 +40,9 @@ export class SessionBuilder {
     this.given = catalogue && this.toolsetOf(catalogue);
   }
 
-  get sessions(): Session[] {
-    return this.open.map(({ turns }) => turns).filter((turns) => turns.length > 0);
+  finish(): ReturnType<typeof linkCalls> {
+    const { sessions, orphans } = linkCalls(this.calls);
+    return { sessions: [...this.transcripts, ...sessions], orphans };
   }
 
   add(exchange: Exchange, usage: Usage | null): void {
@@ -63,13 +51,26 @@ export class SessionBuilder {
       tools: own.length > 0 ? this.toolsetOf(own) : this.given,
       model: typeof exchange.model === "string" ? exchange.model : null,
     };
-    const pieces = piecesOf(exchange.messages);
-    if (exchange.form === "transcript") this.addTranscript(pieces, common);
-    else this.addCall(exchange, pieces, { ...common, usage });
+    const read = (messages: readonly unknown[]): Piece[] =>
+      piecesOf(messages).map((piece) => (own.length > 0 ? piece : this.asCatalogued(piece)));
+    const partsOf = (messages: readonly unknown[]): Part[] => read(messages).map((piece) => this.partOf(piece));
+    const { form, messages, reply, session, responseId, previousResponseId, time } = exchange;
+    if (form === "transcript") this.addTranscript(read(messages), common);
+    else {
+      const [sent, output] = [partsOf(messages), partsOf(reply ?? [])];
+      this.calls.push({ ...common, usage, sent, output, session, responseId, previousResponseId, time });
+    }
+  }
+
+  /** A client puts the server's name in front of a tool's, which the server's own list does not. */
+  private asCatalogued(piece: Piece): Piece {
+    if (piece.tool === null || this.servers.has(piece.tool)) return piece;
+    const bare = piece.tool.replace(/^(mcp__)?.+?__/, "");
+    return this.servers.has(bare) ? { ...piece, tool: bare } : piece;
   }
 
   private addTranscript(pieces: readonly Piece[], common: Pick<Turn, "tools" | "model">): void {
-    const { turns } = this.begin();
+    const turns: Turn[] = [];
     let [added, output]: [Part[], Part[] | null] = [[], null];
     for (const piece of pieces) {
       if (piece.opensTurn) {
@@ -81,52 +82,7 @@ export class SessionBuilder {
       added.push(part);
       if (piece.kind === "assistant" || piece.kind === "arguments") output?.push(part);
     }
-  }
-
-  private addCall(exchange: Exchange, pieces: readonly Piece[], common: Pick<Turn, "tools" | "model" | "usage">): void {
-    const earlier = exchange.previousResponseId ? this.responses.get(exchange.previousResponseId) : undefined;
-    const sent = pieces.map((piece) => this.partOf(piece));
-    const context = earlier ? [...earlier.history, ...sent.filter(({ kind }) => kind !== "system")] : sent;
-    const session =
-      earlier?.session ?? (exchange.session ? this.sessionNamed(exchange.session) : this.sessionLeadingTo(context));
-    const last = session.turns.at(-1);
-    const restarts = !last || session.context.some((part, at) => context[at] !== part);
-    const added = restarts ? context : context.slice(session.context.length);
-    // A log of requests alone shows each reply only in the next one's history.
-    if (last && !restarts && last.output.length === 0) {
-      session.turns[session.turns.length - 1] = {
-        ...last,
-        output: added.filter(({ kind }) => kind === "assistant" || kind === "arguments"),
-      };
-    }
-    const output = piecesOf(exchange.reply ?? []).map((piece) => this.partOf(piece));
-    session.turns.push({ ...common, added, restarts, output });
-    session.context = context;
-    if (String(exchange.responseId).startsWith("resp"))
-      this.responses.set(exchange.responseId, { session, history: [...context, ...output] });
-  }
-
-  private begin(): OpenSession {
-    return this.open[this.open.push({ turns: [], context: [] }) - 1] as OpenSession;
-  }
-
-  private sessionNamed(name: unknown): OpenSession {
-    if (!this.named.has(name)) this.named.set(name, this.begin());
-    return this.named.get(name) as OpenSession;
-  }
-
-  /** A request continues the session whose last one is the longest start of it. System prompts may change on the way. */
-  private sessionLeadingTo(context: readonly Part[]): OpenSession {
-    let branch = this.root;
-    let found: Branch | undefined;
-    for (const part of context.filter(({ kind }) => kind !== "system")) {
-      if (branch !== this.root && branch.waiting.length > 0) found = branch;
-      if (!branch.next.has(part)) branch.next.set(part, { next: new Map(), waiting: [] });
-      branch = branch.next.get(part) as Branch;
-    }
-    const session = found?.waiting.pop() ?? this.begin();
-    branch.waiting.push(session);
-    return session;
+    if (turns.length > 0) this.transcripts.push(turns);
   }
 
   private tokensOnce(text: string, hash: number = this.hash(text)): number {

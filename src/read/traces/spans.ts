@@ -117,7 +117,11 @@ export function callsAmong(all: readonly Span[]): Exchange[] {
       chain.add(above);
     return [...chain];
   };
-  const calls = [...spans.values()].filter((span) => usageIn(span.attributes) ?? contentOf(span));
+  const calls = [...spans.values()]
+    .filter(
+      ({ attributes }) => !/embed/i.test(String(attributes["gen_ai.operation.name"] ?? attributes["llm.request.type"])),
+    )
+    .filter((span) => usageIn(span.attributes) ?? contentOf(span));
   const outer = new Set(calls.flatMap(ancestorsOf));
   return calls
     .filter((span) => !outer.has(span))
