@@ -1,4 +1,3 @@
-import { isAscii } from "node:buffer";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
@@ -11,6 +10,8 @@ import type { Located } from "./locate.js";
 import { noteRead, noteToRead } from "./progress.js";
 
 const CHUNK_BYTES = 2 ** 18;
+/** V8 maps fresh memory for each string of over about 128 kB, which costs more than decoding it. */
+const TEXT_BYTES = 2 ** 16;
 
 export function countLineEnds(text: string): number {
   let ends = 0;
@@ -88,10 +89,10 @@ export class InputFile {
     const bytes = this.magic.startsWith("\x1f\x8b")
       ? pipeline(stored, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
       : stored;
-    for await (const chunk of bytes) {
-      // ASCII is its own text, and the streaming decoder is slow. Its first byte still ends any character left open.
-      const plain = decoder.encoding === "utf-8" && isAscii(chunk) ? 1 : chunk.length;
-      yield decoder.decode(chunk.subarray(0, plain), { stream: true }) + chunk.toString("latin1", plain);
+    for await (const whole of bytes) {
+      for (let at = 0; at < whole.length; at += TEXT_BYTES) {
+        yield decoder.decode(whole.subarray(at, at + TEXT_BYTES), { stream: true });
+      }
     }
     yield decoder.decode();
   }
