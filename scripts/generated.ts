@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sampleFiles } from "../data/samples.js";
@@ -26,7 +26,14 @@ const REPORTS: Record<string, string> = {
 function report(command: string): string {
   const folder = mkdtempSync(join(tmpdir(), "recut-"));
   try {
-    execFileSync(process.execPath, ["dist/cli/main.js", ...command.split(" "), "--html", join(folder, "report.html")], {
+    // A report names its inputs, and so says that they are synthetic. The graders' own names already do.
+    const words = command.split(" ").map((word) => {
+      if (!/^data\/(?!model).*\.jsonl?$/.test(word)) return word;
+      const copy = join(folder, word.replace("data/", "synthetic-"));
+      copyFileSync(word, copy);
+      return copy;
+    });
+    execFileSync(process.execPath, ["dist/cli/main.js", ...words, "--html", join(folder, "report.html")], {
       stdio: "pipe",
     });
     return readFileSync(join(folder, "report.html"), "utf8");

@@ -1,4 +1,5 @@
 import type { Block, Chart, KeyFigure, Section, TableCell, TableColumn, Tone } from "../views/blocks.js";
+import { count } from "../words.js";
 import { toSvg, withOwnIds } from "./svg.js";
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -34,12 +35,13 @@ function tableHtml({ label, columns, rows }: Extract<Block, { kind: "table" }>):
     ({ cells, emphasis }) =>
       `<tr${classes(emphasis && "emphasis")}>${cells.map((cell, index) => cellHtml(cell, columns[index], index === 0)).join("")}</tr>`,
   );
+  const isLong = rows.length > 30;
   const style = classes(
     "table",
     columns.length <= 3 && !columns.some(({ kind }) => kind === "prose") && "slim",
-    rows.length > 30 && "long",
+    isLong && "long",
   );
-  return `<div${style} role="group" tabindex="0" aria-label="${escapeHtml(label)}"><table>\n<thead><tr>${head.join("")}</tr></thead>\n<tbody>\n${body.join("\n")}\n</tbody></table></div>`;
+  return `<div${style} role="group" tabindex="0" aria-label="${escapeHtml(label)}"><table>\n<thead><tr>${head.join("")}</tr></thead>\n<tbody>\n${body.join("\n")}\n</tbody></table></div>${isLong ? `<p class="note scrolls">Scroll the table for all ${count(rows.length)} rows.</p>` : ""}`;
 }
 
 function keyFigureHtml({ label, value, detail, tone }: KeyFigure): string {

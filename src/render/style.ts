@@ -115,6 +115,7 @@ body.recut{margin:0}
 .recut .finding{font-size:16px}
 .recut .figures{grid-template-columns:repeat(auto-fit,minmax(110px,1fr))}
 .recut .table,.recut .table.long{overflow:visible;max-height:none}
+.recut .scrolls{display:none}
 .recut table,.recut thead th{font-size:9.5px;position:static}
 .recut th,.recut td{padding:3px 4px}
 .recut h2,.recut h3{break-after:avoid}

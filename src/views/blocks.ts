@@ -86,6 +86,10 @@ export function note(...parts: Maybe<string>[]): Maybe<Block> {
   return parts.some(Boolean) && { kind: "note", text: sentences(...parts) };
 }
 
+export function figures(...list: Maybe<KeyFigure>[]): Block {
+  return { kind: "figures", figures: present(list) };
+}
+
 export function charts(...list: Maybe<Chart>[]): Maybe<Block> {
   return list.some(Boolean) && { kind: "charts", charts: present(list) };
 }

@@ -1,53 +1,37 @@
 import type { Traffic } from "../agents/arms.js";
-import type { ArmResult, CampaignResult, Repriced, TaskResult } from "../agents/campaign.js";
-import type { Pricing } from "../agents/prices.js";
+import type { ArmResult, CampaignResult, TaskResult } from "../agents/campaign.js";
 import type { Priced } from "../agents/reprice.js";
 import { sortedGroups } from "../group-by.js";
 import { sum } from "../stats/counts.js";
-import { count, list, plural } from "../words.js";
+import { count, list, plural, quote } from "../words.js";
 import {
-  type Chart,
+  type Block,
   type Column,
   charts,
+  figures,
   type Maybe,
   note,
-  type Section,
   section,
+  sentences,
   table,
   text,
   type View,
   warnings,
 } from "./blocks.js";
-import { chart, intervalChart, percentAxis } from "./chart-parts.js";
+import { intervalChart } from "./chart-parts.js";
 import { methodSection, subtitleOf } from "./method.js";
-import { decimal, dollars, percent, points, pStatement, rateText, UNDEFINED, whole } from "./numbers.js";
-import { COLOUR, SERIES } from "./palette.js";
+import { decimal, dollars, percent, points, pStatement, UNDEFINED, whole } from "./numbers.js";
+import { breakEvenOf, pricesSection } from "./prices.js";
 
-const BILLING_NAMES = {
-  measured: "as measured",
-  freshAtWriteRate: "fresh at the write rate",
-  freshAtPlainRate: "fresh at the plain rate",
-  noCaching: "no caching",
-} as const;
 const MOST_TASK_ROWS = 80;
-
-export function pricingInWords({ model, rates, date }: Pricing): string {
-  const each = `${rateText(rates.input)} input, ${rateText(rates.cacheWrite)} cache write, ${rateText(rates.cacheRead)} cache read and ${rateText(rates.output)} output`;
-  return `${model}${date ? `, from the price table of ${date}` : ""}: ${each} a million tokens.`;
-}
-
-function breakEvenOf({ breakEvenInputPrice: price, cheaper }: Priced): string {
-  if (price !== null) return `pays ${cheaper === "arm" ? "above" : "below"} ${dollars(price)}`;
-  return { arm: "always cheaper", baseline: "always dearer", neither: "costs the same" }[cheaper];
-}
 
 function qualityInWords({ arm, quality, checkedRuns }: ArmResult): Maybe<string> {
   if (!quality) return null;
   const gap = `${points(quality.difference)} points of checks passed (${pStatement(quality)})`;
   if (!quality.distinguishable)
-    return `${arm} differs by ${gap}, too small to tell from chance with ${plural(checkedRuns, "run")}.`;
+    return `In quality, ${quote(arm)} differs by ${gap}, which is too small to tell from chance with ${plural(checkedRuns, "run")}.`;
   const isGeneral = quality.interval !== null && quality.interval[0] * quality.interval[1] > 0;
-  return `${arm} is ${quality.difference < 0 ? "worse" : "better"} than the baseline, by ${gap}${isGeneral ? "" : ", on these tasks if not on others"}.`;
+  return `In quality, ${quote(arm)} is ${quality.difference < 0 ? "worse" : "better"} than the baseline, by ${gap}${isGeneral ? "" : ", on these tasks if not on others"}.`;
 }
 
 /** Arms are ranked on the tasks that all of them have, where there are any. */
@@ -76,104 +60,48 @@ function trafficColumns(rows: readonly (Traffic & Priced)[]): Maybe<Column<Traff
   ];
 }
 
-function breakEvenChart({ arms: [, ...others], pricings: [pricing] }: CampaignResult): Maybe<Chart> {
-  const input = pricing?.rates.input;
-  if (!input || others.length === 0) return null;
-  const marks = [input, ...others.flatMap(({ breakEvenInputPrice }) => breakEvenInputPrice ?? [])];
-  const [low, high] = [Math.max(input / 1000, Math.min(...marks) / 3), Math.max(...marks) * 3];
-  const values = others
-    .slice(0, SERIES.length)
-    .flatMap(({ arm, meanCost, helperCost, baselineCost, baselineHelperCost }) =>
-      Array.from({ length: 61 }, (_, step) => {
-        const price = low * (high / low) ** (step / 60);
-        const at = (total: number, helper: number): number => ((total - helper) * price) / input + helper;
-        return { arm, price, saving: 1 - at(meanCost, helperCost) / at(baselineCost, baselineHelperCost) };
-      }),
-    );
-  const x = {
-    field: "price",
-    type: "quantitative",
-    scale: { type: "log", nice: false },
-    axis: { title: "The agent's input price, in dollars a million tokens", format: "$~g", grid: false, tickCount: 4 },
-  };
-  return chart(
-    "Saving against the agent's price",
-    "Each arm's saving as the agent's prices scale together. It breaks even where it crosses zero; the dotted line is the price in use.",
-    {
-      height: 200,
-      data: { values: values.filter(({ saving }) => saving > -0.5) },
-      layer: [
-        { data: { values: [{}] }, mark: { type: "rule", color: COLOUR.ink }, encoding: { y: { datum: 0 } } },
-        {
-          data: { values: [{ price: input }] },
-          mark: { type: "rule", color: COLOUR.muted, strokeDash: [2, 2] },
-          encoding: { x },
-        },
-        {
-          mark: { type: "line", strokeWidth: 2 },
-          encoding: {
-            x,
-            y: { field: "saving", type: "quantitative", axis: percentAxis("Saving") },
-            color: { field: "arm", title: null, scale: { range: SERIES } },
-          },
-        },
-      ],
-    },
-  );
+function range({ savingInterval: ends }: ArmResult): string {
+  return ends ? `${percent(ends[0])} to ${percent(ends[1])}` : UNDEFINED;
 }
 
-function pricesSection(result: CampaignResult): Section {
-  const { repriced, baseline, monthlyRuns, pricings, helperPrice } = result;
-  const order = (row: Repriced): number =>
-    pricings.findIndex(({ model }) => model === row.model) * 4 + Object.keys(BILLING_NAMES).indexOf(row.billing);
-  const isAsMeasured = (row: Repriced): boolean =>
-    row.billing.startsWith("fresh") &&
-    repriced.some(
-      (other) =>
-        other.billing === "measured" &&
-        other.model === row.model &&
-        other.arm === row.arm &&
-        other.meanCost === row.meanCost,
-    );
-  const rows = repriced
-    .filter((row) => (row.arm !== baseline || result.arms.length === 1) && !isAsMeasured(row))
-    .sort((a, b) => order(a) - order(b));
-  return section("prices", "The same tokens at other prices", [
-    charts(breakEvenChart(result)),
-    table<Repriced>("Cost by model and billing", rows, [
-      ["Model", ({ model }) => model],
-      ["Billing", ({ billing }) => BILLING_NAMES[billing], "name"],
-      ["Arm", ({ arm }) => arm, "name"],
-      ["Baseline", ({ baselineCost }) => dollars(baselineCost)],
-      ["Arm's cost", ({ meanCost, baselineCost }) => dollars(meanCost, baselineCost)],
-      ["Saving", ({ saving }) => percent(saving)],
-      monthlyRuns !== null && [
-        `${count(monthlyRuns)} runs a month`,
-        ({ monthlyCost, baselineCost }) => `${dollars(monthlyCost)} of ${dollars(baselineCost * monthlyRuns)}`,
-      ],
-      ["Input price", breakEvenOf],
-    ]),
-    note(
-      "Another model would also use other numbers of tokens and turns, so these are arithmetic, not measurements. A billing that changes nothing is left out.",
-    ),
-    note(...pricings.map(pricingInWords), `The helper costs ${rateText(helperPrice)} a million.`),
-  ]);
+function keyFigures(arm: ArmResult, monthlyRuns: number | null): Block {
+  const { saving, savingInterval, meanCost, baselineCost, monthlyCost, breakEvenInputPrice, cheaper } = arm;
+  return figures(
+    {
+      label: "Saving",
+      value: percent(saving, 0),
+      detail: savingInterval ? `95% interval ${range(arm)}` : "on one task",
+    },
+    { label: "A run", value: dollars(meanCost, baselineCost), detail: `against ${dollars(baselineCost)}` },
+    monthlyRuns !== null && {
+      label: "A month",
+      value: dollars(monthlyCost),
+      detail: `against ${dollars(baselineCost * monthlyRuns)}, for ${plural(monthlyRuns, "run")}`,
+    },
+    {
+      label: "Break-even input price",
+      value: breakEvenInputPrice === null ? "none" : dollars(breakEvenInputPrice),
+      detail:
+        breakEvenInputPrice === null
+          ? breakEvenOf(arm)
+          : `a million tokens; it pays ${cheaper === "arm" ? "above" : "below"} that`,
+    },
+  );
 }
 
 export function viewCampaign(result: CampaignResult): View {
   const { arms, baseline, tasks, interference, pricings, inputs } = result;
   const others = arms.slice(1);
   const best = bestArmOf(result);
-  const range = ({ savingInterval: ends }: ArmResult): string =>
-    ends ? `${percent(ends[0])} to ${percent(ends[1])}` : UNDEFINED;
+  const isWorse = best?.quality?.distinguishable && best.quality.difference < 0;
   const onTask = (own: ArmResult["bestTask"]): string => (own ? `${percent(own.saving, 0)}, ${own.task}` : UNDEFINED);
   const finding = best
-    ? `At ${pricings[0]?.model}${pricings[0]?.date ? " prices" : ""}, ${best.arm} costs ${dollars(best.meanCost, best.baselineCost)} a run against ${dollars(best.baselineCost)} for ${baseline}, ${(best.saving ?? 0) < 0 ? `which is ${percent(-(best.saving ?? 0), 0)} more` : `a saving of ${percent(best.saving, 0)}`} over ${plural(best.tasks, "task")}${best.savingInterval ? ` (95% interval of the saving: ${range(best)})` : ""}.`
+    ? `At ${pricings[0]?.model}${pricings[0]?.date ? " prices" : ""}, ${quote(best.arm)} costs ${dollars(best.meanCost, best.baselineCost)} a run against ${dollars(best.baselineCost)} for ${quote(baseline)}, ${(best.saving ?? 0) < 0 ? `which is ${percent(-(best.saving ?? 0), 0)} more` : `a saving of ${percent(best.saving, 0)}`} over ${plural(best.tasks, "task")}${best.savingInterval ? ` (95% interval of the saving: ${range(best)})` : ""}.`
     : `There is only the baseline, which costs ${dollars(arms[0]?.meanCost)} a run.`;
   const clashes = [...new Set(interference.map(({ arm, part }) => JSON.stringify([arm, part])))].map((key) => {
     const own = interference.filter(({ arm, part }) => JSON.stringify([arm, part]) === key);
-    return `${own[0]?.arm} saves less than ${own[0]?.part} alone on ${list(
-      own.map(({ task }) => task ?? "all tasks together"),
+    return `The arm ${quote(own[0]?.arm)} saves less than ${quote(own[0]?.part)} alone on ${list(
+      own.map(({ task }) => (task === null ? "all tasks together" : quote(task))),
       5,
     )}.`;
   });
@@ -182,11 +110,16 @@ export function viewCampaign(result: CampaignResult): View {
     subtitle: subtitleOf(inputs),
     sections: [
       section("finding", null, [
-        { kind: "finding", text: finding },
+        {
+          kind: "finding",
+          text: sentences(finding, isWorse && "It passes fewer checks."),
+          tone: isWorse ? "bad" : undefined,
+        },
         text(
           best && (qualityInWords(best) || "No quality was recorded, so nothing shows that the saving is safe."),
           ...clashes,
         ),
+        best && keyFigures(best, result.monthlyRuns),
         ...warnings(result.warnings),
       ]),
       section("arms", "Arms", [
@@ -202,7 +135,7 @@ export function viewCampaign(result: CampaignResult): View {
           ["Best task", ({ bestTask }) => onTask(bestTask)],
           ["Mean task", ({ meanTaskSaving }) => percent(meanTaskSaving, 0)],
           ["Worst task", ({ worstTask }) => onTask(worstTask)],
-          ["Input price", breakEvenOf],
+          ["Break-even input price", breakEvenOf],
         ]),
         charts(
           intervalChart(
@@ -211,7 +144,7 @@ export function viewCampaign(result: CampaignResult): View {
             others.map(({ arm, saving, savingInterval }) => ({ name: arm, value: saving, interval: savingInterval })),
           ),
         ),
-        text(...others.map(qualityInWords)),
+        ...others.filter((arm) => arm !== best).map((arm) => text(qualityInWords(arm))),
         note(
           "Tokens and costs are means for one run, with every task weighing the same.",
           others.some((arm) => arm.tasks < 20) &&
@@ -248,7 +181,7 @@ export function viewCampaign(result: CampaignResult): View {
           "Each run's share of checks passed. A difference is called real at p under 0.05, from shuffling the two arms' runs within each task. Too small to tell does not mean equal.",
         ],
         [
-          "Input price",
+          "Break-even",
           "The agent's input price at which the arm and the baseline cost the same, with its four prices scaled together and the helper's held.",
         ],
       ]),

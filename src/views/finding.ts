@@ -2,7 +2,7 @@ import type { Comparison, EvalCost } from "../grading/compare.js";
 import type { Figures } from "../grading/figures.js";
 import { topSlices } from "../grading/top-slices.js";
 import { count, list, plural } from "../words.js";
-import { type Block, type KeyFigure, type Maybe, present, sentences, text } from "./blocks.js";
+import { type Block, figures, type Maybe, sentences, text } from "./blocks.js";
 import { cutoffText, dollars, percent, percentRange, pStatement, UNDEFINED } from "./numbers.js";
 
 export function isAlone({ pairing }: Comparison): boolean {
@@ -88,41 +88,36 @@ function costFinding(cost: EvalCost | null): Maybe<string> {
 
 function keyFigures({ overall, cost }: Comparison): Block {
   const isMeasured = overall.compared > 0;
-  return {
-    kind: "figures",
-    figures: present<KeyFigure>([
-      {
-        label: "Coverage",
-        value: percent(overall.coverage),
-        detail: `${count(overall.handled)} of ${plural(overall.rows, "row")}`,
-      },
-      {
-        label: "Agreement",
-        value: percent(overall.agreement),
-        detail: isMeasured ? `95% interval ${percentRange(overall.agreementInterval)}` : "nothing compared",
-      },
-      {
-        label: "Lenient",
-        value: isMeasured ? count(overall.lenient) : UNDEFINED,
-        detail: "passed what the reference fails",
-        tone: "lenient",
-      },
-      {
-        label: "Strict",
-        value: isMeasured ? count(overall.strict) : UNDEFINED,
-        detail: "failed what the reference passes",
-        tone: "strict",
-      },
-      cost && {
-        label:
-          cost.twoStageBasis === "billed" && cost.allReferenceBasis === "billed"
-            ? "Saving, billed"
-            : "Saving, estimated",
-        value: percent(cost.saving, 0),
-        detail: `${dollars(cost.twoStage)} against ${dollars(cost.allReference)}`,
-      },
-    ]),
-  };
+  return figures(
+    {
+      label: "Coverage",
+      value: percent(overall.coverage),
+      detail: `${count(overall.handled)} of ${plural(overall.rows, "row")}`,
+    },
+    {
+      label: "Agreement",
+      value: percent(overall.agreement),
+      detail: isMeasured ? `95% interval ${percentRange(overall.agreementInterval)}` : "nothing compared",
+    },
+    {
+      label: "Lenient",
+      value: isMeasured ? count(overall.lenient) : UNDEFINED,
+      detail: "passed what the reference fails",
+      tone: "lenient",
+    },
+    {
+      label: "Strict",
+      value: isMeasured ? count(overall.strict) : UNDEFINED,
+      detail: "failed what the reference passes",
+      tone: "strict",
+    },
+    cost && {
+      label:
+        cost.twoStageBasis === "billed" && cost.allReferenceBasis === "billed" ? "Saving, billed" : "Saving, estimated",
+      value: percent(cost.saving, 0),
+      detail: `${dollars(cost.twoStage)} against ${dollars(cost.allReference)}`,
+    },
+  );
 }
 
 /** The opening of a comparison. `subject` names it, where a report has several. */

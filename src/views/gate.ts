@@ -1,12 +1,11 @@
 import type { GatePoint, GateResult, GateVariant, ItemList, ItemScores } from "../agents/gate.js";
-import type { ToolSaving, TrimResult } from "../agents/trim-replay.js";
 import { clears } from "../grading/cutoff.js";
 import { count, plural } from "../words.js";
 import {
   type Block,
   type Chart,
-  type Column,
   charts,
+  figures,
   type Maybe,
   note,
   section,
@@ -16,7 +15,7 @@ import {
   type View,
   warnings,
 } from "./blocks.js";
-import { bands, barChart, chart, percentAxis } from "./chart-parts.js";
+import { bands, chart, percentAxis } from "./chart-parts.js";
 import { methodSection, subtitleOf } from "./method.js";
 import { cutoffText, percent, percentRange, UNDEFINED } from "./numbers.js";
 import { COLOUR, SERIES } from "./palette.js";
@@ -38,6 +37,27 @@ function findingOf({ variant, highestSafeThreshold: safe, needed, neededUnscored
       neededUnscored > 0 && `No threshold keeps the ${count(neededUnscored)} that had no score.`,
     ),
   };
+}
+
+function keyFigures({ at, rows, tasksWithNeeds }: GateVariant): Maybe<Block> {
+  return (
+    at &&
+    figures(
+      { label: "Threshold", value: cutoffText(at.threshold), detail: "kept at or above it" },
+      { label: "Recall", value: percent(at.recall), detail: `95% interval ${percentRange(at.recallInterval)}` },
+      {
+        label: "Tasks complete",
+        value: `${count(at.tasksComplete)} of ${count(tasksWithNeeds)}`,
+        detail: "keep all that they need",
+        tone: at.tasksComplete < tasksWithNeeds ? "bad" : undefined,
+      },
+      {
+        label: at.sizeShare === null ? "Items kept" : "Size kept",
+        value: percent(at.sizeShare ?? at.kept / rows),
+        detail: `${count(at.kept)} of ${plural(rows, "item")}`,
+      },
+    )
+  );
 }
 
 function scoreChart({ charted, at }: GateVariant): Maybe<Chart> {
@@ -82,18 +102,27 @@ function scoreChart({ charted, at }: GateVariant): Maybe<Chart> {
 function recallChart({ points, variants }: GateResult): Chart {
   const hasSize = points.every(({ sizeShare }) => sizeShare !== null);
   const rowsOf = new Map(variants.map(({ variant, rows }) => [variant, rows]));
-  const values = points.map(({ variant, recall, sizeShare, kept }) => ({
+  const placed = ({ variant, recall, sizeShare, kept }: GatePoint): object => ({
     variant,
     recall,
     kept: hasSize ? sizeShare : kept / (rowsOf.get(variant) ?? 1),
-  }));
+  });
+  const chosen = variants.flatMap(({ at }) => (at ? { ...placed(at), label: cutoffText(at.threshold) } : []));
   return chart(
     `Recall against ${hasSize ? "size" : "items"} kept`,
-    "Recall of needed items as the threshold falls and more is kept.",
+    "Recall of needed items as the threshold falls and more is kept. The dot is the threshold in use.",
     {
       height: 190,
-      data: { values: values.reverse() },
-      mark: { type: "line", interpolate: "step-after", strokeWidth: 2, point: points.length < 8 },
+      data: { values: points.map(placed).reverse() },
+      layer: [
+        { mark: { type: "line", interpolate: "step-after", strokeWidth: 2, point: points.length < 8 } },
+        { data: { values: chosen }, mark: { type: "point", filled: true, opacity: 1, size: 70 } },
+        {
+          data: { values: chosen },
+          mark: { type: "text", align: "left", dx: 7, dy: 10 },
+          encoding: { text: { field: "label" } },
+        },
+      ],
       encoding: {
         x: {
           field: "kept",
@@ -125,23 +154,25 @@ function listBlocks(title: string, { count: total, items }: ItemList): Maybe<Blo
 
 function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block>[] {
   const { highestSafeThreshold: safe, margin, leaveOneTaskOut: held, at } = own;
-  const marks = [...USUAL_THRESHOLDS, safe ?? 0, at?.threshold ?? 0].map((mark) =>
-    all.find(({ threshold }) => clears(threshold, mark)),
-  );
+  const marks = [...USUAL_THRESHOLDS, safe ?? 0].map((mark) => all.find(({ threshold }) => clears(threshold, mark)));
+  const shown = [
+    ...all.filter((point) => point.threshold !== at?.threshold && (all.length <= 16 || marks.includes(point))),
+    ...(at ? [at] : []),
+  ].sort((a, b) => a.threshold - b.threshold);
   const room = safe !== null && at && at.threshold !== safe && Number((safe - at.threshold).toPrecision(6));
   return [
     text(
       margin !== null &&
         margin > 0 &&
-        `The highest safe threshold is the lowest needed score itself, so any noise crosses it. Any margin under ${cutoffText(margin)} keeps nothing more.`,
+        `The highest safe threshold is the lowest needed score itself, so any noise crosses it. A margin of under ${cutoffText(margin)} below it is free: it lets nothing else in.`,
       room &&
-        `The threshold of ${cutoffText(at?.threshold ?? null)} is ${cutoffText(Math.abs(room))} ${room > 0 ? "below" : "above"} it.`,
+        `The threshold of ${cutoffText(at?.threshold ?? null)} is ${cutoffText(Math.abs(room))} ${room > 0 ? "below" : "above"} the safe one.`,
       held &&
-        `Chosen without one task and tried on it, that rule keeps every scored needed item in ${held.tasksComplete} of ${plural(held.tasks, "task")} (${count(held.neededKept)} of ${plural(held.needed, "item")}).`,
+        `Chosen on the other tasks and tried on each in turn, the safe threshold keeps every scored needed item in ${held.tasksComplete} of ${plural(held.tasks, "task")} (${count(held.neededKept)} of ${plural(held.needed, "item")}).`,
     ),
     table<GatePoint>(
       "By threshold",
-      all.length <= 16 ? all : all.filter((point) => marks.includes(point)),
+      shown,
       [
         ["Threshold", ({ threshold }) => cutoffText(threshold)],
         ["Needed kept", ({ neededKept }) => `${count(neededKept)} of ${count(own.needed)}`],
@@ -169,6 +200,7 @@ export function viewGate(result: GateResult): View {
     sections: [
       section("finding", null, [
         ...variants.slice(0, 4).map(findingOf),
+        variants.length === 1 && variants[0] && keyFigures(variants[0]),
         table("Variants", variants.length > 1 ? variants : [], [
           ["Variant", ({ variant }) => variant ?? "(none)"],
           ["Highest safe", ({ highestSafeThreshold }) => cutoffText(highestSafeThreshold)],
@@ -203,73 +235,6 @@ export function viewGate(result: GateResult): View {
         ],
         ["Complete", "A task that keeps every needed item in every repetition."],
       ]),
-    ],
-  };
-}
-
-export function viewTrim({ tools, threshold, droppedCritical, inputs, warnings: messages }: TrimResult): View {
-  const variantColumn: Maybe<Column<{ variant: string | null }>> = tools.some(({ variant }) => variant !== null) && [
-    "Variant",
-    ({ variant }) => variant ?? "(none)",
-    "name",
-  ];
-  const findings = tools
-    .filter(({ tool }) => tool === null)
-    .map(
-      ({ variant, saving, calls, criticalDropped }): Block => ({
-        kind: "finding",
-        tone: criticalDropped > 0 ? "bad" : undefined,
-        text: `${variant === null ? "A" : `With ${variant}, a`} threshold of ${cutoffText(threshold)} removes ${percent(saving, 0)} of the characters in ${plural(calls, "payload")}, and drops ${criticalDropped > 0 ? plural(criticalDropped, "critical field") : "no field that was declared critical"}.`,
-      }),
-    );
-  const bars = tools.flatMap(({ tool, variant, saving }) =>
-    tool === null
-      ? []
-      : { name: variant === null ? tool : `${tool}, ${variant}`, value: saving ?? 0, label: percent(saving, 0) },
-  );
-  return {
-    title: "Payload trimming",
-    subtitle: subtitleOf(inputs),
-    sections: [
-      section("finding", null, [...findings, ...warnings(messages)]),
-      section("critical", "Critical fields that were dropped", [
-        table<TrimResult["droppedCritical"][number]>("Dropped critical fields", droppedCritical.slice(0, 50), [
-          ["Task", ({ task }) => task],
-          variantColumn,
-          ["Tool", ({ tool }) => tool, "name"],
-          ["Path", ({ path }) => path, "code"],
-          ["Times", ({ times }) => count(times)],
-        ]),
-      ]),
-      section("tools", "By tool", [
-        table<ToolSaving>(
-          "Saving by tool",
-          tools,
-          [
-            ["Tool", ({ tool }) => tool ?? "All tools"],
-            variantColumn,
-            ["Calls", ({ calls }) => count(calls)],
-            ["Trimmed", ({ trimmed }) => count(trimmed)],
-            ["Too small", ({ small }) => count(small)],
-            ["Marker would cost more", ({ markerCostsMore }) => count(markerCostsMore)],
-            ["Characters", ({ charactersBefore }) => count(charactersBefore)],
-            ["Saving", ({ saving }) => percent(saving)],
-          ],
-          ({ tool }) => tool === null,
-        ),
-        note(
-          "This replays trimPayload itself. A payload that is small, or that its marker would lengthen, passes untouched. The scorer's own cost is not counted: a campaign measures that.",
-        ),
-        charts(
-          barChart(
-            "Saving by tool",
-            "The share of characters removed from each tool's payloads.",
-            percentAxis("Characters removed"),
-            bars.sort((a, b) => b.value - a.value).slice(0, 30),
-          ),
-        ),
-      ]),
-      methodSection(inputs, []),
     ],
   };
 }

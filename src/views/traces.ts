@@ -4,9 +4,11 @@ import { RULES, type TracesResult } from "../agents/traces.js";
 import { sum } from "../stats/counts.js";
 import { count, list, plural } from "../words.js";
 import {
+  type Block,
   type Chart,
   type Column,
   charts,
+  figures,
   type Maybe,
   note,
   type Section,
@@ -17,11 +19,11 @@ import {
   type View,
   warnings,
 } from "./blocks.js";
-import { pricingInWords } from "./campaign.js";
 import { bands, barChart, chart } from "./chart-parts.js";
 import { methodSection, subtitleOf } from "./method.js";
 import { decimal, dollars, percent, whole } from "./numbers.js";
 import { SERIES } from "./palette.js";
+import { pricingInWords } from "./prices.js";
 
 const KINDS = {
   definitions: "Tool definitions",
@@ -170,7 +172,7 @@ function optionsSection({ replays, heldOut, keep, alwaysLoaded, top, pricings, t
         `Discovery keeps ${list(alwaysLoaded) || "only the search tool"} loaded. The first use of any other takes one more turn and ${SEARCH_CALL_TOKENS} tokens, and appends that tool with up to ${top - 1} others of the mean size. It assumes that the search always finds it: recut discovery tests that.`,
     ),
     note(
-      "Code execution is an upper bound: no result enters the context, a run of calls with no user between them becomes its first call, only the session's own tools are read, and the script costs nothing more.",
+      "Code execution is an upper bound: no result enters the context, a run of calls with no user between them becomes its first call, only the session's own tools are read, and the script costs nothing more. Much of what it saves on definitions, pruning or discovery saves with no sandbox.",
     ),
     note(
       "With caching, each turn reads the whole of the one before and writes the rest; nothing is shared between sessions. The model is assumed to act as it did.",
@@ -178,6 +180,32 @@ function optionsSection({ replays, heldOut, keep, alwaysLoaded, top, pricings, t
       scale === null && "For costs, add --model or --price.",
     ),
   ]);
+}
+
+function keyFigures(
+  { share, sessions, toolsUsed, toolsOffered, replays: [recorded] }: TracesResult,
+  total: number,
+): Block {
+  const [cached, uncached] = [recorded?.costWithCaching ?? null, recorded?.costWithoutCaching];
+  return figures(
+    { label: "Input, estimated", value: whole(total / sessions), detail: "tokens a session" },
+    {
+      label: "Definitions",
+      value: share.definitions === null ? "unknown" : percent(share.definitions, 0),
+      detail: "of the input",
+    },
+    { label: "Results", value: percent(share.results, 0), detail: "of the input" },
+    {
+      label: "Tools used",
+      value: count(toolsUsed),
+      detail: toolsOffered === null ? "of an unknown number" : `of ${count(toolsOffered)} offered`,
+    },
+    cached !== null && {
+      label: "Cost, estimated",
+      value: dollars(cached),
+      detail: `in all, with caching; ${dollars(uncached)} without`,
+    },
+  );
 }
 
 export function viewTraces(result: TracesResult): View {
@@ -209,6 +237,7 @@ export function viewTraces(result: TracesResult): View {
           `${plural(result.sessions, "session")} made ${plural(result.toolCalls, "tool call")} in ${plural(result.turns, "turn")}, and sent an estimated ${count(total)} input tokens${share.definitions === null ? ", definitions aside" : `, of which ${percent(share.definitions, 0)} are tool definitions`}.`,
           total > 0 && onResults,
         ),
+        total > 0 && keyFigures(result, total),
         ...warnings(result.warnings),
       ]),
       section("split", "Where the input comes from", [
@@ -262,7 +291,7 @@ export function viewTraces(result: TracesResult): View {
       methodSection(inputs, [
         [
           "Tokens",
-          "Counted with OpenAI's o200k tokenizer, on each text and on each definition as JSON. Providers format both in their own ways, so the truth may differ by a quarter.",
+          "Counted with OpenAI's o200k tokenizer, on each text and on each definition as JSON. Providers format both in their own ways, so the truth may differ by a quarter, and by much more on tiny calls with tools.",
         ],
         [
           "The rules",

@@ -23,7 +23,7 @@ import { viewCampaign } from "./campaign.js";
 import { viewCompare } from "./compare.js";
 import { viewDescribe } from "./describe.js";
 import { viewDiscovery } from "./discovery.js";
-import { viewGate, viewTrim } from "./gate.js";
+import { viewGate } from "./gate.js";
 import { withShortNames } from "./method.js";
 import { viewPlan } from "./plan.js";
 import { viewRequests } from "./requests.js";
@@ -34,6 +34,7 @@ import { viewStudy } from "./study.js";
 import { viewSweep } from "./sweep.js";
 import { viewTally } from "./tally.js";
 import { viewTraces } from "./traces.js";
+import { viewTrim } from "./trim.js";
 
 type AnyResult =
   | DescribeResult

@@ -70,7 +70,7 @@ describe("prices", () => {
       helperPrice: 1,
     });
     expect(result.arms[1]).toMatchObject({ breakEvenInputPrice: null, cheaper: "baseline" });
-    expect(textOf(result)).toMatch(/always/);
+    expect(textOf(result)).toMatch(/always dearer/);
   });
 
   test("the bundled table gives a model's list price, and its date is that of the pinned release", async () => {
@@ -96,7 +96,7 @@ describe("quality", () => {
     const result = await resultOf(runs("a", "plain", [true, true, true]), runs("a", "trim", [false, false, false]));
     expect(result.arms[1].quality).toMatchObject({ difference: -1, distinguishable: false });
     expectNear(result.arms[1].quality.pValue, 0.1, 0.1);
-    expect(textOf(result)).toMatch(/too (small|few)/);
+    expect(textOf(result)).toMatch(/too small to tell from chance with 3 runs/);
   });
 
   test("a collapse on one task is shown, though the other tasks are level", async () => {
