@@ -10,6 +10,9 @@ export interface CampaignRow {
   readonly turns: number | null;
   /** A run with only a pass or a fail has one check. */
   readonly checks: { readonly passed: number; readonly total: number } | null;
+  readonly model: string | null;
+  /** It has an error, or used no tokens. */
+  readonly hasCrashed: boolean;
 }
 
 /** Means for one run, and counts. */

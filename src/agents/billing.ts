@@ -42,7 +42,7 @@ export interface BillingResult extends ResultOf<"billing"> {
 }
 
 /** A call misfits where it is off by more than this, and by more than several times the usual error. */
-const TOLERANCE = 0.01;
+export const TOLERANCE = 0.01;
 /** Past this median error, no one set of rates explains the bills. */
 export const MOST_MEDIAN_ERROR = 0.05;
 const REWEIGHTINGS = 60;
@@ -82,7 +82,7 @@ function solve(lines: readonly number[][], weights: readonly number[]): Fit {
  * Fits relative errors, so that small calls count. Least absolute deviations (by reweighting) find the calls that carry
  * some other charge, and least squares on the rest gives the rates.
  */
-export function ratesOf(model: string, calls: readonly BilledCall[]): { rates: ModelRates; misfits: Misfit[] } {
+function ratesOf(model: string, calls: readonly BilledCall[]): { rates: ModelRates; misfits: Misfit[] } {
   const usable = calls.filter(({ unusable }) => unusable === null);
   const lines = usable.map(({ usage, cost }) => TOKEN_KINDS.map((kind) => usage[kind] / 1e6 / (cost as number)));
   const errorsOf = ({ rates }: Fit): number[] =>
@@ -160,12 +160,25 @@ export function ratesOf(model: string, calls: readonly BilledCall[]): { rates: M
 }
 
 /** Where a model has too few calls to check one against another, the price table can still show a gross misfit. */
-export async function farFromList(model: string, calls: readonly BilledCall[]): Promise<Misfit[]> {
-  const pricing = await listedPricing(model);
-  return calls.flatMap(({ place, usage, cost, unusable }) => {
-    const expected = pricing && unusable === null ? costOfUsage(usage, pricing.rates) : 0;
-    return expected > 0 && (cost ?? 0) > 2 * expected
-      ? { model, place, cost, expected, reason: "billed over twice its tokens' list price" }
-      : [];
-  });
+export async function checkedRatesOf(model: string, calls: readonly BilledCall[]): Promise<ReturnType<typeof ratesOf>> {
+  const fit = ratesOf(model, calls);
+  const pricing = fit.rates.medianRelativeError === null ? await listedPricing(model) : null;
+  if (!pricing) return fit;
+  const listed = ({ usage }: BilledCall): number => costOfUsage(usage, pricing.rates);
+  const isFar = (call: BilledCall): boolean =>
+    call.unusable === null && listed(call) > 0 && (call.cost ?? 0) > 2 * listed(call);
+  const { rates, misfits } = ratesOf(
+    model,
+    calls.filter((call) => !isFar(call)),
+  );
+  const reason = "billed over twice its tokens' list price";
+  return {
+    rates: { ...rates, calls: calls.length },
+    misfits: [
+      ...misfits,
+      ...calls
+        .filter(isFar)
+        .map((call) => ({ model, place: call.place, cost: call.cost, expected: listed(call), reason })),
+    ],
+  };
 }

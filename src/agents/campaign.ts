@@ -5,6 +5,7 @@ import { ratioInterval } from "../stats/bootstrap.js";
 import { type Interval, share, sum } from "../stats/counts.js";
 import { count, list, plural, quote, suggest } from "../words.js";
 import { type CampaignRow, meanTraffic, type Traffic, trafficByArm } from "./arms.js";
+import { onChecks } from "./campaign-cautions.js";
 import type { Pricing } from "./prices.js";
 import { type Quality, qualityOf } from "./quality.js";
 import { BILLINGS, type Billing, type Priced, priced } from "./reprice.js";
@@ -129,6 +130,7 @@ export function campaignOf(
       );
     }
     const pairs = shared.map((task) => [own.get(task) as Traffic, base.get(task) as Traffic] as const);
+    warnings.push(...onChecks(arm, pairs));
     const tasks = pairs.map(
       ([a, b], index): TaskResult => ({
         arm,

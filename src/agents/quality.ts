@@ -1,3 +1,4 @@
+import { mean } from "simple-statistics";
 import { sortedGroups } from "../group-by.js";
 import { ratioInterval } from "../stats/bootstrap.js";
 import { type Interval, sum } from "../stats/counts.js";
@@ -7,6 +8,8 @@ import type { CampaignRow } from "./arms.js";
 /** An arm's share of checks passed, less the baseline's, with tasks weighing the same. */
 export interface Quality {
   readonly difference: number;
+  readonly passRate: number;
+  readonly baselinePassRate: number;
   /** 95%, from resampling tasks: what other tasks might show. */
   readonly interval: Interval | null;
   /** From shuffling the two arms' runs within each task: whether they differ on these tasks. */
@@ -29,6 +32,8 @@ export function qualityOf(rows: readonly CampaignRow[], arm: string, baseline: s
   const pValue = stratifiedPermutationTest(tasks, seed);
   return {
     difference: sum(gaps) / gaps.length,
+    passRate: mean(tasks.map(([own]) => mean([...own]))),
+    baselinePassRate: mean(tasks.map(([, baseline]) => mean([...baseline]))),
     interval: ratioInterval(
       gaps.map((gap) => [gap, 1]),
       seed,

@@ -13,12 +13,15 @@ export interface Recommendation {
   readonly because:
     | "noDefinitions"
     | "namesDiffer"
+    | "alreadySearches"
+    | "noCalls"
     | "fewSessions"
+    | "unsteady"
     | "smallShare"
     | "fewOffered"
     | "sameFew"
     | "longTail"
-    | "searchAddsTokens";
+    | "searchSavesLittle";
   /** What to do about the results. */
   readonly codeExecution: "consider" | "needsSandbox" | "no" | "unknown";
 }
@@ -38,28 +41,43 @@ export interface TracesResult extends ResultOf<"traces">, Audit {
 }
 
 /** Under `fewestSessions`, a tool that one session in ten needs has an even chance or so of going unseen. */
-export const RULES = { smallShare: 0.1, fewTools: 20, rareMisses: 0.1, dominantShare: 0.5, fewestSessions: 7 } as const;
+export const RULES = {
+  smallShare: 0.1,
+  fewTools: 20,
+  rareMisses: 0.1,
+  dominantShare: 0.5,
+  fewestSessions: 7,
+  searchSaving: 0.1,
+} as const;
+
+/** A search takes extra turns and can miss, so it must save enough tokens, and also money where prices are known. */
+function searchPays([recorded, ...others]: readonly Replay[]): boolean {
+  const search = others.find(({ option }) => option === "discovery");
+  return (
+    (search?.saving ?? 0) >= RULES.searchSaving && (search?.costWithCaching ?? 0) <= (recorded?.costWithCaching ?? 0)
+  );
+}
 
 function onDefinitions(
   { share, sessions, toolsOffered, toolsUsed, unusedTools, unofferedTools }: Audit,
   heldOut: TracesResult["heldOut"],
   replays: readonly Replay[],
 ): Pick<Recommendation, "option" | "because"> {
+  const isSteady = !heldOut || heldOut.missed <= RULES.rareMisses * heldOut.sessions;
   function prune(because: Recommendation["because"]): ReturnType<typeof onDefinitions> {
     if (unusedTools.length === 0) return { option: "nothing", because };
-    return sessions < RULES.fewestSessions
-      ? { option: "unknown", because: "fewSessions" }
-      : { option: "prune", because };
+    if (sessions < RULES.fewestSessions) return { option: "unknown", because: "fewSessions" };
+    return isSteady ? { option: "prune", because } : { option: "unknown", because: "unsteady" };
   }
   if (share.definitions === null || toolsOffered === null) return { option: "unknown", because: "noDefinitions" };
+  if (toolsUsed === 0) return { option: "unknown", because: "noCalls" };
   if (unofferedTools.length > toolsUsed / 2) return { option: "unknown", because: "namesDiffer" };
   if (share.definitions < RULES.smallShare) return prune("smallShare");
   if (toolsOffered <= RULES.fewTools) return prune("fewOffered");
-  const isSteady = !heldOut || heldOut.missed <= RULES.rareMisses * heldOut.sessions;
   if (toolsUsed <= RULES.fewTools && isSteady) return prune("sameFew");
-  return replays.some(({ option, saving }) => option === "discovery" && (saving ?? 0) > 0)
+  return searchPays(replays)
     ? { option: "discovery", because: "longTail" }
-    : { option: "nothing", because: "searchAddsTokens" };
+    : { option: "nothing", because: "searchSavesLittle" };
 }
 
 function onResults({ share, toolCalls }: Audit, hasSandbox: boolean): Recommendation["codeExecution"] {
@@ -70,7 +88,11 @@ function onResults({ share, toolCalls }: Audit, hasSandbox: boolean): Recommenda
 
 export function tracesOf(
   sessions: readonly Session[],
-  settings: Omit<ReplaySettings, "alwaysLoaded"> & { readonly always: number; readonly sandbox: boolean },
+  settings: Omit<ReplaySettings, "alwaysLoaded"> & {
+    readonly always: number;
+    readonly sandbox: boolean;
+    readonly deferred: ReadonlySet<string>;
+  },
 ): Omit<TracesResult, keyof ResultOf<string> | "pricings"> {
   const audit = auditOf(sessions);
   const keep = mostUsedTools(audit);
@@ -84,9 +106,14 @@ export function tracesOf(
     return usage ? [rates && costOfUsage(usage, rates)] : [];
   });
   const replays = replaysOf(sessions, audit, { ...settings, alwaysLoaded });
+  const advice =
+    settings.deferred.size > 0
+      ? ({ option: "nothing", because: "alreadySearches" } as const)
+      : onDefinitions(audit, heldOut, replays);
   return {
     ...audit,
-    recommendation: { ...onDefinitions(audit, heldOut, replays), codeExecution: onResults(audit, settings.sandbox) },
+    unofferedTools: audit.unofferedTools.filter((name) => !settings.deferred.has(name)),
+    recommendation: { ...advice, codeExecution: onResults(audit, settings.sandbox) },
     replays,
     keep,
     alwaysLoaded,

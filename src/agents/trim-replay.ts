@@ -1,7 +1,7 @@
 import type { ResultOf } from "../grading/result.js";
 import { sortedGroups } from "../group-by.js";
 import type { Scores } from "../runtime/preload-skills.js";
-import { type Trimmed, type TrimOptions, trimPayload } from "../runtime/trim-payload.js";
+import { leavesOf, matcherOf, type Trimmed, type TrimOptions, trimPayload } from "../runtime/trim-payload.js";
 import { share, sum } from "../stats/counts.js";
 
 export interface PayloadRow {
@@ -26,6 +26,8 @@ export interface ToolSaving {
   readonly charactersBefore: number;
   readonly charactersAfter: number;
   readonly saving: number | null;
+  /** The fields that a critical path matches. */
+  readonly criticalFields: number;
   readonly criticalDropped: number;
 }
 
@@ -51,7 +53,9 @@ export function replayTrimming(
       trimPayload(row.payload, row.scores, { ...options, critical: row.critical, ...more });
     const result = trim({});
     const { outcome } = result.outcome === "small" ? trim({ minCharacters: 0 }) : result;
-    return { ...row, ...result, wouldGrow: outcome === "markerCostsMore" };
+    const isCritical = matcherOf(row.critical);
+    const criticalFields = leavesOf(row.payload).filter(({ path }) => isCritical(path)).length;
+    return { ...row, ...result, criticalFields, wouldGrow: outcome === "markerCostsMore" };
   });
   function savingOf(variant: string | null, tool: string | null, calls: typeof replayed): ToolSaving {
     const total = (value: (call: (typeof calls)[number]) => number | boolean): number =>
@@ -70,6 +74,7 @@ export function replayTrimming(
       charactersBefore,
       charactersAfter,
       saving: share(charactersBefore - charactersAfter, charactersBefore),
+      criticalFields: total((call) => call.criticalFields),
       criticalDropped: total(({ droppedCritical }) => droppedCritical.length),
     };
   }

@@ -8,7 +8,7 @@ import { addCommand } from "./help.js";
 import { EXIT, jsonText, withOutputFlags } from "./output.js";
 
 function report(analysis: string, facts: object, sentence: string, json: boolean | undefined): void {
-  process.stdout.write(json ? jsonText({ formatVersion: FORMAT_VERSION, analysis, ...facts, warnings: [] }) : sentence);
+  process.stdout.write(json ? jsonText({ formatVersion: FORMAT_VERSION, analysis, warnings: [], ...facts }) : sentence);
 }
 
 export function addNotebookCommands(program: Command): void {
@@ -31,10 +31,12 @@ export function addNotebookCommands(program: Command): void {
     .option("--write", "save the outputs, and any --set, in the notebook itself")
     .action(async (file: string, flags: NotebookOptions & { json?: boolean }) => {
       const { runNotebook } = await import("../notebook/run-notebook.js");
-      const { failure, written } = await runNotebook(file, flags);
+      const { failure, written, warnings } = await runNotebook(file, flags);
       const outcome =
         written.length > 0 ? `Wrote ${written.join(" and ")}.` : "Add --html FILE or --write to keep the outputs.";
-      report("notebook", { failure, written }, failure ? "" : `Every cell ran. ${plainText(outcome)}\n`, flags.json);
+      const lines = [`Every cell ran. ${outcome}`, ...warnings.map((warning) => `Warning: ${warning}`)];
+      const sentence = failure ? "" : `${lines.map(plainText).join("\n")}\n`;
+      report("notebook", { failure, written, warnings }, sentence, flags.json);
       if (!failure) return;
       const reason = failure.reason.split("\n").slice(0, 20).map(plainText).join("\n  ");
       process.stderr.write(

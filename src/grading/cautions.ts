@@ -3,6 +3,7 @@ import { count, list, plural, quote } from "../words.js";
 import { auditsOf } from "./audits.js";
 import type { Funnel } from "./funnel.js";
 import type { Ledger } from "./ledger.js";
+import { pricedAsEscalated } from "./pricing.js";
 import { entriesOf, type Prices } from "./settings.js";
 import { categoryOf, countRows, isCheckable, type Tally } from "./tally.js";
 
@@ -115,10 +116,18 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): string[] {
     const where = names.length < ledger.categories.length ? ` (for ${list(names, 5)})` : "";
     return [`--price ${stage}=DOLLARS${where}`];
   });
-  if (missing.length === 0)
-    return hasPrices && hasBills
-      ? ["Recorded costs come first: the prices given apply only to calls without one."]
-      : [];
+  if (missing.length === 0) {
+    const guessed = pricedAsEscalated(tally, ledger.slices, prices);
+    const onGuess =
+      `The reference's price for ${plural(guessed, "kept row")} is taken from the rows that it graded. Those are the hard ones, ` +
+      "and if they cost more, the saving is overstated. Add --price reference=DOLLARS, or run audits.";
+    return [
+      ...(hasPrices && hasBills
+        ? ["Recorded costs come first: the prices given apply only to calls without one."]
+        : []),
+      ...(guessed > 0 ? [onGuess] : []),
+    ];
+  }
   const message = `The cost needs a price for every call that has no recorded cost. Add ${list(missing)}.`;
   if (hasPrices) throw new InputError(message);
   return hasBills ? [message] : [];

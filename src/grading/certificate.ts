@@ -42,6 +42,8 @@ export interface Certificate extends CutoffChoice, Claim {
   readonly moreRowsAtBest: number | null;
   /** The slice's categories whose own agreement is under the target at the cutoff. */
   readonly underTarget: readonly string[];
+  /** Those with no row to test. The cutoff is not certified for them. */
+  readonly untested: readonly string[];
 }
 
 export const MOST_DELTA = 0.25;
@@ -87,6 +89,15 @@ function categoriesUnder(cells: Tally, cutoff: number, target: number): string[]
   return counts.size > 1 ? under.map(([category]) => category).sort(byText) : [];
 }
 
+function categoriesUntested(cells: Tally): string[] {
+  const [all, tested] = [new Set<string>(), new Set<string>()];
+  for (const cell of cells) {
+    if (cell.step !== "onlyReference" || cell.category !== null) all.add(categoryOf(cell));
+    if (isCheckable(cell) && cell.probability !== null) tested.add(categoryOf(cell));
+  }
+  return [...all].filter((category) => !tested.has(category)).sort(byText);
+}
+
 export function certificateOf(category: string | null, cells: Tally, ledger: Ledger, claim: Claim): Certificate {
   function choiceAt(cutoff: number | null): CutoffChoice {
     const figures = cutoff === null ? null : figuresOf(ledger.accountAt(cells, cutoff));
@@ -106,6 +117,7 @@ export function certificateOf(category: string | null, cells: Tally, ledger: Led
     moreRows: cutoff === null ? moreRowsToCertify(levels, claim, "same") : null,
     moreRowsAtBest: cutoff === null ? moreRowsToCertify(levels, claim, "none") : null,
     underTarget: cutoff === null ? [] : categoriesUnder(tallyFor(cells, [cutoff]), cutoff, claim.target),
+    untested: cutoff === null ? [] : categoriesUntested(cells),
   };
 }
 

@@ -1,4 +1,5 @@
 import { InputError } from "../input-error.js";
+import { onNearSpellings } from "../near-spellings.js";
 import { count, list, plural, quote } from "../words.js";
 import { idOf, type Pair, type Runs } from "./join.js";
 import { haveSameVerdicts } from "./row-table.js";
@@ -85,23 +86,6 @@ function onRows({ reference, candidate, repeat }: Runs, oddities: Oddities): str
   return warnings;
 }
 
-function onCategories(tally: Tally): string[] {
-  const spellings = new Map<string, string[]>();
-  for (const name of categoriesOf(tally)) {
-    const bare = name
-      .normalize("NFKC")
-      .toLowerCase()
-      .replace(/[\s\p{Pd}_'’‘"“”]/gu, "");
-    spellings.set(bare, [...(spellings.get(bare) ?? []), name]);
-  }
-  return [...spellings.values()]
-    .filter((names) => names.length > 1)
-    .map(
-      (names) =>
-        `The categories ${list(names.map(quote))} differ only in case, spacing or punctuation, and are kept apart.`,
-    );
-}
-
 function onRoles({ reference, candidate, repeat }: Runs, oddities: Oddities): string[] {
   const warnings: string[] = [];
   if (reference?.input.role !== "reference") return warnings;
@@ -138,5 +122,5 @@ function onRoles({ reference, candidate, repeat }: Runs, oddities: Oddities): st
 }
 
 export function warningsOn(runs: Runs, tally: Tally, oddities: Oddities): string[] {
-  return [...onRows(runs, oddities), ...onCategories(tally), ...onRoles(runs, oddities)];
+  return [...onRows(runs, oddities), ...onNearSpellings("categories", categoriesOf(tally)), ...onRoles(runs, oddities)];
 }

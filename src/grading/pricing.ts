@@ -1,7 +1,7 @@
 import { InputError } from "../input-error.js";
 import { quote } from "../words.js";
 import { byCategory, entriesOf, type Prices, requireKnownOptions, type Slices } from "./settings.js";
-import { type Cell, categoryOf, PICODOLLARS, type Tally } from "./tally.js";
+import { type Cell, categoryOf, countRows, PICODOLLARS, type Tally } from "./tally.js";
 
 /** What all of a cell's rows cost, in picodollars. Null where neither a bill nor a price says. */
 export interface CellCosts {
@@ -13,30 +13,50 @@ export interface CellCosts {
 
 export type Pricing = (cell: Cell) => CellCosts;
 
-/** The price of a call that has no bill: the user's, else the category's mean bill, else all rows' mean bill. */
-function unitPrices(
-  tally: Tally,
-  given: ReadonlyMap<string, number>,
-  billOf: (cell: Cell) => number | null,
-): (cell: Cell) => number | null {
-  const overall = { total: 0, rows: 0 };
-  const billed = new Map<string, typeof overall>();
+type BillOf = (cell: Cell) => number | null;
+
+/** The mean bill of one row, by category, and under null for all. */
+function meanBills(tally: Tally, billOf: BillOf): Map<string | null, number> {
+  const billed = new Map<string | null, { total: number; rows: number }>();
   for (const cell of tally) {
     const bill = billOf(cell);
     if (bill === null) continue;
-    const own = billed.get(categoryOf(cell)) ?? { total: 0, rows: 0 };
-    billed.set(categoryOf(cell), own);
-    for (const sums of [own, overall]) {
+    for (const key of [categoryOf(cell), null]) {
+      const sums = billed.get(key) ?? { total: 0, rows: 0 };
+      billed.set(key, sums);
       sums.total += bill;
       sums.rows += cell.rows;
     }
   }
+  return new Map([...billed].map(([key, { total, rows }]) => [key, Math.round(total / rows)]));
+}
+
+/**
+ * The price of a call that has no bill: the user's, else the category's mean bill, else all rows' mean bill. Escalated
+ * rows are the hard ones and may cost more, so a kept row goes by its category's audits where there are any.
+ */
+function unitPrices(tally: Tally, given: ReadonlyMap<string, number>, billOf: BillOf): BillOf {
+  const means = meanBills(tally, billOf);
+  const audited = meanBills(tally, (cell) => (cell.audit === null ? null : billOf(cell)));
   return (cell) => {
-    const price = given.get(categoryOf(cell));
+    const category = categoryOf(cell);
+    const price = given.get(category);
     if (price !== undefined) return Math.round(price * PICODOLLARS) * cell.rows;
-    const { total, rows } = billed.get(categoryOf(cell)) ?? overall;
-    return rows === 0 ? null : Math.round(total / rows) * cell.rows;
+    const mean =
+      (cell.decidedBy === "reference" ? undefined : audited.get(category)) ?? means.get(category) ?? means.get(null);
+    return mean === undefined ? null : mean * cell.rows;
   };
+}
+
+/** How many kept rows have nothing but the bills of escalated rows to say what the reference would have cost. */
+export function pricedAsEscalated(tally: Tally, slices: Slices, prices: Prices): number {
+  const isBilled = (cell: Cell): boolean => (cell.referenceBill ?? cell.combinedBill) !== null;
+  if (!tally.some(isBilled) || tally.some(({ baselineBill }) => baselineBill !== null)) return 0;
+  const priced = new Set([
+    ...byCategory(slices, prices.reference, "price").keys(),
+    ...tally.filter((cell) => cell.audit !== null && isBilled(cell)).map(categoryOf),
+  ]);
+  return countRows(tally, (cell) => cell.decidedBy === "first" && !isBilled(cell) && !priced.has(categoryOf(cell)));
 }
 
 /** A recorded bill always comes before a price. */

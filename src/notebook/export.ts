@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { pageHtml } from "../render/html.js";
-import { escapeHtml } from "../render/html-blocks.js";
+import { blockHtml, escapeHtml } from "../render/html-blocks.js";
 import { STYLE } from "../render/style.js";
 import { withInlineCharts } from "./chart-image.js";
 import { joinLines, type Notebook, type NotebookCell, type Output } from "./notebook.js";
@@ -21,19 +21,24 @@ function outputHtml(output: Output): string {
 function cellHtml({ cell_type, source, metadata, outputs = [] }: NotebookCell, index: number): string {
   if (cell_type === "markdown") return markdown.render(joinLines(source));
   if (cell_type !== "code") return "";
-  const label = metadata?.tags?.includes("parameters") ? "Inputs" : "Code";
-  const code = `<details><summary>${label}</summary><pre><code>${escapeHtml(joinLines(source))}</code></pre></details>`;
+  const opening = metadata?.tags?.includes("parameters") ? "<details open><summary>Inputs" : "<details><summary>Code";
+  const code = `${opening}</summary><pre><code>${escapeHtml(joinLines(source))}</code></pre></details>`;
   return `${code}\n<div class="output">${withInlineCharts(outputs.map(outputHtml).join("\n"), `cell-${index}`)}</div>`;
 }
 
-/** An executed notebook as one page in the reports' style, with its code folded. */
-export function notebookHtml({ cells }: Notebook, name: string): string {
+function warningHtml(text: string): string {
+  return blockHtml({ kind: "warning", text }, () => "");
+}
+
+/** An executed notebook as one page in the reports' style, with its inputs shown and its code folded. */
+export function notebookHtml({ cells }: Notebook, name: string, warnings: readonly string[]): string {
   const prose = cells.filter((cell) => cell.cell_type === "markdown").map(({ source }) => joinLines(source));
-  return pageHtml(/^# (.+)/m.exec(prose.join("\n"))?.[1] ?? name, cells.map(cellHtml).join("\n"));
+  const parts = cells.map(cellHtml).toSpliced(1, 0, ...warnings.map(warningHtml));
+  return pageHtml(/^# (.+)/m.exec(prose.join("\n"))?.[1] ?? name, parts.join("\n"));
 }
 
 /** The prose as it is, the code indented, and the outputs as the HTML that Markdown allows. */
-export function notebookMarkdown({ cells }: Notebook): string {
+export function notebookMarkdown({ cells }: Notebook, warnings: readonly string[]): string {
   const parts = cells.flatMap(({ cell_type, source, outputs = [] }) =>
     cell_type === "code"
       ? [
@@ -42,5 +47,5 @@ export function notebookMarkdown({ cells }: Notebook): string {
         ]
       : joinLines(source),
   );
-  return `${parts.join("\n\n")}\n`;
+  return `${[...warnings.map(warningHtml), ...parts].join("\n\n")}\n`;
 }

@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import JSON5 from "json5";
 import type * as TypeScript from "typescript";
 import { InputError } from "../input-error.js";
-import { quote, suggest } from "../words.js";
+import { list, quote, shorten, suggest } from "../words.js";
 import { requireAsTslab } from "./kernel.js";
 import { joinLines, type Notebook, splitLines } from "./notebook.js";
 
@@ -46,13 +46,15 @@ function valueFor({ name, text }: Parameter, given: string, folder: string): unk
   return isPath && given !== "" && !isAbsolute(given) ? relative(folder, given).split(sep).join("/") : given;
 }
 
+const EMPTY = /^(null|false|""|\{\}|\[\])$/;
+
 /** Replaces values in the cell that is tagged `parameters` or, with none, the first code cell. Nothing given is run as code. */
 export function withParameters(
   notebook: Notebook,
   settings: Readonly<Record<string, string>>,
   folder: string,
-): Notebook {
-  if (Object.keys(settings).length === 0) return notebook;
+): { notebook: Notebook; warnings: string[] } {
+  if (Object.keys(settings).length === 0) return { notebook, warnings: [] };
   const code = notebook.cells.filter((cell) => cell.cell_type === "code");
   const inputs = code.find(({ metadata }) => metadata?.tags?.includes("parameters")) ?? code[0];
   let source = joinLines(inputs?.source ?? "");
@@ -61,12 +63,20 @@ export function withParameters(
   const unknown = Object.keys(settings).find((name) => !names.includes(name));
   if (unknown !== undefined)
     throw new InputError(`The notebook's inputs cell has no ${quote(unknown)}. ${suggest(unknown, names)}`);
+  const untouched = parameters
+    .map(({ name, start, end }) => ({ name, value: source.slice(start, end) }))
+    .filter(({ name, value }) => !Object.hasOwn(settings, name) && !EMPTY.test(value))
+    .map(({ name, value }) => `${name} = ${shorten(value, 60)}`);
   for (const parameter of parameters.reverse().filter(({ name }) => Object.hasOwn(settings, name))) {
     const value = JSON5.stringify(valueFor(parameter, settings[parameter.name] as string, folder), { quote: '"' });
     source = source.slice(0, parameter.start) + value + source.slice(parameter.end);
   }
+  const cells = notebook.cells.map((cell) => (cell === inputs ? { ...cell, source: splitLines(source) } : cell));
   return {
-    ...notebook,
-    cells: notebook.cells.map((cell) => (cell === inputs ? { ...cell, source: splitLines(source) } : cell)),
+    notebook: { ...notebook, cells },
+    warnings:
+      untouched.length > 0
+        ? [`These inputs were not set, and keep the notebook's own values: ${list(untouched)}.`]
+        : [],
   };
 }

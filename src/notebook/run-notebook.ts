@@ -41,17 +41,17 @@ async function readNotebook(path: string): Promise<Notebook> {
 export async function runNotebook(
   path: string,
   options: NotebookOptions,
-): Promise<{ failure: CellFailure | null; written: string[] }> {
+): Promise<{ failure: CellFailure | null; written: string[]; warnings: string[] }> {
   if (!(options.timeout > 0 && options.timeout <= LONGEST_TIMEOUT)) {
     throw new InputError(`--timeout is ${options.timeout}; expected seconds, up to ${LONGEST_TIMEOUT}.`);
   }
-  const given = withParameters(await readNotebook(path), options.set ?? {}, dirname(path));
+  const { notebook: given, warnings } = withParameters(await readNotebook(path), options.set ?? {}, dirname(path));
   const { notebook, failure } = await executeNotebook(given, dirname(path), options.timeout);
-  if (failure) return { failure, written: [] };
+  if (failure) return { failure, written: [], warnings };
   const files: [string, string][] = [];
   if (options.write) files.push([path, notebookText(notebook)]);
-  if (options.html !== undefined) files.push([options.html, notebookHtml(notebook, basename(path))]);
-  if (options.markdown !== undefined) files.push([options.markdown, notebookMarkdown(notebook)]);
+  if (options.html !== undefined) files.push([options.html, notebookHtml(notebook, basename(path), warnings)]);
+  if (options.markdown !== undefined) files.push([options.markdown, notebookMarkdown(notebook, warnings)]);
   await writeFiles(files, options.write ? [] : [path]);
-  return { failure, written: files.map(([name]) => name) };
+  return { failure, written: files.map(([name]) => name), warnings };
 }

@@ -1,6 +1,7 @@
 import type { CampaignRow } from "../agents/arms.js";
-import { type BilledCall, type BillingResult, farFromList, ratesOf } from "../agents/billing.js";
+import { type BilledCall, type BillingResult, checkedRatesOf } from "../agents/billing.js";
 import { type CampaignResult, campaignOf } from "../agents/campaign.js";
+import { onRuns } from "../agents/campaign-cautions.js";
 import { givenPricing, requirePricing } from "../agents/prices.js";
 import { inputTokensOf, type Rates, totalUsage } from "../agents/usage.js";
 import { FORMAT_VERSION } from "../grading/result.js";
@@ -14,7 +15,7 @@ import { yesOrNo } from "./labels.js";
 import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "./read-fields.js";
 import type { Source } from "./records.js";
 import { isUsageColumn, ONE_HOUR_WARNING, type ReadUsage, usageOf } from "./usage.js";
-import { amountOf, countOf, isMissing, toNumber, unwrapped } from "./values.js";
+import { amountOf, countOf, isError, isMissing, nameOf, toNumber, unwrapped } from "./values.js";
 
 export interface CampaignOptions extends FieldOptions {
   readonly baseline: string;
@@ -30,6 +31,8 @@ export interface CampaignOptions extends FieldOptions {
   /** For resampling: 1 by default. */
   readonly seed?: number | undefined;
 }
+
+const RUN_FIELDS = ["task", "arm", "usage", "helperTokens", "turns", "passed", "checks", "model", "error"] as const;
 
 function usageIn(fields: Fields<"usage">): ReadUsage {
   const columns =
@@ -74,8 +77,11 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
   const listed = await Promise.all([models].flat().map(requirePricing));
   const rows: CampaignRow[] = [];
   const cautions = new Set<string>();
-  function take(fields: Fields<"task" | "arm" | "usage" | "helperTokens" | "turns" | "passed" | "checks">): void {
+  const leftOut: { arm: string }[] = [];
+  function take(fields: Fields<(typeof RUN_FIELDS)[number]>): void {
     const [task, arm] = [fields.name("task"), fields.name("arm")];
+    const [checks, hasError] = [checksOf(fields.get("passed"), fields.get("checks")), isError(fields.get("error"))];
+    if (hasError && !checks?.total) return void leftOut.push({ arm });
     const { usage, overlap, hasOneHourWrites } = usageIn(fields);
     if (hasOneHourWrites) cautions.add(ONE_HOUR_WARNING);
     if (overlap)
@@ -86,15 +92,14 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
       countOf(fields.get("helperTokens"), "helperTokens") ?? 0,
       amountOf(fields.get("turns"), "turns"),
     ];
-    rows.push({ task, arm, usage, helperTokens, turns, checks: checksOf(fields.get("passed"), fields.get("checks")) });
+    const hasCrashed = hasError || inputTokensOf(usage) + usage.output + helperTokens === 0;
+    const model = typeof fields.get("model") === "string" ? nameOf(fields.get("model"), "model") : null;
+    if (hasCrashed && !checks?.total) leftOut.push({ arm });
+    else rows.push({ task, arm, usage, helperTokens, turns, checks, model, hasCrashed });
   }
-  const read = await readFields(
-    source,
-    ["task", "arm", "usage", "helperTokens", "turns", "passed", "checks"],
-    options,
-    take,
-    isUsageColumn,
-  );
+  const read = await readFields(source, RUN_FIELDS, options, take, isUsageColumn);
+  if (leftOut.some(({ arm }) => arm === String(baseline)) && !rows.some(({ arm }) => arm === String(baseline)))
+    throw new InputError(`Every run of ${quote(baseline)} has an error or no tokens, so there is no baseline.`);
   if (helperPrice === undefined && rows.some(({ helperTokens }) => helperTokens > 0)) {
     throw new InputError(
       "The runs used helper tokens, which are part of the bill. Give their price in dollars a million: --helper-price 0.042, or 0.",
@@ -123,7 +128,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     analysis: "campaign",
     ...result,
     inputs: [read.input],
-    warnings: [...read.warnings, ...unused, ...cautions, ...result.warnings],
+    warnings: [...read.warnings, ...unused, ...cautions, ...onRuns(rows, leftOut), ...result.warnings],
   };
 }
 
@@ -157,22 +162,19 @@ export async function billing(source: Source, options: FieldOptions = {}): Promi
   );
   if (calls.every(({ cost }) => cost === null))
     throw new InputError(`${input.name} has no bills. Put them in usage.cost or cost, or add --field cost=COLUMN.`);
-  const fitted = sortedGroups(calls, ({ model }) => model).map(([model, own]) => {
-    const placed = own.map((call) => ({ ...call, place: placeOf(call.place) }));
-    return { ...ratesOf(model, placed), own: placed };
-  });
+  const fitted = await Promise.all(
+    sortedGroups(calls, ({ model }) => model).map(([model, own]) =>
+      checkedRatesOf(
+        model,
+        own.map((call) => ({ ...call, place: placeOf(call.place) })),
+      ),
+    ),
+  );
   return {
     formatVersion: FORMAT_VERSION,
     analysis: "billing",
     models: fitted.map(({ rates }) => rates),
-    misfits: (
-      await Promise.all(
-        fitted.map(async ({ rates, misfits, own }) => [
-          ...misfits,
-          ...(rates.medianRelativeError === null ? await farFromList(rates.model, own) : []),
-        ]),
-      )
-    ).flat(),
+    misfits: fitted.flatMap(({ misfits }) => misfits),
     inputs: [input],
     warnings,
   };

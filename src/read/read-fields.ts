@@ -1,6 +1,7 @@
 import type { InputInfo } from "../grading/row.js";
 import { placeIn } from "../grading/run.js";
 import { InputError } from "../input-error.js";
+import { onNearSpellings } from "../near-spellings.js";
 import { quote, suggest } from "../words.js";
 import { FieldFinder, listColumns } from "./field-finder.js";
 import { RecordError } from "./format.js";
@@ -35,6 +36,10 @@ export interface FieldsRead {
   placeOf(place: number): string;
 }
 
+/** The fields that rows are grouped by, so that a second spelling would split a group. */
+const GROUPING = ["task", "arm", "item", "tool", "model"];
+const MOST_SPELLINGS = 2000;
+
 /** Reads any format into named fields, for the analyses whose rows are not gradings. */
 export async function readFields<const Name extends string>(
   source: Source,
@@ -49,6 +54,7 @@ export async function readFields<const Name extends string>(
   const finder = new FieldFinder(
     names.map((name) => ({ name, path: given.get(looseName(name))?.path, byName: !given.has(looseName(name)) })),
   );
+  const spellings = new Map(GROUPING.map((field) => [field, new Set<string>()]));
   let values: readonly unknown[] = [];
   const get = (name: Name): unknown => values[names.indexOf(name)];
   function require(name: Name): unknown {
@@ -58,6 +64,8 @@ export async function readFields<const Name extends string>(
   function name(field: Name): string {
     const text = nameOf(require(field), field);
     if (text === null) throw new RecordError(`the ${field} is empty. Give the row one, or delete it.`);
+    const seen = spellings.get(field);
+    if (seen && seen.size < MOST_SPELLINGS) seen.add(text);
     return text;
   }
   const { format, sha256, rows, warnings, ...where } = await readRecords(source, "input", options, {
@@ -77,7 +85,7 @@ export async function readFields<const Name extends string>(
     );
   return {
     input: { role: "input", name: where.name, format, sha256, rows, fields: finder.found, instruments: [] },
-    warnings,
+    warnings: [...warnings, ...[...spellings].flatMap(([field, seen]) => onNearSpellings(`${field}s`, seen))],
     placeOf: (place) => placeIn(where, place),
   };
 }

@@ -1,5 +1,5 @@
 import type { Unit } from "../grading/run.js";
-import { quote } from "../words.js";
+import { plural, quote } from "../words.js";
 import { errorAt, type RecordSink } from "./format.js";
 
 /** How far down a header may stand, under titles and notes. */
@@ -51,7 +51,7 @@ export function tableRows(
         name,
         unit,
         place,
-        `${quote(cells.join(","))} has ${cells.length} cells under a header of ${width}. ${remedy}`,
+        `${quote(cells.join(","))} has ${plural(cells.length, "cell")} under a header of ${width}. ${remedy}`,
       );
     }
     const record: Record<string, unknown> = {};

@@ -1,4 +1,4 @@
-import { type BillingResult, MOST_MEDIAN_ERROR, type ModelRates } from "../agents/billing.js";
+import { type BillingResult, MOST_MEDIAN_ERROR, type ModelRates, TOLERANCE } from "../agents/billing.js";
 import type { TokenKind } from "../agents/usage.js";
 import { sum } from "../stats/counts.js";
 import { count, list, plural } from "../words.js";
@@ -11,13 +11,21 @@ const MOST_MISFITS = 40;
 export function viewBilling({ models, misfits, inputs, warnings: messages }: BillingResult): View {
   const checked = models.filter(
     ({ medianRelativeError, rates }) =>
-      medianRelativeError !== null && Object.values(rates).some((rate) => rate !== null),
+      medianRelativeError !== null &&
+      medianRelativeError <= TOLERANCE &&
+      Object.values(rates).some((rate) => rate !== null),
   );
   const rate = (label: string, kind: TokenKind): Column<ModelRates> => [
     label,
     ({ rates, unchecked }) => `${rateText(rates[kind])}${unchecked.includes(kind) ? "?" : ""}`,
   ];
   const unexplained = models.filter(({ medianRelativeError }) => (medianRelativeError ?? 0) > MOST_MEDIAN_ERROR);
+  const rough = models.filter((own) => (own.medianRelativeError ?? 0) > TOLERANCE && !unexplained.includes(own));
+  const namesOf = (some: readonly ModelRates[]): string =>
+    list(
+      some.map(({ model }) => model),
+      4,
+    );
   return {
     title: "Rates from bills",
     subtitle: subtitleOf(inputs),
@@ -25,14 +33,13 @@ export function viewBilling({ models, misfits, inputs, warnings: messages }: Bil
       section("finding", null, [
         {
           kind: "finding",
-          text: `From ${plural(sum(models.map(({ calls }) => calls)), "call")}, rates are recovered and checked for ${count(checked.length)} of ${plural(models.length, "model")}. ${misfits.length > 0 ? `${plural(misfits.length, "call")} ${misfits.length === 1 ? "does" : "do"} not fit, or cannot be used.` : "No call contradicts them."}`,
+          text: `From ${plural(sum(models.map(({ calls }) => calls)), "call")}, rates are recovered and checked for ${count(checked.length)} of ${plural(models.length, "model")}. ${misfits.length > 0 ? `${plural(misfits.length, "call")} ${misfits.length === 1 ? "does" : "do"} not fit, or cannot be used.` : rough.length + unexplained.length > 0 ? "" : "No call contradicts them."}`.trim(),
         },
         text(
           unexplained.length > 0 &&
-            `No one set of rates explains the bills of ${list(
-              unexplained.map(({ model }) => model),
-              4,
-            )}. A price may have changed, or the calls went to several providers.`,
+            `No one set of rates explains the bills of ${namesOf(unexplained)}. A price may have changed, or the calls went to several providers.`,
+          rough.length > 0 &&
+            `The rates of ${namesOf(rough)} are only rough, since most bills miss them by over 1%. The bills may be rounded, or mix two prices.`,
         ),
         ...warnings(messages),
         table<ModelRates>("Dollars a million tokens", models, [

@@ -20,26 +20,32 @@ import {
 } from "./blocks.js";
 import { intervalChart } from "./chart-parts.js";
 import { methodSection, subtitleOf } from "./method.js";
-import { decimal, dollars, percent, points, pStatement, UNDEFINED, whole } from "./numbers.js";
+import { decimal, dollars, percent, pStatement, UNDEFINED, whole } from "./numbers.js";
 import { breakEvenOf, pricesSection } from "./prices.js";
 
 const MOST_TASK_ROWS = 80;
 
 function qualityInWords({ arm, quality, checkedRuns }: ArmResult): Maybe<string> {
   if (!quality) return null;
-  const gap = `${points(quality.difference)} points of checks passed (${pStatement(quality)})`;
+  const rates = `${quote(arm)} passes ${percent(quality.passRate)} of checks against the baseline's ${percent(quality.baselinePassRate)} (${pStatement(quality)})`;
   if (!quality.distinguishable)
-    return `In quality, ${quote(arm)} differs by ${gap}, which is too small to tell from chance with ${plural(checkedRuns, "run")}.`;
+    return `The arm ${rates}. With ${plural(checkedRuns, "run")}, no difference can be told from chance, nor ruled out.`;
   const isGeneral = quality.interval !== null && quality.interval[0] * quality.interval[1] > 0;
-  return `In quality, ${quote(arm)} is ${quality.difference < 0 ? "worse" : "better"} than the baseline, by ${gap}${isGeneral ? "" : ", on these tasks if not on others"}.`;
+  return `The arm ${rates}, so it is ${quality.difference < 0 ? "worse" : "better"}${isGeneral ? "" : ", on these tasks if not on others"}.`;
 }
 
-/** Arms are ranked on the tasks that all of them have, where there are any. */
+function isWorse({ quality }: ArmResult): boolean {
+  return quality?.distinguishable === true && quality.difference < 0;
+}
+
+/** The cheapest arm that is not shown to be worse. Arms are ranked on the tasks that all of them have, where there are any. */
 function bestArmOf({ arms: [, ...others], tasks }: CampaignResult): ArmResult | undefined {
   const common = sortedGroups(tasks, ({ task }) => task).filter(([, own]) => own.length > others.length);
   const costOf = ({ arm }: ArmResult): number =>
     sum(common.map(([, own]) => own.find((result) => result.arm === arm)?.meanCost ?? 0));
-  return others.toSorted((a, b) => costOf(a) - costOf(b) || b.tasks - a.tasks)[0];
+  return others.toSorted(
+    (a, b) => Number(isWorse(a)) - Number(isWorse(b)) || costOf(a) - costOf(b) || b.tasks - a.tasks,
+  )[0];
 }
 
 function trafficColumns(rows: readonly (Traffic & Priced)[]): Maybe<Column<Traffic & Priced>>[] {
@@ -69,7 +75,7 @@ function keyFigures(arm: ArmResult, monthlyRuns: number | null): Block {
   return figures(
     {
       label: "Saving",
-      value: percent(saving, 0),
+      value: percent(saving),
       detail: savingInterval ? `95% interval ${range(arm)}` : "on one task",
     },
     { label: "A run", value: dollars(meanCost, baselineCost), detail: `against ${dollars(baselineCost)}` },
@@ -93,10 +99,10 @@ export function viewCampaign(result: CampaignResult): View {
   const { arms, baseline, tasks, interference, pricings, inputs } = result;
   const others = arms.slice(1);
   const best = bestArmOf(result);
-  const isWorse = best?.quality?.distinguishable && best.quality.difference < 0;
+  const rest = others.filter((arm) => arm !== best);
   const onTask = (own: ArmResult["bestTask"]): string => (own ? `${percent(own.saving, 0)}, ${own.task}` : UNDEFINED);
   const finding = best
-    ? `At ${pricings[0]?.model}${pricings[0]?.date ? " prices" : ""}, ${quote(best.arm)} costs ${dollars(best.meanCost, best.baselineCost)} a run against ${dollars(best.baselineCost)} for ${quote(baseline)}, ${(best.saving ?? 0) < 0 ? `which is ${percent(-(best.saving ?? 0), 0)} more` : `a saving of ${percent(best.saving, 0)}`} over ${plural(best.tasks, "task")}${best.savingInterval ? ` (95% interval of the saving: ${range(best)})` : ""}.`
+    ? `At ${pricings[0]?.model}${pricings[0]?.date ? " prices" : ""}, ${quote(best.arm)} costs ${dollars(best.meanCost, best.baselineCost)} a run against ${dollars(best.baselineCost)} for ${quote(baseline)}, ${(best.saving ?? 0) < 0 ? `which is ${percent(-(best.saving ?? 0))} more` : `a saving of ${percent(best.saving)}`} over ${plural(best.tasks, "task")}${best.savingInterval ? ` (95% interval of the saving: ${range(best)})` : ""}.`
     : `There is only the baseline, which costs ${dollars(arms[0]?.meanCost)} a run.`;
   const clashes = [...new Set(interference.map(({ arm, part }) => JSON.stringify([arm, part])))].map((key) => {
     const own = interference.filter(({ arm, part }) => JSON.stringify([arm, part]) === key);
@@ -112,11 +118,12 @@ export function viewCampaign(result: CampaignResult): View {
       section("finding", null, [
         {
           kind: "finding",
-          text: sentences(finding, isWorse && "It passes fewer checks."),
-          tone: isWorse ? "bad" : undefined,
+          text: sentences(finding, best && isWorse(best) && "It passes fewer checks."),
+          tone: best && isWorse(best) ? "bad" : undefined,
         },
         text(
           best && (qualityInWords(best) || "No quality was recorded, so nothing shows that the saving is safe."),
+          ...rest.filter(isWorse).map(qualityInWords),
           ...clashes,
         ),
         best && keyFigures(best, result.monthlyRuns),
@@ -126,7 +133,14 @@ export function viewCampaign(result: CampaignResult): View {
         table<ArmResult>(
           "Means for one run",
           arms,
-          [["Arm", ({ arm }) => arm], ...trafficColumns(arms)],
+          [
+            ["Arm", ({ arm }) => arm],
+            ...trafficColumns(arms),
+            others.some((arm) => arm.tasks !== arms[0]?.tasks) && [
+              "Baseline, same tasks",
+              ({ baselineCost }) => dollars(baselineCost),
+            ],
+          ],
           ({ arm }) => arm === baseline,
         ),
         table("Saving by arm", others, [
@@ -144,7 +158,7 @@ export function viewCampaign(result: CampaignResult): View {
             others.map(({ arm, saving, savingInterval }) => ({ name: arm, value: saving, interval: savingInterval })),
           ),
         ),
-        ...others.filter((arm) => arm !== best).map((arm) => text(qualityInWords(arm))),
+        ...rest.filter((arm) => !isWorse(arm)).map((arm) => text(qualityInWords(arm))),
         note(
           "Tokens and costs are means for one run, with every task weighing the same.",
           others.some((arm) => arm.tasks < 20) &&
@@ -178,7 +192,7 @@ export function viewCampaign(result: CampaignResult): View {
         ],
         [
           "Quality",
-          "Each run's share of checks passed. A difference is called real at p under 0.05, from shuffling the two arms' runs within each task. Too small to tell does not mean equal.",
+          "Each run's share of checks passed. A difference is called real at p under 0.05, from shuffling the two arms' runs within each task. A difference that is too small to tell at this sample size may still be real.",
         ],
         [
           "Break-even",

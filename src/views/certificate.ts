@@ -22,6 +22,13 @@ export function whatItWouldTake({ rows, unit, moreRows, moreRowsAtBest }: Certif
   return `at these error rates no number of ${unit}s would do${moreRowsAtBest === null ? "" : `; about ${roughly(moreRowsAtBest)} more would if none of them disagreed`}`;
 }
 
+export function exceptionsTo({ underTarget, untested }: Certificate): string {
+  return sentences(
+    untested.length > 0 && `It does not hold for ${list(untested, 5)}, where no row could be tested.`,
+    underTarget.length > 0 && `Still under the target at that cutoff: ${list(underTarget, 5)}.`,
+  );
+}
+
 export function certificateFinding([all, ...slices]: readonly Certificate[]): Maybe<Block> {
   if (!all) return null;
   const claim = `${chosenPercent(all.target)} agreement, at ${chosenPercent(1 - all.delta)} confidence`;
@@ -36,10 +43,10 @@ export function certificateFinding([all, ...slices]: readonly Certificate[]): Ma
     return { kind: "finding", tone: "unsure", text };
   }
   const text = sentences(
-    `A cutoff of ${cutoffText(all.cutoff)} is certified for ${claim}, over all rows together.`,
-    all.underTarget.length > 0 && `Still under the target at that cutoff: ${list(all.underTarget, 5)}.`,
+    `A cutoff of ${cutoffText(all.cutoff)} is certified for ${claim}, over ${all.untested.length > 0 ? "the tested categories" : "all rows"} together.`,
+    exceptionsTo(all),
   );
-  return { kind: "finding", tone: all.underTarget.length > 0 ? "unsure" : "good", text };
+  return { kind: "finding", tone: exceptionsTo(all) ? "unsure" : "good", text };
 }
 
 export function certificateSection(certified: readonly Certificate[]): Section {
@@ -47,12 +54,7 @@ export function certificateSection(certified: readonly Certificate[]): Section {
   const nameOf = ({ category }: Certificate): string => category ?? ALL_ROWS;
   const hasSaving = rows.some(({ saving, naive }) => (saving ?? naive.saving) !== null);
   const cutoffOf = ({ cutoff }: CutoffChoice): string => (cutoff === null ? "none" : cutoffText(cutoff));
-  const remarkOn = (row: Certificate): string =>
-    row.cutoff === null
-      ? whatItWouldTake(row)
-      : row.underTarget.length > 0
-        ? `under the target: ${list(row.underTarget, 3)}`
-        : "";
+  const remarkOn = (row: Certificate): string => (row.cutoff === null ? `${whatItWouldTake(row)}.` : exceptionsTo(row));
   const remarks = rows.filter((row) => row.category !== null && remarkOn(row));
   return section("certified", "Certified cutoffs", [
     table<Certificate>(
@@ -74,7 +76,7 @@ export function certificateSection(certified: readonly Certificate[]): Section {
       ],
       ({ category }) => category === null,
     ),
-    ...remarks.slice(0, 12).map((row) => note(`${nameOf(row)}: ${remarkOn(row)}.`)),
+    ...remarks.slice(0, 12).map((row) => note(`${nameOf(row)}: ${remarkOn(row)}`)),
     note(
       rows.length > 0 &&
         "The naive cutoff is the loosest that meets the target on these very rows, and often misses it on the next run. Each certificate holds by itself; several hold together only at the sum of their deltas, and testing again after adding rows spends another.",

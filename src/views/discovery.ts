@@ -19,7 +19,8 @@ export function viewDiscovery(result: DiscoveryResult): View {
         text(
           result.bestPossibleRecall < 1 &&
             `Some requests need more than ${top} tools, so a perfect search would reach ${percent(result.bestPossibleRecall, 0)}.`,
-          `No request returns ${count(result.neverReturned.length)} of the tools at all.`,
+          result.neverReturned.length > 0 &&
+            `${plural(result.neverReturned.length, "tool is", "tools are")} in the results of no request.`,
           recall < 1 &&
             "A tool that search misses fails in silence: add the requesters' own words to its description or as synonyms, or keep it loaded.",
         ),
@@ -43,7 +44,7 @@ export function viewDiscovery(result: DiscoveryResult): View {
       methodSection(inputs, [
         [
           "Recall",
-          "For each request, the share of its labelled tools in the top results of one search with its whole text; then the mean. The interval is a bootstrap over requests. An agent that searches several times, in its own words, may do better.",
+          "For each request, the share of its labelled tools in the top results of one search with its whole text; then the mean. Its Clopper-Pearson interval counts each request as one trial. An agent that searches several times, in its own words, may do better.",
         ],
       ]),
     ],

@@ -9,7 +9,6 @@ import {
   type Maybe,
   note,
   section,
-  sentences,
   table,
   text,
   type View,
@@ -22,20 +21,28 @@ import { COLOUR, SERIES } from "./palette.js";
 
 const USUAL_THRESHOLDS = [0, 0.2, 0.3, 0.35, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9, 0.95];
 
-function findingOf({ variant, highestSafeThreshold: safe, needed, neededUnscored, at, rows }: GateVariant): Block {
-  const prefix = variant === null ? "The" : `With ${variant}, the`;
+function findingOf({
+  variant,
+  highestSafeThreshold: safe,
+  needed,
+  neededUnscored,
+  at,
+  rows,
+  charted,
+}: GateVariant): Block {
+  const opening = variant === null ? "On these rows" : `With ${variant}`;
   if (safe === null || !at)
-    return {
-      kind: "finding",
-      text: `${prefix} rows have no needed item with a score, so no threshold can be called safe.`,
-    };
-  const kept = `keeps ${count(at.neededKept)} of ${plural(needed, "needed item")}, and ${count(at.kept)} of ${count(rows)} in all`;
+    return { kind: "finding", text: `${opening}, no needed item has a score, so no threshold can be called safe.` };
+  const isRepeated = charted.some(({ repetitions }) => repetitions > 1);
+  const kept = `keeps ${count(at.neededKept)} of ${plural(needed, "needed item")}, and ${count(at.kept)} of ${count(rows)} in all${isRepeated ? ", counting each repetition" : ""}`;
+  const claim =
+    neededUnscored > 0
+      ? `no threshold is safe: ${plural(neededUnscored, "needed item has", "needed items have")} no score. The highest that keeps the others is`
+      : "the highest safe threshold is";
   return {
     kind: "finding",
-    text: sentences(
-      `${prefix} highest safe threshold is ${cutoffText(safe)}${at.threshold === safe ? `: it ${kept}.` : `. A threshold of ${cutoffText(at.threshold)} ${kept}.`}`,
-      neededUnscored > 0 && `No threshold keeps the ${count(neededUnscored)} that had no score.`,
-    ),
+    tone: neededUnscored > 0 ? "unsure" : undefined,
+    text: `${opening}, ${claim} ${cutoffText(safe)}${at.threshold === safe ? `: it ${kept}.` : `. A threshold of ${cutoffText(at.threshold)} ${kept}.`}`,
   };
 }
 

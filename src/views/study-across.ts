@@ -2,7 +2,7 @@ import type { Difference, Pooled } from "../decisions/across.js";
 import type { ChoiceResult, Trial } from "../decisions/choices.js";
 import { count, list } from "../words.js";
 import { type Block, type Column, type Maybe, note, type Section, section, table, text } from "./blocks.js";
-import { whatItWouldTake } from "./certificate.js";
+import { exceptionsTo, whatItWouldTake } from "./certificate.js";
 import { AGREEMENT_COLUMNS } from "./comparison.js";
 import { chosenPercent, cutoffText, directed, percent, pValue } from "./numbers.js";
 import { ALL_ROWS } from "./slices.js";
@@ -63,9 +63,7 @@ function choiceBlocks({ slice, chosenOn, cutoff, certificate, trials }: ChoiceRe
   return [
     text(
       `${cutoffText(cutoff)} ${where} was ${claim ? `certified for ${claim}` : "chosen"} on ${list(chosenOn)}.`,
-      certificate &&
-        certificate.underTarget.length > 0 &&
-        `Still under the target there: ${list(certificate.underTarget, 5)}.`,
+      certificate && exceptionsTo(certificate),
       heldOut.length === 0 && "No comparison is held out, so it has not been tested on new rows.",
       heldOut.some(({ sharedQuestions }) => sharedQuestions > 0) &&
         "What is held out is the run, not the questions, which the choice saw too.",

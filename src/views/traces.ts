@@ -35,7 +35,7 @@ const KINDS = {
 } as const;
 type Kind = keyof typeof KINDS;
 const OPTIONS = {
-  asRecorded: "As recorded",
+  asRecorded: "No change",
   prune: "Prune",
   discovery: "Discovery",
   codeExecution: "Code, at best",
@@ -64,24 +64,33 @@ function adviceOf({
   sessions,
 }: TracesResult): string {
   const savingOf = (name: Replay["option"]): number => replays.find((own) => own.option === name)?.saving ?? 0;
+  const misses = heldOut && `${heldOut.missed} of ${plural(heldOut.sessions, "session")}`;
   const reason = {
     noDefinitions: "The traces hold no tool definitions, so their share is unknown: add --tools.",
     namesDiffer:
       "Most of the tools that were called are not among the definitions, so there is no advice: check --tools.",
     fewSessions: `${plural(sessions, "session is", "sessions are")} too few to prune by: record at least ${RULES.fewestSessions}. Here, dropping the ${plural(unusedTools.length, "unused tool")} of ${toolsOffered} would save ${percent(savingOf("prune"), 0)} of input tokens.`,
-    searchAddsTokens: `The sessions use too many different tools to prune safely, and search would add ${percent(-savingOf("discovery"), 0)} to the input.`,
+    searchSavesLittle:
+      "The sessions use too many different tools to prune safely, and search would not save enough to pay for its extra turns.",
+    alreadySearches: "The agent already searches for its deferred tools, whose definitions are not counted here.",
+    noCalls: "No session called a tool, so there is no advice: check that the traces record the calls.",
+    unsteady: `Do not prune by these sessions: ${misses} needed a tool that no other did, so new ones are likely to need the ${count(unusedTools.length)} that none has used yet. Record more, or choose by hand.`,
     smallShare: `Definitions are only ${percent(share.definitions, 0, RULES.smallShare)} of the input, so discovery would gain nothing.`,
     fewOffered: `With only ${plural(toolsOffered ?? 0, "tool")}, search is not worth its extra turns.`,
     sameFew: `The sessions use the same ${toolsUsed} of ${toolsOffered} tools.`,
-    longTail: `The sessions use ${toolsUsed} of ${toolsOffered} tools${heldOut ? `, and ${heldOut.missed} of ${plural(heldOut.sessions, "session")} needed one that no other did` : ""}.`,
+    longTail: `The sessions use ${toolsUsed} of ${toolsOffered} tools${misses ? `, and ${misses} needed one that no other did` : ""}.`,
   }[because];
   const action = {
     unknown: "",
-    nothing: `Leave the tools as they are${unusedTools.length === 0 ? ": every one is used" : ""}.`,
+    nothing: `Leave the tools as they are${unusedTools.length === 0 && because !== "alreadySearches" ? ": every one is used" : ""}.`,
     prune: `Prune the ${plural(unusedTools.length, "tool")} that no session used, which saves ${percent(savingOf("prune"), 0)} of input tokens.`,
     discovery: `Let the model search for tools, with ${alwaysLoaded.length} always loaded: that saves ${percent(savingOf("discovery"), 0)} of input tokens, for ${plural(replays.find((own) => own.option === "discovery")?.extraTurns ?? 0, "more turn")}.`,
   }[option];
-  return sentences(action, reason);
+  return sentences(
+    action,
+    reason,
+    option === "prune" && heldOut?.missed && `Pruned by the others, ${misses} would have missed a tool.`,
+  );
 }
 
 function turnChart({ byTurn, tokens }: TracesResult): Chart {
@@ -175,11 +184,21 @@ function optionsSection({ replays, heldOut, keep, alwaysLoaded, top, pricings, t
       "Code execution is an upper bound: no result enters the context, a run of calls with no user between them becomes its first call, only the session's own tools are read, and the script costs nothing more. Much of what it saves on definitions, pruning or discovery saves with no sandbox.",
     ),
     note(
-      "With caching, each turn reads the whole of the one before and writes the rest; nothing is shared between sessions. The model is assumed to act as it did.",
+      "These costs are of the estimated tokens, not bills. With caching, each turn reads the whole of the one before and writes the rest; nothing is shared between sessions. The model is assumed to act as it did.",
       ...pricings.map(pricingInWords),
       scale === null && "For costs, add --model or --price.",
     ),
   ]);
+}
+
+/** Where calls repeat their history and none reads from a cache, that is the first saving to take. */
+function onCaching({ usage, reported, sessions, replays: [recorded] }: TracesResult): Maybe<string> {
+  const saving = 1 - (recorded?.costWithCaching ?? 1) / (recorded?.costWithoutCaching ?? 1);
+  return (
+    usage?.cacheRead === 0 &&
+    (reported?.turns ?? 0) > sessions &&
+    `The provider reported no reads from its cache${saving > 0 ? `: caching alone could save up to ${percent(saving, 0)} of the cost` : ""}.`
+  );
 }
 
 function keyFigures(
@@ -220,7 +239,7 @@ export function viewTraces(result: TracesResult): View {
   ];
   const onResults = {
     unknown: "The calls' results are not in the traces, so nothing can be said of code execution.",
-    no: `Results are ${percent(share.results, 0, RULES.dominantShare)} of it, too little to justify code execution.`,
+    no: `Results, the one part that only code execution can shrink, are ${percent(share.results, 0, RULES.dominantShare)} of it: too little to justify a sandbox.`,
     needsSandbox: `Results are ${percent(share.results, 0)} of it, so code execution could pay, but only if someone runs the sandbox (--sandbox).`,
     consider: `Results are ${percent(share.results, 0)} of it and you have a sandbox, so try code execution too.`,
   }[recommendation.codeExecution];
@@ -236,6 +255,7 @@ export function viewTraces(result: TracesResult): View {
         text(
           `${plural(result.sessions, "session")} made ${plural(result.toolCalls, "tool call")} in ${plural(result.turns, "turn")}, and sent an estimated ${count(total)} input tokens${share.definitions === null ? ", definitions aside" : `, of which ${percent(share.definitions, 0)} are tool definitions`}.`,
           total > 0 && onResults,
+          onCaching(result),
         ),
         total > 0 && keyFigures(result, total),
         ...warnings(result.warnings),
@@ -263,7 +283,7 @@ export function viewTraces(result: TracesResult): View {
       section("tools", "Tools", [
         text(
           result.unusedTools.length > 0 &&
-            `Of ${plural(result.toolsOffered ?? 0, "tool")} offered, ${result.unusedTools.length} were never used, and cost ${whole(result.unusedTokens)} tokens: ${list(result.unusedTools, 8)}.`,
+            `Of ${plural(result.toolsOffered ?? 0, "tool")} offered, ${plural(result.unusedTools.length, "was", "were")} never used, and cost ${whole(result.unusedTokens)} tokens: ${list(result.unusedTools, 8)}.`,
         ),
         charts(toolChart(tools.slice(0, 12))),
         table<ToolCost>("Tokens by tool", tools.slice(0, 20), [["Tool", nameOf], ...tokenColumns]),
@@ -295,7 +315,7 @@ export function viewTraces(result: TracesResult): View {
         ],
         [
           "The rules",
-          "Definitions under a tenth of the input gain nothing from discovery. With at most 20 tools, or at most 20 in use and few sessions needing one of their own, prune. Code execution only where results are over half of the input and someone runs the sandbox.",
+          "Definitions under a tenth of the input gain nothing from discovery. With at most 20 tools in use, and few sessions needing one of their own, prune. Otherwise search, if that saves a tenth of the input. Code execution only where results are over half of the input and someone runs the sandbox.",
         ],
       ]),
     ],

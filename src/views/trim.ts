@@ -14,10 +14,10 @@ export function viewTrim({ tools, threshold, droppedCritical, inputs, warnings: 
   const findings = tools
     .filter(({ tool }) => tool === null)
     .map(
-      ({ variant, saving, calls, criticalDropped }): Block => ({
+      ({ variant, saving, calls, criticalFields, criticalDropped }): Block => ({
         kind: "finding",
-        tone: criticalDropped > 0 ? "bad" : undefined,
-        text: `${variant === null ? "A" : `With ${variant}, a`} threshold of ${cutoffText(threshold)} removes ${percent(saving, 0)} of the characters in ${plural(calls, "payload")}, and drops ${criticalDropped > 0 ? plural(criticalDropped, "critical field") : "no field that was declared critical"}.`,
+        tone: criticalDropped > 0 ? "bad" : criticalFields === 0 ? "unsure" : undefined,
+        text: `${variant === null ? "A" : `With ${variant}, a`} threshold of ${cutoffText(threshold)} removes ${percent(saving, 0)} of the characters in ${plural(calls, "payload")}${criticalFields === 0 ? ". No field is declared critical, so nothing shows that this is safe" : `, and drops ${count(criticalDropped)} of ${plural(criticalFields, "critical field")}`}.`,
       }),
     );
   const bars = tools.flatMap(({ tool, variant, saving }) =>
@@ -56,7 +56,7 @@ export function viewTrim({ tools, threshold, droppedCritical, inputs, warnings: 
           ({ tool }) => tool === null,
         ),
         note(
-          "This replays trimPayload itself. A payload that is small, or that its marker would lengthen, passes untouched. The scorer's own cost is not counted: a campaign measures that.",
+          "This replays trimPayload itself. A payload that is small, or that its marker would lengthen, passes untouched; one may be both. The scorer's own cost is not counted: a campaign measures that.",
         ),
         charts(
           barChart(

@@ -76,6 +76,11 @@ describe("billing", () => {
     expect(misfits).toMatchObject([{ place: expect.stringMatching(/line 5$/), reason: expect.stringMatching(/more/) }]);
   });
 
+  test("a lone call at ten times its list price sets no rate", async () => {
+    const { models, misfits } = await billing([{ model: "claude-opus-4-5", usage: { input: 1e6 }, cost: 50 }]);
+    expect([models[0].fitted, models[0].rates.input, misfits[0].expected]).toEqual([0, null, 5]);
+  });
+
   test("gives no rate where input and output always come in one proportion", async () => {
     const { models } = await billing([1, 2, 3, 4].map((times) => call([100 * times, 0, 10 * times])));
     expect(Object.values(models[0].rates)).toEqual([null, null, null, null]);

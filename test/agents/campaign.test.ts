@@ -96,7 +96,9 @@ describe("quality", () => {
     const result = await resultOf(runs("a", "plain", [true, true, true]), runs("a", "trim", [false, false, false]));
     expect(result.arms[1].quality).toMatchObject({ difference: -1, distinguishable: false });
     expectNear(result.arms[1].quality.pValue, 0.1, 0.1);
-    expect(textOf(result)).toMatch(/too small to tell from chance with 3 runs/);
+    expect(textOf(result)).toMatch(
+      /0.0% of checks against the baseline's 100.0%.*With 3 runs, no difference can be told/,
+    );
   });
 
   test("a collapse on one task is shown, though the other tasks are level", async () => {
@@ -116,3 +118,41 @@ test.each([
     campaign(fileWith("runs.jsonl", [run("a", "plain", 1), { task: "a", arm: "trim", usage }]), options),
   ).rejects.toThrow(message),
 );
+
+describe("what would pass for a saving", () => {
+  const level = ["plain", "trim"].map((arm) => run("a", arm, 1, { passed: true }));
+
+  test.each([{ usage: { input: 0 } }, { usage: null, error: "timeout" }])(
+    "a crashed run, %j, is left out",
+    async (more) => {
+      const { arms, warnings } = await campaign([...level, run("a", "trim", 0, more)], options);
+      expect([arms[1].saving, warnings]).toEqual([0, [expect.stringMatching(/^Left out.*1 run of "trim"/)]]);
+    },
+  );
+
+  test.each([
+    [{ error: "timeout", passed: false }, /^Counted as recorded.*1 run of "trim"/],
+    [{}, /no outcome.*1 run of "trim"/],
+    [{ passed: 4, checks: 4 }, /another number of checks/],
+    [{ passed: true, task: "A" }, /"A" and "a" differ only in case/],
+  ])("a run with %j is warned of", async (more, warning) => {
+    expect((await campaign([...level, run("a", "trim", 0.1, more)], options)).warnings[0]).toMatch(warning);
+  });
+
+  test("arms on different models are warned of", async () => {
+    const { warnings } = await campaign(
+      level.map((row) => ({ ...row, model: `${row.arm}-model` })),
+      options,
+    );
+    expect(warnings).toEqual([expect.stringMatching(/several models/)]);
+  });
+
+  test("an arm that is shown to be worse does not lead the report", async () => {
+    const six = (arm, dollars, passed) => Array(6).fill(run("a", arm, dollars, { passed }));
+    const result = await campaign(
+      [...six("plain", 10, true), ...six("reckless", 1, false), ...six("safe", 8, true)],
+      options,
+    );
+    expect(textOf(result)).toMatch(/^At your prices, "safe" costs.*"reckless" passes 0.0%.*worse/);
+  });
+});

@@ -81,7 +81,7 @@ test("a trim replay gives the saving by tool, the critical losses, and where the
   // {"id":1,"note":"…"} has 18 characters around the note, and {"id":1,"_trimmed":1} has 21.
   expect(tools).toMatchObject([
     { tool: null, charactersBefore: 418 + 13, charactersAfter: 21 + 13 },
-    { tool: "order", trimmed: 1, saving: 397 / 418, criticalDropped: 1 },
+    { tool: "order", trimmed: 1, saving: 397 / 418, criticalFields: 1, criticalDropped: 1 },
     { tool: "ping", small: 1, markerCostsMore: 1, saving: 0 },
   ]);
   expect(droppedCritical).toMatchObject([{ tool: "order", path: "note", times: 1 }]);

@@ -188,7 +188,14 @@ describe("the recommendation", () => {
     ["a few tools", sessionsOf(10, 2), 10, { option: "prune", because: "fewOffered", codeExecution: "no" }],
     ["always the same few", sessionsOf(10, 2), 60, { option: "prune", because: "sameFew" }],
     ["a long tail", sessionsOf(30, 30), 60, { option: "discovery" }],
-    ["large results", sessionsOf(30, 30, 60_000), 60, { because: "smallShare", codeExecution: "needsSandbox" }],
+    ["large results", sessionsOf(10, 2, 60_000), 60, { because: "smallShare", codeExecution: "needsSandbox" }],
+    ["a few tools, each for one session", sessionsOf(10, 10), 18, { option: "unknown", because: "unsteady" }],
+    [
+      "a long tail that search barely shrinks",
+      sessionsOf(21, 21, 12_000),
+      21,
+      { option: "nothing", because: "searchSavesLittle" },
+    ],
     ["too few sessions", sessionsOf(3, 1), 60, { option: "unknown", because: "fewSessions" }],
   ])("for %s", async (_name, sessions, offered, expected) => {
     expect((await traces([sessions], { tools: catalogueOf(offered, 50) })).recommendation).toMatchObject(expected);
@@ -197,6 +204,14 @@ describe("the recommendation", () => {
   test("counts the sessions that pruning by the others would have failed", async () => {
     const { heldOut, keep } = await traces([sessionsOf(3, 2)], { tools: catalogueOf(5, 50) });
     expect([heldOut, keep]).toEqual([{ sessions: 3, missed: 1 }, ["tool_0", "tool_1"]]);
+  });
+
+  test("an agent with deferred tools already searches", async () => {
+    const tools = [toolOf("search", 50), { ...toolOf("tool_0", 50), defer_loading: true }];
+    expect(await traces([[{ ...sessionOf("tool_0"), tools }]])).toMatchObject({
+      recommendation: { because: "alreadySearches" },
+      warnings: [],
+    });
   });
 
   test("without definitions, their share is unknown", async () => {
@@ -271,5 +286,10 @@ describe("discovery", () => {
   test("measures a user's own ranker, cut at the top", async () => {
     const { recall } = await discovery([servers], queries, { top: 1, ranker: async () => ["refund", "send_invoice"] });
     expect(recall).toBe(1 / 3);
+  });
+
+  test("three requests that all succeed still allow a recall of 29%", async () => {
+    const { recallInterval } = await discovery([servers], Array(3).fill(queries[2]));
+    expectNear(recallInterval[0], 0.025 ** (1 / 3));
   });
 });

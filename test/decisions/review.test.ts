@@ -164,7 +164,7 @@ describe("the lock", () => {
 
   test.each([
     [(lock) => lock.replace('"formatVersion": 1', '"formatVersion": 2'), /newer recut/],
-    [(lock) => lock.replace("0.9", "0.5"), /edited by hand/],
+    [(lock) => lock.replace(": 0.9", ": 0.5"), /edited by hand/],
     [(lock) => lock.slice(0, 80), /damaged/],
   ])("that cannot be trusted is refused, and left as it is", async (edit, message) => {
     const folder = setUp();

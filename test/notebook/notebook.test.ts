@@ -71,7 +71,9 @@ test("our notebook runs on a user's own files, named from their own folder", () 
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   const sets = '--set reference=a.jsonl --set candidate=b.jsonl --set fields={"candidate.verdict":"ok"}';
   expect(recut(`notebook notebooks/03-recut.ipynb ${sets} --html r.html`, folder).stderr).toBe("");
-  expect(readFileSync(join(folder, "r.html"), "utf8")).toMatch(/<svg[\s\S]*handles 7 of 9 rows/);
+  expect(readFileSync(join(folder, "r.html"), "utf8")).toMatch(
+    /not set.*prices = [\s\S]*<svg[\s\S]*handles 7 of 9 rows/,
+  );
 });
 
 test("the kernel is registered where Jupyter looks", () => {

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { noul } from "@typesafe-ai/sdk";
 import { describe, expect, test } from "vitest";
-import { compare, pairRuns, register, registeredCutoffs, requests, review, sweep } from "../../src/index.js";
+import { compare, pairRuns, register, registeredCutoffs, requests, review, sweep, toText } from "../../src/index.js";
 import { jevGrader, twoStageGrader } from "../../src/runtime/index.js";
 import { expectNear, fileWith, folderWith, recut } from "../helpers.js";
 import { answering, jevServer } from "./jev-server.js";
@@ -55,6 +55,20 @@ describe("a live log alone", () => {
     expect((await resultOf(rows)).overall).toMatchObject({ handled: 100, compared: 100, lenient: 5, agreement: 0.95 });
     const bar = fileWith("bar.yaml", "cutoffs: 0.8\ncriteria:\n  - minAgreement: 0.99\n");
     expect((await review({ bar, candidate: rows })).outcome).toBe("fail");
+  });
+
+  test("prices its kept rows by their audits, not by the dearer escalated rows, or else warns", async () => {
+    const uneven = { ...reference, grade: ({ at }) => ({ verdict: "pass", cost: at < 100 ? 0.03 : 0.01 }) };
+    const resultAt = async (audit) =>
+      compare(await pairRuns({ candidate: await logOf({ first: local, reference: uneven, cutoff: 0.8, audit }) }), {
+        prices: { first: 0 },
+      });
+    const [audited, blind] = [await resultAt(0.2), await resultAt(0)];
+    expectNear(audited.overall.cost.allReference, 100 * 0.03 + 100 * 0.01);
+    expect([audited, blind].map(({ warnings }) => /100 kept rows.*overstated/.test(warnings.join()))).toEqual([
+      false,
+      true,
+    ]);
   });
 
   test("gives no agreement where audits were off for a stretch", async () => {
@@ -122,4 +136,12 @@ describe("requests", () => {
     ];
     await expect(requests(rows, rows)).rejects.toThrow(/different requests for the id "1"/);
   });
+});
+
+test("a certificate does not speak for a category that the first pass never saw", async () => {
+  const sorted = items.map((item) => ({ ...item, category: item.at < 150 ? "tricks" : "recall" }));
+  const candidate = await logOf({ first: local, cutoff: { recall: 0.9 } }, sorted);
+  const result = sweep(await pairRuns({ reference: await logOf({}, sorted), candidate }), { target: 0.9 });
+  expect(result.certified[0]).toMatchObject({ cutoff: 0.9, rows: 50, untested: ["tricks"] });
+  expect(toText(result)).toMatch(/not\s+hold\s+for\s+tricks/);
 });

@@ -3,8 +3,8 @@ import { FORMAT_VERSION, type ResultOf } from "../../grading/result.js";
 import { requireKnownOptions } from "../../grading/settings.js";
 import { InputError } from "../../input-error.js";
 import { type ToolSearchOptions, toolSearch } from "../../runtime/tool-search.js";
-import { ratioInterval } from "../../stats/bootstrap.js";
 import { type Interval, sum } from "../../stats/counts.js";
+import { exactBounds } from "../../stats/intervals.js";
 import { list, plural, quote } from "../../words.js";
 import { FIELD_OPTIONS, type FieldOptions, readFields } from "../read-fields.js";
 import type { Source } from "../records.js";
@@ -37,6 +37,7 @@ export interface DiscoveryResult extends ResultOf<"discovery"> {
   readonly top: number;
   /** The mean over requests of the share of their labels found. An always-loaded tool counts as found. */
   readonly recall: number;
+  /** 95% Clopper-Pearson, with each request as one trial. That errs wide where recalls lie between 0 and 1. */
   readonly recallInterval: Interval | null;
   /** What a perfect search would reach, since a request may need more tools than a search gives. */
   readonly bestPossibleRecall: number;
@@ -106,9 +107,9 @@ export async function discovery(
     queries: requests.length,
     top,
     recall: sum(requests.map(({ recall }) => recall)) / requests.length,
-    recallInterval: ratioInterval(
-      requests.map(({ recall }) => [recall, 1]),
-      1,
+    recallInterval: exactBounds(
+      { successes: sum(requests.map(({ recall }) => recall)), trials: requests.length },
+      0.025,
     ),
     bestPossibleRecall: sum(requests.map(neededOf).map(bestOf)) / requests.length,
     neverFound: [...misses].map(([tool, neededBy]) => ({ tool, neededBy })).sort((a, b) => b.neededBy - a.neededBy),

@@ -7,6 +7,8 @@ export interface Exchange {
   readonly form: "transcript" | "call";
   readonly messages: readonly unknown[];
   readonly tools: unknown;
+  /** Tools that are not in the context until they are searched for. */
+  readonly deferred?: readonly unknown[];
   readonly reply: readonly unknown[] | null;
   readonly usage: unknown;
   readonly model: unknown;
@@ -50,8 +52,8 @@ export function exchangeOf(record: Record<string, unknown>): Exchange | undefine
   return {
     form: isCall ? "call" : "transcript",
     messages: [...(system ? [{ role: "system", content: system }] : []), ...(history as unknown[])],
-    // A deferred tool is not in the context until it is searched for.
     tools: Array.isArray(tools) ? tools.filter((tool) => !recordOf(tool).defer_loading) : tools,
+    deferred: listOf(tools).filter((tool) => recordOf(tool).defer_loading),
     reply: replyIn(response),
     usage: response.usage ?? record.usage,
     model: response.model ?? body.model ?? record.model,

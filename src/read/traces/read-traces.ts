@@ -152,7 +152,7 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
   const ratesFor = (model: string | null): Rates | null => pricings.get(model)?.rates ?? null;
-  const result = tracesOf(sessions, { ratesFor, always, top, sandbox, searchToolTokens });
+  const result = tracesOf(sessions, { ratesFor, always, top, sandbox, searchToolTokens, deferred: builder.deferred });
   if (result.unofferedTools.length > 0)
     warnings.add(
       `Called, but not among the definitions: ${list(result.unofferedTools.map(quote), 5)}. If these have other names there, they wrongly count as unused.`,

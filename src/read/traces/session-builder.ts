@@ -23,6 +23,8 @@ export function definitionText({ name, description, parameters }: Omit<ToolDefin
 
 /** Turns exchanges into sessions. Each distinct text is tokenised once, and only its hash and count are kept. */
 export class SessionBuilder {
+  /** The names of the tools that wait for a search. */
+  readonly deferred: Set<string> = new Set();
   private readonly transcripts: Session[] = [];
   private readonly calls: Call[] = [];
   private readonly counts = new Map<number, number>();
@@ -47,6 +49,7 @@ export class SessionBuilder {
 
   add(exchange: Exchange, usage: Usage | null): void {
     const own = definitionsIn(exchange.tools);
+    for (const { name } of definitionsIn(exchange.deferred)) this.deferred.add(name);
     const common = {
       tools: own.length > 0 ? this.toolsetOf(own) : this.given,
       model: typeof exchange.model === "string" ? exchange.model : null,
