@@ -28,8 +28,9 @@ const MOST_TASK_ROWS = 80;
 function qualityInWords({ arm, quality, checkedRuns }: ArmResult): Maybe<string> {
   if (!quality) return null;
   const rates = `${quote(arm)} passes ${percent(quality.passRate)} of checks against the baseline's ${percent(quality.baselinePassRate)} (${pStatement(quality)})`;
-  if (!quality.distinguishable)
-    return `The arm ${rates}. With ${plural(checkedRuns, "run")}, no difference can be told from chance, nor ruled out.`;
+  const runs = plural(checkedRuns, "run");
+  if (Math.abs(quality.difference) < 1e-12) return `The arm ${rates}. With ${runs}, a small gap could go unseen.`;
+  if (!quality.distinguishable) return `The arm ${rates}. That gap may be real: ${runs} cannot tell it from chance.`;
   const isGeneral = quality.interval !== null && quality.interval[0] * quality.interval[1] > 0;
   return `The arm ${rates}, so it is ${quality.difference < 0 ? "worse" : "better"}${isGeneral ? "" : ", on these tasks if not on others"}.`;
 }

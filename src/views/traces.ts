@@ -40,6 +40,8 @@ const OPTIONS = {
   discovery: "Discovery",
   codeExecution: "Code, at best",
 } as const;
+/** Providers seldom cache a prompt of fewer tokens. */
+const SHORTEST_CACHED = 1024;
 const TOKEN_AXIS = { format: "~s", tickCount: 4 };
 
 function colourBy(kinds: readonly Kind[]): object {
@@ -196,7 +198,9 @@ function onCaching({ usage, reported, sessions, replays: [recorded] }: TracesRes
   const saving = 1 - (recorded?.costWithCaching ?? 1) / (recorded?.costWithoutCaching ?? 1);
   return (
     usage?.cacheRead === 0 &&
-    (reported?.turns ?? 0) > sessions &&
+    reported !== null &&
+    reported.turns > sessions &&
+    reported.inputTokens >= SHORTEST_CACHED * reported.turns &&
     `The provider reported no reads from its cache${saving > 0 ? `: caching alone could save up to ${percent(saving, 0)} of the cost` : ""}.`
   );
 }

@@ -96,9 +96,7 @@ describe("quality", () => {
     const result = await resultOf(runs("a", "plain", [true, true, true]), runs("a", "trim", [false, false, false]));
     expect(result.arms[1].quality).toMatchObject({ difference: -1, distinguishable: false });
     expectNear(result.arms[1].quality.pValue, 0.1, 0.1);
-    expect(textOf(result)).toMatch(
-      /0.0% of checks against the baseline's 100.0%.*With 3 runs, no difference can be told/,
-    );
+    expect(textOf(result)).toMatch(/0.0% of checks against the baseline's 100.0%.*3 runs cannot tell it from chance/);
   });
 
   test("a collapse on one task is shown, though the other tasks are level", async () => {
