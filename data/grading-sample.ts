@@ -1,5 +1,12 @@
 import { readFileSync } from "node:fs";
-import { type Random, seededRandom, shuffled } from "../src/stats/random.js";
+import { type Random, seededRandom } from "../src/stats/random.js";
+
+function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
+  return items
+    .map((item) => ({ item, key: random() }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ item }) => item);
+}
 
 type Verdict = "pass" | "fail";
 type Band = "high" | "mid" | "low" | "escalated";

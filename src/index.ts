@@ -13,7 +13,7 @@ export { show } from "./notebook/show.js";
 export { toTable } from "./notebook/to-table.js";
 export { toHtml, toMarkdown, toText } from "./page/report.js";
 export { billing, campaign } from "./read/campaign-rows.js";
-export { gate, replayTrim } from "./read/gate-rows.js";
+export { gate, trim } from "./read/gate-rows.js";
 export { describeRun, type PairedRow, type PairOptions, pairedRows, pairRuns } from "./read/pair-runs.js";
 export type { Source } from "./read/records.js";
 export { requests } from "./read/request-rows.js";

@@ -11,7 +11,7 @@ export interface CampaignRow {
   /** A run with only a pass or a fail has one check. */
   readonly checks: { readonly passed: number; readonly total: number } | null;
   readonly model: string | null;
-  /** It has an error, or used no tokens. */
+  /** It has an error, or its agent used no tokens. */
   readonly hasCrashed: boolean;
 }
 

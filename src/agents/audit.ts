@@ -42,6 +42,8 @@ export interface Audit {
   readonly tokens: Split<number>;
   readonly share: Split<number | null>;
   readonly unusedTools: readonly string[];
+  /** Offered, but not in the context until a search finds them. Their definitions are not counted. */
+  readonly deferredTools: readonly string[];
   readonly unusedTokens: number | null;
   /** Called, though the definitions do not have them. */
   readonly unofferedTools: readonly string[];
@@ -125,7 +127,11 @@ function toolCosts(sessions: readonly Session[]): { tools: ToolCost[]; offered: 
   return { tools: tools.sort((a, b) => b.tokens - a.tokens || byText(a.tool ?? "", b.tool ?? "")), offered };
 }
 
-export function auditOf(sessions: readonly Session[]): Audit {
+/** A provider's own search is not always logged as a call. */
+const SEARCH_TOOL = /tool_?search|search_?tools/i;
+
+/** `deferred` names the tools that wait for a search. They are offered, at no cost, so there is no call to prune them. */
+export function auditOf(sessions: readonly Session[], deferred: ReadonlySet<string>): Audit {
   const definitionsIn = perToolset(tokensIn);
   const total = mapSums(() => 0);
   const byTurn: (Sums & { sessions: number })[] = [];
@@ -146,12 +152,16 @@ export function auditOf(sessions: readonly Session[]): Audit {
       reported.estimatedInputTokens += sum(Object.values(context));
     }
   }
-  const { tools, offered } = toolCosts(sessions);
+  const { tools, offered: loaded } = toolCosts(sessions);
+  const offered = new Set([...loaded, ...deferred]);
+  const searchTools = [...loaded].filter((name) => deferred.size > 0 && SEARCH_TOOL.test(name));
   const split = <Value>(valueFor: (key: keyof Sums) => Value): Split<Value> => ({
     ...mapSums(valueFor),
     ...(offered.size === 0 && { definitions: null }),
   });
-  const unused = tools.filter(({ tool, sessions: used }) => tool !== null && offered.has(tool) && used === 0);
+  const unused = tools.filter(
+    ({ tool, sessions: used }) => tool !== null && loaded.has(tool) && used === 0 && !searchTools.includes(tool),
+  );
   const sent = sessions.flatMap((session, index) =>
     [...sentParts(session)].map(([part, timesSent]) => ({ ...part, session: index + 1, timesSent })),
   );
@@ -179,6 +189,7 @@ export function auditOf(sessions: readonly Session[]): Audit {
     tokens: split((key) => total[key]),
     share: split((key) => share(total[key], sum(Object.values(total)))),
     unusedTools: unused.map(({ tool }) => tool as string),
+    deferredTools: [...deferred].sort(byText),
     unusedTokens: offered.size === 0 ? null : tokensIn(unused),
     unofferedTools: tools.flatMap(({ tool, sessions: used }) =>
       tool !== null && used > 0 && offered.size > 0 && !offered.has(tool) ? tool : [],

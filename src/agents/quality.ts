@@ -8,6 +8,7 @@ import type { CampaignRow } from "./arms.js";
 /** An arm's share of checks passed, less the baseline's, with tasks weighing the same. */
 export interface Quality {
   readonly difference: number;
+  /** These two are means over tasks, so they may differ from the share of all checks passed. */
   readonly passRate: number;
   readonly baselinePassRate: number;
   /** 95%, from resampling tasks: what other tasks might show. */

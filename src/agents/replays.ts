@@ -138,6 +138,7 @@ export function replaysOf(sessions: readonly Session[], audit: Audit, settings: 
   const recorded = sum(Object.values(audit.tokens).map((tokens) => tokens ?? 0));
   return policies
     .filter(([option]) => audit.toolsOffered !== null || option === "asRecorded" || option === "codeExecution")
+    .filter(([option]) => option !== "discovery" || audit.deferredTools.length === 0)
     .map(([option, policy]) => {
       const meter = new Meter(settings.ratesFor);
       for (const session of sessions) policy(session, meter);

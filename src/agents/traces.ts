@@ -29,7 +29,7 @@ export interface Recommendation {
 export interface TracesResult extends ResultOf<"traces">, Audit {
   readonly recommendation: Recommendation;
   readonly replays: readonly Replay[];
-  /** The tools that were used, most used first. */
+  /** The tools that were used, most used first; then any deferred ones, and their search. */
   readonly keep: readonly string[];
   readonly alwaysLoaded: readonly string[];
   readonly top: number;
@@ -75,9 +75,8 @@ function onDefinitions(
   if (share.definitions < RULES.smallShare) return prune("smallShare");
   if (toolsOffered <= RULES.fewTools) return prune("fewOffered");
   if (toolsUsed <= RULES.fewTools && isSteady) return prune("sameFew");
-  return searchPays(replays)
-    ? { option: "discovery", because: "longTail" }
-    : { option: "nothing", because: "searchSavesLittle" };
+  if (searchPays(replays)) return { option: "discovery", because: "longTail" };
+  return toolsUsed <= RULES.fewTools ? prune("sameFew") : { option: "nothing", because: "searchSavesLittle" };
 }
 
 function onResults({ share, toolCalls }: Audit, hasSandbox: boolean): Recommendation["codeExecution"] {
@@ -89,14 +88,16 @@ function onResults({ share, toolCalls }: Audit, hasSandbox: boolean): Recommenda
 export function tracesOf(
   sessions: readonly Session[],
   settings: Omit<ReplaySettings, "alwaysLoaded"> & {
-    readonly always: number;
+    readonly alwaysTop: number;
     readonly sandbox: boolean;
     readonly deferred: ReadonlySet<string>;
   },
 ): Omit<TracesResult, keyof ResultOf<string> | "pricings"> {
-  const audit = auditOf(sessions);
-  const keep = mostUsedTools(audit);
-  const [alwaysLoaded, heldOut] = [keep.slice(0, settings.always), heldOutMisses(sessions, audit)];
+  const audit = auditOf(sessions, settings.deferred);
+  const [used, unused] = [mostUsedTools(audit), new Set(audit.unusedTools)];
+  const others = audit.tools.flatMap(({ tool }) => (tool === null || unused.has(tool) ? [] : tool));
+  const keep = [...new Set([...used, ...others, ...audit.deferredTools])];
+  const [alwaysLoaded, heldOut] = [used.slice(0, settings.alwaysTop), heldOutMisses(sessions, audit)];
   const turns = sessions.flat();
   const offered = new Map(
     [...new Set(turns.map(({ tools }) => tools))].flatMap((tools) => tools ?? []).map((tool) => [tool.name, tool]),
@@ -106,13 +107,13 @@ export function tracesOf(
     return usage ? [rates && costOfUsage(usage, rates)] : [];
   });
   const replays = replaysOf(sessions, audit, { ...settings, alwaysLoaded });
+  const byRules = onDefinitions(audit, heldOut, replays);
   const advice =
-    settings.deferred.size > 0
-      ? ({ option: "nothing", because: "alreadySearches" } as const)
-      : onDefinitions(audit, heldOut, replays);
+    settings.deferred.size > 0 && byRules.option === "nothing"
+      ? { ...byRules, because: "alreadySearches" as const }
+      : byRules;
   return {
     ...audit,
-    unofferedTools: audit.unofferedTools.filter((name) => !settings.deferred.has(name)),
     recommendation: { ...advice, codeExecution: onResults(audit, settings.sandbox) },
     replays,
     keep,

@@ -63,9 +63,9 @@ export function addAgentCommands(program: Command): void {
     .option("--min-characters <n>", "leave smaller payloads alone (default: 300)", numberFlag)
     .option("--protect-critical", "keep critical fields whatever they score");
   withOutputFlags(withFileFlags(trim)).action(async (file: string, flags: Flags<TrimReplayOptions>) => {
-    const { replayTrim } = await import("../read/gate-rows.js");
+    const { trim } = await import("../read/gate-rows.js");
     const { threshold, minCharacters, protectCritical } = flags;
-    await emit(await replayTrim(file, { ...fieldOptions(flags), threshold, minCharacters, protectCritical }), flags);
+    await emit(await trim(file, { ...fieldOptions(flags), threshold, minCharacters, protectCritical }), flags);
   });
 
   const campaign = addCommand(

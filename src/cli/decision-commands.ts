@@ -54,6 +54,7 @@ function addBarCommands(program: Command): void {
   withRunArguments(init).option("--out <folder>", "where to write them", pathFlag, ".");
   withOutputFlags(
     withQuestionsFlag(init).option("--repeat <file>", "a second reference run, to measure the floor"),
+    "no table",
   ).action(async (first: string, second: string | undefined, flags: PairFlags & OutputFlags & { out: string }) => {
     const { init } = await import("../documents/init.js");
     const { repeat, questions } = flags;
@@ -69,10 +70,12 @@ function addBarCommands(program: Command): void {
     .argument("<bar>", "the bar's YAML file")
     .option("--seen <file...>", "runs whose results were already seen", repeated)
     .option("--reason <text>", "why the bar is amended");
-  withOutputFlags(register).action(async (bar: string, { seen, reason, ...flags }: RegisterOptions & OutputFlags) => {
-    const { register } = await import("../documents/register.js");
-    await emit(await register(bar, { seen, reason }), flags);
-  });
+  withOutputFlags(register, "no table").action(
+    async (bar: string, { seen, reason, ...flags }: RegisterOptions & OutputFlags) => {
+      const { register } = await import("../documents/register.js");
+      await emit(await register(bar, { seen, reason }), flags);
+    },
+  );
 
   const review = addCommand(
     program,

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { DiscoveryOptions } from "../read/traces/discovery.js";
 import type { TracesOptions } from "../read/traces/read-traces.js";
 import { withTokenPriceFlag } from "./agent-commands.js";
-import { fieldOptions, memberList, named, numberFlag, pathFlag, type ReadFlags, withFileFlags } from "./flags.js";
+import { fieldOptions, memberList, named, numberFlag, once, pathFlag, type ReadFlags, withFileFlags } from "./flags.js";
 import { addCommand } from "./help.js";
 import { emit, jsonText, type OutputFlags, withOutputFlags } from "./output.js";
 
@@ -17,9 +17,9 @@ export function addTraceCommands(program: Command): void {
   )
     .argument("<paths...>", "trace files, or folders of them")
     .option("--tools <file>", "the tool catalogue, where the traces hold no definitions")
-    .option("--model <id>", "price every call as this model (default: the one that it names)");
+    .option("--model <id>", "price every call as this model (default: the one that it names)", once);
   withTokenPriceFlag(traces)
-    .option("--always <n>", "how many of the most used tools discovery keeps loaded (default: 3)", numberFlag)
+    .option("--always-top <n>", "how many of the most used tools discovery keeps loaded (default: 3)", numberFlag)
     .option("--top <n>", "how many tools a search gives (default: 5)", numberFlag)
     .option("--sandbox", "someone would run a sandbox for model-written code")
     .option("--answers", "show the start of the largest results");
@@ -27,13 +27,15 @@ export function addTraceCommands(program: Command): void {
     .option("--keep-list <file>", "write the tools to keep, as JSON", pathFlag)
     .action(async (paths: string[], flags: TracesOptions & OutputFlags & { keepList?: string }) => {
       const { traces } = await import("../read/traces/read-traces.js");
-      const { tools, model, price, always, top, sandbox, answers, keepList } = flags;
-      const result = await traces(paths, { tools, model, price, always, top, sandbox, answers });
-      const { formatVersion, keep, alwaysLoaded, unusedTools } = result;
+      const { tools, model, price, alwaysTop, top, sandbox, answers, keepList } = flags;
+      const result = await traces(paths, { tools, model, price, alwaysTop, top, sandbox, answers });
+      const { formatVersion, recommendation, keep, alwaysLoaded, unusedTools } = result;
       await emit(
         result,
         flags,
-        keepList === undefined ? [] : [[keepList, jsonText({ formatVersion, keep, alwaysLoaded, unusedTools })]],
+        keepList === undefined
+          ? []
+          : [[keepList, jsonText({ formatVersion, recommendation, keep, alwaysLoaded, unusedTools })]],
       );
     });
 

@@ -1,6 +1,6 @@
 import { drawOf, forEachPair, idOf, type Runs } from "../grading/join.js";
 import type { ResultOf } from "../grading/result.js";
-import { categoryOf } from "../grading/tally.js";
+import { canBeLabelled, categoryOf } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
 import { sum } from "../stats/counts.js";
 import { byText, count, quote } from "../words.js";
@@ -32,7 +32,7 @@ export interface DrawnRow {
 const FEWEST_IN_STRATUM = 10;
 
 /** A floor for every stratum, then one row at a time to the stratum that is sampled most thinly. */
-export function allocate(sizes: readonly number[], total: number): number[] {
+function allocate(sizes: readonly number[], total: number): number[] {
   const floor = Math.min(FEWEST_IN_STRATUM, Math.floor(total / sizes.length));
   const strata = sizes.map((size) => ({ size, drawn: Math.min(size, floor) }));
   for (let left = Math.min(total, sum(sizes)) - sum(strata.map(({ drawn }) => drawn)); left > 0; left -= 1) {
@@ -44,7 +44,7 @@ export function allocate(sizes: readonly number[], total: number): number[] {
   return strata.map(({ drawn }) => drawn);
 }
 
-export const MOST_SAMPLED = 100_000;
+const MOST_SAMPLED = 100_000;
 
 /** Draws from the rows on which a label could be used: comparable ones or, in a run alone, graded ones. */
 export function drawRows(runs: Runs, size: number, seed: number): { rows: DrawnRow[]; strata: SampleStratum[] } {
@@ -55,7 +55,7 @@ export function drawRows(runs: Runs, size: number, seed: number): { rows: DrawnR
   const pools = new Map<string, DrawnRow[]>();
   forEachPair(runs, (pair) => {
     const [id, { cell, candidate }] = [idOf(pair), pair];
-    if (cell.step !== "comparable" && (cell.step !== "unpaired" || cell.final === null)) return;
+    if (!canBeLabelled(cell)) return;
     const pool = pools.get(categoryOf(cell)) ?? [];
     pools.set(categoryOf(cell), pool);
     pool.push({

@@ -2,10 +2,20 @@ import { type Calibration, calibrationOf } from "../grading/calibration.js";
 import { type Certificate, type ClaimOptions, certificatesOf, claimOf } from "../grading/certificate.js";
 import { COMPARE_OPTIONS, type Comparison, comparisonOf, type SweepPoint } from "../grading/compare.js";
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../grading/curve.js";
+import type { Cutoff } from "../grading/cutoff.js";
 import { figuresOf } from "../grading/figures.js";
 import type { Pairing } from "../grading/pairing.js";
 import { FORMAT_VERSION, type ResultOf } from "../grading/result.js";
-import { type CompareOptions, entriesOf, requireKnownOptions, requireShare, slicesOf } from "../grading/settings.js";
+import {
+  type BySlice,
+  type CompareOptions,
+  entriesOf,
+  REST,
+  requireKnownOptions,
+  requireShare,
+  slicesOf,
+} from "../grading/settings.js";
+import { categoryOf } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
 import { count } from "../words.js";
 import { withRecuttables } from "./recuttable.js";
@@ -72,6 +82,15 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
   );
 }
 
+/** The certified cutoff, with `never` for any untested category in which the first pass was asked. */
+function certifiedSetting({ tally }: Pairing, certificate: Certificate | undefined): BySlice<Cutoff> | null {
+  if (!certificate || certificate.cutoff === null) return null;
+  const asked = new Set(tally.filter(({ probability }) => probability !== null).map(categoryOf));
+  const direct = certificate.untested.filter((category) => asked.has(category));
+  if (direct.length === 0) return certificate.cutoff;
+  return { [REST]: certificate.cutoff, ...Object.fromEntries(direct.map((category) => [category, "never" as const])) };
+}
+
 /** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
 export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
   requireKnownOptions(options, [...COMPARE_OPTIONS, "cutoffs", "target", "delta"], "sweep");
@@ -96,7 +115,7 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
 
   const isGiven = entriesOf(options.cutoff).length > 0;
   const certified = claim ? certificatesOf(pairing.tally, options, claim) : [];
-  const forAllRows = certified[0]?.cutoff ?? null;
+  const forAllRows = certifiedSetting(pairing, certified[0]);
   const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(cutoffs, !options.cutoffs));
   const { comparison, warnings } = comparisonOf(pairing, { ...options, cutoff });
   const result: SweepResult = {

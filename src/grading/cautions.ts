@@ -120,7 +120,7 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): string[] {
     const guessed = pricedAsEscalated(tally, ledger.slices, prices);
     const onGuess =
       `The reference's price for ${plural(guessed, "kept row")} is taken from the rows that it graded. Those are the hard ones, ` +
-      "and if they cost more, the saving is overstated. Add --price reference=DOLLARS, or run audits.";
+      "and if they cost more, the saving is overstated. Add --price reference=DOLLARS, or run more audits.";
     return [
       ...(hasPrices && hasBills
         ? ["Recorded costs come first: the prices given apply only to calls without one."]

@@ -8,6 +8,7 @@ import { clears } from "./cutoff.js";
 import { figuresOf } from "./figures.js";
 import { Ledger } from "./ledger.js";
 import { cellsBySlice, levelsOf, tallyFor } from "./levels.js";
+import { routeOf } from "./route.js";
 import { type CompareOptions, requireShare } from "./settings.js";
 import { auditRatesOf, type Cell, categoryOf, checkOf, isCheckable, type Tally } from "./tally.js";
 
@@ -42,7 +43,7 @@ export interface Certificate extends CutoffChoice, Claim {
   readonly moreRowsAtBest: number | null;
   /** The slice's categories whose own agreement is under the target at the cutoff. */
   readonly underTarget: readonly string[];
-  /** Those with no row to test. The cutoff is not certified for them. */
+  /** Those with no row to test. The cutoff is not certified for them, and its figures send them to the reference. */
   readonly untested: readonly string[];
 }
 
@@ -89,27 +90,30 @@ function categoriesUnder(cells: Tally, cutoff: number, target: number): string[]
   return counts.size > 1 ? under.map(([category]) => category).sort(byText) : [];
 }
 
-function categoriesUntested(cells: Tally): string[] {
-  const [all, tested] = [new Set<string>(), new Set<string>()];
-  for (const cell of cells) {
-    if (cell.step !== "onlyReference" || cell.category !== null) all.add(categoryOf(cell));
-    if (isCheckable(cell) && cell.probability !== null) tested.add(categoryOf(cell));
-  }
+/** Those with no row to test at all, or none among the rows that the cutoff keeps. */
+function categoriesUntested(cells: Tally, cutoff: number): string[] {
+  const among = (holds: (cell: Cell) => boolean): Set<string> => new Set(cells.filter(holds).map(categoryOf));
+  const all = among(({ step, category }) => step !== "onlyReference" || category !== null);
+  const kept = among((cell) => routeOf(cell, cutoff) === "kept");
+  const tested = among(
+    (cell) => isCheckable(cell) && clears(cell.probability, kept.has(categoryOf(cell)) ? cutoff : 0),
+  );
   return [...all].filter((category) => !tested.has(category)).sort(byText);
 }
 
 export function certificateOf(category: string | null, cells: Tally, ledger: Ledger, claim: Claim): Certificate {
-  function choiceAt(cutoff: number | null): CutoffChoice {
-    const figures = cutoff === null ? null : figuresOf(ledger.accountAt(cells, cutoff));
+  function choiceAt(cutoff: number | null, leftOut: readonly string[] = []): CutoffChoice {
+    const figures = cutoff === null ? null : figuresOf(ledger.accountAt(cells, cutoff, new Set(leftOut)));
     const { coverage = null, agreement = null, cost = null } = figures ?? {};
     return { cutoff, coverage, agreement, saving: cost?.saving ?? null };
   }
   const isClustered = cells.some((cell) => !cell.independent && isCheckable(cell));
   const levels = checkableLevels(cells, "independent");
   const cutoff = certifyCutoff(levels, claim);
+  const untested = cutoff === null ? [] : categoriesUntested(cells, cutoff);
   return {
     category,
-    ...choiceAt(cutoff),
+    ...choiceAt(cutoff, untested),
     ...claim,
     rows: sum(levels.map(({ rows }) => rows)),
     unit: isClustered ? "cluster" : "row",
@@ -117,7 +121,7 @@ export function certificateOf(category: string | null, cells: Tally, ledger: Led
     moreRows: cutoff === null ? moreRowsToCertify(levels, claim, "same") : null,
     moreRowsAtBest: cutoff === null ? moreRowsToCertify(levels, claim, "none") : null,
     underTarget: cutoff === null ? [] : categoriesUnder(tallyFor(cells, [cutoff]), cutoff, claim.target),
-    untested: cutoff === null ? [] : categoriesUntested(cells),
+    untested,
   };
 }
 

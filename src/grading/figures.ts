@@ -66,7 +66,7 @@ export interface Scores {
 /** The fewest rows whose 95% interval, with no disagreement, rules out 5%: 0.95ⁿ ≤ 0.025. */
 export const READABLE_ROWS = 72;
 
-export function agreementOf(counts: PairedCounts): Agreement {
+function agreementOf(counts: PairedCounts): Agreement {
   const compared = sizeOf(counts);
   const agreed = counts.bothPass + counts.bothFail;
   return {

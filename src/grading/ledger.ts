@@ -39,12 +39,13 @@ export class Ledger {
     return [this.overall, ...this.groups, ...this.categories];
   }
 
-  /** An account of its own, for any of the tally's cells at one cutoff. */
-  accountAt(all: Tally, cutoff: number): Account {
+  /** An account of its own, for any of the tally's cells at one cutoff. The categories in `direct` go to the reference. */
+  accountAt(all: Tally, cutoff: number, direct: ReadonlySet<string> = new Set()): Account {
     const cells = tallyFor(all, [cutoff]);
     const totals = noTotals();
-    for (const cell of cells) addCell(totals, cell, this.pricing(cell), routeOf(cell, cutoff));
-    return { name: null, totals, auditRates: auditRatesOf(cells.filter((cell) => routeOf(cell, cutoff) === "kept")) };
+    const route = (cell: Cell): Route => routeOf(cell, direct.has(categoryOf(cell)) ? "never" : cutoff);
+    for (const cell of cells) addCell(totals, cell, this.pricing(cell), route(cell));
+    return { name: null, totals, auditRates: auditRatesOf(cells.filter((cell) => route(cell) === "kept")) };
   }
 
   /** Labels may be a sample of each category, so a wider slice weights its categories by their sizes. */

@@ -8,7 +8,10 @@ import { matchIn, type SettledRun } from "./run.js";
 import { checkOf, isCheckable, isJoined, type Tally } from "./tally.js";
 import { TallyBuilder } from "./tally-builder.js";
 
-/** Two runs, joined and reduced to counts. Every analysis starts from one, and none reads a file again. */
+/**
+ * Two runs, joined and reduced to counts. Every analysis starts from one, and none reads a file again. Outside recut it
+ * is opaque: pass it on, since its fields may change.
+ */
 export interface Pairing {
   readonly tally: Tally;
   /** Rows that a retry, or the rule for duplicates, replaced. A stored tally knows neither this nor the next. */

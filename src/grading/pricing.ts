@@ -15,8 +15,11 @@ export type Pricing = (cell: Cell) => CellCosts;
 
 type BillOf = (cell: Cell) => number | null;
 
+/** With fewer, one odd bill would set the price of all of a category's kept rows. */
+const FEWEST_AUDITS = 10;
+
 /** The mean bill of one row, by category, and under null for all. */
-function meanBills(tally: Tally, billOf: BillOf): Map<string | null, number> {
+function meanBills(tally: Tally, billOf: BillOf, fewestRows: number = 1): Map<string | null, number> {
   const billed = new Map<string | null, { total: number; rows: number }>();
   for (const cell of tally) {
     const bill = billOf(cell);
@@ -28,35 +31,36 @@ function meanBills(tally: Tally, billOf: BillOf): Map<string | null, number> {
       sums.rows += cell.rows;
     }
   }
-  return new Map([...billed].map(([key, { total, rows }]) => [key, Math.round(total / rows)]));
+  const enough = [...billed].filter(([, { rows }]) => rows >= fewestRows);
+  return new Map(enough.map(([key, { total, rows }]) => [key, Math.round(total / rows)]));
 }
 
-/**
- * The price of a call that has no bill: the user's, else the category's mean bill, else all rows' mean bill. Escalated
- * rows are the hard ones and may cost more, so a kept row goes by its category's audits where there are any.
- */
-function unitPrices(tally: Tally, given: ReadonlyMap<string, number>, billOf: BillOf): BillOf {
-  const means = meanBills(tally, billOf);
-  const audited = meanBills(tally, (cell) => (cell.audit === null ? null : billOf(cell)));
+function hasBaselineBills(tally: Tally): boolean {
+  return tally.some(({ baselineBill }) => baselineBill !== null);
+}
+
+/** The price of a call that has no bill: the user's, else the category's mean bill, else all rows' mean bill. */
+function unitPrices(given: ReadonlyMap<string, number>, means: ReadonlyMap<string | null, number>): BillOf {
   return (cell) => {
-    const category = categoryOf(cell);
-    const price = given.get(category);
-    if (price !== undefined) return Math.round(price * PICODOLLARS) * cell.rows;
-    const mean =
-      (cell.decidedBy === "reference" ? undefined : audited.get(category)) ?? means.get(category) ?? means.get(null);
-    return mean === undefined ? null : mean * cell.rows;
+    const price = given.get(categoryOf(cell));
+    const unit =
+      price === undefined ? (means.get(categoryOf(cell)) ?? means.get(null)) : Math.round(price * PICODOLLARS);
+    return unit === undefined ? null : unit * cell.rows;
   };
 }
 
-/** How many kept rows have nothing but the bills of escalated rows to say what the reference would have cost. */
+/** How many kept rows have little but the bills of escalated rows to say what the reference would have cost. */
 export function pricedAsEscalated(tally: Tally, slices: Slices, prices: Prices): number {
-  const isBilled = (cell: Cell): boolean => (cell.referenceBill ?? cell.combinedBill) !== null;
-  if (!tally.some(isBilled) || tally.some(({ baselineBill }) => baselineBill !== null)) return 0;
+  const billOf: BillOf = (cell) => cell.referenceBill ?? cell.combinedBill;
+  if (hasBaselineBills(tally) || tally.every((cell) => billOf(cell) === null)) return 0;
   const priced = new Set([
     ...byCategory(slices, prices.reference, "price").keys(),
-    ...tally.filter((cell) => cell.audit !== null && isBilled(cell)).map(categoryOf),
+    ...meanBills(tally, (cell) => (cell.audit === null ? null : billOf(cell)), FEWEST_AUDITS).keys(),
   ]);
-  return countRows(tally, (cell) => cell.decidedBy === "first" && !isBilled(cell) && !priced.has(categoryOf(cell)));
+  return countRows(
+    tally,
+    (cell) => cell.decidedBy === "first" && billOf(cell) === null && !priced.has(categoryOf(cell)),
+  );
 }
 
 /** A recorded bill always comes before a price. */
@@ -67,8 +71,9 @@ export function pricingOf(tally: Tally, slices: Slices, prices: Prices = {}): Pr
       throw new InputError(`A price is ${quote(price)}; expected dollars a verdict, zero or more, such as 0.014.`);
     }
   }
-  const firstPrice = unitPrices(tally, byCategory(slices, prices.first, "price"), (cell) =>
-    cell.first === null && cell.probability === null ? null : cell.firstBill,
+  const firstPrice = unitPrices(
+    byCategory(slices, prices.first, "price"),
+    meanBills(tally, (cell) => (cell.first === null && cell.probability === null ? null : cell.firstBill)),
   );
   const firstOf = (cell: Cell): number | null => {
     const first = cell.firstBill ?? firstPrice(cell);
@@ -76,12 +81,20 @@ export function pricingOf(tally: Tally, slices: Slices, prices: Prices = {}): Pr
   };
   const ownReferenceBill = (cell: Cell): number | null =>
     cell.combinedBill === null ? cell.referenceBill : cell.combinedBill - (firstOf(cell) ?? 0);
+  const hasFailed = ({ final, audit, auditRate }: Cell): boolean =>
+    final === null || (audit === null && Boolean(auditRate));
   const baselineBill = (cell: Cell): number | null =>
-    cell.baselineBill ?? (cell.final === null ? null : ownReferenceBill(cell));
-  const referencePrice = unitPrices(tally, byCategory(slices, prices.reference, "price"), baselineBill);
+    cell.baselineBill ?? (hasFailed(cell) ? null : ownReferenceBill(cell));
+
+  const [given, means] = [byCategory(slices, prices.reference, "price"), meanBills(tally, baselineBill)];
+  // A log's own bills are mostly of escalated rows, which are the hard ones and may cost more. Audits are of kept rows.
+  const audited = hasBaselineBills(tally)
+    ? []
+    : meanBills(tally, (cell) => (cell.audit === null ? null : baselineBill(cell)), FEWEST_AUDITS);
+  const [escalatedPrice, keptPrice] = [unitPrices(given, means), unitPrices(given, new Map([...means, ...audited]))];
 
   return (cell) => {
-    const baseline = baselineBill(cell) ?? referencePrice(cell);
+    const baseline = baselineBill(cell) ?? (cell.decidedBy === "reference" ? escalatedPrice : keptPrice)(cell);
     return { first: firstOf(cell), reference: ownReferenceBill(cell) ?? baseline, baseline };
   };
 }

@@ -25,7 +25,7 @@ export interface RequestsResult extends ResultOf<"requests"> {
   readonly onlyA: number;
   readonly onlyB: number;
   /** True where a log hashed items in place of requests, so that a changed prompt would go unseen. */
-  readonly hashesOfItems: boolean;
+  readonly hasItemHashes: boolean;
   readonly differences: readonly RequestDifference[];
   readonly unmatched: readonly { readonly id: string; readonly side: "A" | "B" }[];
 }

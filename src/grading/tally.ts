@@ -62,6 +62,11 @@ export function isCheckable({ step, audit }: Cell): boolean {
   return step === "comparable" || (step === "unpaired" && audit !== null);
 }
 
+/** True for a row that a sample for people to label may draw, and so one that their labels speak for. */
+export function canBeLabelled({ step, final }: Cell): boolean {
+  return step === "comparable" || (step === "unpaired" && final !== null);
+}
+
 /** The verdict that a checkable row's first pass is checked against. */
 export function checkOf(cell: Cell): Verdict | null {
   return cell.step === "unpaired" ? cell.audit : cell.reference;

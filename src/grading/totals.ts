@@ -66,12 +66,7 @@ export function noTotals(): Totals {
   };
 }
 
-export function countPair(
-  counts: OpenCounts,
-  candidate: Verdict | null,
-  reference: Verdict | null,
-  rows: number,
-): void {
+function countPair(counts: OpenCounts, candidate: Verdict | null, reference: Verdict | null, rows: number): void {
   if (candidate === null || reference === null) return;
   if (candidate === "pass") counts[reference === "pass" ? "bothPass" : "lenient"] += rows;
   else counts[reference === "pass" ? "strict" : "bothFail"] += rows;

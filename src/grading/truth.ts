@@ -3,7 +3,7 @@ import { exactMcNemar } from "../stats/mcnemar.js";
 import { stratifiedShare } from "../stats/stratified.js";
 import type { Route } from "./route.js";
 import type { Verdict } from "./row.js";
-import type { Cell } from "./tally.js";
+import { type Cell, canBeLabelled } from "./tally.js";
 
 export interface Accuracy {
   /** The rows that this grader gave a verdict, which for a first pass may not be all. */
@@ -48,7 +48,7 @@ function addVerdict(totals: GraderTotals, verdict: Verdict | null, { truth, refe
 }
 
 export function addTruth(totals: TruthTotals, cell: Cell, route: Route, rows: number): void {
-  if (cell.step !== "comparable" && (cell.step !== "unpaired" || cell.final === null)) return;
+  if (!canBeLabelled(cell)) return;
   totals.rows += rows;
   if (cell.truth !== null) totals.labelled += rows;
   const secondStage = cell.decidedBy === "reference" ? cell.final : (cell.reference ?? cell.audit);

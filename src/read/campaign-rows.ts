@@ -34,9 +34,11 @@ export interface CampaignOptions extends FieldOptions {
 
 const RUN_FIELDS = ["task", "arm", "usage", "helperTokens", "turns", "passed", "checks", "model", "error"] as const;
 
-function usageIn(fields: Fields<"usage">): ReadUsage {
+function usageIn(fields: Fields<"usage">, mayLack: boolean = false): ReadUsage {
   const columns =
     fields.get("usage") === undefined ? Object.entries(fields.record).filter(([column]) => isUsageColumn(column)) : [];
+  if (mayLack && [fields.get("usage"), ...columns.map(([, value]) => value)].every(isMissing))
+    return usageOf({ input: 0 });
   return usageOf(columns.length > 0 ? Object.fromEntries(columns) : fields.require("usage"));
 }
 
@@ -52,7 +54,8 @@ function checksOf(passed: unknown, given: unknown): CampaignRow["checks"] {
   }
   if (isMissing(passed)) return null;
   const total = countOf(checks, "checks");
-  if (total === null || Number.isNaN(toNumber(passed))) return { passed: Number(yesOrNo(passed, "passed")), total: 1 };
+  if (total === null || Number.isNaN(toNumber(passed)))
+    return { passed: yesOrNo(passed, "passed") ? total || 1 : 0, total: total || 1 };
   const counted = countOf(passed, "passed") ?? 0;
   if (counted > total) throw new RecordError(`passed is ${counted}, which is more than the ${total} checks.`);
   return { passed: counted, total };
@@ -82,7 +85,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     const [task, arm] = [fields.name("task"), fields.name("arm")];
     const [checks, hasError] = [checksOf(fields.get("passed"), fields.get("checks")), isError(fields.get("error"))];
     if (hasError && !checks?.total) return void leftOut.push({ arm });
-    const { usage, overlap, hasOneHourWrites } = usageIn(fields);
+    const { usage, overlap, hasOneHourWrites } = usageIn(fields, hasError);
     if (hasOneHourWrites) cautions.add(ONE_HOUR_WARNING);
     if (overlap)
       throw new RecordError(
@@ -92,7 +95,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
       countOf(fields.get("helperTokens"), "helperTokens") ?? 0,
       amountOf(fields.get("turns"), "turns"),
     ];
-    const hasCrashed = hasError || inputTokensOf(usage) + usage.output + helperTokens === 0;
+    const hasCrashed = hasError || inputTokensOf(usage) + usage.output === 0;
     const model = typeof fields.get("model") === "string" ? nameOf(fields.get("model"), "model") : null;
     if (hasCrashed && !checks?.total) leftOut.push({ arm });
     else rows.push({ task, arm, usage, helperTokens, turns, checks, model, hasCrashed });

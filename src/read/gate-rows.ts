@@ -146,8 +146,8 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
 }
 
 /** Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that it drops. */
-export async function replayTrim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
-  requireKnownOptions(options, [...FIELD_OPTIONS, "threshold", "minCharacters", "protectCritical"], "replayTrim");
+export async function trim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
+  requireKnownOptions(options, [...FIELD_OPTIONS, "threshold", "minCharacters", "protectCritical"], "trim");
   const { threshold, minCharacters, protectCritical } = options;
   requireShare(threshold, "The threshold");
   const rows: PayloadRow[] = [];

@@ -4,7 +4,7 @@ import type { InputFile } from "./input-file.js";
 import { parseJson } from "./json-text.js";
 import { LIMITS, ROW_TOO_LONG } from "./limits.js";
 
-export async function readJsonLines(file: InputFile, take: RecordSink["take"]): Promise<void> {
+async function readJsonLines(file: InputFile, take: RecordSink["take"]): Promise<void> {
   let line = 0;
   function takeLine(text: string, isLast: boolean): void {
     line += 1;

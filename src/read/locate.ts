@@ -21,7 +21,7 @@ export interface Location {
   readonly skipped: readonly string[];
 }
 
-export const STANDARD_INPUT = "-";
+const STANDARD_INPUT = "-";
 
 const HIDDEN = /(^|[\\/])([._]|~\$)/;
 const NOT_ROWS =

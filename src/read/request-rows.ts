@@ -91,7 +91,7 @@ export async function requests(a: Source, b: Source, options: RequestsOptions = 
     different: differences.length,
     onlyA: waiting.size,
     onlyB: onlyB.length,
-    hashesOfItems: readA.hasItems || readB.hasItems,
+    hasItemHashes: readA.hasItems || readB.hasItems,
     differences,
     unmatched: [
       ...[...waiting.keys()].map((id) => ({ id, side: "A" as const })),

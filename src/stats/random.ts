@@ -8,10 +8,3 @@ export function seededRandom(seed: number): Random {
   const generator = mersenne(seed);
   return () => uniformFloat64(generator);
 }
-
-export function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
-  return items
-    .map((item) => ({ item, key: random() }))
-    .sort((a, b) => a.key - b.key)
-    .map(({ item }) => item);
-}

@@ -5,10 +5,6 @@ import betaincinv from "@stdlib/math-base-special-betaincinv";
 import erfinv from "@stdlib/math-base-special-erfinv";
 import gammaln from "@stdlib/math-base-special-gammaln";
 
-export function betaCdf(x: number, a: number, b: number): number {
-  return betainc(x, a, b, true, false);
-}
-
 export function betaSurvival(x: number, a: number, b: number): number {
   return betainc(x, a, b, true, true);
 }

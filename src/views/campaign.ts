@@ -27,12 +27,12 @@ const MOST_TASK_ROWS = 80;
 
 function qualityInWords({ arm, quality, checkedRuns }: ArmResult): Maybe<string> {
   if (!quality) return null;
-  const rates = `${quote(arm)} passes ${percent(quality.passRate)} of checks against the baseline's ${percent(quality.baselinePassRate)} (${pStatement(quality)})`;
+  const rates = `On the average task, ${quote(arm)} passes ${percent(quality.passRate)} of checks against the baseline's ${percent(quality.baselinePassRate)} (${pStatement(quality)})`;
   const runs = plural(checkedRuns, "run");
-  if (Math.abs(quality.difference) < 1e-12) return `The arm ${rates}. With ${runs}, a small gap could go unseen.`;
-  if (!quality.distinguishable) return `The arm ${rates}. That gap may be real: ${runs} cannot tell it from chance.`;
+  if (Math.abs(quality.difference) < 1e-12) return `${rates}. With ${runs}, a small gap could go unseen.`;
+  if (!quality.distinguishable) return `${rates}. That gap may be real: ${runs} cannot tell it from chance.`;
   const isGeneral = quality.interval !== null && quality.interval[0] * quality.interval[1] > 0;
-  return `The arm ${rates}, so it is ${quality.difference < 0 ? "worse" : "better"}${isGeneral ? "" : ", on these tasks if not on others"}.`;
+  return `${rates}, so it is ${quality.difference < 0 ? "worse" : "better"}${isGeneral ? "" : ", on these tasks if not on others"}.`;
 }
 
 function isWorse({ quality }: ArmResult): boolean {
@@ -119,7 +119,7 @@ export function viewCampaign(result: CampaignResult): View {
       section("finding", null, [
         {
           kind: "finding",
-          text: sentences(finding, best && isWorse(best) && "It passes fewer checks."),
+          text: sentences(finding, best && isWorse(best) && "Its quality is worse."),
           tone: best && isWorse(best) ? "bad" : undefined,
         },
         text(

@@ -24,7 +24,7 @@ export function whatItWouldTake({ rows, unit, moreRows, moreRowsAtBest }: Certif
 
 export function exceptionsTo({ underTarget, untested }: Certificate): string {
   return sentences(
-    untested.length > 0 && `It is not certified for ${list(untested, 5)}, where no row could be tested.`,
+    untested.length > 0 && `It is not certified for ${list(untested, 5)}, where no row at that cutoff could be tested.`,
     underTarget.length > 0 && `Still under the target at that cutoff: ${list(underTarget, 5)}.`,
   );
 }

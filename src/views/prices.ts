@@ -81,7 +81,8 @@ export function pricesSection(result: CampaignResult): Section {
         other.billing === "measured" &&
         other.model === row.model &&
         other.arm === row.arm &&
-        other.meanCost === row.meanCost,
+        other.meanCost === row.meanCost &&
+        other.baselineCost === row.baselineCost,
     );
   const rows = repriced
     .filter((row) => (row.arm !== baseline || result.arms.length === 1) && !isAsMeasured(row))

@@ -11,7 +11,7 @@ function byteText(byte: number | null, offset: number | null): string {
 }
 
 export function viewRequests(result: RequestsResult): View {
-  const { identical, different, onlyA, onlyB, differences, unmatched, hashesOfItems, inputs } = result;
+  const { identical, different, onlyA, onlyB, differences, unmatched, hasItemHashes, inputs } = result;
   const names = shortNames(inputs.map(({ name }) => name));
   const [a, b] = inputs.map(({ name }) => names.get(name));
   const faults = present([
@@ -29,8 +29,8 @@ export function viewRequests(result: RequestsResult): View {
         faults.length === 0
           ? {
               kind: "finding",
-              ...(!hashesOfItems && { tone: "good" }),
-              text: `Every ${hashesOfItems ? "hash is identical" : "request is byte-identical"}: ${count(identical)} on each side.`,
+              ...(!hasItemHashes && { tone: "good" }),
+              text: `Every ${hasItemHashes ? "hash is identical" : "request is byte-identical"}: ${count(identical)} on each side.`,
             }
           : {
               kind: "finding",
@@ -38,7 +38,7 @@ export function viewRequests(result: RequestsResult): View {
               text: `The requests are not the same: ${list([`${plural(identical, "is", "are")} byte-identical`, ...faults])}.`,
             },
         text(
-          hashesOfItems &&
+          hasItemHashes &&
             "A log holds hashes of items, not of requests, so a changed prompt or model would go unseen. Give each stage of the grader a request(item) function.",
         ),
         ...warnings(result.warnings),

@@ -74,7 +74,7 @@ function adviceOf({
     fewSessions: `${plural(sessions, "session is", "sessions are")} too few to prune by: record at least ${RULES.fewestSessions}. Here, dropping the ${plural(unusedTools.length, "unused tool")} of ${toolsOffered} would save ${percent(savingOf("prune"), 0)} of input tokens.`,
     searchSavesLittle:
       "The sessions use too many different tools to prune safely, and search would not save enough to pay for its extra turns.",
-    alreadySearches: "The agent already searches for its deferred tools, whose definitions are not counted here.",
+    alreadySearches: "The agent already searches for its other tools.",
     noCalls: "No session called a tool, so there is no advice: check that the traces record the calls.",
     unsteady: `Do not prune by these sessions: ${misses} needed a tool that no other did, so new ones are likely to need the ${count(unusedTools.length)} that none has used yet. Record more, or choose by hand.`,
     smallShare: `Definitions are only ${percent(share.definitions, 0, RULES.smallShare)} of the input, so discovery would gain nothing.`,
@@ -172,14 +172,14 @@ function optionsSection({ replays, heldOut, keep, alwaysLoaded, top, pricings, t
       ),
     ),
     note(
-      toolsOffered !== null && `Prune keeps the ${plural(keep.length, "tool")} that were used.`,
+      toolsOffered !== null && `Prune drops the loaded tools that no session used, and keeps ${count(keep.length)}.`,
       toolsOffered !== null &&
         (heldOut
           ? `Pruned by the other sessions alone, ${heldOut.missed} of ${plural(heldOut.sessions, "session")} would have missed a tool.`
           : "One session cannot show how often another would miss a tool."),
     ),
     note(
-      toolsOffered !== null &&
+      replays.some(({ option }) => option === "discovery") &&
         `Discovery keeps ${list(alwaysLoaded) || "only the search tool"} loaded. The first use of any other takes one more turn and ${SEARCH_CALL_TOKENS} tokens, and appends that tool with up to ${top - 1} others of the mean size. It assumes that the search always finds it: recut discovery tests that.`,
     ),
     note(
@@ -278,6 +278,8 @@ export function viewTraces(result: TracesResult): View {
             `The provider reported ${count(reported.inputTokens)} input tokens on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that.`,
           reportedCost !== null &&
             `At ${result.pricings.some(({ date }) => date) ? "list" : "your"} prices the reported usage costs ${dollars(reportedCost)}.`,
+          result.deferredTools.length > 0 &&
+            `Not counted: the definitions of ${plural(result.deferredTools.length, "deferred tool")}.`,
           result.skippedParts > 0 &&
             `Not counted: ${plural(result.skippedParts, "part")} with no text, such as images.`,
         ),

@@ -120,16 +120,16 @@ test.each([
 describe("what would pass for a saving", () => {
   const level = ["plain", "trim"].map((arm) => run("a", arm, 1, { passed: true }));
 
-  test.each([{ usage: { input: 0 } }, { usage: null, error: "timeout" }])(
-    "a crashed run, %j, is left out",
-    async (more) => {
-      const { arms, warnings } = await campaign([...level, run("a", "trim", 0, more)], options);
-      expect([arms[1].saving, warnings]).toEqual([0, [expect.stringMatching(/^Left out.*1 run of "trim"/)]]);
-    },
-  );
+  test.each([
+    { usage: { input: 0 }, helperTokens: 500 },
+    { usage: null, error: "timeout", helperTokens: 0 },
+  ])("a crashed run, %j, is left out", async (more) => {
+    const { arms, warnings } = await campaign([...level, run("a", "trim", 0, more)], { ...options, helperPrice: 1 });
+    expect([arms[1].saving, warnings]).toEqual([0, [expect.stringMatching(/^Left out.*1 run of "trim"/)]]);
+  });
 
   test.each([
-    [{ error: "timeout", passed: false }, /^Counted as recorded.*1 run of "trim"/],
+    [{ error: "timeout", passed: false, usage: undefined }, /^Counted as recorded.*1 run of "trim"/],
     [{}, /no outcome.*1 run of "trim"/],
     [{ passed: 4, checks: 4 }, /another number of checks/],
     [{ passed: true, task: "A" }, /"A" and "a" differ only in case/],

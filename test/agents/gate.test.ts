@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { gate, replayTrim } from "../../src/index.js";
+import { gate, trim } from "../../src/index.js";
 import { expectNear, fileWith } from "../helpers.js";
 
 const rowsOf = (...rows) => rows.map(([task, item, score, needed, size]) => ({ task, item, score, needed, size }));
@@ -71,7 +71,7 @@ describe("gate", () => {
 
 test("a trim replay gives the saving by tool, the critical losses, and where the marker costs more", async () => {
   const long = "x".repeat(400);
-  const { tools, droppedCritical } = await replayTrim(
+  const { tools, droppedCritical } = await trim(
     [
       { task: "t", tool: "order", payload: { id: 1, note: long }, scores: { id: 0.9, note: 0.1 }, critical: ["note"] },
       { task: "t", tool: "ping", payload: { a: 1, b: 2 }, scores: { a: 0, b: 1 } },

@@ -173,10 +173,10 @@ describe("the replays", () => {
 
   test("discovery takes a turn to search, and each further tool found is sent on both later turns", async () => {
     const [two, three] = await Promise.all(
-      [2, 3].map(async (top) => replayOf(await resultOf({ always: 0, top }), "discovery")),
+      [2, 3].map(async (top) => replayOf(await resultOf({ alwaysTop: 0, top }), "discovery")),
     );
     expect([two.extraTurns, three.inputTokens - two.inputTokens]).toEqual([1, 2 * 100]);
-    expect(replayOf(await resultOf({ always: 1 }), "discovery").extraTurns).toBe(0);
+    expect(replayOf(await resultOf({ alwaysTop: 1 }), "discovery").extraTurns).toBe(0);
   });
 });
 
@@ -207,10 +207,20 @@ describe("the recommendation", () => {
   });
 
   test("an agent with deferred tools already searches", async () => {
-    const tools = [toolOf("search", 50), { ...toolOf("tool_0", 50), defer_loading: true }];
+    const tools = [toolOf("tool_search", 50), { ...toolOf("tool_0", 50), defer_loading: true }];
     expect(await traces([[{ ...sessionOf("tool_0"), tools }]])).toMatchObject({
       recommendation: { because: "alreadySearches" },
       warnings: [],
+    });
+  });
+
+  test("deferred tools and their search are kept, while other unused tools are still pruned", async () => {
+    const tools = [toolOf("tool_search", 50), ...catalogueOf(2, 50), { ...toolOf("later", 50), defer_loading: true }];
+    const result = await traces([sessionsOf(10, 1).map((session) => ({ ...session, tools }))]);
+    expect(result).toMatchObject({
+      recommendation: { option: "prune" },
+      unusedTools: ["tool_1"],
+      keep: ["tool_0", "tool_search", "later"],
     });
   });
 

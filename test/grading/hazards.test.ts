@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compare, pairRuns } from "../../src/index.js";
+import { compare, pairRuns, sweep } from "../../src/index.js";
 import { expectNear, fileWith, runsOf } from "../helpers.js";
 
 const kept = { verdict: "pass", probability: 1 };
@@ -69,4 +69,15 @@ test.each([
   ],
 ])("what would mislead draws a warning", async (runs, warning) => {
   expect((await compared(runs)).warnings.join()).toContain(warning);
+});
+
+test("a certificate's coverage leaves out a category whose kept rows could not be checked", async () => {
+  const runs = runsOf(
+    [60, "pass", { verdict: "pass", probability: 0.99, category: "a" }],
+    [35, "fail", { verdict: "pass", probability: 0.99, category: "b", answer: "changed" }],
+    [5, "fail", { verdict: "pass", probability: 0.6, category: "b" }],
+  );
+  const { certified, shown } = sweep(await pairRuns(runs), { target: 0.9 });
+  expect(certified[0]).toMatchObject({ cutoff: 0.99, untested: ["b"], coverage: 0.6 });
+  expect(shown.overall.coverage).toBe(0.6);
 });

@@ -44,7 +44,7 @@ test("a cutoff chosen from one log gives, in the next, the coverage and cost tha
   expect(overall).toMatchObject({ coverage: 0.25, agreement: 1, cost: { twoStageBasis: "billed" } });
   expectNear(overall.cost.twoStage, 1.52);
   expectNear(overall.cost.allReference, 2);
-  expect(await requests(trial, shipped)).toMatchObject({ identical: 200, different: 0, hashesOfItems: false });
+  expect(await requests(trial, shipped)).toMatchObject({ identical: 200, different: 0, hasItemHashes: false });
 });
 
 describe("a live log alone", () => {
@@ -63,12 +63,18 @@ describe("a live log alone", () => {
       compare(await pairRuns({ candidate: await logOf({ first: local, reference: uneven, cutoff: 0.8, audit }) }), {
         prices: { first: 0 },
       });
-    const [audited, blind] = [await resultAt(0.2), await resultAt(0)];
+    const [audited, blind] = [await resultAt(0.2), await resultAt(0.03)];
     expectNear(audited.overall.cost.allReference, 100 * 0.03 + 100 * 0.01);
-    expect([audited, blind].map(({ warnings }) => /100 kept rows.*overstated/.test(warnings.join()))).toEqual([
+    expect([audited, blind].map(({ warnings }) => /kept rows.*overstated/.test(warnings.join()))).toEqual([
       false,
       true,
     ]);
+  });
+
+  test("takes no price from a failed audit", async () => {
+    const rows = await logOf({ first: local, cutoff: 0.8 });
+    const failed = rows.map((row) => (row.id === "q150" ? { ...row, audit_rate: 0.01, reference_cost: 50 } : row));
+    expectNear(compare(await pairRuns({ candidate: failed }), { prices: { first: 0 } }).overall.cost.allReference, 2);
   });
 
   test("gives no agreement where audits were off for a stretch", async () => {

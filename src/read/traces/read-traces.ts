@@ -25,7 +25,7 @@ export interface TracesOptions {
   /** Or at these dollars a million tokens. */
   readonly price?: Partial<Rates> | undefined;
   /** How many of the most used tools discovery keeps loaded: 3 by default. */
-  readonly always?: number | undefined;
+  readonly alwaysTop?: number | undefined;
   /** How many tools a search gives: 5 by default. */
   readonly top?: number | undefined;
   /** Whether someone would run a sandbox for model-written code. */
@@ -115,11 +115,11 @@ async function readInto(
 
 /** Splits an agent's input tokens by source, and replays pruning, discovery and code execution on them. */
 export async function traces(sources: readonly Source[] | string, options: TracesOptions = {}): Promise<TracesResult> {
-  requireKnownOptions(options, ["tools", "model", "price", "always", "top", "sandbox", "answers"], "traces");
-  const { always = 3, top = 5, sandbox = false, answers = false } = options;
+  requireKnownOptions(options, ["tools", "model", "price", "alwaysTop", "top", "sandbox", "answers"], "traces");
+  const { alwaysTop = 3, top = 5, sandbox = false, answers = false } = options;
   requireTop(top);
-  if (!Number.isInteger(always) || always < 0)
-    throw new InputError(`always is ${quote(always)}; expected a whole number, zero or more.`);
+  if (!Number.isInteger(alwaysTop) || alwaysTop < 0)
+    throw new InputError(`alwaysTop is ${quote(alwaysTop)}; expected a whole number, zero or more.`);
   const chosen = options.price
     ? givenPricing(options.price, null)
     : options.model === undefined
@@ -152,7 +152,14 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
   const ratesFor = (model: string | null): Rates | null => pricings.get(model)?.rates ?? null;
-  const result = tracesOf(sessions, { ratesFor, always, top, sandbox, searchToolTokens, deferred: builder.deferred });
+  const result = tracesOf(sessions, {
+    ratesFor,
+    alwaysTop,
+    top,
+    sandbox,
+    searchToolTokens,
+    deferred: builder.deferred,
+  });
   if (result.unofferedTools.length > 0)
     warnings.add(
       `Called, but not among the definitions: ${list(result.unofferedTools.map(quote), 5)}. If these have other names there, they wrongly count as unused.`,

@@ -51,7 +51,7 @@ export class SessionBuilder {
     const own = definitionsIn(exchange.tools);
     for (const { name } of definitionsIn(exchange.deferred)) this.deferred.add(name);
     const common = {
-      tools: own.length > 0 ? this.toolsetOf(own) : this.given,
+      tools: own.length > 0 || exchange.deferred?.length ? this.toolsetOf(own) : this.given,
       model: typeof exchange.model === "string" ? exchange.model : null,
     };
     const read = (messages: readonly unknown[]): Piece[] =>

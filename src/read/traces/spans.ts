@@ -10,7 +10,7 @@ export interface Span {
   readonly attributes: Record<string, unknown>;
 }
 
-export const SPAN_CONTAINERS = [
+const SPAN_CONTAINERS = [
   "data",
   "trace",
   "batches",
