@@ -35,13 +35,13 @@ export function numberList(text: string, earlier: number[] = []): number[] {
   return [...earlier, ...text.split(",").map(numberFlag)];
 }
 
-/** With the name left out, the next flag would be taken for it. */
 /** For a flag that another command lets repeat. */
 export function once(text: string, earlier: string | undefined): string {
   if (earlier !== undefined) throw new InvalidArgumentError(`It was already given as ${earlier}. Give it once.`);
   return text;
 }
 
+/** With the name left out, the next flag would be taken for it. */
 export function pathFlag(text: string): string {
   if (text === "" || text.startsWith("--")) throw new InvalidArgumentError("Expected a file's name.");
   return text;

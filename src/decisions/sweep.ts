@@ -15,7 +15,7 @@ import {
   requireShare,
   slicesOf,
 } from "../grading/settings.js";
-import { categoryOf } from "../grading/tally.js";
+import { categoriesWhere } from "../grading/tally.js";
 import { InputError } from "../input-error.js";
 import { count } from "../words.js";
 import { withRecuttables } from "./recuttable.js";
@@ -85,7 +85,8 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
 /** The certified cutoff, with `never` for any untested category in which the first pass was asked. */
 function certifiedSetting({ tally }: Pairing, certificate: Certificate | undefined): BySlice<Cutoff> | null {
   if (!certificate || certificate.cutoff === null) return null;
-  const asked = new Set(tally.filter(({ probability }) => probability !== null).map(categoryOf));
+  if (certificate.untested.length === 0) return certificate.cutoff;
+  const asked = categoriesWhere(tally, ({ probability }) => probability !== null);
   const direct = certificate.untested.filter((category) => asked.has(category));
   if (direct.length === 0) return certificate.cutoff;
   return { [REST]: certificate.cutoff, ...Object.fromEntries(direct.map((category) => [category, "never" as const])) };

@@ -5,7 +5,7 @@ import type { Funnel } from "./funnel.js";
 import type { Ledger } from "./ledger.js";
 import { pricedAsEscalated } from "./pricing.js";
 import { entriesOf, type Prices } from "./settings.js";
-import { categoryOf, countRows, isCheckable, type Tally } from "./tally.js";
+import { categoriesWhere, categoryOf, countRows, isCheckable, type Tally } from "./tally.js";
 
 /** Past this share of lost rows, a run may be broken and not merely ragged. */
 export const MOST_LOST = 0.05;
@@ -42,7 +42,7 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
 
 /** Rows with no probability go to the reference at any cutoff. In a whole category, that is by design. */
 function onProbabilities(tally: Tally): string[] {
-  const scored = new Set(tally.filter(({ probability }) => probability !== null).map(categoryOf));
+  const scored = categoriesWhere(tally, ({ probability }) => probability !== null);
   const missing = countRows(
     tally,
     (cell) =>
@@ -91,7 +91,7 @@ function onAudits(tally: Tally, ledger: Ledger): string[] {
       "The cutoff is looser than the log's own. No audit covers the extra rows, so slices with any have no agreement.",
     );
   }
-  const audited = new Set(tally.filter((cell) => cell.audit !== null).map(categoryOf));
+  const audited = categoriesWhere(tally, ({ audit }) => audit !== null);
   const unaudited = ledger.categories.filter(({ name, totals }) => totals.handled > 0 && !audited.has(name ?? ""));
   if (unaudited.length > 0) {
     warnings.push(

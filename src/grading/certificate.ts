@@ -10,7 +10,7 @@ import { Ledger } from "./ledger.js";
 import { cellsBySlice, levelsOf, tallyFor } from "./levels.js";
 import { routeOf } from "./route.js";
 import { type CompareOptions, requireShare } from "./settings.js";
-import { auditRatesOf, type Cell, categoryOf, checkOf, isCheckable, type Tally } from "./tally.js";
+import { auditRatesOf, type Cell, categoriesWhere, categoryOf, checkOf, isCheckable, type Tally } from "./tally.js";
 
 export interface ClaimOptions {
   /** The agreement to show. */
@@ -92,10 +92,10 @@ function categoriesUnder(cells: Tally, cutoff: number, target: number): string[]
 
 /** Those with no row to test at all, or none among the rows that the cutoff keeps. */
 function categoriesUntested(cells: Tally, cutoff: number): string[] {
-  const among = (holds: (cell: Cell) => boolean): Set<string> => new Set(cells.filter(holds).map(categoryOf));
-  const all = among(({ step, category }) => step !== "onlyReference" || category !== null);
-  const kept = among((cell) => routeOf(cell, cutoff) === "kept");
-  const tested = among(
+  const all = categoriesWhere(cells, ({ step, category }) => step !== "onlyReference" || category !== null);
+  const kept = categoriesWhere(cells, (cell) => routeOf(cell, cutoff) === "kept");
+  const tested = categoriesWhere(
+    cells,
     (cell) => isCheckable(cell) && clears(cell.probability, kept.has(categoryOf(cell)) ? cutoff : 0),
   );
   return [...all].filter((category) => !tested.has(category)).sort(byText);
@@ -110,7 +110,8 @@ export function certificateOf(category: string | null, cells: Tally, ledger: Led
   const isClustered = cells.some((cell) => !cell.independent && isCheckable(cell));
   const levels = checkableLevels(cells, "independent");
   const cutoff = certifyCutoff(levels, claim);
-  const untested = cutoff === null ? [] : categoriesUntested(cells, cutoff);
+  const atCutoff = cutoff === null ? [] : tallyFor(cells, [cutoff]);
+  const untested = cutoff === null ? [] : categoriesUntested(atCutoff, cutoff);
   return {
     category,
     ...choiceAt(cutoff, untested),
@@ -120,7 +121,7 @@ export function certificateOf(category: string | null, cells: Tally, ledger: Led
     naive: choiceAt(naiveCutoff(isClustered ? checkableLevels(cells, "all") : levels, claim.target)),
     moreRows: cutoff === null ? moreRowsToCertify(levels, claim, "same") : null,
     moreRowsAtBest: cutoff === null ? moreRowsToCertify(levels, claim, "none") : null,
-    underTarget: cutoff === null ? [] : categoriesUnder(tallyFor(cells, [cutoff]), cutoff, claim.target),
+    underTarget: cutoff === null ? [] : categoriesUnder(atCutoff, cutoff, claim.target),
     untested,
   };
 }

@@ -39,6 +39,11 @@ function hasBaselineBills(tally: Tally): boolean {
   return tally.some(({ baselineBill }) => baselineBill !== null);
 }
 
+/** A log's own bills are mostly of escalated rows, which are the hard ones and may cost more. Audits are of kept rows. */
+function meanAuditBills(tally: Tally, billOf: BillOf): Map<string | null, number> {
+  return meanBills(tally, (cell) => (cell.audit === null ? null : billOf(cell)), FEWEST_AUDITS);
+}
+
 /** The price of a call that has no bill: the user's, else the category's mean bill, else all rows' mean bill. */
 function unitPrices(given: ReadonlyMap<string, number>, means: ReadonlyMap<string | null, number>): BillOf {
   return (cell) => {
@@ -55,7 +60,7 @@ export function pricedAsEscalated(tally: Tally, slices: Slices, prices: Prices):
   if (hasBaselineBills(tally) || tally.every((cell) => billOf(cell) === null)) return 0;
   const priced = new Set([
     ...byCategory(slices, prices.reference, "price").keys(),
-    ...meanBills(tally, (cell) => (cell.audit === null ? null : billOf(cell)), FEWEST_AUDITS).keys(),
+    ...meanAuditBills(tally, billOf).keys(),
   ]);
   return countRows(
     tally,
@@ -87,10 +92,7 @@ export function pricingOf(tally: Tally, slices: Slices, prices: Prices = {}): Pr
     cell.baselineBill ?? (hasFailed(cell) ? null : ownReferenceBill(cell));
 
   const [given, means] = [byCategory(slices, prices.reference, "price"), meanBills(tally, baselineBill)];
-  // A log's own bills are mostly of escalated rows, which are the hard ones and may cost more. Audits are of kept rows.
-  const audited = hasBaselineBills(tally)
-    ? []
-    : meanBills(tally, (cell) => (cell.audit === null ? null : baselineBill(cell)), FEWEST_AUDITS);
+  const audited = hasBaselineBills(tally) ? [] : meanAuditBills(tally, baselineBill);
   const [escalatedPrice, keptPrice] = [unitPrices(given, means), unitPrices(given, new Map([...means, ...audited]))];
 
   return (cell) => {

@@ -78,6 +78,10 @@ export function countRows(tally: Tally, counts: (cell: Cell) => boolean): number
   return rows;
 }
 
+export function categoriesWhere(tally: Tally, holds: (cell: Cell) => boolean): Set<string> {
+  return new Set(tally.filter(holds).map(categoryOf));
+}
+
 /** The categories' names in order; none where no row has one. */
 export function categoriesOf(tally: Tally): string[] {
   const names = new Set<string | null>();

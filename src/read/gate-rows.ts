@@ -5,7 +5,7 @@ import { requireKnownOptions, requireShare } from "../grading/settings.js";
 import { sortedGroups } from "../group-by.js";
 import { InputError } from "../input-error.js";
 import { scoreOf } from "../runtime/preload-skills.js";
-import { leavesOf, matcherOf, type TrimOptions } from "../runtime/trim-payload.js";
+import { leavesOf, matcherOf, patternsMatchingNone, type TrimOptions } from "../runtime/trim-payload.js";
 import { exactJson, list, plural, quote } from "../words.js";
 import { RecordError } from "./format.js";
 import { isRecord } from "./json-text.js";
@@ -35,7 +35,7 @@ function payloadRowOf(fields: Fields<(typeof PAYLOAD_FIELDS)[number]>, strays: S
   const payload: unknown = JSON.parse(exactJson(unwrapped(fields.require("payload")) ?? null));
   const paths = new Set(leavesOf(payload).map(({ path }) => path));
   for (const path of Object.keys(given)) if (!paths.has(path)) strays.add(path);
-  for (const pattern of critical) if (![...paths].some(matcherOf([pattern]))) strays.add(pattern);
+  for (const pattern of patternsMatchingNone(critical, [...paths])) strays.add(pattern);
   const scores = Object.fromEntries(
     Object.entries(given).map(([path, score]) => [path, shareOf(score, `the score of ${quote(path)}`)]),
   );

@@ -43,10 +43,10 @@ function countUnlikely(table: RowTable): { fails: number; unlikelyFails: number;
 export function checkProbabilities({ input, table, where, columns }: Run): string[] {
   const column = input.fields.probability;
   if (input.role !== "candidate" || column === undefined) return [];
-  const { fails, unlikelyFails, unlikely, example } = countUnlikely(table);
-  const remedy = `read it with --field candidate.pass_probability=${column}`;
   // The runtime's log holds the probability of the option chosen, which among three or more can be under a half.
   if (columns.includes("request_hash") && "first_verdict" in input.fields && "decided_by" in input.fields) return [];
+  const { fails, unlikelyFails, unlikely, example } = countUnlikely(table);
+  const remedy = `read it with --field candidate.pass_probability=${column}`;
   if (fails >= 5 && unlikelyFails === fails) {
     throw new InputError(
       `${placeIn(where, example)}: all ${fails} failing rows have a probability under 0.5, so ${quote(column)} is ` +

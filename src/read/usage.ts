@@ -34,7 +34,8 @@ function lastName(key: string): string {
 
 /** A table holds a usage object as columns, such as `input` or `usage.prompt_tokens`. */
 export function isUsageColumn(column: string): boolean {
-  return OWN.includes(lastName(column)) || PROVIDERS.includes(lastName(column)) || /cach/i.test(column);
+  const name = lastName(column);
+  return OWN.includes(name) || PROVIDERS.includes(name) || /cach/i.test(column);
 }
 
 function entriesOf(object: Record<string, unknown>, prefix: string = ""): [key: string, value: unknown][] {

@@ -73,6 +73,10 @@ export function matcherOf(patterns: readonly string[]): (path: string) => boolea
   return (path) => patterns.length > 0 && matcher.test(path);
 }
 
+export function patternsMatchingNone(patterns: readonly string[], paths: readonly string[]): string[] {
+  return patterns.filter((pattern) => !paths.some(matcherOf([pattern])));
+}
+
 /** Drops the fields that score under the threshold. Unscored fields stay, and the result is never longer than the input. */
 export function trimPayload(payload: unknown, scores: Scores, options: TrimOptions): Trimmed {
   requireKnownOptions(options, ["threshold", "minCharacters", "critical", "protectCritical"], "trimPayload");
@@ -85,7 +89,7 @@ export function trimPayload(payload: unknown, scores: Scores, options: TrimOptio
     payload,
     dropped: [],
     droppedCritical: [],
-    unmatchedCritical: critical.filter((pattern) => !paths.some(matcherOf([pattern]))),
+    unmatchedCritical: patternsMatchingNone(critical, paths),
     charactersBefore: json.length,
     charactersAfter: json.length,
   };

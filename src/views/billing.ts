@@ -2,7 +2,7 @@ import { type BillingResult, MOST_MEDIAN_ERROR, type ModelRates, TOLERANCE } fro
 import type { TokenKind } from "../agents/usage.js";
 import { sum } from "../stats/counts.js";
 import { count, list, plural } from "../words.js";
-import { type Column, note, section, table, text, type View, warnings } from "./blocks.js";
+import { type Column, note, section, sentences, table, text, type View, warnings } from "./blocks.js";
 import { methodSection, subtitleOf } from "./method.js";
 import { dollars, rateText, UNDEFINED } from "./numbers.js";
 
@@ -33,7 +33,11 @@ export function viewBilling({ models, misfits, inputs, warnings: messages }: Bil
       section("finding", null, [
         {
           kind: "finding",
-          text: `From ${plural(sum(models.map(({ calls }) => calls)), "call")}, rates are recovered and checked for ${count(checked.length)} of ${plural(models.length, "model")}. ${misfits.length > 0 ? `${plural(misfits.length, "call")} ${misfits.length === 1 ? "does" : "do"} not fit, or cannot be used.` : rough.length + unexplained.length > 0 ? "" : "No call contradicts them."}`.trim(),
+          text: sentences(
+            `From ${plural(sum(models.map(({ calls }) => calls)), "call")}, rates are recovered and checked for ${count(checked.length)} of ${plural(models.length, "model")}.`,
+            misfits.length > 0 && `${plural(misfits.length, "call does", "calls do")} not fit, or cannot be used.`,
+            misfits.length + rough.length + unexplained.length === 0 && "No call contradicts them.",
+          ),
         },
         text(
           unexplained.length > 0 &&

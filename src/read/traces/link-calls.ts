@@ -1,4 +1,5 @@
 import type { Part, Session, Turn } from "../../agents/conversation.js";
+import { groupBy } from "../../group-by.js";
 import type { Exchange } from "./exchanges.js";
 
 /** One logged request and its reply, counted. */
@@ -68,11 +69,7 @@ export function linkCalls(logged: readonly Call[]): { sessions: Session[]; orpha
   const byResponse = new Map(calls.map((call) => [call.responseId, call]));
   const before = (call: Call): Call | undefined =>
     call.previousResponseId ? byResponse.get(call.previousResponseId) : undefined;
-  const followers = new Map<Call | undefined, Call[]>();
-  for (const call of calls) {
-    if (!followers.has(before(call))) followers.set(before(call), []);
-    followers.get(before(call))?.push(call);
-  }
+  const followers = groupBy(calls, before);
   const openers = followers.get(undefined) ?? [];
   const lengths = new Map(openers.map((call) => [call, call.session ? 0 : withoutSystem(call.sent).length]));
   const queue = openers.toSorted((a, b) => (lengths.get(a) as number) - (lengths.get(b) as number));
