@@ -5,7 +5,6 @@ import { fieldOption, option } from "../../base/remedy.js";
 import { type ResultOf, toResult } from "../../base/result.js";
 import { count } from "../../base/words.js";
 import { type Calibration, measureCalibration } from "../measure/calibration.js";
-import { warnOfFloat32 } from "../measure/cautions.js";
 import { COMPARE_OPTIONS, type Comparison, compareAtCutoffs, type SweepPoint } from "../measure/compare.js";
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../measure/curve.js";
 import { measureFigures } from "../measure/figures.js";
@@ -129,7 +128,7 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
     shownBecause: isGiven ? "given" : forAllRows === null ? "example" : "certified",
     inputs: pairing.inputs,
     review: null,
-    warnings: [...new Set([...warnings, ...ownWarnings, ...warnOfFloat32(pairing.tally, options.cutoffs ?? [])])],
+    warnings: [...new Set([...warnings, ...ownWarnings])],
   });
   return withRecuttables(result, [
     { name: "sweep", pairing, options: { ...options, cutoff }, remark: CUTOFF_REMARKS[result.shownBecause], bar: null },

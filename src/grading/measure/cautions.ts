@@ -1,11 +1,10 @@
-import { isFloat32Miss } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
 import { entriesOf } from "../../base/options.js";
 import { option } from "../../base/remedy.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { warnOfClusters } from "../pair/clusters.js";
 import type { Funnel } from "../pair/funnel.js";
-import { categoriesWhere, countRows, type Tally, type WholeTally } from "../pair/tally.js";
+import { categoriesWhere, countRows, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 import { countAudits } from "./audits.js";
 import { warnOfEmptyAgreement } from "./empty-agreement.js";
@@ -49,19 +48,6 @@ function onProbabilities(tally: Tally): string[] {
       `The first pass gave no probability on ${count(passedOn)} of ${plural(rows, "row")}, which went to the reference. ` +
         "If that was an outage (see first_error), coverage and saving are lower here than they would usually be.",
   ]);
-}
-
-export function warnOfFloat32(tally: WholeTally, cutoffs: readonly number[]): string[] {
-  const byFloat32 = new Map(cutoffs.map((cutoff) => [Math.fround(cutoff), cutoff]));
-  const findNear = (probability: number): number => byFloat32.get(Math.fround(probability)) ?? 0;
-  const missed = tally.filter(({ probability }) => probability && isFloat32Miss(probability, findNear(probability)));
-  const example = missed[0]?.probability;
-  if (!example) return [];
-  const rows = countRows(missed, () => true);
-  return [
-    `${plural(rows, "row misses", "rows miss")} a cutoff only by rounding: ${example} is how float32 writes ${findNear(example)}. ` +
-      "They go to the reference here. If your grader lets them through, round the probabilities to 7 digits, or use that number as the cutoff.",
-  ];
 }
 
 function onAudits(tally: Tally, ledger: Ledger): string[] {

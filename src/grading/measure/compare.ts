@@ -13,7 +13,7 @@ import type { Pairing } from "../pair/pairing.js";
 import type { WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 import { type Calibration, measureCalibration } from "./calibration.js";
-import { cautionsOn, warnOfFloat32 } from "./cautions.js";
+import { cautionsOn } from "./cautions.js";
 import { type CorrectedScore, correctScore } from "./corrected.js";
 import { requireProbabilities, usableCutoffs, walkCutoffs } from "./curve.js";
 import { type Cost, type Figures, measureFigures, selectCompared } from "./figures.js";
@@ -140,11 +140,7 @@ export function compareAtCutoffs(
   if ([...cutoffs.values()].some((cutoff) => typeof cutoff === "number")) requireProbabilities(pairing);
   requireRoomForConfusions(ledger);
   const funnel = countFunnel(tally, pairing.superseded);
-  const warnings = [
-    ...pairing.warnings,
-    ...cautionsOn(tally, funnel, ledger, options.prices ?? undefined),
-    ...warnOfFloat32(pairing.tally, numericCutoffs(options.cutoff)),
-  ];
+  const warnings = [...pairing.warnings, ...cautionsOn(tally, funnel, ledger, options.prices ?? undefined)];
 
   const wholeCost = measureFigures(ledger.overall).cost;
   if (options.evals !== undefined && !wholeCost)
