@@ -1,4 +1,3 @@
-import { isFloat32Miss } from "../../base/cutoff.js";
 import { sortedGroups } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { requireKnownOptions, requireShare } from "../../base/options.js";
@@ -33,20 +32,11 @@ function listFieldRows({ task, tool, variant, payload, scores, critical }: Paylo
       task,
       variant,
       item: `${tool}: ${path}`,
-      score: scoreOf(scores, path),
+      score: readShare(scoreOf(scores, path), "score"),
       needed: isCritical(path),
       size: JSON.stringify(value).length,
     }))
     .filter(({ score }) => score !== null);
-}
-
-function warnOfFloat32Scores(rows: readonly GateRow[], thresholds: readonly number[]): string[] {
-  return [...new Set(thresholds)].flatMap((threshold) => {
-    const missed = rows.find(({ score }) => score !== null && isFloat32Miss(score, threshold));
-    return missed
-      ? `A score of ${missed.score} misses the threshold ${threshold}, though it is how float32 writes it. Round the scores to 7 digits.`
-      : [];
-  });
 }
 
 /** Sweeps an inclusion threshold over recorded scores of skills or payload fields. */
@@ -117,7 +107,6 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
     warnings: [
       ...warnings,
       ...warnOfDoubts(doubts),
-      ...warnOfFloat32Scores(rows, [thresholds ?? [], threshold ?? []].flat()),
       ...(blanks > 0 ? [`On ${plural(blanks, "row")} needed is empty, and is taken as no.`] : []),
     ],
   });

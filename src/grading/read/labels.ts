@@ -1,4 +1,4 @@
-import { isFloat32Miss, reachesMark } from "../../base/cutoff.js";
+import { reachesMark } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
 import { fieldOption, option } from "../../base/remedy.js";
 import type { Label, ScaleOptions } from "../../base/scale.js";
@@ -43,7 +43,6 @@ export class LabelReader implements VerdictReader {
   readonly failedByDefault = new Set<string>();
   hasLabels = false;
   hasScores = false;
-  private float32Miss: number | undefined;
   private readonly namesMet = new Set<string>();
   private leftUngraded: string | undefined;
   private readonly named = new Map<string, Verdict>();
@@ -103,9 +102,7 @@ export class LabelReader implements VerdictReader {
     if (this.options.passAt !== undefined && !Number.isNaN(score)) {
       this.highestScore = Math.max(this.highestScore, score);
       this.hasScores = true;
-      if (reachesMark(score, this.options.passAt)) return "pass";
-      if (isFloat32Miss(score, this.options.passAt)) this.float32Miss = score;
-      return "fail";
+      return reachesMark(score, this.options.passAt) ? "pass" : "fail";
     }
     if (this.hasPass && this.hasFail) {
       this.leftUngraded ??= label;
@@ -156,15 +153,9 @@ export class LabelReader implements VerdictReader {
   }
 
   get cautions(): string[] {
-    const { float32Miss } = this;
-    const onFloat32 = `a ${this.field} of ${float32Miss} fails, though it is how float32 writes ${this.options.passAt}. To pass it, give ${option("passAt", float32Miss)}.`;
     const unmet = [...this.named.keys()].filter((label) => !this.namesMet.has(label));
     const onUnmet = `the label ${quote(this.leftUngraded)} is left ungraded, while no ${this.field} is ${list(unmet.map(quote), 4)}. Is one misspelt?`;
-    const cautions = [
-      this.onFailedByDefault,
-      float32Miss !== undefined && onFloat32,
-      this.leftUngraded && unmet.length > 0 && onUnmet,
-    ];
+    const cautions = [this.onFailedByDefault, this.leftUngraded && unmet.length > 0 && onUnmet];
     return cautions.filter((text): text is string => Boolean(text));
   }
 

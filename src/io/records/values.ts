@@ -1,3 +1,4 @@
+import { undoFloat32 } from "../../base/cutoff.js";
 import { isMissing } from "../../base/missing.js";
 import { fieldOption } from "../../base/remedy.js";
 import { toNumber } from "../../base/to-number.js";
@@ -48,11 +49,12 @@ export function exactText(value: unknown): string {
   }
 }
 
+/** From 0 to 1. It is read as it was before any 32-bit float, so that all spellings of 0.95 are one cutoff. */
 export function readShare(value: unknown, field: string): number | null {
-  if (typeof value === "number" && value > 0 && value <= 1) return value;
+  if (typeof value === "number" && value > 0 && value <= 1) return undoFloat32(value);
   if (isMissing(value)) return null;
   const number = toNumber(value);
-  if (number >= 0 && number <= 1) return number + 0;
+  if (number >= 0 && number <= 1) return undoFloat32(number + 0);
   const remedy =
     number > 1 && number <= 100
       ? "Divide percentages by 100, or write them with a % sign."
