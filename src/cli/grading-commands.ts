@@ -97,9 +97,14 @@ const tally: Definition = {
       "spark",
       "postgres",
     ]),
+    flag("--answers", "with --sql, let the query return judges' whole replies, where the verdicts are in those"),
     ...[...RUN_FLAGS, QUESTIONS, REPEAT, ENGINE, ...OUTPUT_FLAGS],
   ],
-  async run(paths, { out, sql, ...reading }: { out?: string; sql?: DialectName; engine?: "duckdb" }, output) {
+  async run(
+    paths,
+    { out, sql, ...reading }: { out?: string; sql?: DialectName; engine?: "duckdb"; answers?: boolean },
+    output,
+  ) {
     if (sql !== undefined) {
       if (out ?? reading.engine ?? Object.values(output.flags).some(Boolean))
         throw new InputError(
@@ -111,6 +116,7 @@ const tally: Definition = {
       for (const note of query.notes) process.stderr.write(`${plainText(output.inFlags(note))}\n`);
       return;
     }
+    if (reading.answers) throw new InputError("A tally holds no text, so --answers applies only with --sql.");
     if (/\.(json|parquet|xlsx|tsv|gz)$/i.test(out ?? ""))
       throw new InputError(`A tally is written as CSV or JSONL, not as ${out}. End the name in .csv or .jsonl.`);
     const { pairRuns } = await import("../grading/pair/pair-runs.js");

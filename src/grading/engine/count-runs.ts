@@ -9,7 +9,6 @@ import { sum } from "../../stats/counts.js";
 import type { ReadOptions, RunFile } from "../read/options.js";
 import type { RunReader } from "../read/read-in-worker.js";
 import type { ReadRun } from "../read/read-run.js";
-import { TOTAL } from "../read/run-checks.js";
 import { presenceColumn } from "./count-columns.js";
 import { DIALECTS } from "./dialects.js";
 import { type Query, withDuckDb } from "./duckdb.js";
@@ -17,7 +16,7 @@ import { type FileTable, isGzip, openTable } from "./duckdb-files.js";
 import { type OpenRun, openRuns } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
 import { readStandIns } from "./stand-ins.js";
-import { writeCountSql, writeRunSql } from "./tally-sql.js";
+import { selectTotalId, writeCountSql, writeRunSql } from "./tally-sql.js";
 
 /** Runs that DuckDB has joined and counted. */
 export interface Counts {
@@ -40,10 +39,9 @@ function requireReadable({ name, sample: { format, files } }: OpenRun): void {
     throw new EngineRefusal(`The engine reads only UTF-8, so ${option("encoding")} cannot apply.`);
 }
 
-/** A draw from clusters goes by every row's id, and a row named as a total draws a warning. Such rows stand for themselves. */
+/** A draw from clusters goes by every row's id, so there each row stands for itself. */
 function keepApart(tables: readonly FileTable[], id: string): string {
-  if (tables.some(({ fields }) => fields.has("cluster"))) return id;
-  return `CASE WHEN ${duckdb.matches(id, `(?i)${TOTAL.source}`)} THEN ${id} END`;
+  return tables.some(({ fields }) => fields.has("cluster")) ? id : selectTotalId(id, duckdb);
 }
 
 async function refuseRepeats(runs: readonly LoadedRun[], query: Query): Promise<void> {

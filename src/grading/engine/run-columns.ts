@@ -59,7 +59,7 @@ export class RunColumns {
         throw new EngineRefusal(`In SQL only the id can be made of several columns, not ${field}.`);
       if (field === "answer_hash" || field === "recut_key")
         throw new EngineRefusal(`${this.name} is a sheet of labels.`);
-      const isReduced = COMPARED_FIELDS.includes(field) || SUMMED_FIELDS.includes(field);
+      const isReduced = field === "error" || COMPARED_FIELDS.includes(field) || SUMMED_FIELDS.includes(field);
       const twin = found.find((other) => other.field !== field && other.label === label);
       if (isReduced && twin)
         throw new EngineRefusal(`In SQL, ${quote(label)} cannot be both ${field} and ${twin.field}.`);

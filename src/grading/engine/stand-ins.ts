@@ -1,4 +1,5 @@
 import { InputError } from "../../base/input-error.js";
+import { option } from "../../base/remedy.js";
 import { quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
 import { parseJsonWhole } from "../../io/formats/json-text.js";
@@ -15,6 +16,7 @@ import {
   presenceColumn,
   SUMMED,
   SUMMED_FIELDS,
+  WITHHELD,
 } from "./count-columns.js";
 import { EngineRefusal } from "./refusal.js";
 
@@ -60,12 +62,20 @@ function rememberingParser(): (json: string) => unknown {
   };
 }
 
+export function explainWithheld(field: FieldName): string {
+  return (
+    `The ${field} is an object or a long text, as a judge's reply is, and SQL could count it only by returning it whole. ` +
+    `Give the bare ${field} a column or a path of its own or, if replies may leave the warehouse, print the query with ${option("answers")}.`
+  );
+}
+
 type FieldReader = (line: CountLine, rows: number) => unknown;
 
 function buildFieldReader(side: string, field: FieldName): FieldReader {
   const [column, parse] = [`${side}_${field}`, rememberingParser()];
   const isEmpty = (line: CountLine): boolean => (line[column] ?? "") === "";
   const readRaw: FieldReader = (line) => {
+    if (line[column] === WITHHELD) throw new RecordError(`the query withheld a value. ${explainWithheld(field)}`);
     try {
       return isEmpty(line) ? null : parse(String(line[column]));
     } catch {

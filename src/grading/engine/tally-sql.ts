@@ -1,7 +1,16 @@
 import { present } from "../../base/words.js";
 import type { FieldName } from "../read/options.js";
 import { PICODOLLARS } from "../read/row.js";
-import { COMPARED_FIELDS, presenceColumn, SUMMED, SUMMED_FIELDS } from "./count-columns.js";
+import { TOTAL } from "../read/total-rows.js";
+import {
+  COMPARED_FIELDS,
+  MAY_BE_REPLY,
+  presenceColumn,
+  SUMMED,
+  SUMMED_FIELDS,
+  VERDICT_FIELDS,
+  WITHHELD,
+} from "./count-columns.js";
 import type { Column, ColumnReader, Dialect } from "./dialects.js";
 
 // The one query behind `tally --sql` and the engine. It joins and groups, and leaves what a value means to recut.
@@ -14,6 +23,8 @@ export interface RunTable {
   readonly reader: ColumnReader;
   readonly id: readonly Column[];
   readonly fields: ReadonlyMap<FieldName, Column>;
+  /** Set where the counts leave the engine, and judges' replies must not. */
+  readonly withholdsReplies?: boolean;
 }
 
 /** SQL expressions, by the name that each is given. */
@@ -25,6 +36,11 @@ const SPACES = "0009-000d 0020 00a0 1680 2000-200a 2028 2029 202f 205f 3000 feff
 const MAY_BE_TYPED = "^([\\[{]|(?:nan|NaN|-?inf|-?Infinity)$|-?[0-9]+[.eE])";
 const LATER_ITEM_IS_NOT_TEXT = '[^\\\\]", ?[^" ]';
 const PLAIN_AMOUNT = "^[0-9]+([.][0-9]+)?([eE][-+]?[0-9]+)?$";
+/** What `isError` takes for no error: as text, and as the JSON of a zero or of a list or struct of nulls. */
+const NO_ERROR = {
+  text: "(?i)^(nan|null|none|na|n/a|#n/a|<na>|\\\\n|false|no|0|0[.]0|\\{\\}|\\[\\])?$",
+  json: '^(-?0([.]0+)?|[\\[{](("([^"\\\\]|\\\\.)*": ?)?(null|NaN),? ?)*[\\]}])$',
+};
 
 export function select(columns: Selection): string {
   const lines = Object.entries(columns).map(([name, sql]) => (name === sql ? name : `${sql} AS ${name}`));
@@ -81,14 +97,41 @@ function selectSummed(name: string, column: Column, { reader }: RunTable, dialec
   };
 }
 
+/** Only whether there is one: an error's text may quote the answer, or a key. */
+function selectError(column: Column, { reader }: RunTable, dialect: Dialect): string {
+  const [text, json] = [reader.text(column), reader.json(column)];
+  const isClear = `${text} IS NULL OR ${dialect.matches(trim(text, dialect), NO_ERROR.text)} OR ${dialect.matches(json, NO_ERROR.json)}`;
+  return `CASE WHEN ${isClear} THEN 'null' ELSE 'true' END`;
+}
+
+/** Beside an error a verdict is never read, and its cell may repeat the error. A recorded response still gives its probability. */
+function selectVerdict(field: FieldName, column: Column, run: RunTable, dialect: Dialect): string {
+  const [json, error] = [run.reader.json(column), run.fields.get("error")];
+  const isUnread =
+    error &&
+    (field === "verdict" || field === "first_verdict") &&
+    `${selectError(error, run, dialect)} = 'true' AND NOT ${dialect.matches(json, '^"?[\\[{]')}`;
+  const cases = present([
+    isUnread && `WHEN ${isUnread} THEN 'null'`,
+    `WHEN ${dialect.matches(json, MAY_BE_REPLY)} THEN '${WITHHELD}'`,
+  ]);
+  return `CASE ${cases.join(" ")} ELSE ${json} END`;
+}
+
+/** The id of a row that may be one of totals. Such a row gets a line of its own, for recut to judge. */
+export function selectTotalId(id: string, dialect: Dialect): string {
+  return `CASE WHEN ${dialect.matches(id, `(?i)${TOTAL.source}`)} THEN ${id} END`;
+}
+
 /** One line for each of a run's rows, with no long text. */
 export function writeRunSql(run: RunTable, dialect: Dialect): string {
   const fields = [...run.fields].map(([field, column]) => {
     const name = `${run.side}_${field}`;
     if (COMPARED_FIELDS.includes(field)) return selectCompared(name, column, run, dialect);
-    return SUMMED_FIELDS.includes(field)
-      ? selectSummed(name, column, run, dialect)
-      : { [name]: run.reader.json(column) };
+    if (SUMMED_FIELDS.includes(field)) return selectSummed(name, column, run, dialect);
+    if (field === "error") return { [name]: selectError(column, run, dialect) };
+    const isGuarded = run.withholdsReplies && VERDICT_FIELDS.includes(field);
+    return { [name]: isGuarded ? selectVerdict(field, column, run, dialect) : run.reader.json(column) };
   });
   return `${select(Object.assign(selectId(run, dialect), ...fields))}\nFROM ${run.from}`;
 }

@@ -1,11 +1,15 @@
 import { InputError } from "../../base/input-error.js";
 import { fieldOption, option } from "../../base/remedy.js";
+import { exactJson } from "../../base/words.js";
+import { isError } from "../../io/records/values.js";
 import type { ReadOptions, RunFile } from "../read/options.js";
-import { QUERY_VERSION } from "./count-columns.js";
+import { MAY_BE_REPLY, QUERY_VERSION, VERDICT_FIELDS } from "./count-columns.js";
 import { DIALECTS, type DialectName } from "./dialects.js";
 import { type OpenRun, openRuns } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
-import { type RunTable, writeTallySql } from "./tally-sql.js";
+import { type RunPlan, valueAt } from "./run-columns.js";
+import { explainWithheld } from "./stand-ins.js";
+import { type RunTable, type Selection, selectTotalId, writeTallySql } from "./tally-sql.js";
 
 export interface PrintedQuery {
   readonly sql: string;
@@ -13,36 +17,57 @@ export interface PrintedQuery {
   readonly notes: readonly string[];
 }
 
+export interface QueryOptions extends ReadOptions {
+  /** Lets judges' replies into the output, for verdicts that only recut can read out of them. */
+  readonly answers?: boolean | undefined;
+}
+
 /** The rules for verdicts travel with the counts, as text that no CSV writer has to quote. */
 function writeRules({ pass, fail, passAt, scale, labels, tolerance }: ReadOptions): string {
   return encodeURIComponent(JSON.stringify({ pass, fail, passAt, scale, labels, tolerance }));
+}
+
+/** The query would withhold these too, but only after the warehouse's work. */
+function refuseReplies({ name, sample }: OpenRun, { fields }: RunPlan): void {
+  // The sample of a Parquet file holds types, not values.
+  if (sample.format === "parquet") return;
+  const reply = new RegExp(MAY_BE_REPLY);
+  const isRead = (record: object, path = fields.get("error")): boolean => !path || !isError(valueAt(record, path));
+  for (const [field, column] of fields) {
+    const holdsReply = (record: object): boolean => reply.test(exactJson(valueAt(record, column) ?? null));
+    if (VERDICT_FIELDS.includes(field) && sample.records.some((record) => holdsReply(record) && isRead(record)))
+      throw new InputError(`${name}: ${explainWithheld(field)}`);
+  }
 }
 
 function listTables(
   runs: readonly OpenRun[],
   name: DialectName,
   allColumns: readonly (readonly string[])[],
+  withholdsReplies: boolean,
 ): RunTable[] {
-  return runs.map(({ side, columns, name: file }, index) => {
+  return runs.map((run, index) => {
+    const { side, columns, name: file } = run;
     columns.learn([], allColumns[index] ?? []);
     const plan = columns.plan();
     if (plan.fields.has("cluster"))
       throw new InputError(
         `${file} has clusters, which a table of counts from SQL cannot allow for. To count its rows as independent, add ${fieldOption("cluster", "")}.`,
       );
-    return { side, ...plan, from: `${side}_run`, reader: DIALECTS[name] };
+    if (withholdsReplies) refuseReplies(run, plan);
+    return { side, ...plan, from: `${side}_run`, reader: DIALECTS[name], withholdsReplies };
   });
 }
 
 /** The query for tables that have the columns of these files. Its output is read as a tally. `allColumns` has each file's. */
 export async function writeWarehouseSql(
   files: readonly RunFile[],
-  options: ReadOptions,
+  options: QueryOptions,
   name: DialectName,
   allColumns: readonly (readonly string[])[],
 ): Promise<PrintedQuery> {
   const tables = await openRuns(files, options)
-    .then((runs) => listTables(runs, name, allColumns))
+    .then((runs) => listTables(runs, name, allColumns, !options.answers))
     .catch((error: unknown) => {
       if (!(error instanceof EngineRefusal)) throw error;
       throw new InputError(
@@ -55,12 +80,15 @@ export async function writeWarehouseSql(
     query_version: String(QUERY_VERSION),
     line_count: "COUNT(*) OVER ()",
   };
+  const keys = (id: string): Selection => ({ total_id: selectTotalId(id, dialect) });
   const notes = [
     ...tables.map(({ from, fields }) => `From ${from} this query reads only: ${["id", ...fields.keys()].join(", ")}.`),
     "A field that the given rows lack, such as error, is not read: if a table has one, give rows that show it.",
-    "The output has no id or answer, but it has each distinct value of the other fields, such as an error's text or a judge's reply.",
+    options.answers
+      ? "The output has no id, answer or error column's text, but it has each judge's reply whole, and a reply may quote those."
+      : "The output has no id, answer, error's text or judge's reply. It has the categories, verdicts and probabilities.",
   ];
   const header = [...notes, "Save all of the output as Parquet, JSONL or CSV, and give that to recut as a tally."];
-  const sql = `${header.map((line) => `-- ${line}\n`).join("")}${writeTallySql(tables, dialect, { totals })}\n`;
+  const sql = `${header.map((line) => `-- ${line}\n`).join("")}${writeTallySql(tables, dialect, { keys, totals })}\n`;
   return { sql, notes };
 }

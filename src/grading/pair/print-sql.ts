@@ -13,7 +13,7 @@ export function tallySql(options: PairOptions, dialect: DialectName): Promise<Pr
     const read = present([runs.reference, runs.candidate, runs.repeat, ...runs.questions]);
     const { sql, notes } = await writeWarehouseSql(
       files,
-      reading,
+      { ...reading, answers: options.answers },
       dialect,
       read.map(({ columns }) => columns),
     );

@@ -43,7 +43,7 @@ function requireAllLines(lines: readonly CountLine[], { name }: InputInfo): void
       );
 }
 
-/** Reads a query's output as the runs that it counted. Each line has its place in the file for an id. */
+/** Reads a query's output as the runs that it counted. Each line has its place in the file for an id, unless it may be a row of totals. */
 export async function pairCounts(lines: readonly CountLine[], input: InputInfo, given: ScaleOptions): Promise<Pairing> {
   const rules = readRules(lines, input, given);
   requireAllLines(lines, input);

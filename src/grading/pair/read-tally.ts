@@ -119,7 +119,7 @@ export async function readTally(source: Source, options: FileOptions & ScaleOpti
   const finder = new FieldFinder(COLUMNS.map((name) => ({ name, byName: true })));
   const builder = new TallyBuilder();
   let first: { columns: string; scale: Scale; labels: VerdictReader } | undefined;
-  const counted: { record: object; place: number }[] = [];
+  const counted: { record: Record<string, unknown>; place: number }[] = [];
   const { input, where, warnings } = await readRecords(source, "tally", options, {
     layouts: [{ recognises: (result) => "formatVersion" in result && "analysis" in result, rowsPath: ["cells"] }],
     wants: (column) => finder.wants(column),
@@ -155,7 +155,7 @@ export async function readTally(source: Source, options: FileOptions & ScaleOpti
       : null;
   if (counted.length > 0) {
     if (first) throw new InputError(`${input.name} mixes a query's output with a stored tally. Give one of the two.`);
-    const lines = counted.map(({ record, place }) => ({ ...record, id: placeIn(where, place) }));
+    const lines = counted.map(({ record, place }) => ({ ...record, id: record.total_id || placeIn(where, place) }));
     const pairing = await pairCounts(lines, input, options);
     return { ...pairing, commandLine, warnings: [...warnings, ...pairing.warnings] };
   }

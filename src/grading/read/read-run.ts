@@ -32,9 +32,10 @@ import { AT, RowBuilder } from "./row-builder.js";
 import { appendRow, RowTable, setTruth } from "./row-table.js";
 import type { Run } from "./run.js";
 import { RunCensus, requireOneRun } from "./run-census.js";
-import { checkLabels, checkProbabilities, isNamedAsTotal, requireColumns, warnOfTotals } from "./run-checks.js";
+import { checkLabels, checkProbabilities, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
 import { sealWarnings } from "./sheet-keys.js";
+import { type FoundRecord, TotalRows } from "./total-rows.js";
 
 export interface ReadRun extends Run, RuledRun {
   /** The keys of the `select` settings that this input could answer. */
@@ -66,16 +67,36 @@ export async function readRun(
   const finder = new FieldFinder(specs);
   const verdictFinder = new FieldFinder(specs.filter(({ name }) => name === "verdict" || name === "pass_probability"));
   const selection = new Selection(settingsFor(role, parseSettings(options.select)));
-  const builder = new RowBuilder(role, finder, await loadTextHash(), options);
+  const hash = await loadTextHash();
+  const openBuilder = (): RowBuilder => new RowBuilder(role, finder, hash, options);
+  const builder = openBuilder();
   const table = new RowTable(builder.scale);
   const instruments = new Set<string>();
 
   const census = new RunCensus(builder.scale);
-  const totalRows: number[] = [];
   const truthsAsScores = new Map<number, Label>();
   let rows = 0;
   let sharedIdRemedy: string | undefined;
   let scorers: Scorers | undefined;
+
+  function keepRow({ record, values, place }: FoundRecord): void {
+    const row = builder.build(values, place, standIns?.countAt(place) ?? 1);
+    rows += row.rows;
+    appendRow(table, row.id, row);
+    census.add(record, row);
+    const asScore = row.truth && builder.labels.truth.readAsScore?.(values[AT.truth]);
+    if (asScore && asScore !== row.truth) truthsAsScores.set(table.ids.count - 1, asScore);
+    onRow?.(row.id, table.ids.count - 1, values);
+    const instrument = readName(values[AT.instrument], "instrument");
+    if (instrument !== null && instruments.size < MOST_INSTRUMENTS) instruments.add(instrument);
+    if (table.category.texts.length > LIMITS.categories) {
+      throw new RecordError(
+        `${quote(row.category)} is one more than the limit of ${count(LIMITS.categories)} categories. ` +
+          `Name a coarser column with ${fieldOption("category")}, or none with ${fieldOption("category", "")}.`,
+      );
+    }
+  }
+  const totals = new TotalRows(keepRow, openBuilder, standIns === undefined);
 
   const steps = pickSteps(reshapingSteps(options), listSides(role).at(-1));
   const sink: RowSink = {
@@ -100,27 +121,14 @@ export async function readRun(
     wants: (column) => finder.wants(column) || selection.finder.wants(column),
     take(record, place, json) {
       if (!selection.keeps(record)) return;
-      const values = finder.findExactly(record, json);
-      const row = builder.build(values, place, standIns?.countAt(place) ?? 1);
-      rows += row.rows;
-      appendRow(table, row.id, row);
-      census.add(record, row);
-      const asScore = row.truth && builder.labels.truth.readAsScore?.(values[AT.truth]);
-      if (asScore && asScore !== row.truth) truthsAsScores.set(table.ids.count - 1, asScore);
-      if (role !== "questions" && isNamedAsTotal(row.id)) totalRows.push(place);
-      onRow?.(row.id, table.ids.count - 1, values);
-      const instrument = readName(values[AT.instrument], "instrument");
-      if (instrument !== null && instruments.size < MOST_INSTRUMENTS) instruments.add(instrument);
-      if (table.category.texts.length > LIMITS.categories) {
-        throw new RecordError(
-          `${quote(row.category)} is one more than the limit of ${count(LIMITS.categories)} categories. ` +
-            `Name a coarser column with ${fieldOption("category")}, or none with ${fieldOption("category", "")}.`,
-        );
-      }
+      const found = { record, values: finder.findExactly(record, json), place };
+      if (role === "questions") keepRow(found);
+      else totals.take(found);
     },
   };
   const { input, where, warnings, idleSteps } = await readRecords(source, role, { ...options, sides }, sink, location);
   const { name } = where;
+  const onTotals = totals.finish(where, table.ids.count);
   indexIds(table.ids);
   if (builder.labels.truth.hasScores) for (const [index, truth] of truthsAsScores) setTruth(table, index, truth);
 
@@ -169,7 +177,7 @@ export async function readRun(
   const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => `In ${name}, ${caution}`));
   const doubts = [
     ...builder.responses.listWarnings(where),
-    ...warnOfTotals(where, totalRows),
+    ...onTotals,
     ...checkProbabilities(run),
     ...checkLabels(run),
   ];

@@ -2,7 +2,7 @@ import { InputError, LayoutError } from "../../base/input-error.js";
 import { fieldOption, option } from "../../base/remedy.js";
 import { isPassFail } from "../../base/scale.js";
 import { list, plural, quote } from "../../base/words.js";
-import { placeIn, type Whereabouts } from "../../io/files/place.js";
+import { placeIn } from "../../io/files/place.js";
 import { listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
 import { fieldSettings, type ReadOptions, type Role, settingsFor } from "./options.js";
@@ -93,19 +93,5 @@ export function warnOfOtherScorers(runs: readonly Run[]): string[] {
   return [
     `The verdicts of ${first.file} are those of ${list(first.names, 8, quote)}, and the verdicts of ${other.file} those of ${list(other.names, 8, quote)}. ` +
       `Unless these judge the same thing, the runs cannot be compared. If they do, name each file's ${other.key} with ${option("select")}.`,
-  ];
-}
-
-/** What a spreadsheet's summary line has where the id stands. A composite id pads it with "+". */
-export const TOTAL = /^\+*((grand |sub-?)?totals?|sum|average|overall):?\+*$/i;
-
-export function isNamedAsTotal(id: string): boolean {
-  return id.length < 20 && TOTAL.test(id);
-}
-
-export function warnOfTotals(where: Whereabouts, [place]: readonly number[]): string[] {
-  if (place === undefined) return [];
-  return [
-    `${placeIn(where, place)}: the id looks like that of a total. The row counts as a question, and its cost as a bill: if it sums up other rows, delete it.`,
   ];
 }

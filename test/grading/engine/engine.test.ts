@@ -66,7 +66,7 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
   test("on votes, long integers, Python's NaN and a scale", async () => {
     const candidate = fileWith(
       "votes.jsonl",
-      '{"id":12345678901234567891,"verdict":[1,2,2]}\n\n{"id":12345678901234567892,"verdict":NaN}\r\n{"id":"Total","verdict":3.0}',
+      '{"id":12345678901234567891,"verdict":[1,2,2]}\n\n{"id":12345678901234567892,"verdict":NaN}\r\n{"id":"x","verdict":3.0}',
     );
     const reference = fileWith(
       "r.jsonl",
@@ -78,7 +78,6 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
     const options = { reference, candidate, scale: [1, 2, 3] };
     const [usual, counted] = [await pairRuns(options), await pairRuns({ ...options, engine: "duckdb" })];
     expect([counted.tally, counted.disagreements]).toEqual([usual.tally, usual.disagreements]);
-    expect(counted.warnings[0]).toContain('the id "Total": the id looks like that of a total');
   });
 
   test("on Parquet with 32-bit floats, decimals and structs, beside JSONL", async () => {
@@ -97,6 +96,57 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
     writeFileSync(join(shards, "1.jsonl.gz"), gzipSync(jsonl(rows.slice(0, 10))));
     writeFileSync(join(shards, "2.jsonl.gz"), gzipSync(jsonl(rows.slice(10))));
     expect((await expectSameInEngine({ candidate: shards })).inputs[0].rows).toBe(20);
+  });
+
+  test("on a row of totals, a question named like one, and float32's spelling of a probability", async () => {
+    const rows = [...rowsOf(4, () => ({ probability: Math.fround(0.95) })), { id: "sum", verdict: "fail" }];
+    const runs = writeRuns({ reference: rows, candidate: [...rows, { id: "Total", verdict: 4, probability: 3.8 }] });
+    const counted = await pairRuns({ ...runs, engine: "duckdb" });
+    expect(counted.tally).toEqual((await pairRuns(runs)).tally);
+    expect(compare(counted, { cutoff: 0.95 }).overall).toMatchObject({ rows: 5, handled: 4 });
+    expect(counted.warnings[0]).toContain('the id "Total": left out as a row of totals');
+  });
+
+  test("on every way to write that there is no error", async () => {
+    const clear = [
+      null,
+      "",
+      " ",
+      "None",
+      "N/A",
+      "\\N",
+      "<NA>",
+      false,
+      "FALSE",
+      "no",
+      0,
+      "0.0",
+      "{}",
+      "[]",
+      {},
+      [],
+      [null],
+      { a: null },
+    ];
+    const faults = [
+      "timeout",
+      "none left",
+      true,
+      1,
+      0.5,
+      "00",
+      { a: null, b: 0 },
+      ["x"],
+      [[]],
+      '{"a":null}',
+      "no\nreply",
+    ];
+    const errors = [...clear, ...faults];
+    const runs = writeRuns({
+      reference: rowsOf(errors.length),
+      candidate: rowsOf(errors.length, (n) => ({ error: errors[n], category: n })),
+    });
+    expect(compare(await expectSameInEngine(runs)).pairing.ungraded).toBe(faults.length);
   });
 
   test("in a review and a choice", async () => {
@@ -119,6 +169,7 @@ describe("what the engine cannot count exactly is refused, naming the default re
     ['ids that repeat, such as "1"', two({}, { id: " 1" })],
     ["the id is a decimal number", '{"id":1,"verdict":"pass"}\n{"id":2.0,"verdict":"pass"}\n'],
     ["the id is empty", two({}, { id: null })],
+    ["could be a graded question", two({}, { id: "Total", verdict: 1 })],
     ["cannot tell whether it changed", two({ answer: { a: 1 } })],
     ["spells one column in several ways", two({ error: null }, { Error: null })],
     ["byte-order mark", `\ufeff${two()}`],
@@ -185,6 +236,57 @@ describe("the printed query", () => {
       if (saveAs !== "counts.parquet") expect(readFileSync(tally, "utf8")).not.toContain("q1");
     },
   );
+
+  test("returns no error's text, not even from the verdict beside it", async () => {
+    const failed = { error: "MARKED: 401 for sk-1", verdict: "MARKED" };
+    const files = writeRuns({ reference: rowsOf(5), candidate: rowsOf(5, (n) => (n < 2 ? failed : { error: "" })) });
+    const tally = await countInWarehouse(files, {}, "counts.csv");
+    expect(readFileSync(tally, "utf8")).not.toContain("MARKED");
+    expect(compare(await pairRuns({ tally })).pairing).toMatchObject({ ungraded: 2, comparable: 3 });
+  });
+
+  test("returns a judge's reply only where that is asked for", async () => {
+    const reply = { choices: [{ message: { role: "assistant", content: "MARKED is right.\nVerdict: pass" } }] };
+    const files = writeRuns({ reference: rowsOf(3), candidate: rowsOf(3, () => ({ verdict: reply })) });
+    await expect(tallySql(files, "duckdb")).rejects.toThrow(/as a judge's reply is.*`answers`/);
+    const tally = await countInWarehouse(files, { answers: true }, "counts.csv");
+    expect(compare(await pairRuns({ tally })).overall.compared).toBe(3);
+  });
+
+  test.each([{ text: "MARKED" }, '{"text":"MARKED"}', `MARKED ${'says "no" '.repeat(9)}`])(
+    "withholds a reply that the given rows did not show: %j",
+    async (reply) => {
+      const files = writeRuns({
+        reference: rowsOf(3),
+        candidate: rowsOf(3, (n) => (n === 2 ? { verdict: reply } : {})),
+      });
+      const tally = await countInWarehouse(files, writeRuns({ candidate: rowsOf(3) }), "counts.csv");
+      expect(readFileSync(tally, "utf8")).not.toContain("MARKED");
+      await expect(pairRuns({ tally })).rejects.toThrow("the query withheld a value");
+    },
+  );
+
+  test("has a row of totals left out", async () => {
+    const rows = [...rowsOf(3, () => ({ verdict: 1 })), { id: "Total", verdict: 3 }];
+    const tally = await countInWarehouse(writeRuns({ reference: rows, candidate: rows }), {}, "counts.csv");
+    const { overall, warnings } = compare(await pairRuns({ tally }));
+    expect([overall.rows, warnings[0]]).toEqual([3, expect.stringContaining("left out as a row of totals")]);
+  });
+
+  test("of version 1, with its errors' text, still opens", async () => {
+    const line = {
+      in_reference: "once",
+      reference_verdict: '"pass"',
+      in_candidate: "once",
+      candidate_verdict: '"fail"',
+    };
+    const stamp = { verdict_rules: "%7B%7D", query_version: 1, line_count: 2 };
+    const tally = [
+      { ...line, candidate_error: "null", row_count: 7, ...stamp },
+      { ...line, candidate_error: '"timeout"', row_count: 2, ...stamp },
+    ];
+    expect(compare(await pairRuns({ tally })).pairing).toMatchObject({ comparable: 7, ungraded: 2 });
+  });
 
   test("reads a column of mixed types, and a name with a line break", async () => {
     const answerOf = (n) => (n === 0 ? 42 : `a${n}`);

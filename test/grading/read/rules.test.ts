@@ -1,30 +1,15 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { compare, describeRun, gate, pairedRows, pairRuns, requests, review, study } from "../../../src/index.js";
-import { fileWith, folderWith, recut, runsOf } from "../../helpers.js";
+import { compare, describeRun, pairedRows, pairRuns, requests, review, study } from "../../../src/index.js";
+import { folderWith, recut, runsOf } from "../../helpers.js";
 
 const rowsWith = (field, values) => values.map((value, id) => ({ id, answer: "a", [field]: value }));
 const scores = rowsWith("verdict", [5, 2]);
 const labels = rowsWith("verdict", ["pass", "fail"]);
 const probabilities = rowsWith("pass_probability", [0.9, 0.6]);
 
-test("a score within 1e-9 under the mark reaches it, and float32's spelling is warned of", async () => {
+test("a score within 1e-9 under the mark reaches it", async () => {
   expect((await describeRun(rowsWith("verdict", [0.9999999999, 1, 0.99999999]), { passAt: 1 })).passed).toBe(2);
-  const { passed, warnings } = await describeRun(rowsWith("verdict", [0.699999988, 0.9]), { passAt: 0.7 });
-  expect([passed, warnings]).toEqual([1, [expect.stringContaining("float32")]]);
-});
-
-test("float32's spelling of a cutoff is warned of, however many probabilities there are", async () => {
-  const spread = Array.from({ length: 30_000 }, (_, at) => [
-    1,
-    "fail",
-    { verdict: "fail", probability: 0.5 + at / 70_000 },
-  ]);
-  const pairing = await pairRuns(runsOf([2, "pass", { verdict: "pass", probability: 0.9499999881 }], ...spread));
-  expect(compare(pairing, { cutoff: 0.95 }).warnings).toEqual([expect.stringMatching(/^2 rows .* 0.9499999881/)]);
-  expect(compare(pairing, { cutoff: 0.9 }).warnings).toEqual([]);
-  const rows = [{ task: "t", item: "i", needed: true, score: 0.349999994 }];
-  expect((await gate(rows, { threshold: 0.35 })).warnings.join()).toContain("float32");
 });
 
 test.each([
@@ -109,11 +94,6 @@ test("a named label that no row has is warned of, where others are left ungraded
     fail: ["bad"],
   });
   expect(warnings).toEqual([expect.stringMatching(/"excellent" is left ungraded, while no verdict is "excelent"/)]);
-});
-
-test("a total row is warned of", async () => {
-  const { warnings } = await describeRun(fileWith("run.csv", "id,verdict,cost\n1,pass,2\ntotality,fail,1\nTotal,,3\n"));
-  expect(warnings).toEqual([expect.stringMatching(/line 4: the id looks like that of a total/)]);
 });
 
 test("two ids with one hash are two questions", async () => {
