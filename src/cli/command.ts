@@ -33,7 +33,8 @@ export function addCommands(program: Command, heading: string, definitions: read
       const couldUseEngine =
         definition.flags.some(({ long }) => long === "--engine") && !options.engine && !options.tally;
       const output = new Output({ brief, json, html, markdown, csv }, inFlags, couldUseEngine);
-      await definition.run(command.args as [string], options as never, output).catch((error: unknown) => {
+      const run = (): Promise<void> => definition.run(command.args as [string], options as never, output);
+      await output.collect(run).catch((error: unknown) => {
         throw error instanceof InputError ? new InputError(inFlags(error.message)) : error;
       });
     });

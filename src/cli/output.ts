@@ -1,8 +1,8 @@
-import { InputError } from "../base/input-error.js";
 import type { InputInfo } from "../base/result.js";
+import { requireFreePaths, requireReplaceable } from "../io/files/free-paths.js";
 import { protectFolders } from "../io/files/protect-folders.js";
 import { sealPathOf } from "../io/files/seal-path.js";
-import { requireFreePaths, statIfAny, writeFiles } from "../io/files/write-files.js";
+import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
 import { rewordView, type View } from "../report/blocks.js";
 import type { Result } from "../results/view.js";
@@ -40,21 +40,26 @@ async function protectFiles(outputs: readonly string[], kept: readonly string[])
   if (outputs.length === 0) return;
   await requireFreePaths(outputs, kept);
   await protectFolders(outputs, kept);
-  for (const path of outputs) {
-    const isKept = /\.(lock|seal\.json)$/.test(path) || ((await statIfAny(sealPathOf(path))) && /\.csv$/i.test(path));
-    if (isKept && (await statIfAny(path)))
-      throw new InputError(`Writing ${path} would overwrite a lock, a seal or a sheet of labels. Choose another name.`);
-  }
+  await requireReplaceable(outputs);
 }
 
 /** Where one command's result goes, and how its remedies are worded. */
 export class Output {
+  private readonly files = new PendingFiles();
+
   constructor(
     readonly flags: OutputFlags,
     readonly inFlags: (message: string) => string,
     /** Whether the command takes `--engine`, and was run without it. */
     private readonly couldUseEngine: boolean,
   ) {}
+
+  /** Runs a command, so that its own files, such as a bar, and its reports appear together or not at all. */
+  async collect(run: () => Promise<void>): Promise<void> {
+    // Before any reading: an input that was taken for a report's name would otherwise show as some other fault.
+    await this.protect();
+    await this.files.collect(run);
+  }
 
   /** For a command that writes files of its own: refuses, before it runs, a report that would replace one of them. */
   protect(...kept: string[]): Promise<void> {
@@ -90,9 +95,11 @@ export class Output {
         );
     const paths = files.map(([path]) => path);
     await protectFiles(paths, result.inputs.flatMap(withCompanion));
-    await writeFiles(files);
+    await this.files.add(files);
     clearProgress();
+    await this.files.writeStreams();
     print(printed);
+    this.files.putInPlace();
     if (!json) for (const path of paths) process.stderr.write(`Wrote ${path}\n`);
     this.mentionEngine(result);
   }

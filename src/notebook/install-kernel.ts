@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { writeFiles } from "../io/files/write-files.js";
+import { rewriting, writeFiles } from "../io/files/write-files.js";
 import { kernelCommand } from "./kernel.js";
 
 /** The user's data folder, as Jupyter and VS Code both look for it. */
@@ -20,6 +20,6 @@ export async function installKernel(): Promise<string> {
     display_name: "TypeScript (recut)",
     language: "typescript",
   };
-  await writeFiles([[path, `${JSON.stringify(kernel, null, 2)}\n`]]);
+  await rewriting(path, () => writeFiles([[path, `${JSON.stringify(kernel, null, 2)}\n`]]));
   return path;
 }

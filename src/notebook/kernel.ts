@@ -1,16 +1,16 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { type AddressInfo, createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Dealer, Subscriber } from "zeromq";
 import { InputError } from "../base/input-error.js";
 import { option } from "../base/remedy.js";
+import { makeTemporaryFolder } from "../io/files/leftovers.js";
 
 export interface Message {
   readonly type: string;
@@ -62,7 +62,7 @@ export class Kernel {
   private readonly listeners = new Map<string, (message: Message) => void>();
   private child: ChildProcess | undefined;
   private exited: Promise<unknown> = Promise.resolve();
-  private scratch: string | undefined;
+  private scratch: ReturnType<typeof makeTemporaryFolder> | undefined;
   private log = "";
 
   constructor() {
@@ -74,8 +74,8 @@ export class Kernel {
   async start(folder: string): Promise<void> {
     const [shell_port, iopub_port, stdin_port, control_port, hb_port] = await freePorts(5);
     const ports = { shell_port, iopub_port, stdin_port, control_port, hb_port };
-    this.scratch = await mkdtemp(join(tmpdir(), "recut-kernel-"));
-    const file = join(this.scratch, "connection.json");
+    this.scratch = makeTemporaryFolder();
+    const file = join(this.scratch.path, "connection.json");
     await writeFile(
       file,
       JSON.stringify({ ...ports, ip: HOST, transport: "tcp", key: this.key, signature_scheme: "hmac-sha256" }),
@@ -106,7 +106,7 @@ export class Kernel {
           throw new InputError(`The tslab kernel did not start: ${this.log || (error as Error).message}`);
       }
     }
-    await rm(this.scratch, { recursive: true });
+    this.scratch.remove();
   }
 
   /** Runs a cell, passes on all that it publishes, and tells whether it succeeded. */
@@ -125,7 +125,7 @@ export class Kernel {
     this.child?.stderr?.destroy();
     this.shell.close();
     this.iopub.close();
-    if (this.scratch) await rm(this.scratch, { recursive: true, force: true });
+    this.scratch?.remove();
   }
 
   private async dispatch(socket: Dealer | Subscriber): Promise<void> {

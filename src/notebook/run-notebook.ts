@@ -3,7 +3,9 @@ import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { fileError, InputError } from "../base/input-error.js";
 import { option } from "../base/remedy.js";
-import { writeFiles } from "../io/files/write-files.js";
+import { present } from "../base/words.js";
+import { requireFreePaths } from "../io/files/free-paths.js";
+import { rewriting, writeFiles } from "../io/files/write-files.js";
 import { type CellFailure, executeNotebook } from "./execute.js";
 import { notebookHtml, notebookMarkdown } from "./export.js";
 import { type Notebook, notebookText } from "./notebook.js";
@@ -47,6 +49,7 @@ export async function runNotebook(
     throw new InputError(`${option("timeout")} is ${options.timeout}; expected seconds, up to ${LONGEST_TIMEOUT}.`);
   }
   const stored = await readNotebook(path);
+  await requireFreePaths(present([options.html, options.markdown]), [path]);
   const { notebook: given, forExport, warnings } = withParameters(stored, options.set ?? {}, dirname(path));
   const { notebook, failure } = await executeNotebook(given, dirname(path), options.timeout);
   if (failure) return { failure, written: [], warnings };
@@ -55,6 +58,6 @@ export async function runNotebook(
   if (options.html !== undefined)
     files.push([options.html, notebookHtml(forExport(notebook), basename(path), warnings)]);
   if (options.markdown !== undefined) files.push([options.markdown, notebookMarkdown(forExport(notebook), warnings)]);
-  await writeFiles(files, options.write ? [] : [path]);
+  await rewriting(path, () => writeFiles(files));
   return { failure, written: files.map(([name]) => name), warnings };
 }

@@ -1,9 +1,11 @@
-import { execFile, spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { execFile, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { describe, expect, test } from "vitest";
-import { CLI, folderWith, recut } from "../helpers.js";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { holdsUsersData } from "../../src/io/files/users-data.js";
+import { CLI, folderWith, jsonl, recut, runsOf } from "../helpers.js";
 
 const rows = [1, 2, 3].map((id) => ({ id, answer: "a", verdict: "pass", probability: 0.99 }));
 const FILES = { "a.jsonl": rows, "bar.yaml": "criteria:\n  - minCompared: 100\n" };
@@ -101,4 +103,110 @@ test("the marker of a killed register is named, with the remedy", () => {
   utimesSync(join(folder, ".bar.yaml.lock.busy"), 0, 0);
   const { status, stderr } = recut("register bar.yaml", folder);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/delete .*\.bar\.yaml\.lock\.busy/)]);
+});
+
+describe("a file that holds a run", () => {
+  const table = "id,verdict\n1,pass\n2,fail\n";
+
+  test.each([
+    "compare --csv run.csv a.jsonl",
+    "compare --html run.csv a.jsonl",
+    "compare --markdown run.csv a.jsonl",
+    "review --junit run.csv a.jsonl a.jsonl --bar bar.yaml",
+    "tally --out run.csv a.jsonl a.jsonl",
+    "choose --csv run.csv a.jsonl a.jsonl",
+    "register bar.yaml --html run.csv",
+    "init a.jsonl a.jsonl --out new --markdown run.csv",
+    `traces --keep-list run.csv ${resolve("data/traces.jsonl")}`,
+    `notebook --html run.csv ${resolve("notebooks/03-recut.ipynb")}`,
+  ])("is not replaced by %s", (line) => {
+    const folder = folderWith({ ...FILES, "run.csv": table });
+    const { status, stderr } = recut(line, folder);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("holds a run")]);
+    expect([read(folder, "run.csv"), readdirSync(folder).length]).toEqual([table, 3]);
+  });
+
+  test("is not replaced through a link", () => {
+    const folder = folderWith({ ...FILES, "run.csv": `A title\n${table}` });
+    symlinkSync("run.csv", join(folder, "report.md"));
+    expect(recut("describe a.jsonl --markdown report.md", folder).status).toBe(2);
+  });
+
+  const commands = [...recut("--help").stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
+
+  test.each(commands.filter((name) => !["notebook", "kernel"].includes(name)))(
+    "is not what %s writes",
+    async (name) => {
+      const help = recut([name, "--help"]).stdout;
+      const flags = ["csv", "markdown", "junit", "keep-list"].filter((flag) => help.includes(`--${flag} <`));
+      const folder = folderWith();
+      cpSync("data", join(folder, "data"), { recursive: true });
+      const line = `${/Example:\n\s+(.*)/.exec(help)[1]} ${flags.map((flag) => `--${flag} ${flag}.out`).join(" ")}`;
+      expect(shell(`${line} --json > json.out`, folder).status).toBe(0);
+      for (const flag of [...flags, "json"])
+        expect(await holdsUsersData(join(folder, `${flag}.out`)), flag).toBe(false);
+    },
+  );
+
+  test.each(["tally a.jsonl a.jsonl --out t.jsonl --html t", "requests r.jsonl s.jsonl --csv t.csv"])(
+    "does not stop %s from being repeated",
+    (line) => {
+      const folder = folderWith({
+        ...FILES,
+        "r.jsonl": [{ id: 1, request: "a" }],
+        "s.jsonl": [{ id: 1, request: "b" }],
+      });
+      const [first, second] = [recut(line, folder), recut(line, folder)];
+      expect([second.status, second.stderr]).toEqual([first.status, expect.stringContaining("Wrote t.")]);
+    },
+  );
+});
+
+test.each([
+  "--markdown /dev/stdout >> summary.md",
+  "--markdown /dev/fd/1 >> summary.md",
+  "--markdown /dev/stderr 2>> summary.md",
+  "--markdown /dev/fd/3 3>> summary.md",
+  "--markdown summary.md >> summary.md",
+  "--markdown /dev/stdout --csv /dev/stderr >> summary.md 2>&1",
+  "--markdown /dev/stdout | cat >> summary.md",
+])("%s adds to what the file held", (output) => {
+  const folder = folderWith({ ...FILES, "summary.md": "earlier\n" });
+  expect(shell(`{ recut describe a.jsonl ${output}; } && echo later >> summary.md`, folder).status).toBe(0);
+  expect(read(folder, "summary.md")).toMatch(/^earlier\n# .*\nlater\n$/s);
+});
+
+describe.each([
+  ["choose ref.jsonl cheap.jsonl --max-flipped 0.05 --out new.yaml", "new.yaml"],
+  ["sample ref.jsonl cheap.jsonl --out new.csv", "new.csv"],
+  ["init ref.jsonl cheap.jsonl", "study.yaml"],
+])("%s", (line, own) => {
+  const { reference, candidate } = runsOf(
+    [200, "pass", { verdict: "pass", probability: 0.99 }],
+    [200, "fail", { verdict: "fail", probability: 0.98 }],
+    [20, "fail", { verdict: "pass", probability: 0.6 }],
+  );
+  const full = existsSync("/dev/full") ? ["--markdown /dev/full", "> /dev/full"] : [];
+
+  test.each(["--markdown ref.jsonl/report.md", ...full])("leaves nothing where %s fails, and runs again", (output) => {
+    const folder = folderWith({ "ref.jsonl": reference, "cheap.jsonl": candidate });
+    expect([shell(`recut ${line} ${output}`, folder).status, readdirSync(folder).length]).toEqual([2, 2]);
+    expect([recut(line, folder).status, existsSync(join(folder, own))]).toEqual([0, true]);
+  });
+});
+
+test.each(["SIGTERM", "SIGINT", "SIGHUP"])("%s leaves no draft, and no copy of a pipe", async (signal) => {
+  const [cwd, temporary] = [folderWith({ "old.md": "old" }), folderWith()];
+  // Nobody reads this pipe, so the command waits with its other output drafted.
+  spawnSync("mkfifo", ["unread"], { cwd });
+  const child = spawn(process.execPath, [CLI, "describe", "-", "--markdown", "old.md", "--csv", "unread"], {
+    cwd,
+    env: { ...process.env, TMPDIR: temporary },
+  });
+  onTestFinished(() => child.kill("SIGKILL"));
+  child.stdin.end(jsonl(rows));
+  await expect.poll(() => readdirSync(cwd).length, { timeout: 30_000 }).toBe(3);
+  child.kill(signal);
+  expect(await once(child, "exit")).toEqual([null, signal]);
+  expect([readdirSync(cwd), readdirSync(temporary), read(cwd, "old.md")]).toEqual([["old.md", "unread"], [], "old"]);
 });

@@ -1,28 +1,18 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream, mkdtempSync, rmSync, statSync } from "node:fs";
-import { constants, tmpdir } from "node:os";
+import { createReadStream, createWriteStream, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { STANDARD_INPUT } from "./write-files.js";
+import { STANDARD_INPUT } from "./free-paths.js";
+import { makeTemporaryFolder } from "./leftovers.js";
 
 const copiesInCall = new AsyncLocalStorage<Map<string, Promise<string>>>();
 let standardInputCopy: Promise<string> | undefined;
 let copiesFolder: string | undefined;
 
-function makeTemporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "recut-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  // A signal would end the process with no `exit` event, unless the host program handles it itself.
-  for (const signal of ["SIGINT", "SIGTERM"] as const) {
-    if (process.listenerCount(signal) === 0) process.once(signal, () => process.exit(128 + constants.signals[signal]));
-  }
-  return folder;
-}
-
 async function copyToFile(stream: Readable): Promise<string> {
-  copiesFolder ??= makeTemporaryFolder();
+  copiesFolder ??= makeTemporaryFolder().path;
   const path = join(copiesFolder, randomUUID());
   await pipeline(stream, createWriteStream(path));
   return path;

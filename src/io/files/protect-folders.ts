@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { InputError } from "../../base/input-error.js";
+import { followLinks, requireFreePaths, statIfAny } from "./free-paths.js";
 import { isShardName, locate } from "./locate.js";
-import { followLinks, requireFreePaths, statIfAny } from "./write-files.js";
 
 async function requireOutside(output: string, folder: string): Promise<void> {
   const name = relative(await followLinks(folder), await followLinks(output));

@@ -1,51 +1,27 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
-import { fstatSync, type Stats } from "node:fs";
-import { mkdir, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { closeSync, mkdirSync, openSync, renameSync, type Stats } from "node:fs";
+import { open, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { fileError, InputError } from "../../base/input-error.js";
 import { option } from "../../base/remedy.js";
+import { followLinks, requireFreePaths, requireReplaceable, statIfAny } from "./free-paths.js";
+import { removeAtExit } from "./leftovers.js";
+import { findStream } from "./streams.js";
 
-export const STANDARD_INPUT = "-";
+type FileToWrite = readonly [path: string, content: string];
 
-export function statIfAny(path: string): Promise<Stats | undefined> {
-  return stat(path).catch(() => undefined);
-}
-
-/** Where a path leads once its links are followed. Its last parts need not exist yet. */
-export async function followLinks(path: string): Promise<string> {
-  const parent = dirname(path);
-  return realpath(path).catch(async () => (parent === path ? path : join(await followLinks(parent), basename(path))));
-}
-
-/** The same for every name of one file, links included. */
-async function identify(path: string): Promise<string> {
-  const stats = await stat(path, { bigint: true }).catch(() => undefined);
-  if (!stats) return followLinks(path);
-  // One device may take several outputs, as a terminal does under /dev/stdout and /dev/stderr.
-  return stats.isFile() ? `${stats.dev}:${stats.ino}` : resolve(path);
-}
-
-async function identifyInput(name: string): Promise<string> {
-  if (name !== STANDARD_INPUT) return identify(name);
-  const { dev, ino } = fstatSync(0, { bigint: true });
-  return `${dev}:${ino}`;
-}
-
-/** Refuses an output that is a folder, an input or another output. */
-export async function requireFreePaths(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
-  const taken = new Set(await Promise.all(inputs.map(identifyInput)));
-  for (const path of outputs) {
-    if (/[\\/]$/.test(path) || (await statIfAny(path))?.isDirectory())
-      throw new InputError(`Cannot write ${path}: it is a folder. Name a file.`);
-    const identity = await identify(path);
-    if (taken.has(identity))
-      throw new InputError(`Writing ${path} would overwrite an input or another output. Choose another name.`);
-    taken.add(identity);
-  }
+interface Draft {
+  /** As the user gave it. */
+  readonly path: string;
+  readonly draft: string;
+  readonly target: string;
+  readonly isNew: boolean;
+  readonly forget: () => void;
 }
 
 /** Runs one step of writing a file, and names that file in any failure. */
-export async function whileWriting<Value>(path: string, step: () => Promise<Value>): Promise<Value> {
+export async function whileWriting<Value>(path: string, step: () => Value | Promise<Value>): Promise<Value> {
   try {
     return await step();
   } catch (error) {
@@ -55,8 +31,9 @@ export async function whileWriting<Value>(path: string, step: () => Promise<Valu
 
 /** Writes a new file through to the disk, with the owner and mode of the one that it will replace. */
 async function writeDraft(draft: string, content: string, replaced: Stats | undefined): Promise<void> {
-  await mkdir(dirname(draft), { recursive: true });
-  const file = await open(draft, "wx", replaced?.mode);
+  mkdirSync(dirname(draft), { recursive: true });
+  closeSync(openSync(draft, "wx", 0o600 | (replaced?.mode ?? 0o666)));
+  const file = await open(draft, "r+");
   try {
     if (replaced) {
       // Only root may give a file away, and some file systems keep neither owner nor mode.
@@ -70,34 +47,75 @@ async function writeDraft(draft: string, content: string, replaced: Stats | unde
   }
 }
 
-/** Drafts every file beside its place before it replaces any, so that a full disk leaves all the old ones. */
-export async function writeFiles(
-  files: readonly (readonly [path: string, content: string])[],
-  inputs: readonly string[] = [],
-): Promise<void> {
-  const paths = files.map(([path]) => path);
-  await requireFreePaths(paths, inputs);
-  const drafts: { path: string; draft: string; target: string }[] = [];
-  const devices: { path: string; content: string }[] = [];
-  try {
+/** Outputs that appear together or not at all. Each is drafted beside its place, so a full disk leaves the old ones. */
+export class PendingFiles {
+  private readonly paths: string[] = [];
+  private readonly drafts: Draft[] = [];
+  private readonly streams: (() => Promise<void>)[] = [];
+
+  /** `rewritten` is a file that was read in order to be written again, and so may hold anything. */
+  constructor(private readonly rewritten?: string) {}
+
+  async add(files: readonly FileToWrite[]): Promise<void> {
+    const paths = files.map(([path]) => path);
+    this.paths.push(...paths);
+    await requireFreePaths(this.paths, []);
+    await requireReplaceable(paths.filter((path) => path !== this.rewritten));
     for (const [path, content] of files) {
-      const replaced = await statIfAny(path);
-      if (replaced && !replaced.isFile()) {
-        devices.push({ path, content });
-        continue;
-      }
-      const target = await followLinks(path);
-      // Hidden, so that one left by a killed process is never read as a shard.
-      const draft = join(dirname(target), `.recut-${randomUUID()}`);
-      drafts.push({ path, draft, target });
-      await whileWriting(path, () => writeDraft(draft, content, replaced));
+      const write = await findStream(path);
+      if (write) this.streams.push(() => whileWriting(path, () => write(content)));
+      else await this.draft(path, content);
     }
-    for (const { path, content } of devices) await whileWriting(path, () => writeFile(path, content));
-    for (const { path, draft, target } of drafts) await whileWriting(path, () => rename(draft, target));
-  } catch (error) {
-    await Promise.allSettled(drafts.map(({ draft }) => rm(draft)));
-    throw error;
   }
+
+  private async draft(path: string, content: string): Promise<void> {
+    const [replaced, target] = [await statIfAny(path), await followLinks(path)];
+    // Hidden, so that one left by a killed process is never read as a shard.
+    const draft = join(dirname(target), `.recut-${randomUUID()}`);
+    this.drafts.push({ path, draft, target, isNew: !replaced, forget: removeAtExit(draft) });
+    await whileWriting(path, () => writeDraft(draft, content, replaced));
+  }
+
+  /** What goes to a stream cannot be taken back, so call this once every file is drafted. */
+  async writeStreams(): Promise<void> {
+    for (const write of this.streams.splice(0)) await write();
+  }
+
+  /** Synchronous, so that no signal falls between two files. New ones go last, since only replacing is apt to fail. */
+  putInPlace(): void {
+    for (const { path, draft, target } of this.drafts.toSorted((a, b) => Number(a.isNew) - Number(b.isNew))) {
+      try {
+        renameSync(draft, target);
+      } catch (error) {
+        throw fileError(path, "write", error);
+      }
+    }
+    for (const { forget } of this.drafts.splice(0)) forget();
+  }
+
+  /** Holds back what `writeFiles` is given within `call`, and drops all of it if that fails. */
+  async collect<Value>(call: () => Promise<Value>): Promise<Value> {
+    try {
+      const value = await collecting.run(this, call);
+      await this.writeStreams();
+      this.putInPlace();
+      return value;
+    } finally {
+      await Promise.allSettled(this.drafts.splice(0).map(({ draft, forget }) => rm(draft).finally(forget)));
+    }
+  }
+}
+
+const collecting = new AsyncLocalStorage<PendingFiles>();
+
+/** Writes all of the files or none: at once or, within a `collect`, with the rest of that. */
+export function writeFiles(files: readonly FileToWrite[]): Promise<void> {
+  return collecting.getStore()?.add(files) ?? new PendingFiles().collect(() => writeFiles(files));
+}
+
+/** Within `call`, `writeFiles` may replace this file whatever it holds. All that it wrote is in place on return. */
+export function rewriting<Value>(path: string, call: () => Promise<Value>): Promise<Value> {
+  return new PendingFiles(path).collect(call);
 }
 
 /** For files that people go on to edit: writing over one would lose their work. */
