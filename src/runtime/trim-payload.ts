@@ -15,9 +15,9 @@ export interface TrimOptions {
   readonly threshold: number;
   /** A payload with fewer characters of JSON is left alone: 300 by default. */
   readonly minCharacters?: number | undefined;
-  /** Paths that the task depends on. One covers all that is under it, and `[*]` stands for any index. */
+  /** Paths that are kept whatever they score. One covers all that is under it, and `[*]` stands for any index. */
   readonly critical?: readonly string[] | undefined;
-  /** Keep critical fields whatever they score. By default they are dropped like any other, and reported. */
+  /** Set it to `false` to test the scores alone: critical fields are then dropped like any other, and reported. */
   readonly protectCritical?: boolean | undefined;
 }
 
@@ -27,6 +27,7 @@ export interface Trimmed {
   /** Unless it is `trimmed`, the payload is the very value that was given. */
   readonly outcome: "trimmed" | "small" | "nothingDropped" | "markerCostsMore";
   readonly dropped: readonly string[];
+  /** Empty unless `protectCritical` is `false`. */
   readonly droppedCritical: readonly string[];
   /** Critical paths that match no field, and so guard nothing. */
   readonly unmatchedCritical: readonly string[];
@@ -67,10 +68,11 @@ export function leavesOf(payload: unknown): Leaf[] {
   return leaves;
 }
 
-/** Drops the fields that score under the threshold. Unscored fields stay, and the result is never longer than the input. */
+/** Drops the fields that score under the threshold. Critical and unscored fields stay, and the result is never longer. */
 export function trimPayload(payload: unknown, scores: Scores, options: TrimOptions): Trimmed {
   requireKnownOptions(options, ["threshold", "minCharacters", "critical", "protectCritical"], "trimPayload");
-  const { threshold, minCharacters = 300, protectCritical = false } = options;
+  const { threshold, minCharacters = 300 } = options;
+  const protectCritical = options.protectCritical !== false;
   const critical = [options.critical ?? []].flat();
   const paths = critical.length > 0 ? leavesOf(payload).map(({ path }) => path) : [];
   requireShare(threshold, "The threshold");

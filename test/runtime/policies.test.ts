@@ -20,13 +20,19 @@ describe("trimPayload", () => {
     });
   });
 
-  test("reports critical paths, or protects them", () => {
+  test("keeps critical paths whatever they score, unless told to test the scores alone", () => {
     const options = { threshold: 0.35, critical: ["lines[*].note", "line"] };
     expect(trimPayload(order, scores, options)).toMatchObject({
-      droppedCritical: ["lines[0].note", "lines[1].note"],
+      payload: { lines: order.lines, total: 3, _trimmed: 1 },
+      dropped: ['["a.b"]'],
+      droppedCritical: [],
       unmatchedCritical: ["line"],
     });
-    expect(trimPayload(order, scores, { ...options, protectCritical: true }).payload.lines).toEqual(order.lines);
+    expect(trimPayload(order, scores, { threshold: 0.35, critical: ["lines"] }).payload.lines).toEqual(order.lines);
+    expect(trimPayload(order, scores, { ...options, protectCritical: false }).droppedCritical).toEqual([
+      "lines[0].note",
+      "lines[1].note",
+    ]);
   });
 
   test("leaves alone a small payload, and one whose marker would cost more", () => {

@@ -8,11 +8,11 @@ import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "../..
 import type { Source } from "../../io/records/records.js";
 import { readName, readShare, unwrapped } from "../../io/records/values.js";
 import { patternsMatchingNone } from "../../runtime/path-patterns.js";
-import { leavesOf, type TrimOptions } from "../../runtime/trim-payload.js";
+import { leavesOf } from "../../runtime/trim-payload.js";
 import { showScoredNulls } from "./parquet-padding.js";
-import { type PayloadRow, replayTrimming, type TrimResult } from "./trim-replay.js";
+import { type PayloadRow, type ReplayOptions, replayTrimming, type TrimResult } from "./trim-replay.js";
 
-export interface TrimReplayOptions extends FieldOptions, Omit<TrimOptions, "critical"> {}
+export interface TrimReplayOptions extends FieldOptions, ReplayOptions {}
 
 export const PAYLOAD_FIELDS = ["task", "tool", "variant", "payload", "scores", "critical"] as const;
 
@@ -57,7 +57,7 @@ export function warnOfDoubts({ strays, hiddenNulls }: Doubts): string[] {
   return [...(strays.size > 0 ? [onStrays] : []), ...(hiddenNulls > 0 ? [onNulls] : [])];
 }
 
-/** Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that it drops. */
+/** Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that the scores alone drop. */
 export async function trim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
   requireKnownOptions(options, [...FIELD_OPTIONS, "threshold", "minCharacters", "protectCritical"], "trim");
   const { threshold, minCharacters, protectCritical } = options;

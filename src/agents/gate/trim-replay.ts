@@ -14,6 +14,11 @@ export interface PayloadRow {
   readonly critical: readonly string[];
 }
 
+export interface ReplayOptions extends Pick<TrimOptions, "threshold" | "minCharacters"> {
+  /** Count sizes and losses with the critical fields kept. By default the replay tests the scores alone. */
+  readonly protectCritical?: boolean | undefined;
+}
+
 export interface ToolSaving {
   readonly variant: string | null;
   /** Null for all tools. */
@@ -27,9 +32,13 @@ export interface ToolSaving {
   readonly charactersBefore: number;
   readonly charactersAfter: number;
   readonly saving: number | null;
+  /** The saving where `trimPayload` is given the critical paths, and so keeps them. */
+  readonly savingKeepingCritical: number | null;
   /** The fields that a critical path matches. */
   readonly criticalFields: number;
   readonly criticalDropped: number;
+  /** What the scores alone drop, with `protectCritical` or without. */
+  readonly criticalDroppedByScores: number;
 }
 
 export interface TrimResult extends ResultOf<"trim"> {
@@ -44,19 +53,28 @@ export interface TrimResult extends ResultOf<"trim"> {
   }[];
 }
 
-/** Runs the policy that ships over recorded payloads. */
+/** Runs the policy that ships over recorded payloads. Their critical paths test the scores, as a new task may have none. */
 export function replayTrimming(
   rows: readonly PayloadRow[],
-  options: Omit<TrimOptions, "critical">,
+  { threshold, minCharacters, protectCritical = false }: ReplayOptions,
 ): Pick<TrimResult, "tools" | "droppedCritical"> {
   const replayed = rows.map((row) => {
-    const trim = (more: object): Trimmed =>
-      trimPayload(row.payload, row.scores, { ...options, critical: row.critical, ...more });
-    const result = trim({});
-    const { outcome } = result.outcome === "small" ? trim({ minCharacters: 0 }) : result;
+    const trim = (more: Partial<TrimOptions>): Trimmed =>
+      trimPayload(row.payload, row.scores, { threshold, minCharacters, critical: row.critical, ...more });
+    const byScores = trim({ protectCritical: false });
+    const keepingCritical = row.critical.length > 0 ? trim({}) : byScores;
+    const result = protectCritical ? keepingCritical : byScores;
+    const { outcome } = result.outcome === "small" ? trim({ protectCritical, minCharacters: 0 }) : result;
     const isCritical = buildMatcher(row.critical);
     const criticalFields = leavesOf(row.payload).filter(({ path }) => isCritical(path)).length;
-    return { ...row, ...result, criticalFields, wouldGrow: outcome === "markerCostsMore" };
+    return {
+      ...row,
+      ...result,
+      criticalFields,
+      wouldGrow: outcome === "markerCostsMore",
+      charactersKeepingCritical: keepingCritical.charactersAfter,
+      criticalDroppedByScores: byScores.droppedCritical.length,
+    };
   });
   function savingOf(variant: string | null, tool: string | null, calls: typeof replayed): ToolSaving {
     const total = (value: (call: (typeof calls)[number]) => number | boolean): number =>
@@ -75,8 +93,13 @@ export function replayTrimming(
       charactersBefore,
       charactersAfter,
       saving: share(charactersBefore - charactersAfter, charactersBefore),
+      savingKeepingCritical: share(
+        charactersBefore - total((call) => call.charactersKeepingCritical),
+        charactersBefore,
+      ),
       criticalFields: total((call) => call.criticalFields),
       criticalDropped: total(({ droppedCritical }) => droppedCritical.length),
+      criticalDroppedByScores: total((call) => call.criticalDroppedByScores),
     };
   }
   const losses = replayed.flatMap(({ variant, task, tool, droppedCritical }) =>

@@ -8,26 +8,41 @@ import type { ToolSaving, TrimResult } from "./trim-replay.js";
 
 const MOST_VARIANTS_TOLD = 3;
 
-function describeEffect({ variant, saving, calls, criticalFields, criticalDropped }: ToolSaving): string {
-  const loss =
-    criticalFields > 0 ? `, and drops ${count(criticalDropped)} of ${plural(criticalFields, "critical field")}` : "";
-  return `${variant === null ? "It" : `With ${quote(variant)}, it`} removes ${percent(saving, 0)} of the characters in ${plural(calls, "payload")}${loss}.`;
+function describeLoss(total: ToolSaving): string {
+  const { criticalFields, criticalDropped, criticalDroppedByScores, savingKeepingCritical } = total;
+  if (criticalFields === 0) return "";
+  const lost = `${count(criticalDroppedByScores)} of ${plural(criticalFields, "critical field")}`;
+  if (criticalDroppedByScores === 0) return `, and drops ${lost}`;
+  if (criticalDropped === 0) return `, and keeps the ${lost} that the scores alone would drop`;
+  return `, and drops ${lost}; told to keep them, it removes ${percent(savingKeepingCritical, 0)}`;
+}
+
+function describeEffect(total: ToolSaving): string {
+  const { variant, saving, calls } = total;
+  return `${variant === null ? "It" : `With ${quote(variant)}, it`} removes ${percent(saving, 0)} of the characters in ${plural(calls, "payload")}${describeLoss(total)}.`;
 }
 
 /** At most five sentences: whether the threshold is safe, what it saves and loses in each variant, and what to do. */
 function answerTrim(totals: readonly ToolSaving[], threshold: number): Answer {
   const unsafe = totals.filter(({ criticalDropped }) => criticalDropped > 0);
+  const rescued = totals.filter(({ criticalDroppedByScores }) => criticalDroppedByScores > 0);
   const unchecked = totals.filter(({ criticalFields }) => criticalFields === 0);
   const where = (some: readonly ToolSaving[]): string =>
     some.length < totals.length ? ` with ${list(some, 4, ({ variant }) => quote(variant ?? "no variant"))}` : "";
   const subject = `threshold of ${cutoffText(threshold)}`;
-  const support = [...new Set([...unsafe, ...totals])].slice(0, MOST_VARIANTS_TOLD).map(describeEffect);
+  const support = [...new Set([...rescued, ...totals])].slice(0, MOST_VARIANTS_TOLD).map(describeEffect);
   const open = (tone: Answer["tone"], headline: string, next: string): Answer => ({ headline, tone, support, next });
   if (unsafe.length > 0)
     return open(
       "bad",
-      `A ${subject} is not safe${where(unsafe)}: it drops fields that you marked critical.`,
-      "run `recut gate` on the same rows to find a threshold that keeps them.",
+      `A ${subject} is not safe${where(unsafe)}: the scores alone drop fields that you marked critical.`,
+      "run `recut gate` on the same rows to find a threshold that keeps them, or give `trimPayload` each task's critical paths.",
+    );
+  if (rescued.length > 0)
+    return open(
+      "unsure",
+      `A ${subject} is safe${where(rescued)} only where a task's critical paths are known: the scores alone would drop some.`,
+      "give `trimPayload` each task's critical paths, or run `recut gate` on the same rows to find a threshold that needs none.",
     );
   if (unchecked.length > 0)
     return open(
@@ -59,7 +74,7 @@ export function viewTrim({ tools, threshold, droppedCritical, inputs, warnings: 
     subtitle: subtitleOf(inputs),
     sections: [
       ...openingSections(answerTrim(totals, threshold), messages),
-      section("critical", "Critical fields that were dropped", [
+      section("critical", "Critical fields that the scores alone drop", [
         table<TrimResult["droppedCritical"][number]>("Dropped critical fields", droppedCritical.slice(0, 50), [
           ["Task", ({ task }) => task],
           variantColumn,
