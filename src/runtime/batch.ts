@@ -1,16 +1,32 @@
 import { InputError } from "../base/input-error.js";
 import { requireKnownOptions } from "../base/options.js";
 import type { Label } from "../base/scale.js";
+import type { Verdict } from "../base/verdict.js";
 import { plural, quote } from "../base/words.js";
-import { classifyFailure, messageOf } from "./failures.js";
+import { isRowsFault, messageOf } from "./failures.js";
 import { type GradedRow, type Item, type RowStart, requireId } from "./log-row.js";
-import type { Call } from "./stage.js";
+import { type Call, hasAnswered } from "./stage.js";
 
 export interface BatchOptions {
   /** How many items are in flight at once: 8 by default. */
   readonly concurrency?: number | undefined;
   /** Starts no further call, and is passed to those in flight. */
   readonly signal?: AbortSignal | undefined;
+}
+
+/** What `gradeAll` returns: the rows, each as it finishes. */
+export interface Batch<Given extends Label = Verdict> extends AsyncGenerator<GradedRow<Given>> {
+  /**
+   * Ends the batch, waits for its calls in flight, and gives each row that was paid for but not yielded, once. Call it
+   * in a `finally` around the loop. It never rejects.
+   */
+  unread(): Promise<GradedRow<Given>[]>;
+}
+
+/** The rows of a batch that the caller has yet to get. They outlive the loop. */
+interface Owed {
+  readonly finished: GradedRow<Label>[];
+  readonly running: Set<Promise<void>>;
 }
 
 /** An item after its first pass, which it skips where its cutoff is `never`. */
@@ -37,6 +53,12 @@ export interface Steps<Input> {
 
 export const MOST_FAILURES_AT_START = 10;
 
+/**
+ * A resumed batch may hold only rows that are too long or moderated. Where the cheap judge turns away so many and takes
+ * none, the cause is more likely in the prompt. Such calls are not billed, so a long batch may look further for a good row.
+ */
+const TURNED_AWAY = { wholeBatch: 50, atStart: 1000 };
+
 async function* distinct<Input extends Item>(items: Iterable<Input> | AsyncIterable<Input>): AsyncGenerator<Input> {
   const seen = new Set<string>();
   for await (const item of items) {
@@ -54,30 +76,40 @@ async function warmUp<Input>(
   steps: Steps<Input>,
   control: Control,
 ): Promise<void> {
-  const errors: unknown[] = [];
+  const failures: unknown[] = [];
+  const turnedAway: unknown[] = [];
   const aborted = new Promise<void>((resolve) => control.signal?.addEventListener("abort", () => resolve()));
-  while (errors.length < MOST_FAILURES_AT_START) {
+  while (failures.length < MOST_FAILURES_AT_START && turnedAway.length < TURNED_AWAY.atStart) {
     const next = await Promise.race([source.next(), aborted]);
-    if (!next || control.isStopped() || (next.done && errors.length === 0)) return;
+    if (!next || control.isStopped()) return;
     if (next.done) break;
     const begun = await steps.begin(next.value, control);
     held.push(begun);
-    if (begun.first?.verdict || begun.first?.abstained || control.isStopped()) return;
-    // An over-long row can never have a first pass, and a resumed batch may hold nothing else.
-    if (begun.first && classifyFailure(begun.first.error) !== "overLong") errors.push(begun.first.error);
+    if (hasAnswered(begun.first) || control.isStopped()) return;
+    if (begun.first) (isRowsFault(begun.first.error) ? turnedAway : failures).push(begun.first.error);
   }
+  if (turnedAway.length >= TURNED_AWAY.wholeBatch) {
+    throw new Error(
+      `The cheap judge took no item, and turned away ${plural(turnedAway.length, "item")} for length or content, so nothing was ` +
+        "sent to the trusted judge. Check its prompt or, if the items are at fault, put an ordinary one first. " +
+        `The last failure: ${messageOf(turnedAway.at(-1))}`,
+      { cause: turnedAway.at(-1) },
+    );
+  }
+  if (failures.length === 0) return;
   throw new Error(
-    `The first pass never worked, in ${plural(errors.length, "call")}, so nothing was sent to the reference. ` +
-      `The last failure: ${messageOf(errors.at(-1))}`,
-    { cause: errors.at(-1) },
+    `The first pass never worked, in ${plural(failures.length, "call")}, so nothing was sent to the reference. ` +
+      `The last failure: ${messageOf(failures.at(-1))}`,
+    { cause: failures.at(-1) },
   );
 }
 
 /** Items are taken only as fast as rows are, so a slow consumer holds at most `concurrency` paid rows unsaved. */
-export async function* gradeBatch<Input extends Item>(
+async function* yieldRows<Input extends Item>(
   items: Iterable<Input> | AsyncIterable<Input>,
   steps: Steps<Input>,
   options: BatchOptions,
+  { finished, running }: Owed,
 ): AsyncGenerator<GradedRow<Label>> {
   requireKnownOptions(options, ["concurrency", "signal"], "gradeAll");
   const { concurrency = 8, signal } = options;
@@ -87,10 +119,9 @@ export async function* gradeBatch<Input extends Item>(
   const source = distinct(items);
   const cancel = new AbortController();
   const held: Begun<Input>[] = [];
-  const finished: GradedRow<Label>[] = [];
   let stopped: { error: unknown } | undefined;
   let sourceFailure: typeof stopped;
-  let [running, isReading, isDrained] = [0, false, false];
+  let [isReading, isDrained] = [false, false];
   let wake = (): void => {};
   const control: Control = {
     signal: cancel.signal,
@@ -105,16 +136,19 @@ export async function* gradeBatch<Input extends Item>(
     cancel.abort(signal?.reason);
   };
 
-  async function run(begun: Begun<Input> | Promise<Begun<Input>>): Promise<void> {
-    running += 1;
-    try {
-      const row = await steps.finish(await begun, control);
-      if (row) finished.push(row);
-    } catch (error) {
-      control.stop(error);
-    }
-    running -= 1;
-    wake();
+  async function finish(begun: Begun<Input> | Promise<Begun<Input>>): Promise<void> {
+    const row = await steps.finish(await begun, control);
+    if (row) finished.push(row);
+  }
+
+  function run(begun: Begun<Input> | Promise<Begun<Input>>): void {
+    const task = finish(begun)
+      .catch(control.stop)
+      .finally(() => {
+        running.delete(task);
+        wake();
+      });
+    running.add(task);
   }
 
   // Reading runs beside the calls, so that a source that waits holds up neither finished rows nor an abort.
@@ -123,7 +157,7 @@ export async function* gradeBatch<Input extends Item>(
     try {
       const next = await source.next();
       if (next.done) isDrained = true;
-      else if (!stopped) void run(steps.begin(next.value, control));
+      else if (!stopped) run(steps.begin(next.value, control));
     } catch (error) {
       // A bad item or a broken source is no reason to leave the rows in flight ungraded.
       isDrained = true;
@@ -139,19 +173,35 @@ export async function* gradeBatch<Input extends Item>(
     if (steps.hasFirstPass) await warmUp(source, held, steps, control).catch(control.stop);
     held.reverse();
     for (;;) {
-      const hasRoom = running + finished.length + Number(isReading) < concurrency;
-      if (hasRoom && held.length > 0) void run(held.pop() as Begun<Input>);
+      const hasRoom = running.size + finished.length + Number(isReading) < concurrency;
+      if (hasRoom && held.length > 0) run(held.pop() as Begun<Input>);
       else if (hasRoom && !stopped && !isDrained && !isReading) void read();
       else if (finished.length > 0) yield finished.shift() as GradedRow<Label>;
-      else if (running === 0 && (stopped || isDrained)) break;
+      else if (running.size === 0 && (stopped || isDrained)) break;
       else await new Promise<void>((resolve) => (wake = resolve));
     }
     const failure = stopped ?? sourceFailure;
     if (failure) throw failure.error;
   } finally {
-    signal?.removeEventListener("abort", abort);
+    // Calls in flight are billed even if they are cancelled, so only the caller's signal cuts them short.
     control.stop(new Error("the batch was left"));
-    cancel.abort();
+    for (const begun of held.reverse()) run(begun);
+    void Promise.all(running).then(() => signal?.removeEventListener("abort", abort));
     source.return(undefined).catch(() => {});
   }
+}
+
+export function gradeBatch<Input extends Item>(
+  items: Iterable<Input> | AsyncIterable<Input>,
+  steps: Steps<Input>,
+  options: BatchOptions,
+): Batch<Label> {
+  const owed: Owed = { finished: [], running: new Set() };
+  const rows = yieldRows(items, steps, options, owed);
+  async function unread(): Promise<GradedRow<Label>[]> {
+    await rows.return(undefined);
+    await Promise.all(owed.running);
+    return owed.finished.splice(0);
+  }
+  return Object.assign(rows, { unread });
 }

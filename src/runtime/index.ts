@@ -1,3 +1,4 @@
+export type { Batch } from "./batch.js";
 export { jevGrader } from "./jev-grader.js";
 export { type JevScorer, jevScorer, type Scored } from "./jev-scorer.js";
 export type { GradedRow, Item } from "./log-row.js";

@@ -3,7 +3,7 @@ import type { Label } from "../base/scale.js";
 import type { Stage, Verdict } from "../base/verdict.js";
 import { quote } from "../base/words.js";
 import { messageOf } from "./failures.js";
-import { plainName } from "./policy.js";
+import { plainName, type Seed } from "./policy.js";
 import type { Call } from "./stage.js";
 
 /** One answer to grade. Add whatever else the graders need: only these fields go into the log. */
@@ -33,6 +33,8 @@ export interface GradedRow<Given extends Label = Verdict> extends Item {
   /** On a handled row that was drawn for an audit. With audits off, 0 on every handled row. */
   readonly audit_rate?: number;
   readonly audit_verdict?: Given;
+  /** On every row while audits are on. With the id and the rate, it gives the draw again. */
+  readonly audit_seed?: Seed;
   /** Why the row is ungraded. */
   readonly error?: string;
   /** Why the row went to the reference without a first verdict. */
@@ -50,7 +52,7 @@ function withoutUndefined<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 }
 
-type Origin = Pick<GradedRow, "instrument" | "request_hash" | "request_hash_of">;
+type Origin = Pick<GradedRow, "instrument" | "audit_seed" | "request_hash" | "request_hash_of">;
 
 /** What a row knows before any call. */
 export type RowStart = Item & { readonly origin: Origin };

@@ -1,8 +1,9 @@
+import { createHash, randomInt } from "node:crypto";
 import type { Cutoff } from "../base/cutoff.js";
 import { InputError } from "../base/input-error.js";
 import { quoteName } from "../base/instrument.js";
 import { type BySlice, entriesOf, REST, requireShare } from "../base/options.js";
-import { byText } from "../base/words.js";
+import { byText, quote } from "../base/words.js";
 
 /** Each category's cutoff, in the one form that equal policies share. */
 export interface Policy {
@@ -36,4 +37,27 @@ export function nameInstrument(first: string | undefined, reference: string, { r
   const named = [...(rest === "never" ? [] : [[REST, rest] as const]), ...exceptions];
   const cutoffs = exceptions.size === 0 ? rest : named.map(([name, value]) => `${quoteName(name)}=${value}`).join(",");
   return `${quoteName(first)}+${quoteName(reference)}@${cutoffs}`;
+}
+
+/** With a row's id, decides whether it is audited. It is no part of the identity. */
+export type Seed = number | string;
+
+/** Twelve digits at most, which a spreadsheet keeps whole. */
+const SEEDS = 1e12;
+
+/** What an unset variable becomes in a template. It would be the same in every run. */
+const NO_TEXT = ["", "undefined", "null", "NaN"];
+
+/** The seed that was given, or else a fresh one. */
+export function readSeed(seed: Seed | undefined): Seed {
+  if (seed === undefined) return randomInt(SEEDS);
+  if (typeof seed === "string" ? !NO_TEXT.includes(seed.trim()) : Number.isFinite(seed)) return seed;
+  throw new InputError(
+    `seed is ${quote(seed)}; expected a finite number, or text that names the run. Leave it out for a fresh draw of audits.`,
+  );
+}
+
+/** By hash and not by a stream of draws, so that the order of the rows does not change who is drawn. */
+export function isDrawn(id: string, seed: Seed, rate: number): boolean {
+  return createHash("sha256").update(`${seed}:${id}`).digest().readUIntBE(0, 6) / 2 ** 48 < rate;
 }

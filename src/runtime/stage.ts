@@ -44,6 +44,11 @@ export interface Call {
   readonly abstained?: true;
 }
 
+/** Whether the judge is shown to work. */
+export function hasAnswered(call: Call | undefined): boolean {
+  return call?.verdict !== undefined || call?.abstained === true;
+}
+
 export function requireGrader(grader: Partial<Grader<never, unknown>> | undefined, role: string): void {
   if (typeof grader?.name !== "string" || grader.name.trim() === "" || typeof grader.grade !== "function")
     throw new InputError(`${role} needs a name and a grade function: { name: "model", grade: async (item) => … }.`);

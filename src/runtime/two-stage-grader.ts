@@ -5,17 +5,18 @@ import { type BySlice, requireKnownOptions, requireShare } from "../base/options
 import { type Label, readScale, type ScaleOptions } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
 import { canonicalJson, quote } from "../base/words.js";
-import { type BatchOptions, type Begun, type Control, gradeBatch, type Steps } from "./batch.js";
+import { type Batch, type BatchOptions, type Begun, type Control, gradeBatch, type Steps } from "./batch.js";
+import { Breaker } from "./breaker.js";
 import { classifyFailure } from "./failures.js";
 import { finishRow, type GradedRow, type Item, requireId, startRow } from "./log-row.js";
 import { type RequestWriter, readAndNameImages } from "./name-images.js";
-import { cutoffFor, nameInstrument, readPolicy } from "./policy.js";
-import { ReferenceTrial } from "./reference-trial.js";
+import { cutoffFor, isDrawn, nameInstrument, readPolicy, readSeed, type Seed } from "./policy.js";
 import {
   ask,
   type Call,
   type FirstAnswer,
   type Grader,
+  hasAnswered,
   type OnScale,
   type ReferenceAnswer,
   requireGrader,
@@ -32,8 +33,8 @@ export interface TwoStageOptions<Input extends Item, Given = Verdict> {
   readonly expectedInstrument?: string | undefined;
   /** The share of handled rows that the reference grades as well: none by default. */
   readonly audit?: number | undefined;
-  /** With the id, decides which rows are audited: 1 by default. */
-  readonly seed?: number | undefined;
+  /** With the id, decides which rows are audited. By default each grader draws its own; give one to repeat a draw. */
+  readonly seed?: Seed | undefined;
   /** The longest that one call may take, its retries included: 120,000 by default. */
   readonly timeoutMs?: number | undefined;
 }
@@ -45,7 +46,7 @@ export interface TwoStageGrader<Input extends Item, Given extends Label = Verdic
   /** Rejects on a configuration error of the first pass. A failed reference call gives an ungraded row. */
   grade(item: Input, options?: { readonly signal?: AbortSignal | undefined }): Promise<GradedRow<Given>>;
   /** Yields each row as it finishes. Every row that was paid for comes before any error. */
-  gradeAll(items: Iterable<Input> | AsyncIterable<Input>, options?: BatchOptions): AsyncGenerator<GradedRow<Given>>;
+  gradeAll(items: Iterable<Input> | AsyncIterable<Input>, options?: BatchOptions): Batch<Given>;
 }
 
 /** On a scale, a stage may give a label as a number or a boolean. The log holds it as text. */
@@ -64,13 +65,13 @@ const OPTIONS = [
   "tolerance",
 ];
 
-function sha256(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
-}
+/** How many unexplained refusals in a row `grade` takes for the rows' own fault, once the cheap judge has worked. */
+const MOST_REFUSALS = 10;
 
-/** By hash and not by a stream of draws, so that neither the order of the rows nor a resumed run changes who is drawn. */
-function isDrawn(id: string, seed: number, rate: number): boolean {
-  return sha256(`${seed}:${id}`).readUIntBE(0, 6) / 2 ** 48 < rate;
+/** What the calls of one batch, or of one `grade`, pass through. */
+interface Breakers {
+  readonly first: Breaker;
+  readonly reference: Breaker;
 }
 
 /** Copies the plain data in a value. `structuredClone` would throw on a function, and strip an instance of its class. */
@@ -90,7 +91,9 @@ async function hashRequest<Input>(
   const request = body ?? canonicalJson(item);
   if (typeof request !== "string") throw new InputError(`A request is ${quote(request)}; expected its body as text.`);
   return {
-    request_hash: sha256(await readAndNameImages(request, item)).toString("hex"),
+    request_hash: createHash("sha256")
+      .update(await readAndNameImages(request, item))
+      .digest("hex"),
     ...(request !== body && { request_hash_of: "item" }),
   };
 }
@@ -105,11 +108,12 @@ export function twoStageGrader<Input extends Item = Item>(
 export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptions<Input>): TwoStageGrader<Input>;
 export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>): TwoStageGrader<Input, Label> {
   requireKnownOptions(options, OPTIONS, "twoStageGrader");
-  const { first, reference, expectedInstrument, audit = 0, seed = 1, timeoutMs = 120_000 } = options;
+  const { first, reference, expectedInstrument, audit = 0, timeoutMs = 120_000 } = options;
   requireGrader(reference, "The reference");
   if (first !== undefined) requireGrader(first, "The first pass");
   requireShare(audit, "audit");
   requireTimeout(timeoutMs);
+  const seed = readSeed(options.seed);
   const scale = readScale(options);
   const policy = readPolicy(first ? options.cutoff : "never");
   const instrument = nameInstrument(first?.name, reference.name, policy);
@@ -119,43 +123,55 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
         "Scores from the two cannot be compared, so nothing was graded.",
     );
   }
-  const hasWorked = { first: false, reference: false };
-  const startTrial = (): ReferenceTrial => new ReferenceTrial(() => hasWorked.reference);
+  const origin = { instrument, ...(audit > 0 && { audit_seed: seed }) };
+  let isReferenceUntried = true;
+  let refusalsLeft = 0;
 
-  /** A refusal that gives no reason is the setup's fault until the same stage has graded some other row. */
-  function isFatal(call: Call, stage: keyof typeof hasWorked): boolean {
-    hasWorked[stage] ||= call.verdict !== undefined || call.abstained === true;
-    const failure = call.error === undefined ? undefined : classifyFailure(call.error);
-    return failure === "configuration" || (failure === "refused" && !hasWorked[stage]);
+  function startBreakers(): Breakers {
+    return { first: new Breaker("cheap"), reference: new Breaker("trusted", () => isReferenceUntried) };
   }
 
-  async function begin(item: Input, { signal }: Control): Promise<Begun<Input>> {
-    requireId(item);
-    const asked = cutoffFor(policy, item.category) === "never" ? undefined : first;
-    // Each step gets a copy, so that nothing it does can change what the reference sees.
-    const [logged, graded] = [copyOf(item), copyOf(item)];
-    const start = startRow(logged, { instrument, ...(await hashRequest(asked ?? reference, copyOf(item))) });
-    const call = asked && (await ask(asked, graded, { needsProbability: true, scale, timeoutMs, signal }));
-    if (call && isFatal(call, "first")) throw call.error;
-    return { item, start, first: call };
+  async function askFirst(stage: Grader<Input, unknown>, item: Input, { signal }: Control): Promise<Call> {
+    const call = await ask(stage, item, { needsProbability: true, scale, timeoutMs, signal });
+    if (hasAnswered(call)) refusalsLeft = MOST_REFUSALS;
+    return call;
   }
 
   async function askReference(item: Input, control: Control): Promise<Call> {
     const call = await ask(reference, item, { needsProbability: false, scale, timeoutMs, signal: control.signal });
-    if (isFatal(call, "reference")) control.stop(call.error);
+    if (hasAnswered(call)) isReferenceUntried = false;
+    else if (classifyFailure(call.error) === "configuration") control.stop(call.error);
     return call;
+  }
+
+  async function begin(item: Input, control: Control, breakers: Breakers): Promise<Begun<Input>> {
+    requireId(item);
+    const asked = cutoffFor(policy, item.category) === "never" ? undefined : first;
+    // Each step gets a copy, so that nothing it does can change what the reference sees.
+    const [logged, graded] = [copyOf(item), copyOf(item)];
+    const start = startRow(logged, { ...origin, ...(await hashRequest(asked ?? reference, copyOf(item))) });
+    const call = asked && (await breakers.first.admit(() => askFirst(asked, graded, control), control));
+    if (call?.error !== undefined && classifyFailure(call.error) === "configuration") throw call.error;
+    return { item, start, first: call };
+  }
+
+  /** Outside a batch no other row can show whose fault a refusal is, so the grader's earlier calls must. */
+  function rejectUnexplainedRefusal(call: Call | undefined): void {
+    if (call?.error === undefined || classifyFailure(call.error) !== "refused") return;
+    if (refusalsLeft === 0) throw call.error;
+    refusalsLeft -= 1;
   }
 
   async function finish(
     { item, start, first }: Begun<Input>,
     control: Control,
-    trial: ReferenceTrial,
+    breakers: Breakers,
   ): Promise<GradedRow<Label> | undefined> {
     const isHandled = clears(first?.probability ?? null, cutoffFor(policy, start.category));
     // A rate of 0 is logged too, so that these rows cannot pass for undrawn ones when audits are turned on later.
     const auditRate = isHandled && (audit === 0 || isDrawn(requireId(start), seed, audit)) ? audit : undefined;
     const needsReference = !isHandled || Boolean(auditRate);
-    let call = needsReference ? await trial.admit(() => askReference(item, control), control) : undefined;
+    let call = needsReference ? await breakers.reference.admit(() => askReference(item, control), control) : undefined;
     if (!call && control.isStopped()) {
       if (first?.verdict === undefined && first?.cost === undefined) return undefined;
       if (needsReference) call = { error: new Error("not asked, since grading had stopped") };
@@ -168,16 +184,19 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
     async grade(item, { signal } = {}) {
       signal?.throwIfAborted();
       const control = { signal, isStopped: () => signal?.aborted === true, stop: () => {} };
-      const row = await finish(await begin(item, control), control, startTrial());
+      const breakers = startBreakers();
+      const begun = await begin(item, control, breakers);
+      rejectUnexplainedRefusal(begun.first);
+      const row = await finish(begun, control, breakers);
       if (!row?.verdict) signal?.throwIfAborted();
       return row as GradedRow<Label>;
     },
     gradeAll(items, batch = {}) {
-      const trial = startTrial();
+      const breakers = startBreakers();
       const steps: Steps<Input> = {
         hasFirstPass: first !== undefined,
-        begin,
-        finish: (begun, control) => finish(begun, control, trial),
+        begin: (item, control) => begin(item, control, breakers),
+        finish: (begun, control) => finish(begun, control, breakers),
       };
       return gradeBatch(items, steps, batch);
     },

@@ -1,28 +1,8 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { twoStageGrader } from "../../src/runtime/index.js";
-
-const stage = (name, grade) => ({ name, grade: vi.fn(grade) });
-const failing = (status, message = "refused") => Promise.reject(Object.assign(new Error(message), { status }));
-const itemsOf = (count) => Array.from({ length: count }, (_, at) => ({ id: `q${at}`, answer: "a" }));
-
-/** By default the first pass says pass, at the item's `p`, and the reference says fail. */
-function setUp({ first: firstGrade, reference: referenceGrade, ...options } = {}) {
-  const first = stage("cheap", firstGrade ?? (({ p = 0.5 }) => ({ verdict: "pass", probability: p, cost: 0.001 })));
-  const reference = stage("dear", referenceGrade ?? (() => ({ verdict: "fail", cost: 0.1 })));
-  return { first, reference, grader: twoStageGrader({ first, reference, cutoff: 0.95, ...options }) };
-}
-
-async function drain(batch) {
-  const rows = [];
-  try {
-    for await (const row of batch) rows.push(row);
-    return { rows };
-  } catch (error) {
-    return { rows, error };
-  }
-}
+import { drain, failing, itemsOf, setUp, stage } from "./stages.js";
 
 describe("one item", () => {
   test("at the cutoff the first verdict stands, and just under it the reference decides", async () => {
@@ -233,14 +213,43 @@ describe("audits", () => {
     (await drain(setUp(options).grader.gradeAll(items))).rows.filter((row) => row.audit_verdict);
 
   test("draw their share by seed and id, and leave the first verdict standing", async () => {
-    const audited = await auditedIn(sure, { audit: 0.1 });
+    const audited = await auditedIn(sure, { audit: 0.1, seed: 1 });
     // Three standard deviations of Binomial(2000, 0.1) are 40.
     expect(Math.abs(audited.length - 200)).toBeLessThan(40);
     expect(audited[0]).toMatchObject({ verdict: "pass", decided_by: "first", audit_verdict: "fail", audit_rate: 0.1 });
     const idsOf = (rows) => rows.map(({ id }) => id).sort();
-    expect(idsOf(await auditedIn(sure.toReversed(), { audit: 0.1 }))).toEqual(idsOf(audited));
+    expect(idsOf(await auditedIn(sure.toReversed(), { audit: 0.1, seed: 1 }))).toEqual(idsOf(audited));
     expect(idsOf(await auditedIn(sure, { audit: 0.1, seed: 2 }))).not.toEqual(idsOf(audited));
   });
+
+  test.each([
+    // Python: [i for i in range(40) if int(sha256(f"{seed}:q{i}".encode()).hexdigest()[:12], 16) / 16**12 < 0.1]
+    [1, [38, 39]],
+    ["nightly-7", [13, 24, 29]],
+  ])("the seed %j draws the rows that its hash names", async (seed, drawn) => {
+    const audited = await auditedIn(sure.slice(0, 40), { audit: 0.1, seed });
+    expect(audited.map(({ id }) => Number(id.slice(1))).sort((a, b) => a - b)).toEqual(drawn);
+  });
+
+  test("each grader draws afresh, and the seed on its rows repeats the draw", async () => {
+    const logOf = async (seed) => (await drain(setUp({ audit: 0.5, seed }).grader.gradeAll(sure.slice(0, 100)))).rows;
+    const drawOf = (rows) => rows.flatMap((row) => (row.audit_verdict ? row.id : [])).sort();
+    const [one, other] = [await logOf(), await logOf()];
+    expect(drawOf(one)).not.toEqual(drawOf(other));
+    expect(one[0].instrument).toBe(other[0].instrument);
+    expect(new Set(one.map((row) => row.audit_seed)).size).toBe(1);
+    expect(drawOf(await logOf(JSON.parse(JSON.stringify(one[0])).audit_seed))).toEqual(drawOf(one));
+  });
+
+  test("the seed is on escalated rows too, and on none while audits are off", async () => {
+    expect(await setUp({ audit: 0.1, seed: 0 }).grader.grade({ id: "a" })).toHaveProperty("audit_seed", 0);
+    expect(await setUp().grader.grade(sure[0])).not.toHaveProperty("audit_seed");
+  });
+
+  test.each([Number.NaN, Number.POSITIVE_INFINITY, null, "", " ", "undefined", "NaN", true, {}])(
+    "the seed %o is refused",
+    (seed) => expect(() => setUp({ audit: 0.1, seed })).toThrow(/^seed is .*Leave it out/),
+  );
 
   test("one that fails leaves the row graded", async () => {
     const row = await setUp({ audit: 1, reference: () => failing(503, "down") }).grader.grade(sure[0]);

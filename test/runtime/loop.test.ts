@@ -2,7 +2,17 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { noul } from "@typesafe-ai/sdk";
 import { describe, expect, test } from "vitest";
-import { compare, pairRuns, register, registeredCutoffs, requests, review, sweep, toText } from "../../src/index.js";
+import {
+  compare,
+  pairRuns,
+  register,
+  registeredCutoffs,
+  requests,
+  review,
+  sweep,
+  toText,
+  watch,
+} from "../../src/index.js";
 import { jevGrader, twoStageGrader } from "../../src/runtime/index.js";
 import { expectNear, fileWith, folderWith, recut } from "../helpers.js";
 import { answering, jevServer } from "./jev-server.js";
@@ -18,7 +28,7 @@ const local = { name: "cheap", grade: ({ at }) => ({ passProbability: probabilit
 
 async function logOf(options, some = items) {
   const rows = [];
-  for await (const row of twoStageGrader({ reference, ...options }).gradeAll(some)) rows.push(row);
+  for await (const row of twoStageGrader({ reference, seed: 1, ...options }).gradeAll(some)) rows.push(row);
   return rows;
 }
 
@@ -69,6 +79,18 @@ describe("a live log alone", () => {
       false,
       true,
     ]);
+  });
+
+  test("that was resumed under a fresh seed is one run of one instrument, as if it had no seeds", async () => {
+    const options = { first: local, cutoff: 0.8, audit: 0.5, seed: undefined };
+    const rows = [...(await logOf(options, items.slice(0, 150))), ...(await logOf(options, items.slice(150)))];
+    const bare = rows.map(({ audit_seed, ...row }) => row);
+    expect(new Set(rows.map((row) => row.audit_seed)).size).toBe(2);
+    const figuresOf = async (log) => {
+      const { overall, warnings } = await resultOf(log);
+      return { overall, warnings, watched: (await watch([log], { target: 0.9 })).outcome };
+    };
+    expect(await figuresOf(rows)).toEqual(await figuresOf(bare));
   });
 
   test("takes no price from a failed audit", async () => {
