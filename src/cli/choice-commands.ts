@@ -14,6 +14,7 @@ const choose: Definition = {
   flags: [
     flag("--max-flipped <share>", "the share of all verdicts that may differ from the reference's", numberFlag),
     flag("--max-shift <share>", "the most that the pass rate may move, up or down", numberFlag),
+    flag("--max-missed <share>", "the share of the reference's fails that may pass", numberFlag),
     DELTA,
     flag(
       "--price <stage[.name]=dollars>",

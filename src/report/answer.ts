@@ -11,12 +11,13 @@ export interface Answer {
   readonly caveats?: readonly Maybe<string>[];
   /** What to do, as it follows "Next:". */
   readonly next?: Maybe<string>;
+  /** Five by default. An opening on a judge has one more, for the way that its errors lean. */
+  readonly mostSentences?: number;
 }
 
-const MOST_SENTENCES = 5;
-
-function fitSentences({ headline, support = [], caveats = [], next }: Answer): { shown: string[]; overflow: string[] } {
-  const room = MOST_SENTENCES - present([headline, next]).length;
+function fitSentences(answer: Answer): { shown: string[]; overflow: string[] } {
+  const { headline, support = [], caveats = [], next, mostSentences = 5 } = answer;
+  const room = mostSentences - present([headline, next]).length;
   const shown = present([...support, ...caveats]).slice(0, room);
   return { shown, overflow: present(caveats).filter((caveat) => !shown.includes(caveat)) };
 }

@@ -26,30 +26,36 @@ function accumulated(levels: readonly Level[]): Level[] {
   });
 }
 
+/** What the allowed rate of errors is multiplied by, at a cutoff. */
+export type FactorAt = (cutoff: number) => number;
+
 /**
- * The loosest cutoff whose agreement is shown to meet the target, or null. A fallback test (Wiens, 2003) of exact
+ * The cutoffs whose agreement is shown to meet the target, strictest first. A fallback test (Wiens, 2003) of exact
  * binomial tests: each start holds half of `delta`, and carries it to looser cutoffs until a test fails.
  */
-export function certifyCutoff(levels: readonly Level[], claim: Claim): number | null {
+export function listCertified(levels: readonly Level[], claim: Claim, factorAt: FactorAt = () => 1): number[] {
   const starts = chooseStarts(sum(levels.map(({ rows }) => rows)), claim);
-  let best: number | null = null;
+  const certified: number[] = [];
   let tokens = 0;
-  let before = { rows: 0, errors: 0 };
-  for (const level of accumulated(levels)) {
+  let before = { rows: 0, errors: 0, allowed: 1 };
+  for (const { probability, rows, errors } of accumulated(levels)) {
+    const allowed = (1 - claim.target) * factorAt(probability);
     // More rows with no more errors only lower the tail, so a test that passed passes again.
-    const isSettled = tokens > 0 && level.errors === before.errors;
-    tokens += starts.filter((start) => before.rows < start && start <= level.rows).length;
-    if (
-      isSettled ||
-      (tokens > 0 && binomialCdf(level.errors, level.rows, 1 - claim.target) <= (tokens * claim.delta) / 2)
-    ) {
-      best = level.probability;
+    const isSettled = tokens > 0 && errors === before.errors && allowed >= before.allowed;
+    tokens += starts.filter((start) => before.rows < start && start <= rows).length;
+    if (isSettled || (tokens > 0 && binomialCdf(errors, rows, allowed) <= (tokens * claim.delta) / 2)) {
+      certified.push(probability);
     } else {
       tokens = 0;
     }
-    before = level;
+    before = { rows, errors, allowed };
   }
-  return best;
+  return certified;
+}
+
+/** The loosest of them, or null. */
+export function certifyCutoff(levels: readonly Level[], claim: Claim, factorAt?: FactorAt): number | null {
+  return listCertified(levels, claim, factorAt).at(-1) ?? null;
 }
 
 /** The loosest cutoff at which these very rows meet the target. It promises nothing for other rows. */
@@ -61,7 +67,12 @@ export function naiveCutoff(levels: readonly Level[], target: number): number | 
  * How many more rows with the same mix of probabilities it would take to certify any cutoff, if they had errors at the
  * rates seen so far, or none at all. Null where no number would do.
  */
-export function moreRowsToCertify(levels: readonly Level[], claim: Claim, newErrors: "same" | "none"): number | null {
+export function moreRowsToCertify(
+  levels: readonly Level[],
+  claim: Claim,
+  newErrors: "same" | "none",
+  factorAt: FactorAt = () => 1,
+): number | null {
   const totals = accumulated(levels);
   const rows = totals.at(-1)?.rows ?? 0;
   if (rows === 0) return null;
@@ -74,7 +85,11 @@ export function moreRowsToCertify(levels: readonly Level[], claim: Claim, newErr
     return at.some(
       (level) =>
         level &&
-        binomialCdf(level.errors * (newErrors === "same" ? scale : 1), level.rows * scale, 1 - claim.target) <=
+        binomialCdf(
+          level.errors * (newErrors === "same" ? scale : 1),
+          level.rows * scale,
+          (1 - claim.target) * factorAt(level.probability),
+        ) <=
           (tokens * claim.delta) / 2,
     );
   };

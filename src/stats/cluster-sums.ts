@@ -85,3 +85,17 @@ export function repeatMoments(moments: ClusterMoments, times: number): ClusterMo
     products: times * products,
   };
 }
+
+/** Adds a cluster whose every row has the value 1, and whose size is that of a typical row's own: Σm² / Σm. */
+export function addBadCluster(moments: ClusterMoments): ClusterMoments {
+  if (countClusters(moments) === null) return moments;
+  const size = moments.sizesSquared / moments.rows;
+  return {
+    clusters: moments.clusters + 1,
+    rows: moments.rows + size,
+    total: moments.total + size,
+    sizesSquared: moments.sizesSquared + size ** 2,
+    totalsSquared: moments.totalsSquared + size ** 2,
+    products: moments.products + size ** 2,
+  };
+}

@@ -50,6 +50,8 @@ export function listGradingTerms(scale: Scale): Maybe<Definition>[] {
       sentences(
         "Flipped is the share of all comparable rows, handled or not, whose verdict is not the reference's. It is smaller than the share of handled rows that disagree.",
         isPassFail(scale) && "The shift is the change in their pass rate: lenient less strict.",
+        isPassFail(scale) &&
+          "Failures passed are the lenient errors, as a share of the comparable rows that the reference fails.",
         "A log alone gives the audits' rate times the coverage.",
       ),
     ],

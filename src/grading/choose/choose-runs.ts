@@ -9,12 +9,14 @@ import { type Source, unpack } from "../../io/records/records.js";
 import { readDelta } from "../decide/certificate.js";
 import type { Prices } from "../measure/slices.js";
 import { keepRows, type PairOptions, readAndPair } from "../pair/pair-runs.js";
+import { listLimits } from "../proof/limit.js";
 import { READ_OPTIONS, type ReadOptions, readingIn } from "../read/options.js";
 import { cachingReader } from "../read/run-cache.js";
 import { blame, type ChooseResult, chooseAmong } from "./choose.js";
 import { writeBarText } from "./chosen-bar.js";
 import type { Candidate } from "./grader.js";
 import { readLimit } from "./limits.js";
+import { requireTwoJudges } from "./two-judges.js";
 
 export interface ChooseOptions
   extends ReadOptions,
@@ -27,6 +29,8 @@ export interface ChooseOptions
   readonly maxFlipped?: number | undefined;
   /** The most that the pass rate may move, up or down. */
   readonly maxShift?: number | undefined;
+  /** The largest share of the reference's fails that may pass. */
+  readonly maxMissed?: number | undefined;
   /** The chance of a wrong promise that is allowed: 0.05 by default. */
   readonly delta?: number | undefined;
   /** Dollars a verdict. `first` is one price, or one for each candidate's name. */
@@ -40,6 +44,7 @@ const OWN_OPTIONS = [
   "candidates",
   "maxFlipped",
   "maxShift",
+  "maxMissed",
   "delta",
   "prices",
   "out",
@@ -81,16 +86,20 @@ function priceCandidates(names: readonly string[], prices: Prices | undefined): 
   return names.map((name) => prices && { ...prices, first: given.get(name) ?? given.get(REST) });
 }
 
-/** Finds the cheapest grader and cutoff that is shown to keep a limit on flipped verdicts, or on the score's shift. */
+/** Finds the cheapest grader and cutoff that is shown to keep limits on flipped verdicts, the score's shift or missed fails. */
 export async function choose(options: ChooseOptions): Promise<ChooseResult> {
   requireKnownOptions(options, [...OWN_OPTIONS, ...READ_OPTIONS], "choose");
-  const { candidates: sources, maxFlipped, maxShift, delta: givenDelta, prices, out, ...shared } = options;
-  const limits = { maxFlipped: readLimit(maxFlipped, "maxFlipped"), maxShift: readLimit(maxShift, "maxShift") };
+  const { candidates: sources, maxFlipped, maxShift, maxMissed, delta: givenDelta, prices, out, ...shared } = options;
+  const limits = {
+    maxFlipped: readLimit(maxFlipped, "maxFlipped"),
+    maxShift: readLimit(maxShift, "maxShift"),
+    maxMissed: readLimit(maxMissed, "maxMissed"),
+  };
   const delta = readDelta(givenDelta);
   unpack(shared.reference, "reference");
   const names = nameCandidates(sources);
   const ownPrices = priceCandidates(names, prices ?? undefined);
-  if (out !== undefined && (maxFlipped ?? maxShift) === undefined)
+  if (out !== undefined && listLimits(limits).length === 0)
     throw new InputError(
       `With no limit nothing is chosen, so ${option("out")} has no bar to write. Add ${option("maxFlipped", 0.01)}.`,
     );
@@ -103,6 +112,7 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
     for (const [index, name] of names.entries()) {
       const runs = { ...kept, candidate: sources[index] as Source };
       const pairing = await readAndPair(runs, undefined, read).catch(blame(name, names.length));
+      requireTwoJudges({ ...shared, candidate: runs.candidate }, pairing);
       candidates.push({ name, pairing, prices: ownPrices[index] });
     }
   });

@@ -1,3 +1,4 @@
+import { isPassFail } from "../../base/scale.js";
 import { list, type Maybe, present } from "../../base/words.js";
 import { openingSections } from "../../report/answer.js";
 import { appendix, type Chart, charts, note, type Section, section, table, type View } from "../../report/blocks.js";
@@ -23,13 +24,14 @@ import { CUTOFF_REMARKS } from "../decide/sweep.js";
 import { answerChoice, describeObstacle } from "./answer.js";
 import type { ChooseResult } from "./choose.js";
 import type { ChoicePoint, GraderChoice } from "./grader.js";
+import { NO_LIMITS } from "./limits.js";
 
 const MOST_LINES = 10;
 const MOST_CHARTED = 12;
 
 const SAFE_CUTOFF_TERM: Definition = [
   "Safe cutoff",
-  "The loosest cutoff at which the flipped verdicts are so few that an exact binomial test rules out a rate over the limit. The graders share the risk, so it covers the choice among them too. It assumes independent rows, drawn like later traffic; where rows share clusters, it tests a draw of at most one from each. It is a promise about all verdicts together, and about matching the reference, not the truth.",
+  "The loosest cutoff at which the flipped verdicts are so few that an exact binomial test rules out a rate over the limit. The graders share the risk, so it covers the choice among them too. It assumes independent rows, drawn like later traffic; where rows share clusters, it tests a draw of at most one from each. Where some rows can be compared less often than the rest, it allows fewer flips. It is a promise about the average over all verdicts together, and about matching the reference, not the truth.",
 ];
 
 type Curved = ChooseResult["graders"][number];
@@ -92,7 +94,7 @@ function gradersSection(result: ChooseResult): Section {
   const isExploring = explored.length > 0;
   const rows = isExploring
     ? explored.flatMap(({ maxFlipped, graders: own }) =>
-        own.map((grader) => ({ ...grader, limits: { maxFlipped, maxShift: null } })),
+        own.map((grader) => ({ ...grader, limits: { ...NO_LIMITS, maxFlipped } })),
       )
     : graders.map((grader) => ({ ...grader, limits: result }));
   const remarkOn = ({ obstacle, limits, ...grader }: (typeof rows)[number]): string =>
@@ -114,6 +116,7 @@ function gradersSection(result: ChooseResult): Section {
         rows.some(({ saving }) => saving !== null) && ["Saving", ({ saving }) => percent(saving)],
         ["Coverage", ({ coverage }) => percent(coverage)],
         ...flipColumns(shown.scale),
+        isPassFail(shown.scale) && ["Failures passed", ({ missed }) => percent(missed)],
         ["Rows tested", ({ tested }) => whole(tested)],
         rows.some(({ obstacle }) => obstacle) && ["Why not", (row) => remarkOn(row) || UNDEFINED, "prose"],
       ],

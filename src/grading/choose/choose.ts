@@ -8,9 +8,9 @@ import { type Recuttable, withRecuttables } from "../decide/recuttable.js";
 import { CUTOFF_REMARKS } from "../decide/sweep.js";
 import { type Comparison, compareAtCutoffs } from "../measure/compare.js";
 import { scaleOf } from "../pair/tally.js";
-import { requirePassFailForShift } from "../review/criteria.js";
+import { listLimits, requireFittingScale } from "../proof/limit.js";
 import { type Candidate, type ChoicePoint, Contender, type GraderChoice } from "./grader.js";
-import type { Limits } from "./limits.js";
+import { type Limits, NO_LIMITS } from "./limits.js";
 
 /** What one limit on flipped verdicts would give. It is explored, and so no promise. */
 export interface Exploration {
@@ -35,7 +35,7 @@ export interface ChooseResult extends ResultOf<"choose">, Limits {
   readonly bar: string | null;
 }
 
-const EXPLORED: readonly Limits[] = [0.005, 0.01, 0.02, 0.05].map((maxFlipped) => ({ maxFlipped, maxShift: null }));
+const EXPLORED: readonly Limits[] = [0.005, 0.01, 0.02, 0.05].map((maxFlipped) => ({ ...NO_LIMITS, maxFlipped }));
 
 /** Graders that ran on different rows compare by amounts, not shares: the rows that one lacks go to the reference. */
 function pickBest(graders: readonly GraderChoice[]): GraderChoice | null {
@@ -103,9 +103,8 @@ function listInputs(candidates: readonly Candidate[]): InputInfo[] {
 
 /** The cheapest of some graders that is shown to keep the limits. They share `delta`, so the choice is as safe as one test. */
 export function chooseAmong(candidates: readonly Candidate[], limits: Limits, delta: number): ChooseResult {
-  if (limits.maxShift !== null)
-    requirePassFailForShift(scaleOf(candidates[0]?.pairing.tally ?? []), option("maxShift"));
-  const isExploring = limits.maxFlipped === null && limits.maxShift === null;
+  requireFittingScale(scaleOf(candidates[0]?.pairing.tally ?? []), listLimits(limits), option);
+  const isExploring = listLimits(limits).length === 0;
   const graders = candidates.map(
     (candidate) => new Contender(candidate, isExploring ? EXPLORED : [limits], delta / candidates.length),
   );

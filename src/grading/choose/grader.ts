@@ -1,19 +1,20 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { thinned } from "../../base/cutoff-grid.js";
 import { InputError } from "../../base/input-error.js";
-import { type BySlice, REST } from "../../base/options.js";
-import { canonicalJson, count, quote } from "../../base/words.js";
+import type { BySlice } from "../../base/options.js";
+import type { Label } from "../../base/scale.js";
+import { canonicalJson, count } from "../../base/words.js";
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../measure/curve.js";
+import { findEmptyVerdict } from "../measure/empty-agreement.js";
 import { type Figures, measureFigures } from "../measure/figures.js";
 import { type GridTally, shrinkFor } from "../measure/grid-tally.js";
-import { ledgerAt } from "../measure/ledger.js";
+import { type Ledger, ledgerAt } from "../measure/ledger.js";
 import type { Prices } from "../measure/slices.js";
 import { countFunnel } from "../pair/funnel.js";
 import type { Pairing } from "../pair/pairing.js";
-import { type Cell, categoriesWhere, listCategories } from "../pair/tally.js";
-import { categoryOf, UNCATEGORISED } from "../read/row.js";
-import { findBrokenLimit, type Limits } from "./limits.js";
-import { countRowsToProve, findSafeCutoff, gatherProof, type Proof } from "./safe-cutoff.js";
+import type { Shortfall } from "../proof/fair-sample.js";
+import { type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
+import { CutoffWalk } from "./safe-cutoff.js";
 
 /** A cheap grader's run, paired with the reference's. */
 export interface Candidate {
@@ -24,19 +25,26 @@ export interface Candidate {
 
 /** One grader at one cutoff, over all of its rows. */
 export interface ChoicePoint
-  extends Pick<Figures, "handled" | "coverage" | "differing" | "lenient" | "strict" | "flipped" | "shift" | "cost"> {
+  extends Pick<
+    Figures,
+    "handled" | "coverage" | "differing" | "lenient" | "strict" | "flipped" | "shift" | "missed" | "cost"
+  > {
   readonly cutoff: number;
   readonly saving: number | null;
 }
 
 /** A category that, on these rows, is over a limit that all rows together keep. */
-export interface WorseCategory extends Pick<Figures, "comparable" | "differing" | "lenient" | "strict" | "flipped"> {
+export interface WorseCategory extends FlipCounts, Pick<Figures, "flipped"> {
   readonly category: string;
 }
 
 /** Why a grader cannot be chosen. */
 export interface Obstacle {
-  readonly reason: "costsMore" | "errsTooOften" | "tooFewRows";
+  readonly reason: "costsMore" | "errsTooOften" | "tooFewRows" | "unfairSample" | "oneVerdict";
+  /** For `unfairSample`: the rows of which too few can be compared. */
+  readonly shortfall: Shortfall | null;
+  /** For `oneVerdict`: what the reference gave to every row. */
+  readonly verdict: Label | null;
   /** The strictest cutoff that saves anything; with no prices, the strictest of all. Null where none saves. */
   readonly firstUseful: ChoicePoint | null;
   /** The further rows that would show that cutoff to be safe, at the rates seen. Null where none would. */
@@ -48,12 +56,18 @@ type OrNull<Fields> = { readonly [Key in keyof Fields]: Fields[Key] | null };
 /** A grader at its loosest safe cutoff. With no such cutoff, its figures are null. */
 export interface GraderChoice extends OrNull<ChoicePoint> {
   readonly name: string;
-  /** Categories with no comparable row that has a probability. They go to the reference. */
+  /** Categories with too few compared rows at the cutoff. They go to the reference. */
   readonly untested: readonly string[];
   readonly rows: number;
   readonly comparable: number;
-  /** The comparable rows or, where they share clusters, those that the draw took. */
+  readonly failures: number | null;
+  /** The comparable rows that are evidence or, where they share clusters, those of them that the draw took. */
   readonly tested: number;
+  /** What the cutoff flips among those. */
+  readonly testedFlips: FlipCounts;
+  readonly isDrawn: boolean;
+  /** Rows that are compared less often than the rest, for which the proof allowed fewer flips. */
+  readonly shortfall: Shortfall | null;
   readonly worse: readonly WorseCategory[];
   readonly obstacle: Obstacle | null;
 }
@@ -70,13 +84,26 @@ const NO_POINT: OrNull<ChoicePoint> = {
   strict: null,
   flipped: null,
   shift: null,
+  missed: null,
   saving: null,
   cost: null,
 };
 
 function toPoint(cutoff: number, figures: Figures): ChoicePoint {
-  const { handled, coverage, differing, lenient, strict, flipped, shift, cost } = figures;
-  return { cutoff, handled, coverage, differing, lenient, strict, flipped, shift, saving: cost?.saving ?? null, cost };
+  const { handled, coverage, differing, lenient, strict, flipped, shift, missed, cost } = figures;
+  return {
+    cutoff,
+    handled,
+    coverage,
+    differing,
+    lenient,
+    strict,
+    flipped,
+    shift,
+    missed,
+    saving: cost?.saving ?? null,
+    cost,
+  };
 }
 
 /** With no prices, any row that is handled may. */
@@ -84,9 +111,9 @@ function mayPay({ cost }: Pick<ChoicePoint, "cost">): boolean {
   return cost === null || cost.twoStage < cost.allReference;
 }
 
-function requireRowsToTest({ name, pairing }: Candidate, { cells }: Proof): void {
+function requireRowsToTest({ name, pairing }: Candidate, { rows }: CutoffWalk): void {
   requireProbabilities(pairing);
-  if (cells[0]?.probability != null) return;
+  if (rows.asked.length > 0) return;
   const { joined, answerChanged, ungraded } = countFunnel(pairing.tally, null);
   throw new InputError(
     `No row of ${name} that has a probability can be compared with the reference: of ${count(joined)} in both runs, ${count(answerChanged)} have a ` +
@@ -96,69 +123,57 @@ function requireRowsToTest({ name, pairing }: Candidate, { cells }: Proof): void
 
 /** One candidate's safe cutoffs, one for each set of limits, and its figures at those and along its whole curve. */
 export class Contender {
-  readonly untested: readonly string[];
   /** Strictest cutoff first. */
   readonly curve: readonly ChoicePoint[];
   readonly tally: GridTally;
-  private readonly proof: Proof;
+  private readonly walk: CutoffWalk;
+  private readonly emptyVerdict: Label | null;
   private readonly safeCutoffs: ReadonlyMap<string, number | null>;
 
   constructor(
     readonly candidate: Candidate,
     allLimits: readonly Limits[],
-    private readonly delta: number,
+    delta: number,
   ) {
     const { tally } = candidate.pairing;
-    this.proof = gatherProof(tally);
-    requireRowsToTest(candidate, this.proof);
-    this.safeCutoffs = new Map(
-      allLimits.map((limits) => [canonicalJson(limits), findSafeCutoff(this.proof, limits, delta)]),
-    );
+    this.walk = new CutoffWalk(tally, delta);
+    requireRowsToTest(candidate, this.walk);
+    this.emptyVerdict = findEmptyVerdict(tally);
+    const findSafe = (limits: Limits): number | null => (this.emptyVerdict ? null : this.walk.findSafeCutoff(limits));
+    this.safeCutoffs = new Map(allLimits.map((limits) => [canonicalJson(limits), findSafe(limits)]));
     const safe = [...this.safeCutoffs.values()].filter((cutoff) => cutoff !== null);
     const cutoffs = [...new Set([...usableCutoffs(tally, CURVE_POINTS), ...safe])].sort((a, b) => b - a);
     this.tally = shrinkFor(tally, cutoffs);
-
-    const tested = categoriesWhere(
-      this.tally,
-      ({ step, probability }) => step === "comparable" && probability !== null,
-    );
-    const all = categoriesWhere(this.tally, ({ step, category }) => step !== "onlyReference" || category !== null);
-    this.untested = listCategories(this.tally).filter((category) => all.has(category) && !tested.has(category));
-    if (this.untested.length > 0 && all.has(REST))
-      throw new InputError(
-        `A category is named ${quote(REST)}, which in a list of cutoffs stands for the rest. Rename it.`,
-      );
     this.curve = this.traceCurve(this.tally, cutoffs);
   }
 
-  /** A cutoff for all rows, but for the untested categories. */
   settingAt(cutoff: number): BySlice<Cutoff> {
-    if (this.untested.length === 0) return cutoff;
-    // A grader in production knows rows with no category only as the rest, so the tested ones are named in their place.
-    if (this.untested.includes(UNCATEGORISED)) {
-      const tested = listCategories(this.tally).filter((category) => !this.untested.includes(category));
-      return Object.fromEntries([[REST, "never"], ...tested.map((category) => [category, cutoff])]);
-    }
-    return Object.fromEntries([[REST, cutoff], ...this.untested.map((category) => [category, "never"])]);
+    return this.walk.rows.settingAt(cutoff);
   }
 
   chooseUnder(limits: Limits | null): GraderChoice {
     const { name, prices } = this.candidate;
     const cutoff = (limits && this.safeCutoffs.get(canonicalJson(limits))) ?? null;
     const { ledger } = ledgerAt(this.tally, { cutoff: cutoff === null ? "never" : this.settingAt(cutoff), prices });
-    const point = cutoff === null ? NO_POINT : toPoint(cutoff, measureFigures(ledger.overall));
+    const overall = measureFigures(ledger.overall);
+    const point = cutoff === null ? NO_POINT : toPoint(cutoff, overall);
     const worse = ledger.categories.flatMap((account): WorseCategory[] => {
-      const { comparable, differing, lenient, strict, flipped } = measureFigures(account);
-      const own = { category: account.name as string, comparable, differing, lenient, strict, flipped };
-      return limits && findBrokenLimit(own, comparable, limits) ? [own] : [];
+      const { comparable, failures, differing, lenient, strict, flipped } = measureFigures(account);
+      const own = { category: account.name as string, comparable, failures, differing, lenient, strict, flipped };
+      return limits && findBrokenLimit(own, limits) ? [own] : [];
     });
+    const { drawn } = this.walk.countAt(cutoff);
     return {
       name,
       ...point,
-      untested: this.untested,
-      rows: ledger.overall.totals.rows,
-      comparable: this.proof.comparable,
-      tested: this.proof.tested,
+      untested: this.walk.rows.listUntested(cutoff ?? 0),
+      rows: overall.rows,
+      comparable: overall.comparable,
+      failures: overall.failures,
+      tested: drawn.comparable,
+      testedFlips: drawn,
+      isDrawn: this.walk.largestCluster !== null,
+      shortfall: limits && cutoff !== null ? this.walk.findShortfall(cutoff, limits) : null,
       worse: worse.sort((a, b) => (b.flipped ?? 0) - (a.flipped ?? 0)),
       obstacle: limits && this.findObstacle(point, limits),
     };
@@ -166,14 +181,32 @@ export class Contender {
 
   private findObstacle(point: OrNull<ChoicePoint>, limits: Limits): Obstacle | null {
     if (point.cutoff !== null && mayPay(point)) return null;
+    const blank = { shortfall: null, verdict: null, firstUseful: null, moreRows: null };
+    if (this.emptyVerdict) return { reason: "oneVerdict", ...blank, verdict: this.emptyVerdict };
+
     const firstUseful = this.findFirstUseful(point.cutoff ?? Number.POSITIVE_INFINITY);
-    const moreRows = firstUseful && countRowsToProve(this.proof, firstUseful.cutoff, limits, this.delta);
-    if (point.cutoff !== null || firstUseful === null) return { reason: "costsMore", firstUseful, moreRows };
-    return {
-      reason: moreRows === null && firstUseful.differing > 0 ? "errsTooOften" : "tooFewRows",
-      firstUseful,
-      moreRows,
-    };
+    const moreRows = firstUseful && this.walk.countRowsToProve(firstUseful.cutoff, limits);
+    const shortfall = firstUseful ? this.findGapInTheWay(firstUseful, moreRows, limits) : this.findCostlyGap();
+    if (shortfall) return { reason: "unfairSample", ...blank, shortfall, firstUseful };
+    const found = { ...blank, firstUseful, moreRows: moreRows || null };
+    if (point.cutoff !== null || firstUseful === null) return { reason: "costsMore", ...found };
+    return { reason: moreRows === null && firstUseful.differing > 0 ? "errsTooOften" : "tooFewRows", ...found };
+  }
+
+  /** A gap in the sample stops a proof if these rows, or more like them, would give one without it. */
+  private findGapInTheWay({ cutoff }: ChoicePoint, moreRows: number | null, limits: Limits): Shortfall | null {
+    const shortfall = this.walk.findShortfall(cutoff, limits);
+    const ifFair = shortfall && this.walk.countRowsToProve(cutoff, limits, { asIfFair: true });
+    return ifFair === 0 || (ifFair !== null && moreRows === null) ? shortfall : null;
+  }
+
+  /** The largest category that is too thin to test, where the grader would pay for itself if all could be. */
+  private findCostlyGap(): Shortfall | null {
+    const [largest] = [...this.walk.rows.sample.thin.values()].sort((a, b) => b.rows - a.rows);
+    const loosest = this.curve.at(-1)?.cutoff;
+    if (!largest || loosest === undefined) return null;
+    const { ledger } = ledgerAt(this.tally, { cutoff: loosest, prices: this.candidate.prices });
+    return mayPay(measureFigures(ledger.overall)) ? largest : null;
   }
 
   /** The curve is on a grid, so the recorded cutoffs that lead up to its first useful point are tried too. */
@@ -191,18 +224,10 @@ export class Contender {
   }
 
   private traceCurve(tally: GridTally, cutoffs: readonly number[]): ChoicePoint[] {
-    const untested = new Set(this.untested);
-    const isAsked = (cell: Cell): boolean => !untested.has(categoryOf(cell));
-    const direct = tally.filter((cell) => !isAsked(cell));
-    // With no probability and no bill, a row goes straight to the reference at every cutoff.
-    const cells = [
-      ...tally.filter(isAsked),
-      ...direct.map((cell) => ({ ...cell, probability: null, firstBill: null })),
-    ];
     const curve: ChoicePoint[] = [];
-    walkCutoffs(cells, { prices: this.candidate.prices }, cutoffs, (cutoff, { overall }) => {
-      curve.push(toPoint(cutoff, measureFigures(overall)));
-    });
+    const visit = (cutoff: number, { overall }: Ledger): void =>
+      void curve.push(toPoint(cutoff, measureFigures(overall)));
+    walkCutoffs(tally, { prices: this.candidate.prices }, cutoffs, visit, this.walk.rows.openings);
     return curve;
   }
 }

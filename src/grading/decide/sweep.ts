@@ -1,6 +1,5 @@
-import type { Cutoff } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
-import { type BySlice, entriesOf, REST, requireKnownOptions, requireShare } from "../../base/options.js";
+import { entriesOf, requireKnownOptions, requireShare } from "../../base/options.js";
 import { fieldOption, option } from "../../base/remedy.js";
 import { type ResultOf, toResult } from "../../base/result.js";
 import { count } from "../../base/words.js";
@@ -10,7 +9,8 @@ import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } fro
 import { measureFigures } from "../measure/figures.js";
 import { type CompareOptions, findSlices } from "../measure/slices.js";
 import type { Pairing } from "../pair/pairing.js";
-import { categoriesWhere, scaleOf } from "../pair/tally.js";
+import { scaleOf } from "../pair/tally.js";
+import { ProofRows } from "../proof/proof-rows.js";
 import type { Review } from "../review/review.js";
 import { type Certificate, type ClaimOptions, certifySlices, readClaim } from "./certificate.js";
 import { withRecuttables } from "./recuttable.js";
@@ -30,6 +30,8 @@ export interface SweepResult extends ResultOf<"sweep"> {
   /** The full comparison at `cutoff`; with none, at the cutoff certified for all rows; failing that, at an example. */
   readonly shown: Comparison;
   readonly shownBecause: "given" | "certified" | "example";
+  /** The comparison at the cutoff certified for all rows, where `shown` is at another. */
+  readonly atCertified: Comparison | null;
   /** At the bar's own cutoffs, where `--bar` names one. */
   readonly review: Review | null;
 }
@@ -78,16 +80,6 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
   );
 }
 
-/** The certified cutoff, with `never` for any untested category in which the first pass was asked. */
-function certifiedSetting({ tally }: Pairing, certificate: Certificate | undefined): BySlice<Cutoff> | null {
-  if (!certificate || certificate.cutoff === null) return null;
-  if (certificate.untested.length === 0) return certificate.cutoff;
-  const asked = categoriesWhere(tally, ({ probability }) => probability !== null);
-  const direct = certificate.untested.filter((category) => asked.has(category));
-  if (direct.length === 0) return certificate.cutoff;
-  return { [REST]: certificate.cutoff, ...Object.fromEntries(direct.map((category) => [category, "never" as const])) };
-}
-
 /** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
 export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
   requireKnownOptions(options, [...COMPARE_OPTIONS, "cutoffs", "target", "delta"], "sweep");
@@ -116,7 +108,8 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
 
   const isGiven = entriesOf(options.cutoff).length > 0;
   const certified = claim ? certifySlices(pairing.tally, options, claim) : [];
-  const forAllRows = certifiedSetting(pairing, certified[0]);
+  const proved = certified[0]?.cutoff ?? null;
+  const forAllRows = proved === null ? null : new ProofRows(pairing.tally).settingAt(proved);
   const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(cutoffs, !options.cutoffs));
   const { comparison, warnings } = compareAtCutoffs(pairing, { ...options, cutoff });
   const result: SweepResult = toResult("sweep", {
@@ -126,6 +119,8 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
     calibration: measureCalibration(pairing.tally),
     shown: comparison,
     shownBecause: isGiven ? "given" : forAllRows === null ? "example" : "certified",
+    atCertified:
+      isGiven && forAllRows !== null ? compareAtCutoffs(pairing, { ...options, cutoff: forAllRows }).comparison : null,
     inputs: pairing.inputs,
     review: null,
     warnings: [...new Set([...warnings, ...ownWarnings])],

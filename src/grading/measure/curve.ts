@@ -1,9 +1,11 @@
-import { clears } from "../../base/cutoff.js";
+import { type Cutoff, clears } from "../../base/cutoff.js";
 import { thinned } from "../../base/cutoff-grid.js";
+import { groupBy } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { fieldOption } from "../../base/remedy.js";
 import type { Pairing } from "../pair/pairing.js";
-import type { Tally, WholeTally } from "../pair/tally.js";
+import type { Cell, Tally, WholeTally } from "../pair/tally.js";
+import { categoryOf } from "../read/row.js";
 import { shrinkFor } from "./grid-tally.js";
 import { Ledger } from "./ledger.js";
 import { routeAt, routeBelowCutoff } from "./route.js";
@@ -40,21 +42,40 @@ export function recordedCutoffs(tally: Tally): { cutoffs: number[]; blockedAt: n
   return { cutoffs, blockedAt: null };
 }
 
-/** Loosens one cutoff for all rows through `cutoffs`, highest first, and moves each cell once. */
+/**
+ * Loosens one cutoff for all rows through `cutoffs`, highest first, and moves each cell once. A category in `openings`
+ * goes straight to the reference until the cutoff has come down to its own.
+ */
 export function walkCutoffs(
   whole: Tally,
   options: CompareOptions,
   cutoffs: readonly number[],
   visit: (cutoff: number, ledger: Ledger) => void,
+  openings: ReadonlyMap<string, Cutoff> = new Map(),
 ): void {
   const tally = shrinkFor(whole, cutoffs);
   const ledger = new Ledger(tally, options);
-  for (const cell of tally) ledger.post(cell, routeBelowCutoff(cell));
+  const closed = groupBy(
+    tally.filter((cell) => openings.has(categoryOf(cell))),
+    categoryOf,
+  );
+  const isClosed = (cell: Cell): boolean => closed.has(categoryOf(cell));
+  for (const cell of tally) ledger.post(cell, isClosed(cell) ? "direct" : routeBelowCutoff(cell));
   let next = 0;
   for (const cutoff of cutoffs) {
     for (let cell = tally[next]; cell && clears(cell.probability, cutoff); cell = tally[++next]) {
+      if (isClosed(cell)) continue;
       ledger.post(cell, routeBelowCutoff(cell), -1);
       ledger.post(cell, routeAt(cell, cutoff));
+    }
+    for (const [category, cells] of closed) {
+      const opening = openings.get(category);
+      if (typeof opening !== "number" || !clears(opening, cutoff)) continue;
+      for (const cell of cells) {
+        ledger.post(cell, "direct", -1);
+        ledger.post(cell, routeAt(cell, cutoff));
+      }
+      closed.delete(category);
     }
     visit(cutoff, ledger);
   }

@@ -26,6 +26,13 @@ export function findOnlyVerdict(tally: Tally): { verdict: Label; rows: number } 
   return verdict && !tally.some(showsOther) ? { verdict, rows: countRows(tally, isCheckable) } : null;
 }
 
+/** The verdict that makes a proof empty: one that both graders always give, or a fail where the reference passes nothing. */
+export function findEmptyVerdict(tally: Tally): Label | null {
+  const comparable = tally.filter(({ step }) => step === "comparable");
+  const passesNothing = comparable.length > 0 && comparable.every(({ reference }) => reference === "fail");
+  return passesNothing && isPassFail(scaleOf(tally)) ? "fail" : (findOnlyVerdict(tally)?.verdict ?? null);
+}
+
 /** A bar's criterion may rest on one such category, though the run as a whole has both verdicts. */
 function warnOfCategories(tally: Tally): string[] {
   const passing = categoriesWhere(tally, (cell) => [cell.first, cell.final, trustedVerdict(cell)].includes("pass"));

@@ -43,6 +43,10 @@ export interface Flips {
   readonly flipped: number | null;
   /** The change in the pass rate: lenient less strict, as such a share. Null unless verdicts are pass or fail. */
   readonly shift: number | null;
+  /** The comparable rows that the reference fails. Null in a log alone, and unless verdicts are pass or fail. */
+  readonly failures: number | null;
+  /** The share of the reference's fails that are passed. */
+  readonly missed: number | null;
 }
 
 /** What is known of one slice at one cutoff. */
@@ -103,11 +107,8 @@ export function sumUpCost(cost: CostTotals): Cost | null {
 }
 
 /** Audits speak only for the rows that they were drawn from, and only if all were drawn at one rate. */
-export function selectCompared(
-  { totals, auditRates }: Account,
-  which: "compared" | "independent" = "compared",
-): PairedTotals {
-  return totals.unauditable > 0 || auditRates.size > 1 ? new PairedTotals(totals.compared.scale) : totals[which];
+export function selectCompared({ totals, auditRates }: Account): PairedTotals {
+  return totals.unauditable > 0 || auditRates.size > 1 ? new PairedTotals(totals.compared.scale) : totals.compared;
 }
 
 type Lean = Pick<Figures, "lenient" | "strict" | "weightedKappa" | "meanShift" | "pValue" | "log10PValue">;
@@ -138,6 +139,22 @@ function measureTrueRates(pairs: PairedTotals): Pick<Figures, "truePositiveRate"
   };
 }
 
+/** The reference would have failed what the log records as a fail, less the strict errors and with the lenient ones. */
+function estimateMissed({ totals: { log, handled } }: Account, pairs: PairedTotals): number | null {
+  if (pairs.rows === 0) return null;
+  const passed = (pairs.lenient * handled) / pairs.rows;
+  const failures = log.failed + ((log.audits.lenient - log.audits.strict) * log.kept) / log.audits.rows;
+  return share(passed, Math.max(passed, failures));
+}
+
+function measureMissed(account: Account, pairs: PairedTotals): Pick<Flips, "failures" | "missed"> {
+  const { twoStage } = account.totals;
+  if (!isPassFail(pairs.scale)) return { failures: null, missed: null };
+  if (twoStage.rows === 0) return { failures: null, missed: estimateMissed(account, pairs) };
+  const failures = twoStage.total((_verdict, reference) => reference === "fail");
+  return { failures, missed: share(pairs.lenient, failures) };
+}
+
 export function measureFlips(account: Account): Flips {
   const { rows, handled, twoStage } = account.totals;
   const pairs = selectCompared(account);
@@ -148,6 +165,7 @@ export function measureFlips(account: Account): Flips {
     comparable,
     flipped: ofAllRows(pairs.rows - pairs.agreed),
     shift: isPassFail(pairs.scale) ? ofAllRows(pairs.lenient - pairs.strict) : null,
+    ...measureMissed(account, pairs),
   };
 }
 

@@ -28,6 +28,11 @@ export function routeAt(cell: Cell, cutoff: Cutoff | null): Route {
   return isHandled ? "handled" : routeBelowCutoff(cell);
 }
 
+/** An audit that returned no verdict was still paid for. */
+export function callsReference(cell: Cell, route: Route): boolean {
+  return route !== "handled" || cell.audit !== null || (cell.decidedBy === "first" && cell.referenceBill !== null);
+}
+
 /** The cutoff that each category ran at, as far as a run shows it: the lowest probability that was handled. */
 export function findCutoffsAsRun(tally: Tally): Map<string, number> {
   const handled = tally.filter((cell) => cell.probability !== null && routeAt(cell, null) === "handled");

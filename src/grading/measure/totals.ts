@@ -2,7 +2,7 @@ import type { Scale } from "../../base/scale.js";
 import { type Cell, isCheckable, trustedVerdict } from "../pair/tally.js";
 import { PairedTotals } from "./paired-totals.js";
 import type { CellCosts } from "./pricing.js";
-import { type Route, routeAt } from "./route.js";
+import { callsReference, type Route, routeAt } from "./route.js";
 import { addTruth, noTruthTotals } from "./truth.js";
 
 /** Sums in picodollars, and counts of the rows that make them less than a bill. */
@@ -22,8 +22,6 @@ export class Totals {
   handled = 0;
   /** The first pass against the reference, on handled rows. */
   readonly compared: PairedTotals;
-  /** The same, on the rows that the certificates' draw took. */
-  readonly independent: PairedTotals;
   /** Final verdicts as recorded, changed answers included. */
   readonly recorded: PairedTotals;
   /** The two-stage grader against the reference, on comparable rows. */
@@ -32,32 +30,32 @@ export class Totals {
   readonly escalatedFloor: PairedTotals;
   /** Handled rows of a log alone that no audit could have drawn, since the run escalated them. */
   unauditable = 0;
+  /** A log alone, as it ran: its fails, the rows that its first pass decided, and the audits of those. */
+  readonly log: { failed: number; kept: number; readonly audits: PairedTotals };
   readonly cost = new CostTotals();
   readonly truth = noTruthTotals();
 
   constructor(scale: Scale) {
     this.compared = new PairedTotals(scale);
-    this.independent = new PairedTotals(scale);
     this.recorded = new PairedTotals(scale);
     this.twoStage = new PairedTotals(scale);
     this.repeatFloor = new PairedTotals(scale);
     this.escalatedFloor = new PairedTotals(scale);
+    this.log = { failed: 0, kept: 0, audits: new PairedTotals(scale) };
   }
 }
 
 function addCost(cost: CostTotals, cell: Cell, costs: CellCosts, route: Route, sign: number): void {
   const rows = sign * cell.rows;
   const callsFirst = route !== "direct";
-  // An audit that returned no verdict was still paid for.
-  const callsReference =
-    route !== "handled" || cell.audit !== null || (cell.decidedBy === "first" && cell.referenceBill !== null);
+  const paysReference = callsReference(cell, route);
   cost.baseline += sign * (costs.baseline ?? 0);
   if (callsFirst) cost.first += sign * (costs.first ?? 0);
-  if (callsReference) cost.reference += sign * (costs.reference ?? 0);
+  if (paysReference) cost.reference += sign * (costs.reference ?? 0);
   if (callsFirst && costs.first === null) cost.unpricedFirst += rows;
   if (costs.baseline === null) cost.unpricedReference += rows;
 
-  const hasBothBills = (!callsFirst || cell.firstBill !== null) && (!callsReference || cell.referenceBill !== null);
+  const hasBothBills = (!callsFirst || cell.firstBill !== null) && (!paysReference || cell.referenceBill !== null);
   const isBilled = (cell.combinedBill !== null || hasBothBills) && route === routeAt(cell, null);
   if (!isBilled) cost.estimatedTwoStage += rows;
   if (cell.baselineBill === null) cost.estimatedBaseline += rows;
@@ -75,11 +73,15 @@ export function addCell(totals: Totals, cell: Cell, costs: CellCosts, route: Rou
     totals.twoStage.add(cell, route === "handled" ? cell.first : cell.reference, cell.reference, sign);
     if (cell.decidedBy === "reference") totals.escalatedFloor.add(cell, cell.final, cell.reference, sign);
   }
+  if (cell.step === "unpaired") {
+    if (cell.final === "fail") totals.log.failed += rows;
+    if (cell.final !== null && cell.decidedBy !== "reference") totals.log.kept += rows;
+    totals.log.audits.add(cell, cell.first, cell.audit, sign);
+  }
   if (route !== "handled") return;
   totals.handled += rows;
   if (cell.step === "unpaired" && cell.decidedBy === "reference") totals.unauditable += rows;
   if (!isCheckable(cell)) return;
   totals.compared.add(cell, cell.first, trustedVerdict(cell), sign);
-  if (cell.independent) totals.independent.add(cell, cell.first, trustedVerdict(cell), sign);
   totals.repeatFloor.add(cell, cell.repeat, cell.reference, sign);
 }

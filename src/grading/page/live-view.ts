@@ -167,7 +167,7 @@ export class LiveView {
     const { answer, bar } = this.panel;
     if (answer && !cut.isMoved) return answer;
     if (!bar) return answerWithoutBar(this.page, cut, this.subject);
-    return answerUnderBar(this.pairing.tally, bar.content, cut, areSame(cut.cutoffs, this.marked), this.subject);
+    return answerUnderBar(this.pairing.tally, bar, cut, areSame(cut.cutoffs, this.marked), this.subject);
   }
 
   /** The report's warnings, less those that these cutoffs end, with those that they bring. */

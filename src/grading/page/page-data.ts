@@ -202,7 +202,10 @@ export function buildPageData(result: RecuttableResult, { sections }: View): Pag
     lead,
     opening,
     ownAnswer: concludes ? section("own-answer", "The report's own answer, at its own cutoffs", concluded) : null,
-    maxFlipped: result.analysis === "choose" ? result.maxFlipped : null,
+    limits:
+      result.analysis === "choose"
+        ? { maxFlipped: result.maxFlipped, maxShift: result.maxShift, maxMissed: result.maxMissed }
+        : null,
     points: result.analysis === "sweep" ? selectReadable(result) : null,
   };
 }

@@ -4,6 +4,7 @@ import type { Scale } from "../../base/scale.js";
 import type { Answer } from "../../report/answer.js";
 import type { Section } from "../../report/blocks.js";
 import type { RowsByCluster } from "../../stats/cluster-sums.js";
+import type { Limits } from "../choose/limits.js";
 import type { Comparison, SweepPoint } from "../measure/compare.js";
 import type { CompareOptions } from "../measure/slices.js";
 import type { Disagreement } from "../pair/disagreements.js";
@@ -59,8 +60,8 @@ export interface PageData {
   readonly opening: readonly Section[];
   /** What a review, a proof or a choice concluded, kept at hand after a move. Null where the opening only describes. */
   readonly ownAnswer: Section | null;
-  /** The limit of a choice. */
-  readonly maxFlipped: number | null;
+  /** The limits of a choice. */
+  readonly limits: Limits | null;
   /** The lines of a sweep's table of cutoffs. */
   readonly points: readonly SweepPoint[] | null;
 }

@@ -3,7 +3,8 @@ import { groupBy } from "../../base/group-by.js";
 import { entriesOf, REST } from "../../base/options.js";
 import { canonicalJson, quote } from "../../base/words.js";
 import { MOST_LOST } from "../measure/cautions.js";
-import { type Bar, BOUNDED_TESTS, type Criterion, TESTS, type Test } from "./bar.js";
+import { LIMIT_TESTS } from "../proof/limit.js";
+import { type Bar, type Criterion, TESTS, type Test } from "./bar.js";
 
 /** `changed` is neither, or cannot be told: another cutoff, group or way of reading, a number in place of the floor. */
 export type ChangeDirection = "tightened" | "loosened" | "changed";
@@ -43,7 +44,7 @@ function listCriterionTerms(criterion: Criterion): Term[] {
     const bound = criterion[key];
     if (bound === undefined) return undefined;
     const rank = typeof bound === "number" ? bound * (key.startsWith("max") ? -1 : 1) : null;
-    const confidence = BOUNDED_TESTS.some((test) => test === key) ? toTerm("confidence") : undefined;
+    const confidence = LIMIT_TESTS.some((test) => test === key) ? toTerm("confidence") : undefined;
     return { what: `${key} in ${where}`, text: String(bound), content: bound, rank, binds: true, confidence };
   }
   return TESTS.flatMap((test) => toTerm(test) ?? []);

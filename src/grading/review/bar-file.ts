@@ -47,7 +47,7 @@ export async function readBar(path: string, requireRegistered: boolean = false):
     );
     throw new InputError(
       `${path} has changed since it was registered${changes.length > 0 ? `: ${list(changes, 4)}` : ""}. Restore it, or ` +
-        `register it again with a reason (\`recut register ${path} --reason "…"\`), which records an amendment that every later report shows.`,
+        `register it again with a reason and the runs that prompted the change (\`recut register ${path} --reason "…" --seen RUN…\`), which records an amendment that every later report shows.`,
     );
   }
   if (!version && requireRegistered) {
@@ -153,6 +153,15 @@ export function dropAbsentCategories(bar: BarFile, { tally }: Pairing): { bar: B
   return { bar: { ...bar, data: { ...bar.data, cutoffs: kept }, record }, absent };
 }
 
+export function requireGroupsForEach(bar: BarFile): void {
+  const ofGroups = bar.data.criteria.findIndex(({ each }) => each === "group");
+  if (ofGroups < 0 || Object.keys(bar.data.groups ?? {}).length > 0) return;
+  throw bar.errorAt(
+    ["criteria", ofGroups, "each"],
+    "the criterion is for each group, and the bar has no groups. Add them, or write each: category.",
+  );
+}
+
 /** Checks the bar's names against the runs, and gathers what can be shown of which came first. */
 export async function gatherProvenance(
   bar: BarFile,
@@ -163,13 +172,7 @@ export async function gatherProvenance(
   const named = bar.data.criteria.flatMap((criterion, index) =>
     criterion.in === undefined ? [] : [{ name: criterion.in, path: ["criteria", index, "in"] }],
   );
-  const ofGroups = bar.data.criteria.findIndex(({ each }) => each === "group");
-  if (ofGroups >= 0 && Object.keys(bar.data.groups ?? {}).length === 0) {
-    throw bar.errorAt(
-      ["criteria", ofGroups, "each"],
-      "the criterion is for each group, and the bar has no groups. Add them, or write each: category.",
-    );
-  }
+  requireGroupsForEach(bar);
   requireSlices(bar, [...mentionsIn(bar.data.cutoffs, ["cutoffs"]), ...named], listCategories(pairing.tally));
   let barCommit: string | null = null;
   if (history) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { list } from "../../base/words.js";
-import { BOUNDED_TESTS, TESTS } from "./bar.js";
+import { LIMIT_TESTS } from "../proof/limit.js";
+import { TESTS } from "./bar.js";
 import * as is from "./schema-parts.js";
 export const rows = z.int(is.expected("a whole number")).min(0, is.expected("zero or more"));
 const label = is.either([z.string(), z.number(), z.boolean()], "a label");
@@ -49,9 +50,10 @@ const criterion = is
         .describe("The least agreement with the reference. `floor` is the reference's own, from a repeated run."),
       maxFlipped: limit.describe("The largest share of all verdicts that may differ from the reference's."),
       maxShift: limit.describe("The most that the pass rate may move, up or down."),
+      maxMissed: limit.describe("The largest share of the reference's fails that may pass."),
       confidence: is
         .between(0.75, 0.999999, "a number from 0.75 to under 1")
-        .describe("Lets one-sided bounds decide minAgreement, maxFlipped and maxShift."),
+        .describe("Lets one-sided bounds decide minAgreement, maxFlipped, maxShift and maxMissed."),
       notLenientAt: is
         .between(1e-12, 0.5, "a p-value from over 0 to 0.5")
         .describe("Fails where lenient errors outnumber strict ones with a p-value under this."),
@@ -63,8 +65,8 @@ const criterion = is
   .refine((given) => TESTS.some((test) => given[test] !== undefined), `tests nothing. Add one of ${list([...TESTS])}.`)
   .refine((given) => given.in === undefined || given.each === undefined, "has both `in` and `each`. Keep one.")
   .refine(
-    (given) => given.confidence === undefined || BOUNDED_TESTS.some((test) => given[test] !== undefined),
-    "has a confidence but no minAgreement, maxFlipped or maxShift.",
+    (given) => given.confidence === undefined || LIMIT_TESTS.some((test) => given[test] !== undefined),
+    "has a confidence but no minAgreement, maxFlipped, maxShift or maxMissed.",
   );
 
 export const BAR = is

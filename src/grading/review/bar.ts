@@ -1,21 +1,11 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import type { BySlice, Groups } from "../../base/options.js";
+import { LIMIT_TESTS } from "../proof/limit.js";
 
 export type Outcome = "pass" | "fail" | "inconclusive";
 
-export const TESTS = [
-  "minAgreement",
-  "maxFlipped",
-  "maxShift",
-  "notLenientAt",
-  "maxLenient",
-  "minCoverage",
-  "minCompared",
-] as const;
+export const TESTS = [...LIMIT_TESTS, "notLenientAt", "maxLenient", "minCoverage", "minCompared"] as const;
 export type Test = (typeof TESTS)[number];
-
-/** The tests that a `confidence` applies to. */
-export const BOUNDED_TESTS: readonly Test[] = ["minAgreement", "maxFlipped", "maxShift"];
 
 export interface Criterion {
   /** A category or a group. With neither this nor `each`, all rows. */
@@ -24,7 +14,8 @@ export interface Criterion {
   readonly minAgreement?: number | "floor" | undefined;
   readonly maxFlipped?: number | undefined;
   readonly maxShift?: number | undefined;
-  /** Lets one-sided bounds at this confidence decide the three above, in place of the observed share. */
+  readonly maxMissed?: number | undefined;
+  /** Lets one-sided bounds at this confidence decide the four above, in place of the observed share. */
   readonly confidence?: number | undefined;
   readonly notLenientAt?: number | undefined;
   readonly maxLenient?: number | undefined;

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/input-error.js";
 import { option } from "../../base/remedy.js";
-import { isPassFail, type Scale } from "../../base/scale.js";
+import type { Scale } from "../../base/scale.js";
 import { clusteredMcNemar, countEffectiveClusters } from "../../stats/cluster-robust.js";
 import { countClusters } from "../../stats/cluster-sums.js";
 import { share } from "../../stats/counts.js";
@@ -9,9 +9,10 @@ import { measureFlips, READABLE_ROWS, selectCompared } from "../measure/figures.
 import type { Account, Ledger } from "../measure/ledger.js";
 import type { PairedTotals } from "../measure/paired-totals.js";
 import type { Cell, Tally } from "../pair/tally.js";
+import { boundTest } from "../proof/bounds.js";
+import { type LimitTest, listLimits, requireFittingScale } from "../proof/limit.js";
 import { type Criterion, combined, type Outcome, TESTS, type Test } from "./bar.js";
-import { boundShare, type Evidence, judgeValue, type LimitedShare, type Ruling, weighEvidence } from "./evidence.js";
-import { boundFlipped, boundShift } from "./flip-limits.js";
+import { type Evidence, judgeValue, type Ruling, weighEvidence } from "./evidence.js";
 
 /** One test of one slice. */
 export interface Check {
@@ -27,6 +28,8 @@ export interface Check {
   readonly rows: number;
   readonly handled: number;
   readonly comparable: number;
+  /** Those that the reference fails. */
+  readonly failures: number | null;
   readonly compared: number;
   /** Null for labels with no order. */
   readonly lenient: number | null;
@@ -34,7 +37,7 @@ export interface Check {
   readonly differing: number;
   /** The clusters that the bounds and the p-value allow for; null where they take rows as independent. */
   readonly clusters: number | null;
-  /** For an agreement, a flipped share or a shift's size. */
+  /** For an agreement, a flipped or missed share, or a shift's size. */
   readonly evidence: Evidence | null;
   /** Where only evidence is lacking: the further rows of this slice that would settle it, at the rates seen. */
   readonly moreRows: number | null;
@@ -54,45 +57,36 @@ export interface CriterionResult {
 export interface JudgedRun {
   readonly ledger: Ledger;
   readonly isLogAlone: boolean;
+  /** With their probabilities as recorded, by which a proof finds gaps in its sample. */
   readonly listCells: (account: Account) => Tally;
   readonly isHandled: (cell: Cell) => boolean;
   /** A search through many cutoffs has no use for `moreRows`, which is slow. */
   readonly estimatesRows: boolean;
 }
 
-function judgeAgreement({ minAgreement, confidence }: Criterion, account: Account, { clustering }: Ledger): Ruling {
+/** A repeat that reaches under half of the compared rows is cut off or of another model, and is not this slice's floor. */
+function measureFloor(account: Account): number | null {
   const { repeatFloor } = account.totals;
-  const counts = selectCompared(account);
-  // A repeat that reaches under half of the compared rows is cut off or of another model, and is not this slice's floor.
-  const floor = 2 * repeatFloor.rows < counts.rows ? null : share(repeatFloor.agreed, repeatFloor.rows);
-  const bound = minAgreement === "floor" ? floor : (minAgreement ?? null);
-  // A stored tally names no clusters, so its bounds rest on the draw, whose rows are independent.
-  const { moments } = selectCompared(account, clustering === "named" ? "compared" : "independent").agreements;
-  const agreement: LimitedShare = {
-    limit: "least",
-    rows: moments.rows,
-    boundsAt: (tail, growth) => boundShare(moments, tail, growth),
-  };
-  const asWritten = judgeValue(share(counts.agreed, counts.rows), "least", bound);
-  return weighEvidence(asWritten, clustering === "mixed" ? null : agreement, confidence);
+  return 2 * repeatFloor.rows < selectCompared(account).rows ? null : share(repeatFloor.agreed, repeatFloor.rows);
 }
 
-function judgeFlips(test: "maxFlipped" | "maxShift", criterion: Criterion, account: Account, run: JudgedRun): Ruling {
+function judgeLimit(test: LimitTest, criterion: Criterion, account: Account, run: JudgedRun): Ruling {
+  const counts = selectCompared(account);
+  const { flipped, shift, missed } = measureFlips(account);
+  const value = {
+    minAgreement: share(counts.agreed, counts.rows),
+    maxFlipped: flipped,
+    maxShift: shift && Math.abs(shift),
+    maxMissed: missed,
+  }[test];
+  const written = criterion[test] as number | "floor";
+  const bound = written === "floor" ? measureFloor(account) : written;
+  const side = test === "minAgreement" ? "least" : "most";
+
   const { clustering } = run.ledger;
-  const { flipped, shift } = measureFlips(account);
-  const size = test === "maxFlipped" ? flipped : shift && Math.abs(shift);
-  const asWritten = judgeValue(size, "most", criterion[test] as number);
-  if (size === null || clustering === "mixed") return weighEvidence(asWritten, null, criterion.confidence);
-  const sample = {
-    cells: run.listCells(account).filter(({ independent }) => independent || clustering === "named"),
-    isHandled: run.isHandled,
-    reach: run.isLogAlone ? account.totals.handled / account.totals.rows : 1,
-  };
-  return weighEvidence(
-    asWritten,
-    test === "maxFlipped" ? boundFlipped(sample) : boundShift(sample),
-    criterion.confidence,
-  );
+  const setting = { cells: run.listCells(account), isHandled: run.isHandled, usesDraw: clustering !== "named" };
+  const bounded = value === null || clustering === "mixed" ? null : boundTest(listLimits({ [test]: bound }), setting);
+  return weighEvidence(judgeValue(value, side, bound), side, bounded, criterion.confidence);
 }
 
 function judgeLeniency(counts: PairedTotals, bound: number): Ruling {
@@ -112,10 +106,10 @@ function judge(test: Test, criterion: Criterion, account: Account, run: JudgedRu
   const bound = criterion[test] as number;
   switch (test) {
     case "minAgreement":
-      return judgeAgreement(criterion, account, run.ledger);
     case "maxFlipped":
     case "maxShift":
-      return judgeFlips(test, criterion, account, run);
+    case "maxMissed":
+      return judgeLimit(test, criterion, account, run);
     case "minCoverage":
       return judgeValue(share(account.totals.handled, account.totals.rows), "least", bound);
     case "minCompared":
@@ -130,6 +124,7 @@ function judge(test: Test, criterion: Criterion, account: Account, run: JudgedRu
 function runCheck(test: Test, criterion: Criterion, account: Account, run: JudgedRun): Check {
   const counts = selectCompared(account);
   const { rows, handled } = account.totals;
+  const { comparable, failures } = measureFlips(account);
   const ruling = judge(test, criterion, account, run);
   // An empty slice has no lenient errors either, so it never passes on that. A minimum for each slice still binds.
   const isMinimum = test === "minCoverage" || test === "minCompared";
@@ -146,7 +141,8 @@ function runCheck(test: Test, criterion: Criterion, account: Account, run: Judge
     rows,
     handled,
     compared: counts.rows,
-    comparable: account.totals.twoStage.rows,
+    comparable,
+    failures,
     lenient: counts.scale.ordered ? counts.lenient : null,
     strict: counts.scale.ordered ? counts.strict : null,
     differing: counts.rows - counts.agreed,
@@ -163,16 +159,9 @@ function accountsFor(criterion: Criterion, ledger: Ledger): readonly Account[] {
   return ledger.accounts.filter(({ name }) => name === (criterion.in ?? null));
 }
 
-export function requirePassFailForShift(scale: Scale, what: string): void {
-  if (isPassFail(scale)) return;
-  throw new InputError(
-    `${what} limits the change in a pass rate, and these verdicts are not pass or fail. Limit the flipped verdicts in its place, or set a pass mark with ${option("passAt")}.`,
-  );
-}
-
 export function judgeCriterion(criterion: Criterion, run: JudgedRun): CriterionResult {
   const { ledger } = run;
-  if (criterion.maxShift !== undefined) requirePassFailForShift(ledger.scale, "The bar's maxShift");
+  requireFittingScale(ledger.scale, listLimits(criterion), (test) => `The bar's ${test}`);
   const tests = TESTS.filter((test) => criterion[test] !== undefined);
   const needsOrder = tests.find((test) => test === "notLenientAt" || test === "maxLenient");
   if (needsOrder && !ledger.scale.ordered)

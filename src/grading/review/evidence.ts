@@ -1,11 +1,10 @@
-import { clusteredBounds } from "../../stats/cluster-robust.js";
-import { type ClusterMoments, repeatMoments } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
 import { MOST_ROWS, smallestWhere } from "../../stats/rows-needed.js";
+import type { BoundedShare } from "../proof/bounds.js";
 import type { Outcome } from "./bar.js";
 
 /** A share's one-sided bounds, and what they alone would decide. */
-export interface Evidence {
+export interface Evidence extends Pick<BoundedShare, "shortfall" | "untested"> {
   readonly confidence: number;
   /** The rows that the bounds rest on. From a stored tally with clusters, these are the rows of its draw. */
   readonly rows: number;
@@ -24,28 +23,22 @@ export interface Ruling {
   readonly tooSmallToFail?: boolean;
 }
 
-/** A share that a bar limits from below or from above. */
-export interface LimitedShare {
-  readonly limit: "least" | "most";
-  readonly rows: number;
-  /** Each bound is wrong with the chance `tail`. `growth` supposes so many times these rows, with the same rates. */
-  readonly boundsAt: (tail: number, growth: number) => Interval | null;
-}
-
-/** `moments` are of 1 for each row that counts, and else 0. */
-export function boundShare(moments: ClusterMoments, tail: number, growth: number): Interval | null {
-  const grown = repeatMoments(moments, growth);
-  return clusteredBounds({ successes: grown.total, trials: grown.rows }, grown, tail);
-}
+/** Whether a bar limits a value from below or from above. */
+type Side = "least" | "most";
 
 /** One division is correctly rounded, as is a decimal bound, so 57 / 100 is the very number 0.57 and a tie is a tie. */
-export function judgeValue(value: number | null, limit: LimitedShare["limit"], bound: number | null): Ruling {
+export function judgeValue(value: number | null, side: Side, bound: number | null): Ruling {
   if (value === null || bound === null) return { value, bound, outcome: "inconclusive" };
-  return { value, bound, outcome: (limit === "least" ? value >= bound : value <= bound) ? "pass" : "fail" };
+  return { value, bound, outcome: (side === "least" ? value >= bound : value <= bound) ? "pass" : "fail" };
 }
 
 /** Adds the bounds to a ruling on the observed share. They decide only where the bar gives a confidence. */
-export function weighEvidence(asWritten: Ruling, share: LimitedShare | null, confidence: number | undefined): Ruling {
+export function weighEvidence(
+  asWritten: Ruling,
+  side: Side,
+  share: BoundedShare | null,
+  confidence: number | undefined,
+): Ruling {
   const level = confidence ?? 0.95;
   const bounds = share?.boundsAt(1 - level, 1);
   if (!share || !bounds || asWritten.bound === null)
@@ -53,11 +46,11 @@ export function weighEvidence(asWritten: Ruling, share: LimitedShare | null, con
 
   // A draw can land on the other side of the bar from all rows together, which shows nothing.
   const isShown = (ends: Interval | null): boolean =>
-    ends?.every((end) => judgeValue(end, share.limit, asWritten.bound).outcome === asWritten.outcome) ?? false;
+    ends?.every((end) => judgeValue(end, side, asWritten.bound).outcome === asWritten.outcome) ?? false;
   const outcome = isShown(bounds) ? asWritten.outcome : "inconclusive";
-  const evidence = { confidence: level, rows: share.rows, bounds, outcome };
+  const { rows, boundsAt, shortfall, untested } = share;
+  const evidence = { confidence: level, rows, bounds, outcome, shortfall, untested };
   if (confidence === undefined || outcome !== "inconclusive") return { ...asWritten, evidence };
-  const { rows, boundsAt } = share;
   function findGrowth(): number | null {
     const enough = smallestWhere((total) => isShown(boundsAt(1 - level, total / rows)), rows + 1, MOST_ROWS);
     return enough && enough / rows;

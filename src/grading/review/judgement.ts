@@ -67,7 +67,7 @@ export function judgeRun(
 ): Judgement {
   const tally = shrinkFor(whole, numericCutoffs(cutoff));
   const { ledger, cutoffs } = ledgerAt(tally, { groups: bar.groups, cutoff });
-  const cells = cellsBySlice(tally, ledger.slices);
+  const cells = cellsBySlice(whole, ledger.slices);
   const run: JudgedRun = {
     ledger,
     isLogAlone: isLogAlone(tally),

@@ -67,10 +67,11 @@ export function versionsIn(entries: readonly LockEntry[]): LockEntry[] {
 export function buildBarRecord(file: YamlFile<BarDocument>, entries: readonly LockEntry[]): BarRecord {
   const versions = versionsIn(entries);
   const amendments = versions.slice(1).map(
-    ({ registeredAt, reason, bar }, index): Amendment => ({
-      registeredAt,
-      reason,
-      ...compareBars(BAR.parse(versions[index]?.bar), BAR.parse(bar)),
+    (entry, index): Amendment => ({
+      registeredAt: entry.registeredAt,
+      reason: entry.reason,
+      ...compareBars(BAR.parse(versions[index]?.bar), BAR.parse(entry.bar)),
+      namesSeen: entries.slice(entries.indexOf(entry)).some(({ seen }) => seen.length > 0),
     }),
   );
   return {
@@ -80,6 +81,6 @@ export function buildBarRecord(file: YamlFile<BarDocument>, entries: readonly Lo
     registeredAt: entries[0]?.registeredAt ?? null,
     commit: entries[0]?.commit ?? null,
     amendments,
-    seen: entries.flatMap(({ seen }) => seen),
+    seen: [...new Map(entries.flatMap(({ seen }) => seen).map((run) => [run.sha256, run])).values()],
   };
 }

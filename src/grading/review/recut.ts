@@ -57,7 +57,9 @@ export function resolveRecut(tally: Tally, bar: Bar, change: BySlice<Cutoff> | u
   const cutoffs = overlaid(slices, bar.cutoffs, change);
   const loosening = findLoosening(tally, bar, cutoffs);
   if (loosening) {
-    throw new InputError(`${loosening}. A review may only tighten; to loosen, amend the bar and register it again.`);
+    throw new InputError(
+      `${loosening}. A review may only tighten; to loosen, amend the bar and register it again, naming this run as seen.`,
+    );
   }
   const own = resolveCutoffs(slices, bar.cutoffs);
   return [...resolveCutoffs(slices, cutoffs)].some(([part, cutoff]) => cutoff !== own.get(part)) ? cutoffs : null;

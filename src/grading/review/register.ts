@@ -9,11 +9,11 @@ import { fingerprintPath } from "../../io/records/records.js";
 import { reshapingSteps } from "../read/options.js";
 import { BAR, type BarDocument } from "./bar-schema.js";
 import { headCommit } from "./git-history.js";
-import { buildBarRecord, contentHash, type LockEntry, lockPathOf, lockText, readLock } from "./lock.js";
+import { buildBarRecord, contentHash, type LockEntry, lockPathOf, lockText, readLock, versionsIn } from "./lock.js";
 import type { BarRecord } from "./review.js";
 
 export interface RegisterOptions {
-  /** The runs whose results were already seen. */
+  /** The runs whose results were already seen. Only another run can confirm an amendment, and only if it names these. */
   readonly seen?: readonly string[] | undefined;
   /** Why the bar is amended. Every later report shows it. */
   readonly reason?: string | undefined;
@@ -32,7 +32,7 @@ interface Registration {
   readonly file: YamlFile<BarDocument>;
   readonly entries: readonly LockEntry[];
   readonly action: RegisterResult["action"];
-  /** The named runs that the lock does not hold yet. */
+  /** The named runs that the lock does not hold for this version of the bar. */
   readonly seen: SeenRun[];
 }
 
@@ -52,10 +52,12 @@ async function planRegistration(path: string, named: readonly SeenRun[]): Promis
   const file = await readYaml(path, BAR);
   await requireExpressions(file);
   const entries = await readLock(path);
-  const known = new Set(entries.flatMap(({ seen }) => seen.map((run) => run.sha256)));
-  const seen = named.filter((run) => !known.has(run.sha256));
   const last = entries.at(-1);
   const isAmended = last?.sha256 !== contentHash(file.raw);
+  // An amendment names the runs that prompted it, even those that an earlier version knew.
+  const ofThisVersion = isAmended ? [] : entries.slice(entries.indexOf(versionsIn(entries).at(-1) as LockEntry));
+  const known = new Set(ofThisVersion.flatMap(({ seen }) => seen.map((run) => run.sha256)));
+  const seen = named.filter((run) => !known.has(run.sha256));
   const action = !last ? "registered" : isAmended ? "amended" : seen.length > 0 ? "noted" : "unchanged";
   return { file, entries, action, seen };
 }

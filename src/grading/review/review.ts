@@ -16,6 +16,8 @@ export interface Amendment {
   readonly reason: string | null;
   readonly direction: ChangeDirection;
   readonly changes: readonly Change[];
+  /** Whether any run was declared as seen with it, or since. */
+  readonly namesSeen: boolean;
 }
 
 /** A bar, and what its lock says of it. */
@@ -68,10 +70,24 @@ export interface Grounds extends Provenance {
   readonly beforeAmendments: OriginalJudgement | null;
 }
 
+/**
+ * What speaks for a run that meets an amended bar, and not the bar as first registered.
+ * - `confirmed`: the amendment named the runs that prompted it, and this is another.
+ * - `unnamed`: it named none, so this run may have prompted it.
+ * - `seen`: this run is among them.
+ * - `noFingerprint`: rows from memory cannot be told from them.
+ */
+export type AmendedPass = "confirmed" | "unnamed" | "seen" | "noFingerprint";
+
 export interface Review extends Judgement, Grounds {
   /** By the bar as first registered; null where it was never amended. */
   readonly outcomeBeforeAmendments: Outcome | null;
-  /** What the exit code follows: `outcome` or, with `requireOriginal`, the outcome before any amendment. */
+  /** Null unless the run passes only by an amendment. */
+  readonly amendedPass: AmendedPass | null;
+  /**
+   * What the exit code follows: `outcome`, but inconclusive for a pass that an amendment may have been fitted to. With
+   * `requireOriginal` it is the outcome before any amendment.
+   */
   readonly decidingOutcome: Outcome;
   readonly registration: "registered" | "unregistered";
   /** True where `outcome` is at stricter cutoffs than the bar's own, chosen after looking. */
@@ -116,6 +132,14 @@ function unjudged({ criteria }: Judgement): string[] {
     : [];
 }
 
+function findAmendedPass({ bar, runs, beforeAmendments }: Grounds, outcome: Outcome): AmendedPass | null {
+  if (outcome !== "pass" || !beforeAmendments || beforeAmendments.outcome === "pass") return null;
+  if (runs.some(({ seen }) => seen)) return "seen";
+  const mayEase = bar.amendments.filter(({ direction, changes }) => direction !== "tightened" && changes.length > 0);
+  if (!(mayEase.at(-1) ?? bar.amendments.at(-1))?.namesSeen) return "unnamed";
+  return runs.some(({ seen }) => seen === null) ? "noFingerprint" : "confirmed";
+}
+
 export function reviewPairing(
   pairing: Pairing,
   grounds: Grounds,
@@ -138,10 +162,13 @@ export function reviewPairing(
   const judgement = recut ? judgeRun(tally, bar, recut) : before;
   const slices = findSlices(tally, bar.groups);
   const original = grounds.beforeAmendments;
+  const amendedPass = findAmendedPass(grounds, judgement.outcome);
+  const asAmended = amendedPass === null || amendedPass === "confirmed" ? judgement.outcome : "inconclusive";
   const review: Review = {
     outcome: judgement.outcome,
     outcomeBeforeAmendments: original?.outcome ?? null,
-    decidingOutcome: ((requirements.requireOriginal && original) || judgement).outcome,
+    amendedPass,
+    decidingOutcome: requirements.requireOriginal && original ? original.outcome : asAmended,
     registration: grounds.bar.registeredAt === null ? "unregistered" : "registered",
     recut: recut !== null,
     recutTo: recut && bySlice(slices, resolveCutoffs(slices, recut), resolveCutoffs(slices, bar.cutoffs)),

@@ -1,11 +1,14 @@
+import type { Scale } from "../../base/scale.js";
 import { list, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { chosenPercent, cutoffText, percent } from "../../report/numbers.js";
+import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../blocks/lean.js";
 import { withinSteps } from "../blocks/scale-words.js";
+import { describeShortfall, MEND_SHORTFALL } from "../blocks/shortfall.js";
 import type { Certificate } from "../decide/certificate.js";
 import type { Comparison } from "../measure/compare.js";
 import { whatItWouldTake } from "./certificate.js";
-import { describeRanking } from "./comparison-answer.js";
+import { describeLeanIn, describeRanking, describeWholeClusters } from "./comparison-answer.js";
 
 const MOST_NAMED = 3;
 
@@ -31,6 +34,14 @@ function explainShortfall(all: Certificate): string {
     : `The test had ${tested}, and ${whatItWouldTake(all)}.`;
 }
 
+function adviseUnproved({ withheld, moreRows }: Certificate): string {
+  if (withheld === "oneVerdict") return CHECK_VERDICTS;
+  if (withheld === "unfairSample") return `${MEND_SHORTFALL}, and test again.`;
+  return moreRows === null
+    ? "keep the trusted judge, or try `recut choose`, which limits the share of all verdicts that change."
+    : "have both judges grade that many more, and only then test again.";
+}
+
 function answerUnproved(all: Certificate, slices: readonly Certificate[], claim: string): Answer {
   const proved = slices.flatMap(({ category, cutoff }) =>
     cutoff === null ? [] : `${cutoffText(cutoff)} for ${category}`,
@@ -42,28 +53,36 @@ function answerUnproved(all: Certificate, slices: readonly Certificate[], claim:
       explainShortfall(all),
       proved.length > 0 && `For some questions a cutoff is proved: ${list(proved, MOST_NAMED)}.`,
     ],
-    next:
-      all.moreRows === null
-        ? "keep the trusted judge, or try `recut choose`, which limits the share of all verdicts that change."
-        : "have both judges grade that many more, and only then test again.",
+    next: adviseUnproved(all),
   };
 }
 
-/** The first certificate is for all rows. `shown` is used only where it is at that one's cutoff. */
-export function answerCertificates(all: Certificate, slices: readonly Certificate[], shown: Comparison): Answer {
-  const claim = `match the trusted judge${withinSteps(shown.scale)} on ${chosenPercent(all.target)} of the answers that it grades`;
+/** The first certificate is for all rows. `atCutoff` is the comparison at that one's cutoff, if it has one. */
+export function answerCertificates(
+  all: Certificate,
+  slices: readonly Certificate[],
+  scale: Scale,
+  atCutoff: Comparison,
+): Answer {
+  const claim = `match the trusted judge${withinSteps(scale)} on ${chosenPercent(all.target)} of the answers that it grades, on average`;
   if (all.cutoff === null) return answerUnproved(all, slices, claim);
   const exceptions = describeExceptions(all);
-  const isShown = shown.overall.cutoff === all.cutoff;
   const isDearer = all.saving !== null && all.saving <= 0;
   return {
     headline: `At a cutoff of ${cutoffText(all.cutoff)}, the cheap judge is proved to ${claim}.`,
     tone: exceptions || isDearer ? "unsure" : "good",
     support: [
       `In these runs it matched on ${percent(all.agreement, 1, all.target)}, and the risk that the proof is wrong is at most ${chosenPercent(all.delta)}.`,
+      describeLeanIn(atCutoff),
       describeGain(all),
     ],
-    caveats: [exceptions, isShown && describeRanking(shown)],
+    caveats: [
+      exceptions,
+      describeWholeClusters(atCutoff),
+      describeRanking(atCutoff),
+      all.shortfall && `The test allowed fewer errors, since ${describeShortfall(all.shortfall)}.`,
+    ],
+    mostSentences: JUDGE_SENTENCES,
     next: isDearer
       ? "keep the trusted judge, since this cutoff saves nothing."
       : "write that cutoff into a pass bar with `recut init`, register it, and review the next run against it.",

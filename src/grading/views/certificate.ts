@@ -4,17 +4,22 @@ import { type Block, note, type Section, section, table } from "../../report/blo
 import type { Definition } from "../../report/method.js";
 import { chosenPercent, cutoffText, percent, roughly, UNDEFINED } from "../../report/numbers.js";
 import { withinSteps } from "../blocks/scale-words.js";
+import { describeShortfall } from "../blocks/shortfall.js";
 import { ALL_ROWS, MOST_CATEGORIES } from "../blocks/slices.js";
 import type { Certificate, CutoffChoice } from "../decide/certificate.js";
 
 export const CERTIFICATE_TERM: Definition = [
   "Certified cutoff",
-  "The loosest cutoff that a fallback sequence of exact binomial tests shows to meet the target. The chance of certifying one that truly misses it is at most delta, if rows are independent and later traffic has the same mix of probabilities. Where rows share clusters, it tests a draw that gives every row the same chance, and takes at most one from a cluster. It certifies agreement with the reference, pooled over the slice, not truth.",
+  "The loosest cutoff that a fallback sequence of exact binomial tests shows to meet the target. The chance of certifying one that truly misses it is at most delta, if rows are independent and later traffic has the same mix of probabilities. Where rows share clusters, it tests a draw that gives every row the same chance, and takes at most one from a cluster. Where some rows can be compared less often than the rest, it allows fewer errors. It certifies agreement with the reference, pooled over the slice, not truth.",
 ];
 
-export function whatItWouldTake({ rows, unit, drawnFrom, withheld, moreRows, moreRowsAtBest }: Certificate): string {
+export function whatItWouldTake(certificate: Certificate): string {
+  const { rows, unit, drawnFrom, withheld, shortfall, moreRows, moreRowsAtBest } = certificate;
+  if (withheld === "oneVerdict")
+    return "the trusted judge gives them all one verdict, and matching that takes no skill";
+  if (withheld === "unfairSample" && shortfall) return describeShortfall(shortfall);
   if (withheld === "mixedDraws") return "the tally's parts were drawn at different chances";
-  if (withheld === "allRowsMiss") return "all rows together miss the target";
+  if (withheld === "allRowsMiss") return "all rows together do not show the target";
   if (rows === 0 && !drawnFrom?.rows) return "no row can be tested";
   if (rows === 0) return "the draw took no row, so it takes more clusters";
   // Each row that the test needs is one of this many.
@@ -39,7 +44,8 @@ export function describeDraw({ rows, drawnFrom }: Certificate): Maybe<string> {
 
 export function exceptionsTo({ underTarget, untested }: Certificate): string {
   return sentences(
-    untested.length > 0 && `It is not certified for ${list(untested, 5)}, where no row at that cutoff could be tested.`,
+    untested.length > 0 &&
+      `It is not certified for ${list(untested, 5)}, where too few rows at that cutoff could be tested.`,
     underTarget.length > 0 && `Still under the target at that cutoff: ${list(underTarget, 5)}.`,
   );
 }

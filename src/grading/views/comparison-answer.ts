@@ -1,12 +1,13 @@
-import { isPassFail, type Scale } from "../../base/scale.js";
 import { count, type Maybe, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { cutoffInProse, dollars, percent, percentRange } from "../../report/numbers.js";
-import { cutoffsInWords, findWeakest, isAlone, leans } from "../blocks/finding.js";
+import { cutoffsInWords, findWeakest, isAlone } from "../blocks/finding.js";
+import { describeLean, JUDGE_SENTENCES } from "../blocks/lean.js";
 import { describeWinner, losesFirstPlace } from "../blocks/ranking.js";
 import { capitalise, withinSteps } from "../blocks/scale-words.js";
 import type { Comparison } from "../measure/compare.js";
 import type { Cost } from "../measure/figures.js";
+import type { WholeClusters } from "../measure/whole-clusters.js";
 
 // An opening says "cheap judge" and "trusted judge", where the detail says first pass and reference.
 
@@ -54,20 +55,23 @@ function describeEvidence(comparison: Comparison): string {
   return `${describeMatches(comparison)}, and the true rate could be as low as ${percent(agreementInterval[0])}.`;
 }
 
-/** "passed 9 answers that the trusted judge failed", or the reverse. */
-export function describeErrors(scale: Scale, direction: "lenient" | "strict", rows: number): string {
-  const answers = plural(rows, "answer");
-  if (!isPassFail(scale))
-    return `scored ${answers} ${direction === "lenient" ? "higher" : "lower"} than the trusted judge did`;
-  const [own, trusted] = direction === "lenient" ? ["passed", "failed"] : ["failed", "passed"];
-  return `${own} ${answers} that the trusted judge ${trusted}`;
+export function describeLeanIn(comparison: Comparison): Maybe<string> {
+  const { overall, scale } = comparison;
+  return overall.compared > 0 && describeLean(scale, overall, isAlone(comparison) ? { among: "In the audits it" } : {});
 }
 
-function describeLean({ overall, scale }: Comparison): Maybe<string> {
-  if (!leans(overall)) return null;
-  const [lenient, strict] = [overall.lenient ?? 0, overall.strict ?? 0];
-  const errors = describeErrors(scale, lenient > strict ? "lenient" : "strict", Math.max(lenient, strict));
-  return `Its errors lean one way: it ${errors}, against ${count(Math.min(lenient, strict))} the other way.`;
+/** A saving by row holds only where the trusted judge is paid by row. */
+export function describeWholeClusters({
+  wholeClusters,
+  overall,
+  cost,
+}: Comparison & { wholeClusters?: WholeClusters | null }): Maybe<string> {
+  if (!wholeClusters || overall.handled === 0 || overall.coverage === 1) return null;
+  const { handled, clusters, coverage, saving } = wholeClusters;
+  const spared = `${count(handled)} of ${count(clusters)} clusters (${percent(coverage, 0)})`;
+  const gain =
+    saving === null ? "" : saving >= 0 ? ` and saves ${percent(saving, 0)}` : ` and costs ${percent(-saving, 0)} more`;
+  return `The ${cost ? "saving" : "share that it grades"} is counted by row: where the trusted judge is paid once for a whole cluster, such as all of an answer's criteria, the cheap one spares it ${spared}${gain}.`;
 }
 
 function describeWeakest(comparison: Comparison): Maybe<string> {
@@ -113,10 +117,12 @@ export function answerComparison(
     ? [startSentence(subject, `the cheap judge ${describeEvidence(comparison)}`), cost && describeUse(comparison)]
     : [describeUse(comparison, subject), `It ${describeEvidence(comparison)}`];
   const next = advise(comparison, hasProbabilities);
-  const others = [describeCorrection(comparison), describeLean(comparison), describeWeakest(comparison)];
+  const others = [describeCorrection(comparison), describeWeakest(comparison)];
+  const lean = describeLeanIn(comparison);
+  const rest = { caveats: [describeWholeClusters(comparison)], next, mostSentences: JUDGE_SENTENCES };
   const onRanking = describeRanking(comparison);
   // A changed winner matters more than a rate of agreement.
   if (onRanking && ranking && losesFirstPlace(ranking.systems))
-    return { headline: onRanking, tone: "bad", support: [headline, second, ...others], next };
-  return { headline, support: [second, onRanking, ...others], next };
+    return { headline: onRanking, tone: "bad", support: [headline, second, lean, ...others], ...rest };
+  return { headline, support: [second, lean, onRanking, ...others], ...rest };
 }

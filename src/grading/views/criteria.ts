@@ -2,6 +2,7 @@ import { count, list, type Maybe, plural } from "../../base/words.js";
 import { type Block, note, type TableCell, type Tone, table } from "../../report/blocks.js";
 import { chosenPercent, percent, pStatement, UNDEFINED } from "../../report/numbers.js";
 import { chooseWords, countDirections, type ScaleWords, withinSteps } from "../blocks/scale-words.js";
+import { describeShortfall } from "../blocks/shortfall.js";
 import { ALL_ROWS } from "../blocks/slices.js";
 import type { Outcome } from "../review/bar.js";
 import type { Check, CriterionResult } from "../review/criteria.js";
@@ -53,7 +54,12 @@ function describeEvidence(check: Check): string {
   if (evidence.outcome === "fail") return `shown to miss: ${atBest}`;
   // Only the end that lies across the bar is given: the two together would read as a second interval.
   const across = findOpenEnd(check)?.side === "low" ? `as low as ${low}` : `as high as ${high}`;
-  return `${outcome === "fail" ? "could be chance" : "not shown"}: the true rate could be ${across} at ${level}`;
+  const { shortfall, untested } = evidence;
+  const gap = shortfall
+    ? describeShortfall(shortfall)
+    : untested.length > 0 && `it was not tested in ${list(untested, 3)}`;
+  if (outcome === "fail") return `could be chance: the true rate could be ${across} at ${level}`;
+  return `not shown: the true rate could be ${across} at ${level}${gap ? `, since ${gap}` : ""}`;
 }
 
 function describeLean(
@@ -104,6 +110,14 @@ function describeCheck(check: Check, { criterion, scale }: CriterionResult): Wor
         value: percent(value, 2, bound ?? undefined),
         counts: `${countDirections(scale, check, ", ")} of ${check.comparable > 0 ? count(check.comparable) : `${count(compared)} audited`}`,
         evidence: describeEvidence(check) + (check.evidence ? forClusters : ""),
+      };
+    case "maxMissed":
+      return {
+        asks: `failures that pass ≤ ${chosenPercent(bound ?? 0)}${shownAt}`,
+        value: percent(value, 1, bound ?? undefined),
+        counts: `${count(check.lenient ?? 0)} of ${check.failures === null ? `${count(compared)} audited` : plural(check.failures, "failure")}`,
+        evidence:
+          value === null ? "the reference fails no row" : describeEvidence(check) + (check.evidence ? forClusters : ""),
       };
     case "notLenientAt":
       return {

@@ -5,6 +5,7 @@ import { settingInWords } from "../blocks/finding.js";
 import type { Requirements, Review } from "../review/review.js";
 import { type CheckLine, checkLines, lineInWords, listOriginalLines } from "./criteria.js";
 import { reviewBlocks, warnOfStanding } from "./review.js";
+import { explainUnconfirmed } from "./review-answer.js";
 
 function escaped(text: string): string {
   return escapeHtml(plainText(text).replace(/[\ufffe\uffff]/g, "\ufffd"));
@@ -59,15 +60,19 @@ export function toReviewSuite(
   const name = `${subject} (${original ? "as first registered" : history.join("; ")})`;
   const findings = present(reviewBlocks(review)).flatMap((block) => ("text" in block ? block.text : []));
   const lines = original ? listOriginalLines(original) : checkLines(review);
+  const cases = lines.map((line) => ({
+    name: `${line.number ?? "safeguard"}. ${line.slice}: ${line.asks}`,
+    outcome: line.outcome,
+    message: lineInWords(line),
+  }));
+  const doubt = !original && explainUnconfirmed(review);
   return {
     name: review.recutTo
       ? `${name}, re-cut after looking to ${settingInWords(review.recutTo)} (at the bar's own cutoffs: ${review.outcomeBeforeRecut})`
       : name,
-    cases: lines.map((line) => ({
-      name: `${line.number ?? "safeguard"}. ${line.slice}: ${line.asks}`,
-      outcome: line.outcome,
-      message: lineInWords(line),
-    })),
+    cases: doubt
+      ? [...cases, { name: "a new run confirms the amendment", outcome: "inconclusive", message: doubt }]
+      : cases,
     remarks: [...findings, ...warnOfStanding(review), ...warnings],
   };
 }

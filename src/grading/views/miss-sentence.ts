@@ -1,10 +1,11 @@
 import type { Scale } from "../../base/scale.js";
 import { count, type Maybe, plural } from "../../base/words.js";
 import { chosenPercent, percent } from "../../report/numbers.js";
+import { describeErrors } from "../blocks/lean.js";
 import { withinSteps } from "../blocks/scale-words.js";
 import type { Check } from "../review/criteria.js";
 import type { Judgement, Safeguard } from "../review/judgement.js";
-import { describeErrors, startSentence } from "./comparison-answer.js";
+import { startSentence } from "./comparison-answer.js";
 import { findOpenEnd } from "./criteria.js";
 
 // Why a run did not pass its bar, or may have passed by chance, as one sentence of an opening.
@@ -36,6 +37,10 @@ function describeCheck(check: Check, scale: Scale): string {
       return `it changed ${percent(value, 2, bound)} of all verdicts${describeDoubt(check, 2)}, and the bar allows ${limit}`;
     case "maxShift":
       return `it moved the pass rate by ${percent(value, 2, bound)} of all answers${describeDoubt(check, 2)}, and the bar allows ${limit}`;
+    case "maxMissed":
+      return value === null
+        ? "the trusted judge failed no answer, so nothing shows how many failures would pass"
+        : `it let through ${percent(value, 1, bound)} of the trusted judge's failures${describeDoubt(check, 1)}, and the bar allows ${limit}`;
     case "notLenientAt":
       return describeLeniency(check, scale);
     case "maxLenient":

@@ -1,15 +1,26 @@
+import { shellWord } from "../../base/flags.js";
 import { entriesOf } from "../../base/options.js";
 import { count, list, lowerFirst, type Maybe, plural, present } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
+import { hideFolders } from "../../report/method.js";
 import { cutoffInProse, cutoffText, roughly } from "../../report/numbers.js";
 import { cutoffsInWords, settingInWords } from "../blocks/finding.js";
+import { JUDGE_SENTENCES } from "../blocks/lean.js";
 import { losesFirstPlace } from "../blocks/ranking.js";
+import { describeShortfall, MEND_SHORTFALL } from "../blocks/shortfall.js";
 import type { Comparison } from "../measure/compare.js";
 import type { Outcome } from "../review/bar.js";
 import type { Check } from "../review/criteria.js";
 import type { Judgement } from "../review/judgement.js";
 import { findStanding, type Review } from "../review/review.js";
-import { describeMatches, describeRanking, describeUse, startSentence } from "./comparison-answer.js";
+import {
+  describeLeanIn,
+  describeMatches,
+  describeRanking,
+  describeUse,
+  describeWholeClusters,
+  startSentence,
+} from "./comparison-answer.js";
 import { TONE_OF } from "./criteria.js";
 import { describeMiss, describeUnshownPass } from "./miss-sentence.js";
 
@@ -57,8 +68,9 @@ function describeLeftOut(judgement: Judgement, { pairing }: Comparison): Maybe<s
   return gaps.length > 0 && `The check leaves out ${gaps.join(", and ")}.`;
 }
 
-function describeEvidence({ hearings, comparison }: Verdict): Maybe<string> {
-  const missed = hearings.find(({ judgement }) => judgement.outcome !== "pass");
+function describeEvidence({ hearings, comparison, outcome, isLatePass }: Verdict): Maybe<string> {
+  const isConfirmed = outcome === "pass" && !isLatePass && hearings.at(-1)?.judgement.outcome === "pass";
+  const missed = isConfirmed ? undefined : hearings.find(({ judgement }) => judgement.outcome !== "pass");
   if (missed?.isInapplicable) return startSentence(missed.when, "the bar could not be applied to these runs.");
   if (missed) return describeMiss(missed.judgement, hearings.length > 1 ? missed.when : undefined);
   const doubt = describeUnshownPass((hearings.at(-1) as Hearing).judgement);
@@ -82,12 +94,18 @@ export function answerVerdict(verdict: Verdict, next: string): Answer {
     return `${joint}${VERBS[judgement.outcome]} ${against}`;
   });
   const where = subject === undefined ? "" : `${lowerFirst(subject)}, `;
-  const objection = outcome === "pass" && adviseAgainst(comparison);
+  const objection = (outcome === "pass" || isLatePass) && adviseAgainst(comparison);
   return {
     headline: `${isLatePass ? "Not confirmed yet" : LABELS[outcome]}: ${where}the cheap judge ${clauses.join("")}.`,
     tone: isLatePass || objection ? "unsure" : TONE_OF[outcome],
-    support: [describeEvidence(verdict), describeUse(comparison), describeRanking(comparison)],
-    caveats: [describeLeftOut((hearings.at(-1) as Hearing).judgement, comparison)],
+    support: [
+      describeEvidence(verdict),
+      describeLeanIn(comparison),
+      describeUse(comparison),
+      describeRanking(comparison),
+    ],
+    caveats: [describeWholeClusters(comparison), describeLeftOut((hearings.at(-1) as Hearing).judgement, comparison)],
+    mostSentences: JUDGE_SENTENCES,
     next: objection || next,
   };
 }
@@ -130,27 +148,62 @@ function listHearings(review: Review): Verdict["hearings"] {
   return [...earlier, own, { judgement: review, against: recut, when: "At the raised cutoff" }];
 }
 
-/** The run passes, but missed an earlier form of the bar or its cutoffs. */
-export function passesLate(review: Review): boolean {
-  return review.outcome === "pass" && listHearings(review).some(({ judgement }) => judgement.outcome !== "pass");
+/** The run passes, but only by a bar or a cutoff that may have been fitted to it. */
+export function passesLate({ outcome, outcomeBeforeRecut, amendedPass }: Review): boolean {
+  const isUnconfirmed = amendedPass !== null && amendedPass !== "confirmed";
+  return outcome === "pass" && (isUnconfirmed || (outcomeBeforeRecut ?? "pass") !== "pass");
+}
+
+/** Records the bar as it stands, and that these runs were seen. */
+function writeRegistration({ bar, runs }: Review, { amends }: { amends: boolean }): string {
+  const [path, ...seen] = hideFolders([bar.name, ...new Set(runs.map(({ name }) => name))]).map(shellWord);
+  const areFiles = runs.every((run) => run.seen !== null);
+  const reason = amends && bar.registeredAt !== null ? ' --reason "…"' : "";
+  return `\`recut register ${path}${reason} --seen ${areFiles ? seen.join(" ") : "RUN…"}\``;
+}
+
+/** Why a pass under an amended bar does not count. */
+export function explainUnconfirmed({ amendedPass }: Review): Maybe<string> {
+  const reasons = {
+    confirmed: null,
+    unnamed: "The amendment does not say which runs prompted it, so it may have been fitted to this one.",
+    seen: "This run was seen before the amendment, so it cannot confirm it.",
+    noFingerprint:
+      "Rows from memory have no fingerprint, so nothing shows that they are not the run that prompted the amendment.",
+  };
+  return amendedPass && reasons[amendedPass];
 }
 
 function adviseOnPass(review: Review): string {
-  const { recutTo, bar, runs } = review;
-  if (recutTo) return `put ${describeRecut(review)} in the bar, register that, and confirm it on a new run.`;
+  const { recutTo, bar, runs, amendedPass } = review;
+  if (recutTo)
+    return `put ${describeRecut(review)} in the bar, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
   if (bar.registeredAt === null)
     return "register the bar and confirm this on a new run, since nothing shows that the bar was set first.";
-  if (passesLate(review) || runs.some(({ seen }) => seen))
+  if (amendedPass === "unnamed")
+    return `name the runs that prompted the amendment, and confirm it on another; if it was this run, that is ${writeRegistration(review, { amends: false })}.`;
+  if (amendedPass === "noFingerprint") return "save the runs as files and review those, to show that they are new.";
+  if (runs.some(({ seen }) => seen))
     return "confirm this on a new run, since the bar may have been fitted to this one.";
   return describeUnshownPass(review)
     ? "put the cheap judge into production only if you can accept that doubt, or else add a confidence to the bar and review a larger run."
     : "put the cheap judge into production as tested, and check its logs with `recut watch`.";
 }
 
+/** Where more of the same rows would leave a check open because they are no fair sample: why. */
+function explainGap(judgement: Judgement): Maybe<string> {
+  const endless = listChecks(judgement, "inconclusive").filter(({ moreRows }) => moreRows === null);
+  const gap = endless.map(({ evidence }) => evidence).find((own) => own?.untested.length || own?.shortfall);
+  if (gap?.shortfall) return describeShortfall(gap.shortfall);
+  return gap && `too few answers in ${list(gap.untested, 3)} can be compared`;
+}
+
 /** Where more of the same rows would leave a check open: why. */
 export function explainDeadlock(judgement: Judgement): Maybe<string> {
   const open = listChecks(judgement, "inconclusive");
   const endless = open.find((check) => check.evidence?.outcome === "inconclusive" && check.moreRows === null);
+  const gap = explainGap(judgement);
+  if (gap) return gap;
   if (endless?.test === "maxShift")
     return "with a confidence, the lenient and the strict share must each be under the limit, even where they cancel";
   return endless && "the run is too close to the limit, or has too few clusters";
@@ -163,6 +216,8 @@ function adviseOnDoubt(review: Review): string {
     const isClustered = listChecks(review, "inconclusive").some(({ clusters }) => clusters !== null);
     return `grade about ${roughly(review.moreRows)} more answers${isClustered ? " in new clusters" : ""}, and only then review again.`;
   }
+  const gap = explainGap(review);
+  if (gap) return `${MEND_SHORTFALL}, since ${gap}.`;
   return explainDeadlock(review)
     ? "try a stricter cutoff or a better judge, since more answers like these would not settle it."
     : "make a run that has what is missing, and review that.";
@@ -170,11 +225,11 @@ function adviseOnDoubt(review: Review): string {
 
 function adviseOnFailure(review: Review): string {
   if (review.wouldPassAt)
-    return `raise the cutoff to ${settingInWords(review.wouldPassAt)}, register that, and confirm it on a new run.`;
+    return `raise the cutoff to ${settingInWords(review.wouldPassAt)}, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
   const failed = listChecks(review, "fail").map(({ test }) => test);
   if (failed.every((test) => test === "minCompared")) return "grade more answers, and review that run.";
   if (failed.every((test) => test === "minCompared" || test === "minCoverage"))
-    return "look with `recut sweep` for a lower cutoff that grades enough answers, register that, and confirm it on a new run.";
+    return `look with \`recut sweep\` for a lower cutoff that grades enough answers, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
   return "keep the trusted judge or try a better cheap one, since no stricter cutoff was found that passes.";
 }
 
@@ -187,6 +242,10 @@ function advise(review: Review): string {
 
 export function answerReview(review: Review, subject?: string): Answer {
   const { decidingOutcome: outcome, comparison } = review;
-  const isLatePass = passesLate(review) && outcome === "pass";
-  return answerVerdict({ hearings: listHearings(review), outcome, isLatePass, comparison, subject }, advise(review));
+  const isLatePass = passesLate(review) && outcome !== "fail";
+  const answer = answerVerdict(
+    { hearings: listHearings(review), outcome, isLatePass, comparison, subject },
+    advise(review),
+  );
+  return { ...answer, caveats: [explainUnconfirmed(review), ...(answer.caveats ?? [])] };
 }

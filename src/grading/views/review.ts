@@ -1,8 +1,9 @@
 import { entriesOf } from "../../base/options.js";
+import { option } from "../../base/remedy.js";
 import { count, list, type Maybe, plural, present, sentences } from "../../base/words.js";
 import { openingSections } from "../../report/answer.js";
 import { type Block, note, type Section, section, table, text, type View } from "../../report/blocks.js";
-import { type Definition, methodSection, shortNames, subtitleOf } from "../../report/method.js";
+import { type Definition, hideFolders, methodSection, shortNames, subtitleOf } from "../../report/method.js";
 import { roughly } from "../../report/numbers.js";
 import {
   agreementSection,
@@ -30,7 +31,7 @@ import { answerReview, explainDeadlock, judgeAtOwnCutoffs, listSkipped, passesLa
 export const BAR_TERMS: readonly Definition[] = [
   [
     "Criterion",
-    "Judged as written. The evidence is the pair of one-sided Clopper-Pearson bounds, widened where rows share clusters; they decide only where the bar gives a confidence. One failed criterion fails the review; otherwise anything inconclusive makes it inconclusive.",
+    "Judged as written. The evidence is the pair of one-sided Clopper-Pearson bounds, widened where rows share clusters or the compared rows are no fair sample; they decide only where the bar gives a confidence. One failed criterion fails the review; otherwise anything inconclusive makes it inconclusive.",
   ],
   [
     "Registered",
@@ -206,9 +207,10 @@ export function viewReview(result: ReviewResult): View {
 }
 
 export function viewRegister({ action, bar, lock, inputs }: RegisterResult): View {
+  const last = bar.amendments.at(-1);
   const done = {
     registered: "The bar is registered.",
-    amended: `The amendment is recorded as ${bar.amendments.at(-1)?.direction}, and every later report will show it.`,
+    amended: `The amendment is recorded as ${last?.direction}, and every later report will show it.`,
     noted: "The bar is unchanged, and more runs are recorded as already seen.",
     unchanged: "The bar is already registered as it stands, so nothing was written.",
   }[action];
@@ -219,7 +221,12 @@ export function viewRegister({ action, bar, lock, inputs }: RegisterResult): Vie
     sections: [
       ...openingSections({
         headline: done,
-        support: [bar.seen.length > 0 && `Declared as already seen: ${list(bar.seen.map(({ name }) => name))}.`],
+        support: [
+          bar.seen.length > 0 && `Declared as already seen: ${list(hideFolders(bar.seen.map(({ name }) => name)))}.`,
+          last?.namesSeen === false &&
+            last.direction !== "tightened" &&
+            `It names no run that prompted it, so a run that meets only the amended bar is inconclusive until you add those with ${option("seen", ["RUN"])}.`,
+        ],
         next: `commit and share ${lock} with the bar before the eval runs, since a lock that only you hold proves little to others.`,
       }),
       section("finding", null, recordBlocks(bar)),

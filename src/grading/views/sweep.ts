@@ -129,10 +129,17 @@ function withWorstFirst(all: Certificate, points: SweepResult["points"]): Certif
   return { ...all, underTarget: all.underTarget.toSorted((a, b) => agreementIn(a) - agreementIn(b)) };
 }
 
-function answerSweep({ review, certified: [all, ...slices], points, shown, shownBecause }: SweepResult): Answer {
+function answerSweep({
+  review,
+  certified: [all, ...slices],
+  points,
+  shown,
+  shownBecause,
+  atCertified,
+}: SweepResult): Answer {
   if (review) return answerReview(review);
   if (all) {
-    const answer = answerCertificates(withWorstFirst(all, points), slices, shown);
+    const answer = answerCertificates(withWorstFirst(all, points), slices, shown.scale, atCertified ?? shown);
     const isElsewhere = shownBecause === "given" && all.cutoff !== null && shown.overall.cutoff !== all.cutoff;
     const elsewhere = isElsewhere && `The figures below are for the setting that you gave, ${cutoffsInWords(shown)}.`;
     return { ...answer, caveats: [...(answer.caveats ?? []), elsewhere] };

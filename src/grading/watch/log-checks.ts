@@ -3,7 +3,7 @@ import type { InputInfo } from "../../base/result.js";
 import { byText, count, list, plural, present, quote } from "../../base/words.js";
 import { countAudits } from "../measure/audits.js";
 import { findCutoffsAsRun } from "../measure/route.js";
-import { countRows, isCheckable, listAuditRates } from "../pair/tally.js";
+import { listAuditRates } from "../pair/tally.js";
 import { cutoffFor } from "../review/amendments.js";
 import type { Bar } from "../review/bar.js";
 import { strictness } from "../review/recut.js";
@@ -73,7 +73,7 @@ export function warnOfRepeatedAudits(logs: readonly ReadLog[]): string[] {
   if (repeats.length === 0) return [];
   return [
     `Runs audit the same questions: ${list(repeats, 3)}. The same few hard ones can then raise a false alarm, and the others are never checked. ` +
-      "Give the grader a new seed for each run, and give each run's rows in one log only.",
+      "Give the grader no seed, so that it draws afresh, and give each run's rows in one log only.",
   ];
 }
 
@@ -92,13 +92,10 @@ export function warnOfLooserCutoffs(logs: readonly Log[], bar: Bar): string[] {
 
 export function warnOfLog({ name, tally }: Log): string[] {
   const { handled, drawn, failed, closed } = countAudits(tally);
-  const undrawn = countRows(tally, (cell) => isCheckable(cell) && !cell.independent);
   return present([
     closed > 0 &&
       `${name} audits only ${count(drawn)} of ${plural(handled, "handled row")}, far fewer than its rate implies. If audits were off for a while, a drift then would be missed.`,
     failed > 0 &&
       `In ${name}, the reference gave no verdict on ${count(failed)} of ${plural(drawn, "audit")}. They are left out, and may be the hard ones.`,
-    undrawn > 0 &&
-      `In ${name}, audits share clusters, so ${count(undrawn)} of them are left out: at most one from a cluster counts.`,
   ]);
 }

@@ -6,16 +6,17 @@ import { list, quote } from "../../base/words.js";
 import { sharingPipes } from "../../io/files/pipes.js";
 import { describeYaml } from "../../io/files/yaml-file.js";
 import { type Source, unpack } from "../../io/records/records.js";
+import { hideFolders } from "../../report/method.js";
 import { readClaim, readDelta } from "../decide/certificate.js";
 import { idOf } from "../pair/join.js";
 import { keepRows, type PairOptions, readRuns } from "../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../pair/pairing.js";
 import { isCheckable, scaleOf } from "../pair/tally.js";
+import { listLimits, requireFittingScale } from "../proof/limit.js";
 import { requireRulesUsed } from "../read/label-rules.js";
 import { READ_OPTIONS, type ReadOptions } from "../read/options.js";
 import { cachingReader } from "../read/run-cache.js";
-import { type BarFile, readBar, readingUnder, warnOfLostClusters } from "../review/bar-file.js";
-import { requirePassFailForShift } from "../review/criteria.js";
+import { type BarFile, readBar, readingUnder, requireGroupsForEach } from "../review/bar-file.js";
 import {
   type ReadLog,
   requireNumbersInOrder,
@@ -24,8 +25,8 @@ import {
   warnOfLooserCutoffs,
   warnOfRepeatedAudits,
 } from "./log-checks.js";
-import { followLogs, requireAudits, type WatchResult, warnOfSmallDrift } from "./watch.js";
-import { listWatchedLimits, type WatchedLimit, warnOfUnwatched } from "./watched-limits.js";
+import { followLogs, requireAudits, type WatchResult } from "./watch.js";
+import { listScopedLimits, listUnwatched, type ScopedLimit, type UnwatchedTest } from "./watched-limits.js";
 
 export interface WatchOptions extends ReadOptions, Pick<PairOptions, "questions"> {
   /** The agreement that the handled rows must keep. */
@@ -36,7 +37,7 @@ export interface WatchOptions extends ReadOptions, Pick<PairOptions, "questions"
   readonly delta?: number | undefined;
 }
 
-function findLimits(target: number | undefined, bar: BarFile | undefined): WatchedLimit[] {
+function findLimits(target: number | undefined, bar: BarFile | undefined): ScopedLimit[] {
   if ((target === undefined) === (bar === undefined))
     throw new InputError(`Say what to watch, with one of ${option("target", 0.99)} and ${option("bar", "bar.yaml")}.`);
   if (target !== undefined && target > 0 && target < 0.5) {
@@ -44,13 +45,21 @@ function findLimits(target: number | undefined, bar: BarFile | undefined): Watch
       `${option("target")} is the share of handled rows that must agree, and ${target} is worse than a coin. Did you mean ${option("target", Number((1 - target).toPrecision(12)))}?`,
     );
   }
-  if (!bar) return [{ slice: null, test: "minAgreement", bound: readClaim({ target }).target, direction: null }];
-  const limits = listWatchedLimits(bar.data);
+  if (!bar) return listLimits({ minAgreement: readClaim({ target }).target });
+  requireGroupsForEach(bar);
+  const limits = listScopedLimits(bar.data);
   if (limits.length > 0) return limits;
   throw bar.errorAt(
     ["criteria"],
-    "no criterion can be watched. Add maxFlipped, maxShift or a numeric minAgreement, for all rows or `in` one slice.",
+    "no criterion can be watched. Add maxFlipped, maxShift, maxMissed or a numeric minAgreement.",
   );
+}
+
+function warnOfUnwatched(unwatched: readonly UnwatchedTest[]): string[] {
+  const named = unwatched.map(
+    ({ test, slice, each }) => test + (each ? ` in each ${each}` : slice ? ` in ${quote(slice)}` : ""),
+  );
+  return named.length > 0 ? [`Not watched, since only \`recut review\` judges it: the bar's ${list(named, 6)}.`] : [];
 }
 
 async function readLogs(
@@ -71,15 +80,12 @@ async function readLogs(
     // A bar's rules for verdicts may be for the runs that it was measured on, so only the user's own must govern.
     const runs = await readRuns({ ...own, ...reading }, read, (all) => requireRulesUsed(all, given));
     const auditedIds: string[] = [];
-    // Runs often grade the same questions, and one draw would count the same rows of each cluster every time.
-    const pairing = buildPairing(
-      { ...runs, drawSalt: index > 0 ? `run ${index + 1}` : undefined },
-      (pair) => void (isCheckable(pair.cell) && auditedIds.push(idOf(pair))),
-    );
+    const pairing = buildPairing(runs, (pair) => void (isCheckable(pair.cell) && auditedIds.push(idOf(pair))));
     const { input } = runs.candidate;
     logs.push({ ...pairing, name: input.name, input, auditedIds });
   }
-  return logs;
+  const names = hideFolders(logs.map(({ name }) => name));
+  return logs.map((log, index) => ({ ...log, name: names[index] as string }));
 }
 
 /** Watches the audits of a live grader's logs, oldest first. However often it is run, a false alarm stays unlikely. */
@@ -95,8 +101,8 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
   const logs = await sharingPipes(() => readLogs(sources, reading, bar));
   for (const log of logs) requireAudits(log);
   requireOneHistory(logs);
-  if (limits.some(({ test }) => test === "maxShift"))
-    requirePassFailForShift(scaleOf(logs[0]?.tally ?? []), "The bar's maxShift");
+  const scale = scaleOf(logs[0]?.tally ?? []);
+  requireFittingScale(scale, limits, (test) => `The bar's ${test}`);
 
   const followed = followLogs(logs, limits, risk, bar?.data.groups);
   const blind = new Set(followed.limits.flatMap(({ slice, audits }) => (audits === 0 && slice !== null ? slice : [])));
@@ -108,8 +114,11 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
     );
   }
   const sideTables = logs[0]?.inputs.filter(({ role }) => role === "questions") ?? [];
+  const unwatched = bar ? listUnwatched(bar.data) : [];
   return toResult("watch", {
     ...followed,
+    scale,
+    unwatched,
     inputs: [
       ...logs.map(({ input }) => ({ ...input, role: "run" as const })),
       ...sideTables,
@@ -117,17 +126,13 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
     ],
     warnings: [
       ...new Set([
-        ...warnOfSmallDrift(followed),
         ...warnOfRepeatedAudits(logs),
         ...(blind.size > 0
           ? [`No audit fell in ${list([...blind].map(quote), 5)}, so the bar's limits there are not watched.`]
           : []),
-        ...(bar ? [...warnOfUnwatched(bar.data), ...warnOfLooserCutoffs(logs, bar.data)] : []),
-        ...logs.flatMap((log) => [
-          ...log.warnings,
-          ...warnOfLog(log),
-          ...(bar ? warnOfLostClusters(bar.data, log) : []),
-        ]),
+        ...warnOfUnwatched(unwatched),
+        ...(bar ? warnOfLooserCutoffs(logs, bar.data) : []),
+        ...logs.flatMap((log) => [...log.warnings, ...warnOfLog(log)]),
       ]),
     ],
   });

@@ -5,12 +5,17 @@ import { chart } from "../../report/chart-parts.js";
 import { type Definition, methodSection, shortNames } from "../../report/method.js";
 import { chosenPercent, decimal, percent } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
-import type { TestSuite } from "../views/junit.js";
+import { binomialCdf } from "../../stats/binomial.js";
+import { sum } from "../../stats/counts.js";
+import { describeLean, JUDGE_SENTENCES } from "../blocks/lean.js";
+import type { TestCase, TestSuite } from "../views/junit.js";
 import type { LimitRecord, WatchedRun, WatchResult } from "./watch.js";
-import type { WatchedLimit } from "./watched-limits.js";
 
 const MOST_RUNS_LISTED = 30;
 const CHARTED_PAST_ALARM = 1000;
+
+/** Audits that are over a limit with no more than this chance are not put down to luck. */
+const UNLIKELY = 0.01;
 
 const TERMS: readonly Definition[] = [
   ["Audit", "A row that the first pass handled and that, drawn at random, the reference graded as well."],
@@ -20,13 +25,32 @@ const TERMS: readonly Definition[] = [
   ],
 ];
 
-function describeLimit({ slice, test, bound, direction }: WatchedLimit): string {
-  const flip = direction === null ? "flip" : `flip to a ${direction === "lenient" ? "pass" : "fail"}`;
-  const promise =
-    test === "minAgreement"
-      ? `at least ${chosenPercent(bound)} of the answers that it grades match the trusted judge`
-      : `at most ${chosenPercent(bound)} of all verdicts ${flip}`;
+function describeLimit({ slice, test, bound, direction }: LimitRecord): string {
+  const share = chosenPercent(bound);
+  const promise = {
+    minAgreement: `at least ${share} of the answers that it grades match the trusted judge`,
+    maxFlipped: `at most ${share} of all verdicts flip`,
+    maxShift: `at most ${share} of all verdicts flip to a ${direction === "lenient" ? "pass" : "fail"}`,
+    maxMissed: `at most ${share} of the trusted judge's failures pass`,
+  }[test];
   return slice === null ? promise : `${promise} in ${slice}`;
+}
+
+function describeErrors({ runs, scale }: WatchResult): Maybe<string> {
+  const addUp = (direction: "lenient" | "strict"): number => sum(runs.map((run) => run[direction] ?? 0));
+  const [lenient, strict] = [addUp("lenient"), addUp("strict")];
+  const missed = runs.at(-1)?.missed ?? null;
+  const lastRun = runs.length > 1 ? "in the last run " : "";
+  return describeLean(scale, { lenient, strict, failures: null, missed }, { among: "In all audits it", when: lastRun });
+}
+
+function describeQuiet({ runs }: WatchResult, { audits, disagreements, allowed }: LimitRecord): string {
+  const after = `after ${plural(runs.length, "run")}`;
+  if (disagreements <= allowed) return `No alarm ${after}: the audits do not show that the cheap judge has drifted.`;
+  const chance = 1 - binomialCdf(disagreements - 1, audits, allowed / audits);
+  return chance < UNLIKELY
+    ? `No alarm yet ${after}, but the audits are over the limit by more than chance is likely to give.`
+    : `No alarm yet ${after}: the audits are over the limit, but so far chance could explain it.`;
 }
 
 /** It never rounds across the level of the alarm. */
@@ -52,7 +76,8 @@ function describeRuns(result: WatchResult): string {
 
 function answerWatch(result: WatchResult): Answer {
   const { runs, limits, alarmAt, delta } = result;
-  const worst = limits.reduce((most, limit) => (limit.evidence > most.evidence ? limit : most));
+  const audited = limits.filter(({ audits }) => audits > 0);
+  const worst = audited.reduce((most, limit) => (limit.evidence > most.evidence ? limit : most));
   const { audits, disagreements, allowed } = worst.drift ?? worst;
   const [from, to] = [worst.drift?.from ?? 1, alarmAt ?? runs.length];
   const stretch = from === to ? `In run ${to}` : `In runs ${from} to ${to}`;
@@ -60,27 +85,29 @@ function answerWatch(result: WatchResult): Answer {
   const alarm = alarmAt === null ? undefined : runs[alarmAt - 1];
   if (alarm) {
     return {
-      headline: `Alarm at run ${alarmAt}, ${nameRun(result)(alarm)}: the cheap judge has broken the promise that ${describeLimit(worst)}.`,
+      headline: `Alarm at run ${alarmAt}, ${nameRun(result)(alarm)}: in at least one run so far, the cheap judge broke the promise that ${describeLimit(worst)}.`,
       tone: "bad",
+      mostSentences: JUDGE_SENTENCES,
       support: [
         tally,
+        describeErrors(result),
         worst.test === "maxShift" &&
           "A limit on the shift is held in each direction by itself, since flips that cancel today may not tomorrow.",
-        `A judge that keeps its promise has at most a ${chosenPercent(delta)} chance of ever raising this alarm, which stays until you start a new watch.`,
+        `A judge that keeps its promise in every run has at most a ${chosenPercent(delta)} chance of ever raising this alarm, which stays until you start a new watch.`,
       ],
       next: "send every answer to the trusted judge, look at the audits that disagree (`recut compare LOG`), and choose a cutoff again on new runs.",
     };
   }
   const isOverLimit = worst.disagreements > worst.allowed;
   return {
-    headline: isOverLimit
-      ? `No alarm yet after ${plural(runs.length, "run")}: the audits are over the limit, but so far chance could explain it.`
-      : `No alarm after ${plural(runs.length, "run")}: the audits do not show that the cheap judge has drifted.`,
+    headline: describeQuiet(result, worst),
+    mostSentences: JUDGE_SENTENCES,
     tone: isOverLimit ? "unsure" : "good",
     support: [
       `The promise${limits.length > 1 ? " that is closest to breaking" : ""} is that ${describeLimit(worst)}.`,
       tally,
-      "No alarm is not proof that the promise holds: one takes many audits, and errors under about 1.5 times the limit seldom raise it.",
+      describeErrors(result),
+      "No alarm is not proof that the promise holds: the closer the errors are to the limit, the more audits an alarm takes.",
     ],
     next: `${isOverLimit ? "audit a larger share of the answers, and " : ""}add each new run's log to the end of the list.`,
   };
@@ -180,16 +207,31 @@ export function viewWatch(result: WatchResult): View {
       { ...section("runs", "Run by run", runsBlocks(result)), isOpen: true },
       section("limits", "Each promise", [
         result.limits.length > 1 &&
-          table<LimitRecord>("Audits by promise", result.limits, [
-            ["The promise", describeLimit, "prose"],
-            ["Audits", ({ audits }) => count(audits)],
-            ["Against it", ({ disagreements }) => count(disagreements)],
-            ["Allowed, about", ({ allowed }) => decimal(allowed, 1)],
-          ]),
+          table<LimitRecord>(
+            "Audits by promise",
+            result.limits.toSorted((a, b) => b.evidence - a.evidence),
+            [
+              ["The promise", describeLimit, "prose"],
+              ["Audits", ({ audits }) => count(audits)],
+              ["Against it", ({ disagreements }) => count(disagreements)],
+              ["Allowed, about", ({ allowed }) => decimal(allowed, 1)],
+            ],
+          ),
       ]),
       methodSection(result.inputs, TERMS),
     ],
   };
+}
+
+/** What the bar asks and this watch does not check must not look green. */
+function listSkipped({ limits, unwatched }: WatchResult): TestCase[] {
+  const skip = (name: string, message: string): TestCase => ({ name, outcome: "skipped", message });
+  return [
+    ...limits.flatMap((limit) => (limit.audits > 0 ? [] : skip(describeLimit(limit), "No audit fell there."))),
+    ...unwatched.map(({ test, slice, each }) =>
+      skip(`${test} in ${each ? `each ${each}` : (slice ?? "all rows")}`, "Only `recut review` judges this."),
+    ),
+  ];
 }
 
 /** A case for each run. An alarm is for good, so every run from it on fails. */
@@ -205,5 +247,9 @@ export function toWatchSuite(result: WatchResult, warned: readonly string[]): Te
       message: sentences(isAlarmed && headline, counts),
     } as const;
   });
-  return { name: "Watch", cases, remarks: [headline, sentences(...support), `Next: ${next}`, ...warned] };
+  return {
+    name: "Watch",
+    cases: [...cases, ...listSkipped(result)],
+    remarks: [headline, sentences(...support), `Next: ${next}`, ...warned],
+  };
 }

@@ -1,44 +1,28 @@
-import { list, present, quote } from "../../base/words.js";
+import { type Limit, listLimits } from "../proof/limit.js";
 import { type Bar, type Criterion, TESTS, type Test } from "../review/bar.js";
 
-/** One thing that was promised, as a limit on one kind of disagreement. */
-export interface WatchedLimit {
-  /** A category or a group; null for all rows. */
+/** Where a criterion applies: with neither, to all rows. */
+type Scope = Pick<Criterion, "in" | "each">;
+
+export interface ScopedLimit extends Limit, Scope {}
+
+/** A test of a bar that no audit can judge. */
+export interface UnwatchedTest {
+  readonly test: Test;
   readonly slice: string | null;
-  readonly test: Extract<Test, "minAgreement" | "maxFlipped" | "maxShift">;
-  readonly bound: number;
-  /** A shift is watched in each direction by itself. Null counts every disagreement. */
-  readonly direction: "lenient" | "strict" | null;
+  readonly each: NonNullable<Scope["each"]> | null;
 }
 
-/** The chance that a handled row may have of such a disagreement. A limit on all verdicts is spent on the handled ones. */
-export function findAllowedRate({ test, bound }: WatchedLimit, coverage: number): number {
-  return test === "minAgreement" ? 1 - bound : Math.min(1, bound / coverage);
+export function listScopedLimits({ criteria }: Bar): ScopedLimit[] {
+  return criteria.flatMap((criterion) =>
+    listLimits(criterion).map((limit) => ({ ...limit, in: criterion.in, each: criterion.each })),
+  );
 }
 
-function listCriterionLimits({ in: name, each, minAgreement, maxFlipped, maxShift }: Criterion): WatchedLimit[] {
-  // The limits share the risk, so their number must be fixed beforehand, and later runs may bring new categories.
-  if (each) return [];
-  const slice = name ?? null;
-  return present<WatchedLimit>([
-    typeof minAgreement === "number" && { slice, test: "minAgreement", bound: minAgreement, direction: null },
-    maxFlipped !== undefined && { slice, test: "maxFlipped", bound: maxFlipped, direction: null },
-    maxShift !== undefined && { slice, test: "maxShift", bound: maxShift, direction: "lenient" },
-    maxShift !== undefined && { slice, test: "maxShift", bound: maxShift, direction: "strict" },
-  ]);
-}
-
-export function listWatchedLimits({ criteria }: Bar): WatchedLimit[] {
-  return criteria.flatMap(listCriterionLimits);
-}
-
-export function warnOfUnwatched({ criteria }: Bar): string[] {
-  const unwatched = criteria.flatMap((criterion) => {
-    const watched = new Set<Test>(listCriterionLimits(criterion).map(({ test }) => test));
-    const where = criterion.each ? ` in each ${criterion.each}` : criterion.in ? ` in ${quote(criterion.in)}` : "";
-    return TESTS.filter((test) => criterion[test] !== undefined && !watched.has(test)).map((test) => test + where);
+export function listUnwatched({ criteria }: Bar): UnwatchedTest[] {
+  return criteria.flatMap((criterion) => {
+    const watched = new Set<Test>(listLimits(criterion).map(({ test }) => test));
+    const others = TESTS.filter((test) => criterion[test] !== undefined && !watched.has(test));
+    return others.map((test) => ({ test, slice: criterion.in ?? null, each: criterion.each ?? null }));
   });
-  return unwatched.length > 0
-    ? [`Not watched, since only \`recut review\` judges it: the bar's ${list(unwatched, 6)}.`]
-    : [];
 }

@@ -1,0 +1,36 @@
+import { routeAt } from "../measure/route.js";
+import { type Cell, countRows, type Tally } from "../pair/tally.js";
+import { BASE_OF, findAllowedShare, type Limit } from "./limit.js";
+
+/** The rows of a log, or of one slice of it, by which its audits' rates become the shares that limits speak of. */
+export interface LogCounts {
+  readonly rows: number;
+  readonly handled: number;
+  /** The rows that it recorded as a fail, by either judge. */
+  readonly failed: number;
+}
+
+export function isHandledAsRun(cell: Cell): boolean {
+  return routeAt(cell, null) === "handled";
+}
+
+export function countLog(cells: Tally, isHandled: (cell: Cell) => boolean = isHandledAsRun): LogCounts {
+  return {
+    rows: countRows(cells, () => true),
+    handled: countRows(cells, isHandled),
+    failed: countRows(cells, ({ final }) => final === "fail"),
+  };
+}
+
+/** The errors that a log may hold and still keep a limit. */
+function countAllowedErrors(limit: Limit, { rows, handled, failed }: LogCounts): number {
+  const allowed = findAllowedShare(limit);
+  // The failures are those that passed, and at most all that were recorded as fails.
+  const bases = { handled, all: rows, failed: failed / (1 - allowed) };
+  return allowed * bases[BASE_OF[limit.test]];
+}
+
+/** The chance of an error that each audit may have. */
+export function findAllowedRate(limit: Limit, log: LogCounts): number {
+  return log.handled === 0 ? findAllowedShare(limit) : Math.min(1, countAllowedErrors(limit, log) / log.handled);
+}

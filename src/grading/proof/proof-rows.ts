@@ -1,0 +1,78 @@
+import { type Cutoff, clears } from "../../base/cutoff.js";
+import { InputError } from "../../base/input-error.js";
+import { type BySlice, REST } from "../../base/options.js";
+import { quote } from "../../base/words.js";
+import { type Cell, categoriesWhere, countRows, isCheckable, listCategories, type Tally } from "../pair/tally.js";
+import { categoryOf, UNCATEGORISED } from "../read/row.js";
+import { FairSample } from "./fair-sample.js";
+
+function hasProbability({ probability }: Cell): boolean {
+  return probability !== null;
+}
+
+/** The rows of a slice that a proof may rest on, and the categories that they leave untested. */
+export class ProofRows {
+  readonly sample: FairSample;
+  /** The checked rows that the cheap judge could handle, highest probability first. */
+  readonly asked: Tally;
+  /** The same, less those of the categories that are too thin to test. */
+  readonly tested: Tally;
+  /** Comparable rows that stay with the trusted judge at any cutoff, since their category is untested. */
+  readonly direct: Tally;
+  /** The share of those that counts. They cannot flip, so more of them than of other rows would dilute the flips. */
+  private readonly directShare: number;
+  private readonly categories: readonly string[];
+  /** The highest probability at which each category has a row to test. */
+  private readonly testedFrom = new Map<string, number | null>();
+
+  /** `isAsked` tells the rows that the cheap judge could handle. In a tested category any other is from an outage. */
+  constructor(cells: Tally, isAsked: (cell: Cell) => boolean = hasProbability) {
+    // A log's audits were drawn at a recorded rate, so they are a fair sample already.
+    this.sample = new FairSample(cells.filter((cell) => cell.step !== "unpaired" && isAsked(cell)));
+    this.asked = cells.filter((cell) => isCheckable(cell) && isAsked(cell));
+    this.tested = this.asked.filter((cell) => !this.sample.thin.has(categoryOf(cell)));
+    for (const cell of this.tested)
+      if (!this.testedFrom.has(categoryOf(cell))) this.testedFrom.set(categoryOf(cell), cell.probability);
+
+    const unasked = cells.filter(
+      (cell) => cell.step !== "onlyReference" && !isAsked(cell) && !this.testedFrom.has(categoryOf(cell)),
+    );
+    this.direct = unasked.filter(({ step }) => step === "comparable");
+    const directRows = countRows(this.direct, () => true);
+    this.directShare = directRows && Math.min(1, (this.sample.rate * countRows(unasked, () => true)) / directRows);
+
+    const present = categoriesWhere(cells, ({ step, category }) => step !== "onlyReference" || category !== null);
+    this.categories = listCategories(cells).filter((category) => present.has(category));
+  }
+
+  /** How many of some rows count as evidence. */
+  count(counts: (cell: Cell) => boolean): number {
+    return countRows(this.asked, counts) + Math.floor(this.directShare * countRows(this.direct, counts) + 1e-9);
+  }
+
+  /** A cutoff of 0 asks whether a category is tested at any. */
+  listUntested(cutoff: number): string[] {
+    return this.categories.filter((category) => !clears(this.testedFrom.get(category) ?? null, cutoff));
+  }
+
+  /** The strictest cutoff at which each category is tested. */
+  get openings(): Map<string, Cutoff> {
+    return new Map(this.categories.map((category) => [category, this.testedFrom.get(category) ?? "never"]));
+  }
+
+  /** A cutoff for all rows, but for the untested categories. */
+  settingAt(cutoff: number): BySlice<Cutoff> {
+    const untested = new Set(this.listUntested(cutoff));
+    if (untested.size === 0) return cutoff;
+    if (this.categories.includes(REST))
+      throw new InputError(
+        `A category is named ${quote(REST)}, which in a list of cutoffs stands for the rest. Rename it.`,
+      );
+    // A grader in production knows rows with no category only as the rest, so the tested ones are named in their place.
+    if (untested.has(UNCATEGORISED)) {
+      const tested = this.categories.filter((category) => !untested.has(category));
+      return Object.fromEntries([[REST, "never"], ...tested.map((category) => [category, cutoff])]);
+    }
+    return Object.fromEntries([[REST, cutoff], ...[...untested].map((category) => [category, "never"])]);
+  }
+}
