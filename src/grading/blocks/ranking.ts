@@ -87,22 +87,41 @@ function describeSwaps({ systems, swaps }: Ranking): string {
   return `Of ${plural(pairs, "pair")} of systems, ${plural(swaps.length, "changes", "change")} order; ${which}.`;
 }
 
+/** Past this share of a system's rows, its score under the cheap judge is largely the trusted judge's own. */
+const MOST_WITHOUT_VERDICT = 0.05;
+
+/** Why an unchanged ranking may show less than it seems to. */
+export function describeRankingGaps({ systems, unnamed }: Ranking): string {
+  const shareWithout = (own: RankedSystem): number => own.withoutCheapVerdict / own.rows;
+  const thin = systems
+    .filter((own) => shareWithout(own) > MOST_WITHOUT_VERDICT)
+    .sort((a, b) => shareWithout(b) - shareWithout(a));
+  const describe = ({ system, withoutCheapVerdict, rows }: RankedSystem): string =>
+    `${count(withoutCheapVerdict)} of ${plural(rows, "row")} of ${system}`;
+  return sentences(
+    thin.length > 0 && `The trusted judge's verdict stands in for the cheap judge's on ${list(thin, 3, describe)}.`,
+    unnamed > 0 &&
+      `Left out: ${plural(unnamed, "row")} with no system. Name it in the trusted judge's run or a side table, or a system may gain by losing its hard rows.`,
+  );
+}
+
 export function rankingFinding(comparison: Comparison, subject?: string): Maybe<Block> {
   const { ranking } = comparison;
   if (!ranking) return null;
   const { systems, swaps, unranked } = ranking;
   const lead = subject !== undefined && `In ${subject}:`;
-  const leftOut = unranked.length > 0 && `Not ranked, with no comparable row: ${list(unranked, 5)}.`;
+  const leftOut = unranked.length > 0 && `Not ranked, with no row that the trusted judge graded: ${list(unranked, 5)}.`;
+  const gaps = sentences(describeRankingGaps(ranking), leftOut);
   if (systems.length < 2)
     return text(
       lead,
-      "There is no ranking: that takes two systems, each with rows that both graders' runs graded.",
-      leftOut,
+      "There is no ranking: that takes two systems, each with rows that the trusted judge's run graded.",
+      gaps,
     );
   return {
     kind: "status",
-    tone: keepsRanks(systems) && !leftOut ? "good" : losesFirstPlace(systems) || swaps.some(isReal) ? "bad" : "unsure",
-    text: sentences(lead, describeWinner(systems, nameGrader(comparison).grader), describeSwaps(ranking), leftOut),
+    tone: keepsRanks(systems) && !gaps ? "good" : losesFirstPlace(systems) || swaps.some(isReal) ? "bad" : "unsure",
+    text: sentences(lead, describeWinner(systems, nameGrader(comparison).grader), describeSwaps(ranking), gaps),
   };
 }
 
@@ -188,13 +207,16 @@ export function rankingSection(comparison: Comparison): Section {
   const { ranking, scale } = comparison;
   const title = "Does the ranking change?";
   if (!ranking || ranking.systems.length < 2) return section("ranking", title, []);
-  const { systems, unnamed } = ranking;
+  const { systems } = ranking;
+  const hasStandIns = systems.some(({ withoutCheapVerdict }) => withoutCheapVerdict > 0);
   const { grader, heading } = nameGrader(comparison);
   const shown = systems.filter((own, place) => place < MOST_CHARTED || own.candidateRank === 1);
   const rows = systems.map((system) => system.rows);
   return section("ranking", title, [
     text(
-      `Each system's ${chooseWords(scale).score} is taken on its comparable rows.`,
+      `Each system's ${chooseWords(scale).score} is taken on all its rows that the trusted judge graded.`,
+      hasStandIns &&
+        "Where the cheap judge gave no verdict, or graded another answer, the trusted judge's verdict counts in both scores.",
       explainSteps(scale),
       ranking.kendallTau !== null &&
         `Kendall's tau between the two orders is ${decimal(ranking.kendallTau, 2)}, where 1 is the same order.`,
@@ -205,6 +227,7 @@ export function rankingSection(comparison: Comparison): Section {
     table("Systems", shown, [
       ["System", ({ system }) => system],
       ["Rows", (system) => count(system.rows)],
+      hasStandIns && ["No cheap verdict", ({ withoutCheapVerdict }) => count(withoutCheapVerdict)],
       ["Reference", ({ reference }) => scoreText(scale, reference)],
       ["Rank", ({ referenceRank }) => count(referenceRank)],
       [heading, ({ candidate }) => scoreText(scale, candidate)],
@@ -213,7 +236,6 @@ export function rankingSection(comparison: Comparison): Section {
     note(
       shown.length < systems.length &&
         `Shown are the best ${shown.length} of ${count(systems.length)}; the JSON has all.`,
-      unnamed > 0 && `Left out: ${plural(unnamed, "row")} with no system.`,
     ),
     ...swapBlocks(ranking.swaps, grader, comparison.overall.clusters !== null),
   ]);

@@ -13,8 +13,10 @@ import { routeAt } from "./route.js";
 
 export interface RankedSystem {
   readonly system: string;
-  /** Its comparable rows. */
+  /** Its rows that the reference graded. */
   readonly rows: number;
+  /** Of those, the rows with no cheap verdict on the same answer. The reference's stands in both scores. */
+  readonly withoutCheapVerdict: number;
   /** Its mean score by the reference, and by the grader at the cutoffs in force. */
   readonly reference: number;
   readonly candidate: number;
@@ -38,9 +40,9 @@ export interface Ranking {
   /** Kendall's tau-b: 1 for the same order, −1 for the reverse. Null where a grader ties them all. */
   readonly kendallTau: number | null;
   readonly swaps: readonly Swap[];
-  /** Comparable rows that name no system, and are left out. */
+  /** Rows that the reference graded, but that name no system, and are left out. */
   readonly unnamed: number;
-  /** Systems that have no comparable row. */
+  /** Systems with no row that the reference graded. */
   readonly unranked: readonly string[];
 }
 
@@ -93,9 +95,10 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
     throw new InputError(
       `${option("rankBy")} needs scores, and ${option("labels")} have no order. Use ${option("scale")}, or a pass and a fail.`,
     );
-  const comparable = tally.filter(({ step }) => step === "comparable");
+  // A system must not gain by the loss of its hard rows, which are those that a cheap judge most often fails on.
+  const graded = tally.filter(({ reference }) => reference !== null);
   const bySystem = sortedGroups(
-    comparable.filter(({ system }) => system !== null),
+    graded.filter(({ system }) => system !== null),
     ({ system }) => system as string,
   );
   if (bySystem.length > MOST_SYSTEMS)
@@ -104,7 +107,9 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
     );
 
   const atCutoff = (cell: Cell): Label | null =>
-    routeAt(cell, cutoffs.get(categoryOf(cell)) ?? null) === "handled" ? cell.first : cell.reference;
+    cell.step === "comparable" && routeAt(cell, cutoffs.get(categoryOf(cell)) ?? null) === "handled"
+      ? cell.first
+      : cell.reference;
   // Scores such as 0.1 add up differently in another order, which must not break a tie.
   const settle = (score: number): number => Number(score.toPrecision(13));
   const spreads = bySystem.map(([, cells]) => measureSpread(cells));
@@ -117,6 +122,7 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
     .map(([system, cells], at) => ({
       system,
       rows: countRows(cells, () => true),
+      withoutCheapVerdict: countRows(cells, ({ step }) => step !== "comparable"),
       reference: trusted[at] as number,
       candidate: tested[at] as number,
       referenceRank: trustedRanks[at] as number,
@@ -134,7 +140,7 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
     systems: ranked.map(({ spread: _spread, ...system }) => system),
     kendallTau: kendallTau(trusted, tested),
     swaps,
-    unnamed: countRows(comparable, ({ system }) => system === null),
+    unnamed: countRows(graded, ({ system }) => system === null),
     unranked: [...new Set(tally.flatMap(({ system }) => system ?? []))]
       .filter((name) => !isRanked.has(name))
       .sort(byText),

@@ -189,11 +189,11 @@ describe("a ranking", () => {
     const runs = runsOf(
       [1, 5, { verdict: 3, system: "x" }],
       [1, 4, { verdict: 3, system: "y" }],
-      [1, 4, { verdict: "", system: "z" }],
+      [1, "", { verdict: 3, system: "z" }],
     );
     const text = flat(compare(await pairRuns({ ...runs, scale, rankBy: "system" })));
     expect(text).toContain("x and y tie for first. No pair is reversed");
-    expect(text).toContain("Not ranked, with no comparable row: z.");
+    expect(text).toContain("Not ranked, with no row that the trusted judge graded: z.");
   });
 
   test("names a tie, and needs an order", async () => {
