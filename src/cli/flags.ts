@@ -82,12 +82,16 @@ export const QUESTIONS = flag(
   "a side table, joined by id, with category, truth or cluster",
   repeated,
 );
+export const RANDOM_LABELS = flag(
+  "--random-labels",
+  "the labelled rows were drawn at random within each category, so they may correct a score",
+);
 export const REPEAT = flag("--repeat <file>", "a second reference run, to measure the floor");
 export const ANSWERS = flag("--answers", "show the text of disagreeing answers");
 export const ENGINE = flag("--engine <name>", "join large JSONL or Parquet files in DuckDB").choices(["duckdb"]);
 const TALLY = flag("--tally <file>", "a table of counts, in place of the runs");
 
-export const PAIR_FLAGS = under("Reading:", ...RUN_FLAGS, QUESTIONS, REPEAT, TALLY, ANSWERS, ENGINE);
+export const PAIR_FLAGS = under("Reading:", ...RUN_FLAGS, QUESTIONS, RANDOM_LABELS, REPEAT, TALLY, ANSWERS, ENGINE);
 
 export function cutoffMeaning(description: string): Option {
   return flag(

@@ -15,6 +15,7 @@ import {
   PAIR_FLAGS,
   PRICE_FLAGS,
   QUESTIONS,
+  RANDOM_LABELS,
   RANK_BY,
   REPEAT,
   RUN_FLAGS,
@@ -98,7 +99,7 @@ const tally: Definition = {
       "postgres",
     ]),
     flag("--answers", "with --sql, let the query return judges' whole replies, where the verdicts are in those"),
-    ...[...RUN_FLAGS, QUESTIONS, REPEAT, ENGINE, ...OUTPUT_FLAGS],
+    ...[...RUN_FLAGS, QUESTIONS, RANDOM_LABELS, REPEAT, ENGINE, ...OUTPUT_FLAGS],
   ],
   async run(
     paths,

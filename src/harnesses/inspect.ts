@@ -1,5 +1,5 @@
 import { isRecord, listOf, recordOf } from "../base/objects.js";
-import { fieldOption, option } from "../base/remedy.js";
+import { option } from "../base/remedy.js";
 import { plural } from "../base/words.js";
 import { isZip } from "../io/formats/formats.js";
 import { categoryIn, type Harness, type Native, ScoreChoice } from "../io/records/harness.js";
@@ -74,14 +74,13 @@ export const inspect: Harness = {
     const choice = new ScoreChoice(context, "scorer");
     // With one epoch chosen on each side, a sample pairs with itself across them.
     const isOneEpoch = context.selected("epoch") !== undefined;
-    let hasEpochs = false;
+    context.markRepeats("sample");
     let [edited, invalidated] = [0, 0];
     return {
       take(sample, place) {
         const attachments = recordOf(sample.attachments);
         const output = recordOf(sample.output);
         const isRepeat = !isOneEpoch && Number(sample.epoch) > 1;
-        hasEpochs ||= isRepeat;
         if (sample.invalidation) invalidated += 1;
         const common = {
           ...sample,
@@ -108,11 +107,6 @@ export const inspect: Harness = {
         if (invalidated > 0 && context.selected("invalidated") === undefined) {
           context.warn(
             `${context.name} has ${plural(invalidated, "invalidated sample")}, counted like any other. To keep only the rest, add ${option("select", { invalidated: false })}.`,
-          );
-        }
-        if (hasEpochs) {
-          context.warn(
-            `${context.name} has several epochs, which are not independent. Say so with ${fieldOption("cluster", "sample")}, or pick one with ${option("select", { epoch: 1 })}.`,
           );
         }
       },

@@ -5,7 +5,8 @@ import { percent, percentRange } from "../../report/numbers.js";
 import type { Comparison } from "../measure/compare.js";
 import type { CorrectedScore } from "../measure/corrected.js";
 
-function describeCorrection({ by, rows, checked, unchecked, recorded, estimate, interval }: CorrectedScore): string {
+function describeCorrection(score: CorrectedScore): string {
+  const { by, rows, checked, unchecked, blank, recorded, estimate, interval } = score;
   const checker =
     by === "audit"
       ? `Going by ${plural(checked, "audit")}, the reference alone would`
@@ -15,6 +16,8 @@ function describeCorrection({ by, rows, checked, unchecked, recorded, estimate, 
     `${checker} have passed ${percent(estimate)} (95% interval ${percentRange(interval)}): that is the corrected score.`,
     unchecked > 0 &&
       `No ${by === "audit" ? "audit" : "label"} speaks for ${count(unchecked)} of the rows, which widens the interval.`,
+    blank > 0 &&
+      `${plural(blank, "drawn row has", "drawn rows have")} no label for this answer, and the interval allows for any: fill in the sheet to narrow it.`,
   );
 }
 

@@ -1,5 +1,6 @@
+import { option } from "../../base/remedy.js";
 import type { Scale } from "../../base/scale.js";
-import { count, list, type Maybe, plural, present, quote } from "../../base/words.js";
+import { count, list, type Maybe, plural, present, quote, sentences } from "../../base/words.js";
 import {
   appendix,
   type Block,
@@ -31,24 +32,33 @@ function gradersOf(truth: Truth, isTwoStage: boolean): (Accuracy & { name: strin
   ]);
 }
 
+function explainSample({ categories }: Comparison, truth: Truth, graders: readonly Accuracy[]): string {
+  const { labelled, drawn, blank } = truth;
+  if (drawn === 0)
+    return `The labelled rows are not known to be a random draw, so they give no accuracy for all rows. If they are one, add ${option("randomLabels")}.`;
+  const lacking = categories
+    .filter((slice) => slice.rows > 0 && !slice.truth?.drawn)
+    .map(({ category }) => quote(category));
+  if (graders.some(({ accuracy }) => accuracy === null))
+    return `There is no overall accuracy while a category has no label that was drawn at random${lacking.length > 0 ? `: ${list(lacking, 5)}` : ""}.`;
+  return sentences(
+    `Accuracy is weighted by each category's size${drawn < labelled ? `, and rests on the ${plural(drawn, "label")} that were drawn at random` : ""}.`,
+    blank > 0 && `Its interval allows for any label on ${plural(blank, "drawn row")} with none.`,
+  );
+}
+
 export function truthSection(comparison: Comparison): Section {
-  const { truth, overall, live, categories, scale } = comparison;
+  const { truth, overall, live, scale } = comparison;
   if (!truth) return section("truth", "Against the labels", []);
   const isTwoStage = live || overall.cutoff !== null;
   const graders = gradersOf(truth, isTwoStage);
   const isSample = truth.labelled < truth.rows;
-  const unlabelled = categories
-    .filter((slice) => slice.rows > 0 && !slice.truth)
-    .map(({ category }) => quote(category));
   const slices = namedSlices(comparison).filter((slice) => slice.truth);
   return section("truth", "Against the labels", [
     text(
       `Of ${plural(truth.rows, "row")}, ${isSample ? count(truth.labelled) : "all"} have a trusted label.`,
       scale.tolerance > 0 && `Right here means right${withinSteps(scale)}.`,
-      graders.some(({ accuracy }) => accuracy === null)
-        ? `There is no overall accuracy while a category has no label${unlabelled.length > 0 ? `: ${list(unlabelled, 5)}` : ""}.`
-        : isSample &&
-            "Accuracy is weighted by each category's size, and holds only if the labelled rows were drawn at random within it.",
+      isSample && explainSample(comparison, truth, graders),
     ),
     table("Accuracy by grader", graders, [
       ["Grader", ({ name }) => name],

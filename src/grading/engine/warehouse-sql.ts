@@ -20,11 +20,12 @@ export interface PrintedQuery {
 export interface QueryOptions extends ReadOptions {
   /** Lets judges' replies into the output, for verdicts that only recut can read out of them. */
   readonly answers?: boolean | undefined;
+  readonly randomLabels?: boolean | undefined;
 }
 
-/** The rules for verdicts travel with the counts, as text that no CSV writer has to quote. */
-function writeRules({ pass, fail, passAt, scale, labels, tolerance }: ReadOptions): string {
-  return encodeURIComponent(JSON.stringify({ pass, fail, passAt, scale, labels, tolerance }));
+/** The rules for verdicts and labels travel with the counts, as text that no CSV writer has to quote. */
+function writeRules({ pass, fail, passAt, scale, labels, tolerance, randomLabels }: QueryOptions): string {
+  return encodeURIComponent(JSON.stringify({ pass, fail, passAt, scale, labels, tolerance, randomLabels }));
 }
 
 /** The query would withhold these too, but only after the warehouse's work. */

@@ -9,6 +9,7 @@ import { share } from "../../stats/counts.js";
 import { holm } from "../../stats/holm.js";
 import { type Disagreement, listMostImportant } from "../pair/disagreements.js";
 import { countFunnel, type Funnel, type PassRates, passRatesAt } from "../pair/funnel.js";
+import { warnOfUndrawnLabels } from "../pair/label-draw.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
@@ -140,7 +141,11 @@ export function compareAtCutoffs(
   if ([...cutoffs.values()].some((cutoff) => typeof cutoff === "number")) requireProbabilities(pairing);
   requireRoomForConfusions(ledger);
   const funnel = countFunnel(tally, pairing.superseded);
-  const warnings = [...pairing.warnings, ...cautionsOn(tally, funnel, ledger, options.prices ?? undefined)];
+  const warnings = [
+    ...pairing.warnings,
+    ...cautionsOn(tally, funnel, ledger, options.prices ?? undefined),
+    ...warnOfUndrawnLabels(tally),
+  ];
 
   const wholeCost = measureFigures(ledger.overall).cost;
   if (options.evals !== undefined && !wholeCost)

@@ -1,11 +1,12 @@
 import { groupBy } from "../../base/group-by.js";
 import { isPassFail, type Label } from "../../base/scale.js";
-import { clusteredBounds } from "../../stats/cluster-robust.js";
+import { clusteredBounds, widest } from "../../stats/cluster-robust.js";
 import { ClusterSums } from "../../stats/cluster-sums.js";
 import { type Interval, sum } from "../../stats/counts.js";
 import { TAIL_OF_95 } from "../../stats/intervals.js";
 import { addParts, type EstimatedPart, stratifiedShare } from "../../stats/stratified.js";
-import { type Cell, canBeLabelled, countRows, listAuditRates, scaleOf, type Tally } from "../pair/tally.js";
+import { selectDrawnLabels } from "../pair/label-draw.js";
+import { type Cell, countRows, listAuditRates, scaleOf, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 import { countAudits } from "./audits.js";
 
@@ -17,6 +18,8 @@ export interface CorrectedScore {
   readonly checked: number;
   /** Rows that no check speaks for. They keep their verdicts, and the interval allows for any. */
   readonly unchecked: number;
+  /** Rows that were drawn for a label, and have none for this answer. The interval allows for any. */
+  readonly blank: number;
   /** The candidate's own pass rate on the same rows. */
   readonly recorded: number;
   readonly estimate: number;
@@ -103,7 +106,7 @@ function correctBy(checking: Checking): CorrectedScore[] {
   const rows = countAll(cells);
   const unchecked = Math.round(sum(parts.map(({ size, isUnchecked }) => (isUnchecked ? size : 0))));
   const recorded = countRows(cells, ({ final }) => final === "pass") / rows;
-  return [{ by, rows, checked, unchecked, recorded, ...addParts(parts) }];
+  return [{ by, rows, checked, unchecked, blank: 0, recorded, ...addParts(parts) }];
 }
 
 function describeAudits(tally: Tally): Checking {
@@ -127,18 +130,33 @@ function describeAudits(tally: Tally): Checking {
   };
 }
 
-function describeLabels(tally: Tally): Checking {
-  const cells = tally.filter(canBeLabelled);
+function describeLabels(cells: Tally): Checking {
   const shareLabelled = (own: Tally): number => countRows(own, ({ truth }) => truth !== null) / countAll(own);
   const chances = new Map([...groupBy(cells, categoryOf)].map(([category, own]) => [category, shareLabelled(own)]));
   const chanceOf = (cell: Cell): number => chances.get(categoryOf(cell)) ?? 0;
   return { by: "truth", cells, isKnown: () => false, chanceOf, chanceIn: shareLabelled, closedShare: 0 };
 }
 
+/** People leave the hard rows blank, so the interval runs from all of those failing to all of them passing. */
+function correctByLabels(tally: Tally): CorrectedScore[] {
+  const cells = selectDrawnLabels(tally);
+  const isBlank = ({ drawnForLabel, truth }: Cell): boolean => drawnForLabel && truth === null;
+  const [scores, blank] = [correctBy(describeLabels(cells)), countRows(cells, isBlank)];
+  if (blank === 0) return scores;
+  const extremes = ["fail", "pass"].flatMap((truth) =>
+    correctBy(describeLabels(cells.map((cell) => (isBlank(cell) ? { ...cell, truth } : cell)))),
+  );
+  return scores.map((score) => ({
+    ...score,
+    blank,
+    interval: extremes.map(({ interval }) => interval).reduce((a, b) => widest(a, b), score.interval),
+  }));
+}
+
 export function correctScore(tally: Tally): CorrectedScore[] {
   if (!isPassFail(scaleOf(tally))) return [];
   return [
     ...(tally.some(({ audit }) => audit !== null) ? correctBy(describeAudits(tally)) : []),
-    ...(tally.some(({ truth }) => truth !== null) ? correctBy(describeLabels(tally)) : []),
+    ...(tally.some(({ truth }) => truth !== null) ? correctByLabels(tally) : []),
   ];
 }

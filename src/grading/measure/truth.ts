@@ -1,4 +1,5 @@
 import { findDirection, type Label } from "../../base/scale.js";
+import { present } from "../../base/words.js";
 import { clusteredBounds, clusteredMcNemar, widest, worthOfRow } from "../../stats/cluster-robust.js";
 import { ClusterSums, countClusters } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
@@ -13,7 +14,7 @@ export interface Accuracy {
   /** Labelled rows that this grader gave a verdict. */
   readonly labelled: number;
   readonly right: number;
-  /** Weighted by the categories' sizes. Null while one of them has no label. */
+  /** Weighted by the categories' sizes. Null while one of them has no label that is known to be a fair draw. */
   readonly accuracy: number | null;
   readonly interval: Interval | null;
   /** Where only one of this grader and the reference is right, with the exact McNemar test. Unweighted. */
@@ -24,6 +25,10 @@ export interface Accuracy {
 export interface Truth {
   readonly rows: number;
   readonly labelled: number;
+  /** The labelled rows that are known to be a fair draw: all, where every row has a label. */
+  readonly drawn: number;
+  /** Rows that were drawn, and have no label. The intervals allow for any. */
+  readonly blank: number;
   readonly first: Accuracy | null;
   readonly reference: Accuracy | null;
   readonly twoStage: Accuracy | null;
@@ -31,21 +36,43 @@ export interface Truth {
 
 type Grader = "first" | "reference" | "twoStage";
 
-type GraderCounts = Record<"rows" | "labelled" | "right" | "better" | "worse", number>;
-
-interface GraderTotals extends GraderCounts {
+/** Some labelled rows. */
+interface Checks {
+  labelled: number;
+  right: number;
+  /** Rows that were drawn with them, and have no label. */
+  blank: number;
   /** Of 1 for each labelled row that is right. */
   readonly hits: ClusterSums;
+}
+
+interface GraderTotals extends Record<"rows" | "better" | "worse", number> {
+  readonly all: Checks;
+  /** Those that are known to be a fair draw. */
+  readonly drawn: Checks;
   /** Of 1 where only this grader is right, and −1 where only the reference is. */
   readonly gains: ClusterSums;
 }
 
-export type TruthTotals = Record<Grader, GraderTotals> & { rows: number; labelled: number };
+export type TruthTotals = Record<Grader, GraderTotals> & Record<"rows" | "labelled" | "drawn" | "blank", number>;
 
 export function noTruthTotals(): TruthTotals {
-  const counts: GraderCounts = { rows: 0, labelled: 0, right: 0, better: 0, worse: 0 };
-  const none = (): GraderTotals => ({ ...counts, hits: new ClusterSums(), gains: new ClusterSums() });
-  return { rows: 0, labelled: 0, first: none(), reference: none(), twoStage: none() };
+  const noChecks = (): Checks => ({ labelled: 0, right: 0, blank: 0, hits: new ClusterSums() });
+  const none = (): GraderTotals => ({
+    rows: 0,
+    better: 0,
+    worse: 0,
+    all: noChecks(),
+    drawn: noChecks(),
+    gains: new ClusterSums(),
+  });
+  return { rows: 0, labelled: 0, drawn: 0, blank: 0, first: none(), reference: none(), twoStage: none() };
+}
+
+function addCheck(checks: Checks, isRight: boolean, cell: Cell, sign: 1 | -1): void {
+  checks.labelled += sign * cell.rows;
+  if (isRight) checks.right += sign * cell.rows;
+  checks.hits.add(cell, Number(isRight), sign);
 }
 
 function addVerdict(totals: GraderTotals, verdict: Label | null, cell: Cell, sign: 1 | -1): void {
@@ -53,11 +80,11 @@ function addVerdict(totals: GraderTotals, verdict: Label | null, cell: Cell, sig
   const { truth, reference } = cell;
   const rows = sign * cell.rows;
   totals.rows += rows;
+  if (truth === null && cell.drawnForLabel) totals.drawn.blank += rows;
   if (truth === null) return;
-  totals.labelled += rows;
   const isRight = findDirection(cell.scale, verdict, truth) === null;
-  if (isRight) totals.right += rows;
-  totals.hits.add(cell, Number(isRight), sign);
+  addCheck(totals.all, isRight, cell, sign);
+  if (cell.drawnForLabel) addCheck(totals.drawn, isRight, cell, sign);
   if (reference === null) return;
   const gain = Number(isRight) - Number(findDirection(cell.scale, reference, truth) === null);
   if (gain !== 0) totals[gain > 0 ? "better" : "worse"] += rows;
@@ -68,39 +95,63 @@ export function addTruth(totals: TruthTotals, cell: Cell, route: Route, sign: 1 
   if (!canBeLabelled(cell)) return;
   totals.rows += sign * cell.rows;
   if (cell.truth !== null) totals.labelled += sign * cell.rows;
+  if (cell.drawnForLabel) totals[cell.truth === null ? "blank" : "drawn"] += sign * cell.rows;
   const secondStage = cell.decidedBy === "reference" ? cell.final : (cell.reference ?? cell.audit);
   addVerdict(totals.first, cell.first, cell, sign);
   addVerdict(totals.reference, cell.reference, cell, sign);
   addVerdict(totals.twoStage, route === "handled" ? cell.first : secondStage, cell, sign);
 }
 
+type Stratum = Checks & { readonly size: number };
+
+/** The bounds that hold whether the blank rows are all wrong or all right. */
+function boundBlanks(strata: readonly Stratum[], hits: ClusterSums): Interval[] {
+  return [0, 1].flatMap((areRight) => {
+    const filled = stratifiedShare(
+      strata.map(({ size, right, labelled, blank }) => ({
+        size,
+        successes: right + areRight * blank,
+        trials: labelled + blank,
+      })),
+    );
+    return present([filled && clusteredBounds(filled, hits.moments, TAIL_OF_95)]);
+  });
+}
+
 /** Clusters may lie within a category that weighs much, or span categories, so the interval allows for each in turn. */
-function weighAccuracy(hits: ClusterSums, strata: readonly GraderTotals[]): Pick<Accuracy, "accuracy" | "interval"> {
-  const weigh = (worthOf: (stratum: GraderTotals) => number): ReturnType<typeof stratifiedShare> =>
+function weighAccuracy({ hits, blank }: Checks, strata: readonly Stratum[]): Pick<Accuracy, "accuracy" | "interval"> {
+  const weigh = (worthOf: (stratum: Stratum) => number): ReturnType<typeof stratifiedShare> =>
     stratifiedShare(
       strata.map((own) => ({
-        size: own.rows,
+        size: own.size,
         successes: worthOf(own) * own.right,
         trials: worthOf(own) * own.labelled,
       })),
     );
   const weighted = weigh(() => 1);
   const across = weighted && clusteredBounds(weighted, hits.moments, TAIL_OF_95);
-  if (!across || countClusters(hits.moments) === null)
-    return { accuracy: weighted?.estimate ?? null, interval: across };
-  const effective = weigh((stratum) => worthOfRow(stratum.hits.moments, TAIL_OF_95)) ?? weighted;
-  return { accuracy: weighted.estimate, interval: widest(across, exactBounds(effective, TAIL_OF_95) ?? across) };
+  if (!across) return { accuracy: weighted?.estimate ?? null, interval: null };
+  const effective =
+    countClusters(hits.moments) !== null && weigh((stratum) => worthOfRow(stratum.hits.moments, TAIL_OF_95));
+  const others = present([
+    effective && exactBounds(effective, TAIL_OF_95),
+    ...(blank > 0 ? boundBlanks(strata, hits) : []),
+  ]);
+  return { accuracy: weighted.estimate, interval: others.reduce((a, b) => widest(a, b), across) };
 }
 
 /** `strata` are the totals of the slice's categories, and `whole` the slice's own. */
 export function measureTruth(whole: TruthTotals, strata: readonly TruthTotals[]): Truth {
+  const isFullyLabelled = whole.labelled === whole.rows;
+  const fair = isFullyLabelled ? "all" : "drawn";
   function measureAccuracy(grader: Grader): Accuracy | null {
-    const { rows, labelled, right, better, worse, hits, gains } = whole[grader];
+    const { rows, better, worse, gains } = whole[grader];
+    const { labelled, right } = whole[grader].all;
     // A log alone has no second verdict for the rows that a stricter cutoff would escalate.
     if (labelled === 0 || (grader === "twoStage" && rows < whole.rows)) return null;
     const { accuracy, interval } = weighAccuracy(
-      hits,
-      strata.map((stratum) => stratum[grader]),
+      whole[grader][fair],
+      strata.map((stratum) => ({ size: stratum[grader].rows, ...stratum[grader][fair] })),
     );
     const { pValue } = clusteredMcNemar({ lenient: better, strict: worse }, gains.moments);
     return {
@@ -109,12 +160,14 @@ export function measureTruth(whole: TruthTotals, strata: readonly TruthTotals[])
       right,
       accuracy,
       interval,
-      againstReference: grader === "reference" || whole.reference.labelled === 0 ? null : { better, worse, pValue },
+      againstReference: grader === "reference" || whole.reference.all.labelled === 0 ? null : { better, worse, pValue },
     };
   }
   return {
     rows: whole.rows,
     labelled: whole.labelled,
+    drawn: isFullyLabelled ? whole.labelled : whole.drawn,
+    blank: whole.blank,
     first: measureAccuracy("first"),
     reference: measureAccuracy("reference"),
     twoStage: measureAccuracy("twoStage"),

@@ -18,6 +18,8 @@ export interface Runs {
   readonly commandLine?: string | null;
   /** An encoding that was given with no side, and so applied to every file. */
   readonly sharedEncoding?: string | undefined;
+  /** The user says that every label was drawn at random. */
+  readonly randomLabels?: boolean | undefined;
   /** Set for a draw from clusters that is independent of the usual one. */
   readonly drawSalt?: string | undefined;
 }
@@ -72,6 +74,15 @@ function sameText(left: SettledRun | undefined, right: SettledRun | undefined): 
     !askOtherQuestions(left, right, a, b);
 }
 
+function namedCluster(run: SettledRun | undefined, row: Row | undefined): string | null {
+  return run?.clustersAreRepeats ? null : (row?.cluster ?? null);
+}
+
+function mayShareClusters({ clustersAreRepeats, table }: SettledRun): boolean {
+  const clusters = table.cluster.texts.length;
+  return clusters > 0 && !(clustersAreRepeats && clusters === table.ids.count);
+}
+
 function visitPairs(runs: Runs, visit: Visitor): void {
   const sameAsCandidate = sameText(runs.reference, runs.candidate);
   const sameAsRepeat = sameText(runs.reference, runs.repeat);
@@ -86,16 +97,18 @@ function visitPairs(runs: Runs, visit: Visitor): void {
   function buildPair(table: RowTable, index: number, reference?: Row, candidate?: Row, isOtherQuestion = false): Pair {
     const step = findStep(reference, candidate);
     let category = candidate?.category ?? reference?.category ?? null;
-    let cluster = candidate?.cluster ?? reference?.cluster ?? null;
+    let cluster = namedCluster(runs.candidate, candidate) ?? namedCluster(runs.reference, reference);
     let system = candidate?.system ?? reference?.system ?? null;
     let truth: Label | null = candidate?.truth ?? (step === "comparable" ? (reference?.truth ?? null) : null);
-    let labelIsStale = false;
+    let [labelIsStale, drawnForLabel] = [false, false];
     for (const side of runs.questions) {
       const question = matchingRow(side, table, index);
       if (!question) continue;
       category ??= question.category;
-      cluster ??= question.cluster;
+      cluster ??= namedCluster(side, question);
       system ??= question.system;
+      // Only a sheet has hashes. Its row was drawn even if it is blank, or labels another answer.
+      drawnForLabel ||= question.answerHash !== null && (side.seal?.isIntact !== false || runs.randomLabels === true);
       if (question.truth === null || !candidate) continue;
       if (question.answerHash !== null && question.category !== null && question.category !== category) {
         throw new InputError(
@@ -107,6 +120,7 @@ function visitPairs(runs: Runs, visit: Visitor): void {
       if (question.answerHash === null || question.answerHash === (candidate.answerHash ?? 0)) truth ??= question.truth;
       else labelIsStale = true;
     }
+    cluster ??= candidate?.cluster ?? reference?.cluster ?? null;
     const repeat = matchingRow(runs.repeat, table, index);
     const { firstBill, referenceBill, combinedBill } = splitBills(candidate);
     const cell: Cell = {
@@ -124,6 +138,7 @@ function visitPairs(runs: Runs, visit: Visitor): void {
       audit: candidate?.auditVerdict ?? null,
       auditRate: candidate && candidate.decidedBy !== "reference" ? candidate.auditRate : null,
       truth,
+      drawnForLabel,
       independent: true,
       largestCluster: null,
       rows: (candidate ?? reference)?.rows ?? 1,
@@ -161,7 +176,7 @@ type Visitor = (pair: Pair) => void;
 export function forEachPair(runs: Runs, visit: Visitor): void {
   const draw = new ClusterDraw(runs.drawSalt);
   const [seen, shared] = [new Set<string>(), new Set<string>()];
-  if ([runs.reference, runs.candidate, ...runs.questions].some((run) => run && "cluster" in run.input.fields)) {
+  if ([runs.reference, runs.candidate, ...runs.questions].some((run) => run && mayShareClusters(run))) {
     visitPairs(runs, (pair) => {
       const { cell, cluster, candidate } = pair;
       if (cluster === null || !candidate) return;

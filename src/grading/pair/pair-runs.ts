@@ -1,4 +1,4 @@
-import { shellWord, toFlags } from "../../base/flags.js";
+import { nameFlag, shellWord, toFlags } from "../../base/flags.js";
 import { InputError } from "../../base/input-error.js";
 import { requireKnownOptions } from "../../base/options.js";
 import { option } from "../../base/remedy.js";
@@ -26,11 +26,12 @@ import type { SettledRun } from "../read/run.js";
 import { proposingOptions } from "../survey/propose.js";
 import { expandStandIns } from "./disagreements.js";
 import { forEachPair, idOf, type Runs, settleRuns } from "./join.js";
+import { type LabelDrawOptions, readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
 import { buildPairing, type Pairing } from "./pairing.js";
 import type { Cell } from "./tally.js";
 
 /** The runs to pair, and how to read them. */
-export interface PairOptions extends ReadOptions {
+export interface PairOptions extends ReadOptions, LabelDrawOptions {
   /** The trusted grader's run. Without it, the candidate is a live log read alone. */
   readonly reference?: Source | undefined;
   /** The run under test. */
@@ -47,14 +48,24 @@ export interface PairOptions extends ReadOptions {
   readonly engine?: "duckdb" | (string & {}) | undefined;
 }
 
-export interface TallyOptions extends FileOptions, ScaleOptions {
+export interface TallyOptions extends FileOptions, ScaleOptions, LabelDrawOptions {
   /** A table of counts, in place of the runs. */
   readonly tally: Source;
 }
 
 type RuleCheck = (runs: readonly RuledRun[], rules: LabelOptions) => void;
 
-const PAIR_OPTIONS = [...READ_OPTIONS, "reference", "candidate", "repeat", "questions", "rankBy", "answers"];
+const PAIR_OPTIONS = [
+  ...READ_OPTIONS,
+  "reference",
+  "candidate",
+  "repeat",
+  "questions",
+  "rankBy",
+  "randomLabels",
+  "answers",
+];
+const TALLY_OPTIONS = ["tally", "encoding", "format", "scale", "labels", "tolerance", "randomLabels"];
 const LONGEST_ANSWER = 1500;
 
 export function listSideTables(questions: PairOptions["questions"]): Source[] {
@@ -88,7 +99,13 @@ function writeArguments(files: readonly RunFile[], options: PairOptions): string
       ? toFlags({ [role]: shown[index] }).join(" ")
       : shellWord(shown[index] as string),
   );
-  return [...paths, ...readingFlags(options), ...toFlags({ rankBy: options.rankBy, engine: options.engine })].join(" ");
+  const { rankBy, randomLabels, engine } = options;
+  const flags = present([
+    ...readingFlags(options),
+    ...toFlags({ rankBy, engine }),
+    randomLabels && nameFlag("randomLabels"),
+  ]);
+  return [...paths, ...flags].join(" ");
 }
 
 /** `checkRules` is for a caller that has more runs under the same rules for verdicts. */
@@ -111,6 +128,7 @@ export async function readRuns(
   checkRules(runs, reading);
   return {
     ...settleRuns(runs, reading.duplicates),
+    randomLabels: readRandomLabels(options),
     commandLine: writeArguments(files, options),
     sharedEncoding: pickForSide(reading.encoding, []),
   };
@@ -177,13 +195,14 @@ export async function keepRows(runs: PairOptions): Promise<PairOptions> {
 /** Reads two runs, joins them by id and reduces them to counts, for `compare`, `sweep` and the other analyses. */
 export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pairing> {
   if ("tally" in options) {
-    const extra = Object.entries(options).find(
-      ([key, value]) =>
-        value !== undefined && !["tally", "encoding", "format", "scale", "labels", "tolerance"].includes(key),
-    );
+    const extra = Object.entries(options).find(([key, value]) => value !== undefined && !TALLY_OPTIONS.includes(key));
     if (extra)
       throw new InputError(`A tally is already joined and counted, so ${option(extra[0])} cannot apply to it.`);
-    return (await import("./read-tally.js")).readTally(options.tally, options);
+    const pairing = await (await import("./read-tally.js")).readTally(options.tally, options);
+    if (!readRandomLabels(options)) return pairing;
+    requireLabels(pairing.tally.some(({ truth }) => truth !== null));
+    const commandLine = pairing.commandLine && `${pairing.commandLine} ${nameFlag("randomLabels")}`;
+    return { ...pairing, tally: takeLabelsAsDrawn(pairing.tally), commandLine };
   }
   return readAndPair(options);
 }
@@ -211,6 +230,7 @@ export async function readAndPair(options: PairOptions, checkRules?: RuleCheck, 
   const given = options.answers ? { ...options, candidate: await rereadable(options.candidate) } : options;
   return sharingPipes(async () => {
     const [pairing, runs] = await (given.engine === undefined ? pairByDefault : pairInEngine)(given, checkRules, read);
+    if (options.randomLabels) requireLabels(pairing.inputs.some(({ fields }) => "truth" in fields));
     return options.answers ? withAnswers(pairing, runs, given) : pairing;
   });
 }

@@ -6,6 +6,7 @@ import { listSides, type Role } from "../read/options.js";
 import { matchIn, type SettledRun } from "../read/run.js";
 import { byImportance, type Disagreement } from "./disagreements.js";
 import { forEachPair, idOf, type Pair, type Runs } from "./join.js";
+import { settleLabelDraw } from "./label-draw.js";
 import { noteOddities, Oddities, otherQuestionsMessage, warningsOn } from "./pairing-warnings.js";
 import { findDisagreement, isCheckable, isJoined, trustedVerdict, type WholeTally } from "./tally.js";
 import { TallyBuilder } from "./tally-builder.js";
@@ -87,7 +88,7 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
     });
   });
 
-  const tally = builder.finish();
+  const { tally, warnings: onSheets } = settleLabelDraw(builder.finish(), runs);
   if (oddities.otherQuestions > 0 && !tally.some(isJoined)) throw new InputError(otherQuestionsMessage(oddities));
   const all = [reference, candidate, repeat, ...questions].filter((run) => run !== undefined);
   return {
@@ -98,6 +99,6 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
     disagreements: disagreements.sort(byImportance),
     inputs: all.map((run) => run.input),
     commandLine: runs.commandLine ?? null,
-    warnings: [...new Set([...all.flatMap((run) => run.warnings), ...warningsOn(runs, tally, oddities)])],
+    warnings: [...new Set([...all.flatMap((run) => run.warnings), ...onSheets, ...warningsOn(runs, tally, oddities)])],
   };
 }

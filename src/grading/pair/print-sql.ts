@@ -13,7 +13,7 @@ export function tallySql(options: PairOptions, dialect: DialectName): Promise<Pr
     const read = present([runs.reference, runs.candidate, runs.repeat, ...runs.questions]);
     const { sql, notes } = await writeWarehouseSql(
       files,
-      { ...reading, answers: options.answers },
+      { ...reading, answers: options.answers, randomLabels: options.randomLabels },
       dialect,
       read.map(({ columns }) => columns),
     );

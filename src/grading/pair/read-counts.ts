@@ -9,6 +9,7 @@ import { requireRulesUsed } from "../read/label-rules.js";
 import { FIELDS, type ReadOptions, type Role } from "../read/options.js";
 import { type ReadRun, requireOneInstrument } from "../read/read-run.js";
 import { settleRuns } from "./join.js";
+import type { LabelDrawOptions } from "./label-draw.js";
 import { buildPairing, type Pairing } from "./pairing.js";
 
 const SIDE = /^in_(reference|candidate|repeat|questions\d+)$/;
@@ -18,15 +19,20 @@ export function isQueryOutput(record: object): boolean {
   return "query_version" in record && "verdict_rules" in record;
 }
 
-function readRules(lines: readonly CountLine[], { name }: InputInfo, given: ScaleOptions): ReadOptions {
+function readRules(
+  lines: readonly CountLine[],
+  { name }: InputInfo,
+  given: ScaleOptions,
+): ReadOptions & LabelDrawOptions {
   if (lines.some(({ query_version }) => Number(query_version) > QUERY_VERSION))
     throw new InputError(`${name} is from the query of a newer recut. Upgrade to read it.`);
   const [rules, ...others] = new Set(lines.map(({ verdict_rules }) => String(verdict_rules)));
   if (others.length > 0) throw new InputError(`${name} mixes the output of queries with different rules for verdicts.`);
   try {
-    const { pass, fail, passAt, scale, labels, tolerance } = JSON.parse(decodeURIComponent(rules ?? ""));
-    if (given.scale || given.labels) return { scale: given.scale, labels: given.labels, tolerance: given.tolerance };
-    return { pass, fail, passAt, scale, labels, tolerance: given.tolerance ?? tolerance };
+    const { pass, fail, passAt, scale, labels, tolerance, randomLabels } = JSON.parse(decodeURIComponent(rules ?? ""));
+    if (given.scale || given.labels)
+      return { scale: given.scale, labels: given.labels, tolerance: given.tolerance, randomLabels };
+    return { pass, fail, passAt, scale, labels, tolerance: given.tolerance ?? tolerance, randomLabels };
   } catch {
     throw new InputError(`The verdict_rules of ${name} are not as the query wrote them. Run it again.`);
   }
@@ -45,7 +51,7 @@ function requireAllLines(lines: readonly CountLine[], { name }: InputInfo): void
 
 /** Reads a query's output as the runs that it counted. Each line has its place in the file for an id, unless it may be a row of totals. */
 export async function pairCounts(lines: readonly CountLine[], input: InputInfo, given: ScaleOptions): Promise<Pairing> {
-  const rules = readRules(lines, input, given);
+  const { randomLabels, ...rules } = readRules(lines, input, given);
   requireAllLines(lines, input);
   // A JSON writer may leave out a null, so any line may bring a column.
   const columns = new Set(lines.flatMap(Object.keys));
@@ -74,6 +80,6 @@ export async function pairCounts(lines: readonly CountLine[], input: InputInfo, 
   }
   for (const run of runs) requireOneInstrument(run);
   requireRulesUsed(runs, rules);
-  const pairing = buildPairing(settleRuns(runs, undefined));
+  const pairing = buildPairing({ ...settleRuns(runs, undefined), randomLabels });
   return { ...pairing, source: "tally", superseded: null, mismatchedLabels: null, disagreements: [], inputs: [input] };
 }

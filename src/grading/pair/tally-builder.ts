@@ -19,7 +19,8 @@ function areAlike(a: Cell, b: Cell): boolean {
   const isSameRoute = a.step === b.step && a.decidedBy === b.decidedBy && a.first === b.first;
   const isSameCheck = a.repeat === b.repeat && a.audit === b.audit && a.truth === b.truth;
   const isSameSource = a.auditRate === b.auditRate && a.system === b.system;
-  const isSameDraw = a.independent === b.independent && a.largestCluster === b.largestCluster;
+  const isSameDraw =
+    a.independent === b.independent && a.largestCluster === b.largestCluster && a.drawnForLabel === b.drawnForLabel;
   return isSameRoute && isSameCheck && isSameSource && isSameDraw && haveSameBills(a, b);
 }
 
@@ -28,6 +29,7 @@ function describeKind(cell: Cell): string {
   const bills = [cell.baselineBill, cell.combinedBill, cell.referenceBill, cell.firstBill].map((bill) => bill !== null);
   const verdicts = [cell.truth, cell.audit, cell.repeat, cell.reference, cell.final, cell.first];
   const parts = [
+    cell.drawnForLabel,
     cell.auditRate,
     cell.largestCluster,
     cell.independent,

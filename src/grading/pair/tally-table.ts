@@ -5,8 +5,8 @@ import { PICODOLLARS } from "../read/row.js";
 import type { Pairing } from "./pairing.js";
 import type { Cell } from "./tally.js";
 
-/** Format 2 adds clusters and scales. A tally with neither is still written as format 1, which every release reads. */
-export const TALLY_VERSION = 2;
+/** Format 2 adds clusters and scales, and 3 the draw for labels. A tally is written in the oldest format that holds it. */
+export const TALLY_VERSION = 3;
 
 /** A stored tally's columns, named as a run's fields are and clear of SQL's reserved words. */
 export const KEY_COLUMNS = {
@@ -37,7 +37,7 @@ export interface TallyResult extends ResultOf<"tally"> {
   readonly cells: readonly Readonly<Record<string, string | number | boolean | null>>[];
 }
 
-/** What only format 2 holds. Every line has it, so that the lines of several tallies can be put together. */
+/** What format 2 adds. Every line has it, so that the lines of several tallies can be put together. */
 function listNewerColumns({ largestCluster, scale }: Cell): [string, string | number][] {
   return present<[string, string | number]>([
     largestCluster !== null && ["largest_cluster", largestCluster],
@@ -47,13 +47,15 @@ function listNewerColumns({ largestCluster, scale }: Cell): [string, string | nu
 }
 
 export function tallyTable({ tally, inputs, warnings }: Pairing): TallyResult {
+  const hasDraw = tally.some(({ drawnForLabel }) => drawnForLabel);
   const cells = tally.map((cell) => {
     const newer = listNewerColumns(cell);
     return Object.fromEntries([
       ...Object.entries(KEY_COLUMNS).map(([column, key]) => [column, cell[key]]),
       ...Object.entries(COST_COLUMNS).map(([column, key]) => [column, cell[key] && cell[key] / PICODOLLARS]),
       ...newer,
-      ["format_version", newer.length > 0 ? TALLY_VERSION : 1],
+      ...(hasDraw ? [["drawn_for_label", cell.drawnForLabel]] : []),
+      ["format_version", hasDraw ? 3 : newer.length > 0 ? 2 : 1],
     ]);
   });
   return toResult("tally", { cells, inputs, warnings });

@@ -33,6 +33,8 @@ export interface Cell {
   readonly audit: Label | null;
   readonly auditRate: number | null;
   readonly truth: Label | null;
+  /** True for a row that is known to have been drawn at random for a label, whether it then got one or not. */
+  readonly drawnForLabel: boolean;
   /** False for a row of a cluster that the certificates' draw did not take. */
   readonly independent: boolean;
   /** The size of the largest cluster in that draw. Null with no clusters, and in a stored tally of format 1. */

@@ -34,7 +34,7 @@ import type { Run } from "./run.js";
 import { RunCensus, requireOneRun } from "./run-census.js";
 import { checkLabels, checkProbabilities, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
-import { sealWarnings } from "./sheet-keys.js";
+import { readSeal } from "./sheet-keys.js";
 import { type FoundRecord, TotalRows } from "./total-rows.js";
 
 export interface ReadRun extends Run, RuledRun {
@@ -71,18 +71,21 @@ export async function readRun(
   const openBuilder = (): RowBuilder => new RowBuilder(role, finder, hash, options);
   const builder = openBuilder();
   const table = new RowTable(builder.scale);
+  const isClusterOff = specs[AT.cluster]?.path === "";
   const instruments = new Set<string>();
 
   const census = new RunCensus(builder.scale);
   const truthsAsScores = new Map<number, Label>();
   let rows = 0;
   let sharedIdRemedy: string | undefined;
+  let repeatedColumn: string | undefined;
   let scorers: Scorers | undefined;
 
   function keepRow({ record, values, place }: FoundRecord): void {
     const row = builder.build(values, place, standIns?.countAt(place) ?? 1);
     rows += row.rows;
-    appendRow(table, row.id, row);
+    const repeated = repeatedColumn && !isClusterOff ? readName(record[repeatedColumn], "cluster") : null;
+    appendRow(table, row.id, repeated === null ? row : { ...row, cluster: row.cluster ?? `repeats of ${repeated}` });
     census.add(record, row);
     const asScore = row.truth && builder.labels.truth.readAsScore?.(values[AT.truth]);
     if (asScore && asScore !== row.truth) truthsAsScores.set(table.ids.count - 1, asScore);
@@ -109,6 +112,9 @@ export async function readRun(
       findsVerdictIn: (record) => Object.keys(record).some((key) => verdictFinder.wants(key)),
       ruleOutRetries(remedy) {
         sharedIdRemedy = remedy;
+      },
+      markRepeats(column) {
+        repeatedColumn = column;
       },
       noteScorers(ofFile) {
         // Each file of a folder has its own.
@@ -143,6 +149,7 @@ export async function readRun(
     idleSteps,
     runs: census.runs,
     sharedIdRemedy,
+    clustersAreRepeats: !finder.isFound(AT.cluster),
     scorers: finder.found.verdict === "verdict" ? scorers : undefined,
     ungradedReasons: [...builder.ungraded]
       .map(([reason, rows]) => ({ reason, rows }))
@@ -181,7 +188,7 @@ export async function readRun(
     ...checkProbabilities(run),
     ...checkLabels(run),
   ];
-  return { ...run, warnings: [...warnings, ...cautions, ...doubts, ...(await sealWarnings(run))] };
+  return { ...run, seal: await readSeal(run), warnings: [...warnings, ...cautions, ...doubts] };
 }
 
 /** A setting with no side serves every file that has its path. If none has, it is misspelt. */

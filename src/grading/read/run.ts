@@ -9,6 +9,14 @@ import type { Row } from "./row.js";
 import { type RowTable, rowAt } from "./row-table.js";
 import type { RunInFile } from "./verdict-counts.js";
 
+/** What the seal beside a sheet says of it. */
+export interface Seal {
+  /** Whether the sheet still holds the rows that were drawn, and no others. */
+  readonly isIntact: boolean;
+  /** By category, how many rows they were drawn from. */
+  readonly pools: ReadonlyMap<string, number>;
+}
+
 /** One input's rows, repeats included. */
 export interface Run {
   readonly input: InputInfo;
@@ -20,6 +28,9 @@ export interface Run {
   readonly runs: readonly RunInFile[];
   /** Set where the harness knows that rows which share an id are no retries: how to tell them apart. */
   readonly sharedIdRemedy?: string | undefined;
+  /** True where `table.cluster` holds only the repeats that a harness marked, which yield to any cluster that is named. */
+  readonly clustersAreRepeats: boolean;
+  readonly seal?: Seal | undefined;
   /** What gave the verdicts, where they are a harness's own. */
   readonly scorers?: Scorers | undefined;
   /** Why rows have no verdict, the commonest reason first. Repeats are counted. */

@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { InputError } from "../../base/input-error.js";
+import { listOf, recordOf } from "../../base/objects.js";
 import { byText, quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
 import { sealPathOf } from "../../io/files/seal-path.js";
 import { isMissing } from "../../io/records/values.js";
 import { idAt } from "./id-list.js";
 import { rowsOf } from "./row-table.js";
-import type { Run } from "./run.js";
+import type { Run, Seal } from "./run.js";
 
 /** What ties a row of a labelling sheet to its answer. */
 export interface SheetRow {
@@ -41,12 +42,18 @@ export function sheetFingerprint(rows: Iterable<SheetRow>): string {
   return createHash("sha256").update(lines.join("\n")).digest("hex");
 }
 
-/** Where a sheet's seal is beside it, checks that the sheet still holds the rows that were drawn. */
-export async function sealWarnings({ input, table }: Run): Promise<string[]> {
+interface StoredSeal {
+  readonly formatVersion?: number;
+  readonly fingerprint?: string;
+  readonly strata?: unknown;
+}
+
+/** Undefined for any input but a side table with a seal beside it. */
+export async function readSeal({ input, table }: Run): Promise<Seal | undefined> {
   const path = sealPathOf(input.name);
   const text = input.role === "questions" && (await readFile(path, "utf8").catch(() => undefined));
-  if (!text) return [];
-  let seal: { formatVersion?: number; fingerprint?: string } | null;
+  if (!text) return undefined;
+  let seal: StoredSeal | null;
   try {
     seal = JSON.parse(text);
   } catch {
@@ -54,10 +61,10 @@ export async function sealWarnings({ input, table }: Run): Promise<string[]> {
   }
   if ((seal?.formatVersion ?? 0) > SEAL_VERSION)
     throw new InputError(`${path} is from a newer recut. Upgrade to read it.`);
-  return seal?.fingerprint ===
-    sheetFingerprint([...rowsOf(table)].map((row, index) => ({ ...row, id: idAt(table.ids, index) })))
-    ? []
-    : [
-        `${input.name} no longer matches its seal: rows, or its answer_hash column, were added, removed or changed. Its labels may not be a random sample, or may be of other answers.`,
-      ];
+  const rows = [...rowsOf(table)].map((row, index) => ({ ...row, id: idAt(table.ids, index) }));
+  const strata = listOf(seal?.strata).map(recordOf);
+  return {
+    isIntact: seal?.fingerprint === sheetFingerprint(rows),
+    pools: new Map(strata.map(({ category, size }) => [String(category), Number(size)])),
+  };
 }

@@ -76,6 +76,7 @@ async function planComparison(file: StudyFile, own: Entry, index: number, option
     candidate: beside(entry.candidate),
     repeat: entry.repeat && beside(entry.repeat),
     questions: entry.questions?.map(beside),
+    randomLabels: entry.randomLabels,
     rankBy: entry.rankBy,
   };
   const { reading, notFixed } = bar ? readingUnder(bar, { ...files, ...given }) : { reading: given, notFixed: [] };

@@ -16,6 +16,9 @@ const settings = is.optional({
     .keys(is.optional({ first: price, reference: price }))
     .describe("Dollars a verdict, for calls with no recorded cost."),
   questions: is.oneOrMore(is.text).describe("Side tables, joined by id, with category, truth or cluster."),
+  randomLabels: z
+    .boolean(is.expected("true or false"))
+    .describe("Whether the labelled rows were drawn at random within each category, so that they may correct a score."),
   rankBy: is.text.describe("A column that names what gave each answer. Its values are ranked under each grader."),
   instruments: is
     .keys(is.optional({ reference: is.text, candidate: is.text }))

@@ -50,6 +50,7 @@ export async function readFirstRows(
       findsVerdictIn: () => false,
       ruleOutRetries() {},
       expectRuns() {},
+      markRepeats() {},
       noteScorers() {},
     },
     wants: (column) => finder.wants(column) || selection.finder.wants(column),

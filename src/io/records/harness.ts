@@ -29,6 +29,8 @@ export interface LogListener {
   findsVerdictIn(record: Native): boolean;
   /** Says that rows which share an id are no retries, and how to tell them apart. */
   ruleOutRetries(remedy: string): void;
+  /** Told before the first row: rows with the same value in this column are repeats of one question, and so a cluster. */
+  markRepeats(column: string): void;
   /** Told after the last row, where a log names what gave its verdicts. */
   noteScorers(scorers: Scorers): void;
 }

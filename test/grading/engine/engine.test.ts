@@ -266,6 +266,13 @@ describe("the printed query", () => {
     },
   );
 
+  test("carries the user's word that the labels are a random draw", async () => {
+    const files = writeRuns({ candidate: rowsOf(9, (n) => ({ truth: n < 3 ? "fail" : null })) });
+    const countScores = async (options) =>
+      compare(await pairRuns({ tally: await countInWarehouse(files, options, "counts.csv") })).corrected.length;
+    expect([await countScores({}), await countScores({ randomLabels: true })]).toEqual([0, 1]);
+  });
+
   test("has a row of totals left out", async () => {
     const rows = [...rowsOf(3, () => ({ verdict: 1 })), { id: "Total", verdict: 3 }];
     const tally = await countInWarehouse(writeRuns({ reference: rows, candidate: rows }), {}, "counts.csv");

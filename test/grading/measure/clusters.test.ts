@@ -105,7 +105,7 @@ test("accuracy allows for clusters in a category that weighs much", async () => 
     [1000, "pass", row({ category: "b", truth: true })],
   );
   // In effect, eight of ten in nearly all of the weight: Clopper-Pearson gives 44% to 97%.
-  expect(compare(await pairRuns(runs)).truth.first.interval[0]).toBeLessThan(0.5);
+  expect(compare(await pairRuns({ ...runs, randomLabels: true })).truth.first.interval[0]).toBeLessThan(0.5);
 });
 
 function tallyOf({ reference, candidate }) {

@@ -60,10 +60,46 @@ test("a densely labelled category does not speak for a thinly labelled one", asy
     [90, label("b", "pass")],
     [10, label("b", "fail")],
   );
-  const { corrected } = await compareAlone(rows);
+  const { corrected } = await compareAlone(rows, { randomLabels: true });
   expect(corrected).toMatchObject([{ by: "truth", checked: 140, recorded: 1 }]);
   // SciPy's exact limits for 20 of 40 and for 90 of 100, joined by MOVER at the weights 0.8 and 0.2.
   expectScore(corrected[0], [0.58, 0.44952064637350764, 0.7099864885878283]);
+});
+
+// Chances of 0.1 and 0.15 share a stratum. (1000 × 0.9 + 400 × 0.5) / 1400, where the checks unweighted give 0.75.
+// Kish's size is 1400² / (100 × 10² + 60 × (20 / 3)²) = 154.7.
+test.each([
+  ["labels", (category, truth) => ({ verdict: "pass", category, truth }), { randomLabels: true }],
+  ["audits", (category, audit) => ({ ...handled("pass", audit, category === "a" ? 0.1 : 0.15), category }), {}],
+])("categories whose %s are about as dense are weighted by their sizes", async (_, check, options) => {
+  const rows = rowsOf(
+    [900, check("a", undefined)],
+    [90, check("a", "pass")],
+    [10, check("a", "fail")],
+    [340, check("b", undefined)],
+    [30, check("b", "pass")],
+    [30, check("b", "fail")],
+  );
+  expectScore(
+    (await compareAlone(rows, options)).corrected[0],
+    [0.7857142857142857, 0.7126312239717643, 0.8475298846792583],
+  );
+});
+
+test("where far fewer audits were drawn than the rate implies, they speak for only that many rows", async () => {
+  const { corrected } = await compareAlone(
+    rowsOf(
+      [1560, handled("pass")],
+      [36, handled("pass", "pass")],
+      [4, handled("pass", "fail")],
+      [390, handled("fail")],
+      [9, handled("fail", "fail")],
+      [1, handled("fail", "pass")],
+    ),
+  );
+  // 50 audits at 0.1 speak for 500 of the 2,000 rows: (400 × 0.9 + 100 × 0.1 + 1,200 recorded passes) / 2,000.
+  expect(corrected).toMatchObject([{ checked: 50, unchecked: 1500 }]);
+  expectScore(corrected[0], [0.785, 0.18435822418283498, 0.9366752456168885]);
 });
 
 test("labels that were given a cluster at a time show less", async () => {
@@ -72,7 +108,8 @@ test("labels that were given a cluster at a time show less", async () => {
     [100, { verdict: "pass", truth: "pass" }],
     [100, { verdict: "pass", truth: "fail" }],
   );
-  const widthOf = async (own) => (await compareAlone(own)).corrected[0].interval.reduce((low, high) => high - low);
+  const widthOf = async (own) =>
+    (await compareAlone(own, { randomLabels: true })).corrected[0].interval.reduce((low, high) => high - low);
   expect(await widthOf(rows.map((row) => ({ ...row, cluster: Math.floor(row.id / 20) })))).toBeGreaterThan(
     3 * (await widthOf(rows)),
   );

@@ -35,7 +35,7 @@ function drawCells(random, by, [rows, rate, lenient, strict, passes = 0.6], cate
       clusters: null,
     };
     const cell = { ...blank, category: String(category), final, checker };
-    const marks = { [by]: checker, auditRate: by === "audit" ? rate : null };
+    const marks = { [by]: checker, drawnForLabel: by === "truth", auditRate: by === "audit" ? rate : null };
     return [
       { ...cell, rows: size - checked },
       { ...cell, ...marks, rows: checked },

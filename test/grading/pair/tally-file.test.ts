@@ -25,7 +25,7 @@ test.each([
   ["step,verdict,row_count\ncomparable,pass,3", /line 2: .*needs both a verdict and a reference_verdict/],
   ["step,verdict,reference_verdict,row_count\ncomparable,pass,pass,2.5", /row_count is "2.5"/],
   ["step,verdict,row_count\ncomparible,pass,3", /Did you mean "comparable"/],
-  ["step,row_count,format_version\nunpaired,1,3", /newer recut/],
+  ["step,row_count,format_version\nunpaired,1,4", /newer recut/],
 ])("the tally %j is refused", async (text, message) => {
   await expect(pairRuns({ tally: fileWith("tally.csv", text) })).rejects.toThrow(message);
 });
