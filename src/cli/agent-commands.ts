@@ -41,7 +41,7 @@ const trim: Definition = {
   flags: [
     flag("--threshold <score>", "a field that scores under this is dropped", numberFlag).makeOptionMandatory(),
     flag("--min-characters <n>", "leave smaller payloads alone (default: 300)", numberFlag),
-    flag("--protect-critical", "keep critical fields whatever they score"),
+    flag("--protect-critical", "count the saving with critical fields kept (default: test the scores alone)"),
     ...COMMON,
   ],
   async run([file], options: TrimReplayOptions, output) {

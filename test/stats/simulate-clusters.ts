@@ -1,4 +1,5 @@
 import { ClusterDraw } from "../../src/grading/pair/cluster-draw.js";
+import { boundErrors } from "../../src/grading/proof/bounds.js";
 import { certifyCutoff } from "../../src/stats/certify.js";
 import { clusteredBounds, clusteredMcNemar } from "../../src/stats/cluster-robust.js";
 import { ClusterSums } from "../../src/stats/cluster-sums.js";
@@ -42,18 +43,17 @@ function shareCalledLeaning(sizeOf?) {
   });
 }
 
-/** What the bounds cannot do. Most clusters agree on 90%, and one in twenty on nothing, so the truth is 85.5%. */
-export function shareFooledByRareClusters() {
-  return shareOfRuns(2000, (random) => {
-    const valueIn = () => {
-      const rate = random() < 0.05 ? 0 : 0.9;
-      return () => Number(random() < rate);
-    };
-    return boundsOf(drawSums(random, 25, valueIn), 0.05)[0] >= 0.86;
-  });
-}
-
 export const SIMULATIONS = {
+  /** Most clusters err on 10%, and one in twenty on all rows, so the truth is 85.5%. 28% of samples hold no such cluster. */
+  "rare bad clusters let a false bar of 86% pass": () =>
+    shareOfRuns(2000, (random) => {
+      const { moments } = drawSums(random, 25, () => {
+        const rate = random() < 0.05 ? 1 : 0.1;
+        return () => Number(random() < rate);
+      });
+      return boundErrors(moments)(0.05, 1)[1] <= 0.14;
+    }),
+
   /** Each cluster's agreement is uniform from 60% to 100%, so the truth is 80%. */
   "the 95% interval misses the true agreement": () =>
     shareOfRuns(2000, (random) => {

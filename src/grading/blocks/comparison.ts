@@ -161,6 +161,20 @@ export function scoresSection(comparison: Comparison): Section {
   ]);
 }
 
+function compareWaysToPay({ cost, overall, wholeClusters: whole }: Comparison): Maybe<Block> {
+  if (!cost || !whole) return null;
+  const ways = [
+    { ...cost, name: "For each row", spared: overall.handled, of: overall.rows },
+    { ...whole, name: "Once for a whole cluster", spared: whole.handled, of: whole.clusters },
+  ];
+  return table("The saving, by how the trusted judge is paid", ways, [
+    ["It is paid", ({ name }) => name],
+    ["Saving", ({ saving }) => percent(saving)],
+    ["Calls spared", ({ spared, of }) => `${count(spared)} of ${count(of)}`],
+    ["Two-stage", ({ twoStage }) => dollars(twoStage, cost.allReference)],
+  ]);
+}
+
 export function costSection(comparison: Comparison): Section {
   const { cost } = comparison;
   if (!cost) return section("cost", "Cost", []);
@@ -195,6 +209,7 @@ export function costSection(comparison: Comparison): Section {
       ],
       isOverall,
     ),
+    compareWaysToPay(comparison),
   ]);
 }
 

@@ -107,7 +107,9 @@ function describePromise(result: ChooseResult, { testedFlips, isDrawn, comparabl
   const { differing, lenient, strict, failures, comparable: tested } = testedFlips;
   const where = isDrawn
     ? `In a draw of at most one row from each cluster`
-    : `In ${tested < comparable ? "the rows that are evidence" : "these runs"}`;
+    : tested < comparable
+      ? "Leaving out rows that it could not have graded,"
+      : "In these runs";
   const findings = present([
     `changed ${count(differing)} of ${plural(tested, "verdict")} (${percent(differing / tested, 2)})`,
     result.maxShift && `moved the pass rate by ${points(((lenient ?? 0) - (strict ?? 0)) / tested, 2)} points`,

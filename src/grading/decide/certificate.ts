@@ -1,8 +1,5 @@
 import { clears } from "../../base/cutoff.js";
-import { InputError } from "../../base/input-error.js";
-import { requireShare } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
-import { byText, quote } from "../../base/words.js";
+import { byText } from "../../base/words.js";
 import {
   certifyCutoff,
   type FactorAt,
@@ -33,13 +30,6 @@ import {
 import { reachesAt, type Shortfall } from "../proof/fair-sample.js";
 import { ProofRows } from "../proof/proof-rows.js";
 import { categoryOf } from "../read/row.js";
-
-export interface ClaimOptions {
-  /** The agreement to show. */
-  readonly target?: number | undefined;
-  /** The chance of showing it wrongly that is allowed: 0.05 by default, and at most 0.25. */
-  readonly delta?: number | undefined;
-}
 
 /** A cutoff, and what it gives on all of the slice's rows. */
 export interface CutoffChoice {
@@ -75,24 +65,6 @@ export interface Certificate extends CutoffChoice, Claim {
   readonly untested: readonly string[];
 }
 
-export const MOST_DELTA = 0.25;
-
-export function readDelta(delta: number = 0.05): number {
-  if (typeof delta === "number" && delta > 0 && delta <= MOST_DELTA) return delta;
-  throw new InputError(
-    `${option("delta")} is ${quote(delta)}; expected more than 0 and at most ${MOST_DELTA}. For 95% confidence, write 0.05.`,
-  );
-}
-
-export function readClaim({ target, delta }: ClaimOptions): Claim {
-  if (target === undefined) throw new InputError(`Give the agreement to show, such as ${option("target", 0.99)}.`);
-  requireShare(target, "The target");
-  if (target === 0 || target === 1) {
-    throw new InputError(`The target is ${target}, which no number of rows can put to the test. Try 0.99.`);
-  }
-  return { target, delta: readDelta(delta) };
-}
-
 /** The probability down to which a cutoff can be checked: a row with no first verdict, or never audited, ends that. */
 function findCheckedAbove(cells: Tally): number {
   if (listAuditRates(cells).size > 1 || countAudits(cells).closed > 0) return Number.POSITIVE_INFINITY;
@@ -126,7 +98,7 @@ function countLevelRows(levels: readonly Level[]): number {
 }
 
 /** A slice whose own rows share no cluster needs no draw, however large another slice's clusters are. */
-export function areIndependent(cells: Tally, isNamed: boolean): boolean {
+function areIndependent(cells: Tally, isNamed: boolean): boolean {
   const sums = new ClusterSums();
   for (const cell of isNamed ? cells : []) if (isCheckable(cell)) sums.add(cell, 0);
   return isNamed && countClusters(sums.moments) === null;
@@ -176,7 +148,7 @@ export function certifySlice(
   cells: Tally,
   ledger: Ledger,
   claim: Claim,
-  isEmpty: boolean = false,
+  isEmpty: boolean,
 ): Certificate {
   function choiceAt(cutoff: number | null, leftOut: readonly string[] = []): CutoffChoice {
     const figures = cutoff === null ? null : measureFigures(ledger.accountAt(cells, cutoff, new Set(leftOut)));

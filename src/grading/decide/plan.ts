@@ -5,7 +5,7 @@ import { type ResultOf, toResult } from "../../base/result.js";
 import { count, quote } from "../../base/words.js";
 import { binomialCdf } from "../../stats/binomial.js";
 import { type Claim, MOST_ROWS, type PoweredSize, rowsForChance, rowsNeeded } from "../../stats/rows-needed.js";
-import { type ClaimOptions, readClaim } from "./certificate.js";
+import { type ClaimOptions, readClaim } from "../proof/claim.js";
 
 export interface PlanOptions extends ClaimOptions {
   readonly target: number;

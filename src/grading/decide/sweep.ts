@@ -10,9 +10,10 @@ import { measureFigures } from "../measure/figures.js";
 import { type CompareOptions, findSlices } from "../measure/slices.js";
 import type { Pairing } from "../pair/pairing.js";
 import { scaleOf } from "../pair/tally.js";
+import { type ClaimOptions, readClaim } from "../proof/claim.js";
 import { ProofRows } from "../proof/proof-rows.js";
 import type { Review } from "../review/review.js";
-import { type Certificate, type ClaimOptions, certifySlices, readClaim } from "./certificate.js";
+import { type Certificate, certifySlices } from "./certificate.js";
 import { withRecuttables } from "./recuttable.js";
 
 export interface SweepOptions extends CompareOptions, ClaimOptions {

@@ -26,6 +26,7 @@ import { type Ranking, rankSystems } from "./ranking.js";
 import { measureScores, type Scores } from "./scores.js";
 import type { CompareOptions } from "./slices.js";
 import type { Truth } from "./truth.js";
+import { measureWholeClusters, type WholeClusters } from "./whole-clusters.js";
 
 export interface SliceFigures extends Figures {
   /** Null where the run is taken as recorded; `mixed` where the slice's categories have different ones. */
@@ -72,6 +73,8 @@ export interface Comparison {
   /** From audits, and from labels. Empty with neither, and where verdicts are not pass or fail. */
   readonly corrected: readonly CorrectedScore[];
   readonly cost: EvalCost | null;
+  /** `cost` counts each row by itself. Null where no rows share a cluster. */
+  readonly wholeClusters: WholeClusters | null;
   readonly truth: Truth | null;
   /** Null unless systems were named. */
   readonly ranking: Ranking | null;
@@ -194,6 +197,7 @@ export function compareAtCutoffs(
     scoresAtCutoff: overall.scoresAtCutoff,
     corrected: correctScore(tally),
     cost: withTrainingRun(overall.cost, options.evals),
+    wholeClusters: measureWholeClusters(tally, cutoffs, ledger.pricing, overall.cost),
     truth: overall.truth,
     ranking: rankSystems(tally, cutoffs),
     mismatchedLabels: pairing.mismatchedLabels,

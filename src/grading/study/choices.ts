@@ -1,4 +1,5 @@
-import { type Certificate, type ClaimOptions, certifySlice, readClaim } from "../decide/certificate.js";
+import { type Certificate, certifySlice } from "../decide/certificate.js";
+import { findEmptyVerdict } from "../measure/empty-agreement.js";
 import { type Figures, measureFigures } from "../measure/figures.js";
 import { Ledger } from "../measure/ledger.js";
 import { cellsIn } from "../measure/levels.js";
@@ -6,6 +7,7 @@ import { findSlices } from "../measure/slices.js";
 import { ClusterDraw, shuffleKey } from "../pair/cluster-draw.js";
 import { type Cell, isCheckable, type Tally } from "../pair/tally.js";
 import { mergeCells } from "../pair/tally-builder.js";
+import { type ClaimOptions, readClaim } from "../proof/claim.js";
 import { categoryOf } from "../read/row.js";
 import { areOtherGraders } from "./graders.js";
 import type { StudyPart } from "./parts.js";
@@ -68,7 +70,8 @@ function certify(choice: Choice, seen: readonly StudyPart[], unitOf: UnitOf): Ce
   if (seen.some((part) => seen.some((other) => areOtherGraders(part, other)))) return null;
   const members = seen.flatMap((part) => membersIn(part, choice.in));
   const tally = seen.length > 1 ? pooledTally(seen, new Set(members), unitOf) : first.pairing.tally;
-  return certifySlice(choice.in ?? null, cellsIn(tally, members), new Ledger(tally, first.options), readClaim(choice));
+  const [ledger, isEmpty] = [new Ledger(tally, first.options), findEmptyVerdict(tally) !== null];
+  return certifySlice(choice.in ?? null, cellsIn(tally, members), ledger, readClaim(choice), isEmpty);
 }
 
 /** True where two comparisons hold the very same gradings of the questions that they share, whatever their files. */

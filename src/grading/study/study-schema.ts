@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MOST_DELTA } from "../decide/certificate.js";
+import { MOST_DELTA } from "../proof/claim.js";
 import { cutoffs, groups, reading, rows } from "../review/bar-schema.js";
 import * as is from "../review/schema-parts.js";
 

@@ -7,7 +7,6 @@ import { describeWinner, losesFirstPlace } from "../blocks/ranking.js";
 import { capitalise, withinSteps } from "../blocks/scale-words.js";
 import type { Comparison } from "../measure/compare.js";
 import type { Cost } from "../measure/figures.js";
-import type { WholeClusters } from "../measure/whole-clusters.js";
 
 // An opening says "cheap judge" and "trusted judge", where the detail says first pass and reference.
 
@@ -61,11 +60,7 @@ export function describeLeanIn(comparison: Comparison): Maybe<string> {
 }
 
 /** A saving by row holds only where the trusted judge is paid by row. */
-export function describeWholeClusters({
-  wholeClusters,
-  overall,
-  cost,
-}: Comparison & { wholeClusters?: WholeClusters | null }): Maybe<string> {
+export function describeWholeClusters({ wholeClusters, overall, cost }: Comparison): Maybe<string> {
   if (!wholeClusters || overall.handled === 0 || overall.coverage === 1) return null;
   const { handled, clusters, coverage, saving } = wholeClusters;
   const spared = `${count(handled)} of ${count(clusters)} clusters (${percent(coverage, 0)})`;

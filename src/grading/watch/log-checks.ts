@@ -68,12 +68,12 @@ export function warnOfRepeatedAudits(logs: readonly ReadLog[]): string[] {
       const audits = Math.min(log.auditedIds.length, earlier?.auditedIds.length ?? 0);
       return earlier && rows >= FEWEST_SHARED && rows / audits >= (1 + (rate ?? 0)) / 2;
     });
-    return repeated ? `${log.name} repeats ${count(repeated[1])} of ${repeated[0]?.name}'s` : [];
+    return repeated ? `${log.name} repeats ${count(repeated[1])} audits of ${repeated[0]?.name}` : [];
   });
   if (repeats.length === 0) return [];
   return [
     `Runs audit the same questions: ${list(repeats, 3)}. The same few hard ones can then raise a false alarm, and the others are never checked. ` +
-      "Give the grader no seed, so that it draws afresh, and give each run's rows in one log only.",
+      "Make a new grader for each run, with no seed, and give each run's rows in one log only.",
   ];
 }
 

@@ -57,7 +57,7 @@ describe("the cutoff", () => {
     const log = runsOf(
       [600, "pass", pass(0.99, { decided_by: "first" })],
       [1, "pass", pass(0.9, { decided_by: "reference" })],
-      [399, "pass", pass(0.8, { decided_by: "reference", first_verdict: "pass" })],
+      [399, "fail", fail(0.8, { decided_by: "reference", first_verdict: "fail" })],
     );
     expect((await chooseOne({ maxFlipped: 0.01 }, log)).choice).toMatchObject({ cutoff: 0.99, handled: 600 });
   });
@@ -142,7 +142,11 @@ describe("the choice", () => {
   });
 
   test("untested rows with no category reach the reference in production too", async () => {
-    const runs = runsOf([900, "pass", pass(0.9, { category: "a" })], [100, "pass", pass(null)]);
+    const runs = runsOf(
+      [800, "pass", pass(0.9, { category: "a" })],
+      [100, "fail", fail(0.9, { category: "a" })],
+      [100, "pass", pass(null)],
+    );
     expect((await chooseOne({ maxFlipped: 0.01 }, runs)).choice.cutoffs).toEqual({ "*": "never", a: 0.9 });
   });
 

@@ -1,6 +1,6 @@
 import { PASS_FAIL } from "../../../src/base/scale.js";
-import { findBrokenLimit } from "../../../src/grading/choose/limits.js";
-import { findSafeCutoff, gatherProof } from "../../../src/grading/choose/safe-cutoff.js";
+import { findBrokenLimit, NO_LIMITS } from "../../../src/grading/choose/limits.js";
+import { CutoffWalk } from "../../../src/grading/choose/safe-cutoff.js";
 import { ClusterDraw } from "../../../src/grading/pair/cluster-draw.js";
 import { seededRandom } from "../../../src/stats/random.js";
 
@@ -17,12 +17,12 @@ const PLAIN = {
   levels: 200,
   lenient: 0.04,
   strict: 0.02,
-  limits: { maxFlipped: 0.02, maxShift: null },
+  limits: { ...NO_LIMITS, maxFlipped: 0.02 },
 };
 export const POPULATIONS = {
   "one grader": PLAIN,
   "three graders": { ...PLAIN, graders: 3, runs: 600 },
-  "both limits": { ...PLAIN, lenient: 0.04, strict: 0.04, limits: { maxFlipped: 0.04, maxShift: 0.02 } },
+  "both limits": { ...PLAIN, lenient: 0.04, strict: 0.04, limits: { ...NO_LIMITS, maxFlipped: 0.04, maxShift: 0.02 } },
   "ties: ten probabilities": { ...PLAIN, levels: 10, lenient: 0.041, strict: 0.01 },
   "uneven clusters": {
     ...PLAIN,
@@ -30,7 +30,7 @@ export const POPULATIONS = {
     rows: 1500,
     lenient: 0.15,
     strict: 0,
-    limits: { maxFlipped: 0.05, maxShift: null },
+    limits: { ...NO_LIMITS, maxFlipped: 0.05 },
     large: 4,
   },
 };
@@ -58,7 +58,14 @@ function toCells(rows, isClustered) {
   for (const { id, cluster } of rows) draw.add(id, cluster);
   for (const row of rows) {
     const independent = !isClustered || draw.takes(row.id, row.cluster);
-    Object.assign(row, { scale: PASS_FAIL, step: "comparable", rows: 1, independent, largestCluster: draw.largest });
+    Object.assign(row, {
+      scale: PASS_FAIL,
+      category: null,
+      step: "comparable",
+      rows: 1,
+      independent,
+      largestCluster: draw.largest,
+    });
   }
   return rows.sort((a, b) => b.probability - a.probability);
 }
@@ -69,7 +76,7 @@ function readOffRows(cells, limits) {
   for (const [at, { first, reference, probability }] of cells.entries()) {
     if (first !== reference)
       for (const count of ["differing", first === "pass" ? "lenient" : "strict"]) counts[count] += 1;
-    if (findBrokenLimit(counts, cells.length, limits)) break;
+    if (findBrokenLimit({ ...counts, comparable: cells.length }, limits)) break;
     if (cells[at + 1]?.probability !== probability) cutoff = probability;
   }
   return cutoff;
@@ -87,7 +94,7 @@ export function simulateChoices(name) {
   const totals = { broken: 0, chosen: 0, naive: 0 };
   for (let run = 0; run < runs; run += 1) {
     const samples = Array.from({ length: graders }, () => toCells(drawRows(random, population), large));
-    const cutoffs = samples.map((cells) => findSafeCutoff(gatherProof(cells), limits, DELTA / graders));
+    const cutoffs = samples.map((cells) => new CutoffWalk(cells, DELTA / graders).findSafeCutoff(limits));
     totals.broken += Number(cutoffs.some(trulyBreaks));
     totals.chosen += Number(cutoffs.some((cutoff) => cutoff !== null));
     totals.naive += Number(samples.some((cells) => trulyBreaks(readOffRows(cells, limits))));

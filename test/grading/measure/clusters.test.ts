@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compare, pairRuns, review, stability, sweep, toText } from "../../../src/index.js";
 import { expectNear, fileWith, folderWith, recut, runsOf } from "../../helpers.js";
-import { SIMULATIONS, shareFooledByRareClusters } from "../../stats/simulate-clusters.js";
+import { SIMULATIONS } from "../../stats/simulate-clusters.js";
 
 /** Runs from each cluster's `[rows, lenient, strict]`. The reference is always right. */
 function clustered(clusters, prefix = "") {
@@ -62,10 +62,6 @@ test.each(Object.keys(SIMULATIONS))("%s in about one run in twenty at most", (na
   expect(SIMULATIONS[name]()).toBeLessThan(0.06);
 });
 
-test("rare bad clusters fool a bound no more often than a sample lacks them", () => {
-  expect(shareFooledByRareClusters()).toBeLessThan(0.95 ** 25 + 0.02);
-});
-
 test("errors in one huge cluster certify nothing, and the report says why so few rows were drawn", async () => {
   const result = sweep(await pairRuns(clustered([[300, 150, 0], ...times(300, [1, 0, 0])])), { target: 0.95 });
   expect(result.certified[0]).toMatchObject({
@@ -84,7 +80,8 @@ test("clusters with no disagreement do not pin the score down", async () => {
 test("one category's cluster leaves another's independent rows to its certificate", async () => {
   const own = { verdict: "pass", probability: 1 };
   const runs = runsOf(
-    [400, "pass", { ...own, category: "solo" }],
+    [300, "pass", { ...own, category: "solo" }],
+    [100, "fail", { ...own, verdict: "fail", category: "solo" }],
     [200, "pass", { ...own, category: "big", cluster: 1 }],
   );
   const { certified } = sweep(await pairRuns(runs), { target: 0.99 });
@@ -137,7 +134,8 @@ test("parts with different largest clusters give no certificate or bound", async
 test("a clustered tally of format 1 opens with a warning, and certifies nothing that all rows miss", async () => {
   const line = { probability: 1, step: "comparable", verdict: "pass", reference_verdict: "pass", format_version: 1 };
   const withHidden = (reference_verdict) => [
-    { ...line, independent: true, row_count: 300 },
+    { ...line, independent: true, row_count: 200 },
+    { ...line, verdict: "fail", reference_verdict: "fail", independent: true, row_count: 100 },
     { ...line, reference_verdict, independent: false, row_count: 100 },
   ];
   const [clean, refuted] = [await certify(withHidden("pass")), await certify(withHidden("fail"))];

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { register, review, study, toText } from "../../../src/index.js";
-import { folderWith, recut, runsOf } from "../../helpers.js";
+import { folderWith, jsonl, recut, runsOf } from "../../helpers.js";
 
 // At 0.9 the first pass agrees on 90 of 100, and at 0.95 on all 90.
 const runs = runsOf(
@@ -26,13 +26,14 @@ test("a moved cutoff is a change, and the first bar's failure leads", async () =
   const { folder, bar, last } = await amended(`cutoffs: 0.9\n${CRITERIA}`, `cutoffs: 0.95\n${CRITERIA}`);
   expect(last.direction).toBe("changed");
   const result = await review({ ...runs, bar });
-  expect(result).toMatchObject({ outcome: "pass", outcomeBeforeAmendments: "fail", decidingOutcome: "pass" });
+  expect(result).toMatchObject({ outcome: "pass", outcomeBeforeAmendments: "fail", decidingOutcome: "inconclusive" });
   expect(toText(result)).toMatch(
     /^Not confirmed yet: the cheap judge missed the pass bar as first registered, but met/,
   );
 
   const command = "review a.jsonl b.jsonl --bar bar.yaml --junit out.xml";
-  expect(recut(command, folder).status).toBe(0);
+  expect(recut(command, folder).status).toBe(3);
+  expect(readFileSync(join(folder, "out.xml"), "utf8")).toContain('failures="0" errors="1"');
   expect(recut(`${command} --require-original`, folder).status).toBe(1);
   expect(readFileSync(join(folder, "out.xml"), "utf8")).toContain('failures="1"');
 
@@ -45,6 +46,26 @@ test("a moved cutoff is a change, and the first bar's failure leads", async () =
     outcomeBeforeAmendments: "fail",
     decidingOutcome: "fail",
   });
+});
+
+test("only a run that did not prompt an amendment confirms it, and only once those that did are named", async () => {
+  const { folder, bar } = await amended(`cutoffs: 0.9\n${CRITERIA}`, `cutoffs: 0.95\n${CRITERIA}`);
+  const [reference, seen, fresh] = ["a.jsonl", "b.jsonl", "c.jsonl"].map((name) => join(folder, name));
+  writeFileSync(fresh, jsonl(runs.candidate.map((row) => ({ ...row, probability: row.probability - 0.01 }))));
+  const judge = async (candidate) => {
+    const { amendedPass, decidingOutcome } = await review({ reference, candidate, bar, history: false });
+    return [amendedPass, decidingOutcome];
+  };
+  expect(await judge(fresh)).toEqual(["unnamed", "inconclusive"]);
+  await register(bar, { seen: [seen] });
+  expect(await judge(fresh)).toEqual(["confirmed", "pass"]);
+  expect(await judge(seen)).toEqual(["seen", "inconclusive"]);
+  expect(await judge(runs.candidate)).toEqual(["noFingerprint", "inconclusive"]);
+});
+
+test("a run that meets the first bar too needs no confirming", async () => {
+  const { bar } = await amended("criteria: [{ minAgreement: 0.9 }]", "criteria: [{ minAgreement: 0.8 }]");
+  expect(await review({ ...runs, bar })).toMatchObject({ amendedPass: null, decidingOutcome: "pass" });
 });
 
 test("the first bar reads the runs in its own way, from a generator too", async () => {

@@ -88,14 +88,15 @@ test.each([
   expect(readOpening(await review({ ...RUNS, bar, prices: { first, reference: 0.01 } }))).toContain(words);
 });
 
-/** A passes 100 answers and B 99. The cheap judge passes two more of B's. */
+/** Of every 120 answers, A passes 100 and B 99. The cheap judge passes two more of B's. */
 const UPSET = runsOf(
   [100, "pass", sure("pass"), { system: "A" }],
   [20, "fail", sure("fail"), { system: "A" }],
   [99, "pass", sure("pass"), { system: "B" }],
   [2, "fail", sure("pass"), { system: "B" }],
   [19, "fail", sure("fail"), { system: "B" }],
-  [30, "pass", sure("pass", { answer: "new" }), { system: "A", answer: "old" }],
+  [25, "pass", sure("pass", { answer: "new" }), { system: "A", answer: "old" }],
+  [5, "fail", sure("fail", { answer: "new" }), { system: "A", answer: "old" }],
 );
 
 test("a pass or a choice that changes the winner says so, and a caveat with no room becomes a warning", async () => {
@@ -108,11 +109,13 @@ test("a pass or a choice that changes the winner says so, and a caveat with no r
     rankBy: "system",
     maxFlipped: 0.1,
   });
-  expect(toText(chosen)).toMatch(/^Use .* but not to rank systems\.\n.*\n.*\nThe best system changes/);
+  expect(toText(chosen)).toMatch(/^Use .* but not to rank systems\.\n(.*\n){3}The best system changes/);
 });
 
 test("a choice gives every digit of its cutoff, since rounding up would lose the rows that tie at it", async () => {
-  const { reference, candidate } = runsOf([400, "pass", { verdict: "pass", probability: 2 / 3 }]);
+  const { reference, candidate } = runsOf(
+    ...["pass", "fail"].map((verdict) => [200, verdict, { verdict, probability: 2 / 3 }]),
+  );
   const chosen = await choose({ reference, candidates: [candidate], maxFlipped: 0.05 });
   expect(toText(chosen)).toContain("at a cutoff of 0.6666666666666666.");
 });
@@ -128,7 +131,7 @@ test("a study does not count a pass under a loosened bar as a plain one", async 
     "study.yaml": `comparisons: [{ name: a, ${runs}, bar: ${loosened} }, { name: b, ${runs}, bar: ${kept} }]`,
   });
   expect(readOpening(await study(`${folder}/study.yaml`))).toMatch(
-    /^Not confirmed yet: in a, .* 2 passed, 1 of them only after a change/,
+    /^Not confirmed yet: in a, .* 2 reviews, 1 passed\./,
   );
 });
 

@@ -24,7 +24,7 @@ const drifting = [logWith({ lenient: 1 }), logWith({ lenient: 8 })];
 
 describe("the evidence", () => {
   // The recursion, worked in Python for 1 and then 8 of 100 at a target of 0.99.
-  const expected = [0.008219829659096461, 81.99617251530306];
+  const expected = [0.18079583469855234, 84.21384888246821];
 
   test.each([
     ["a target", () => ({ target: 0.99 })],
@@ -41,7 +41,8 @@ describe("the evidence", () => {
       bar: barWith("{ maxShift: 0.005 }"),
     });
     expectNear(result.limits[1].evidence, expected[1]);
-    expectNear(result.runs[1].evidence, expected[1] / 2, 1e-3);
+    // Two runs with no error give 0.0842728.
+    expectNear(result.runs[1].evidence, (expected[1] + 0.08427279921876016) / 2);
     expect(toText(result)).toMatch(/0.5% of all verdicts\sflip\sto\sa\sfail/);
   });
 
@@ -63,10 +64,33 @@ describe("the evidence", () => {
     expect(broken.runs[0].evidence).toBe(Number.MAX_VALUE);
   });
 
-  test("audits of one cluster count once", async () => {
+  test("every audit counts, in one large cluster too", async () => {
     const result = await watch([logWith({ lenient: 30, cluster: "one" })], { target: 0.99 });
-    expect(result).toMatchObject({ outcome: "quiet", runs: [{ audits: 1 }] });
-    expect(result.warnings.join()).toContain("99 of them are left out");
+    expect(result).toMatchObject({ outcome: "alarm", runs: [{ audits: 100, disagreements: 30 }] });
+  });
+
+  test("a limit for each category splits a run's stake among that run's categories", async () => {
+    const logs = [
+      logWith({ lenient: 1, category: "a" }),
+      [...logWith({ category: "a" }), ...logWith({ lenient: 8, category: "b" })],
+    ];
+    const { limits, runs } = await watch(logs, { bar: barWith("{ each: category, minAgreement: 0.99 }") });
+    expect(limits.map(({ slice }) => slice)).toEqual(["a", "b"]);
+    expectNear(limits[0].evidence, 0.11129097654038077);
+    expectNear(runs[1].evidence, 0.11129097654038077 + 13.871821852550202);
+  });
+
+  test("a limit on missed failures allows for the fails that the log recorded", async () => {
+    // 60 recorded fails allow 60 × 0.05 / 0.95 more to be among the 200 handled rows.
+    const log = logWith({ lenient: 8 }).map((row, at) => (at >= 340 ? { ...row, verdict: "fail" } : row));
+    const { runs } = await watch([log], { bar: barWith("{ maxMissed: 0.05 }") });
+    expectNear(runs[0].evidence, 61.09972850554101);
+    expectNear(runs[0].missed, 16 / 76);
+  });
+
+  test("826 errors in 60,000 audits raise the alarm at a limit of 1%", async () => {
+    const log = [...times(59_174, audited), ...times(826, { ...audited, audit_verdict: "fail" })];
+    expectNear((await watch([log], { target: 0.99 })).runs[0].evidence, 2.0486e14, 1e-4);
   });
 });
 
@@ -76,7 +100,7 @@ describe("warnings", () => {
   test("the same audited questions draw one, and a fresh draw of the same eval does not", async () => {
     const warningsFor = async (shift) =>
       (await watch([withIds(logWith(), 0), withIds(logWith(), shift)], { target: 0.99 })).warnings;
-    expect((await warningsFor(0)).join()).toContain("a new seed for each run");
+    expect((await warningsFor(0)).join()).toContain("a new grader for each run, with no seed");
     expect(await warningsFor(50)).toEqual([]);
   });
 
@@ -86,7 +110,7 @@ describe("warnings", () => {
       "cutoffs: 0.97",
     );
     const [unwatched, looser] = (await watch([logWith()], { bar })).warnings;
-    expect(unwatched).toContain("minCoverage and minAgreement in each category");
+    expect(unwatched).toContain("the bar's minCoverage.");
     expect(looser).toContain("looser cutoff than the bar's");
   });
 
@@ -143,16 +167,21 @@ describe("a watch that would miss a drift", () => {
     await expect(watch(drifting, { target: 0.01 })).rejects.toThrow("target: 0.99");
   });
 
-  test("warns of audits that are plainly over the limit, by too little for the alarm", async () => {
-    const log = [...times(8700, audited), ...times(1300, { ...audited, audit_verdict: "fail" })];
-    const { outcome, warnings } = await watch([log], { target: 0.9 });
-    expect(outcome).toBe("quiet");
-    expect(warnings[0]).toContain("1,300 audits went against a limit that allows about 1,000");
+  test("says where audits are plainly over the limit, by too little for the alarm", async () => {
+    // SciPy: binom.sf(1079, 100000, 0.01) is 0.0062.
+    const log = [...times(98_920, audited), ...times(1080, { ...audited, audit_verdict: "fail" })];
+    const result = await watch([log], { target: 0.99 });
+    expect(result.outcome).toBe("quiet");
+    expect(toText(result).replace(/\s+/g, " ")).toContain("over the limit by more than chance is likely to give");
   });
 
-  test("warns where the bar's clusters are not read", async () => {
-    const bar = barWith("{ maxFlipped: 0.01 }", "fields: { cluster: topic }\nreadsLogs: false");
-    expect((await watch([logWith()], { bar })).warnings.join()).toContain("The bar's runs had clusters");
+  test("shows a criterion that it cannot watch as skipped in JUnit", () => {
+    const folder = folderWith({
+      "1.jsonl": logWith(),
+      "bar.yaml": "criteria: [{ maxFlipped: 0.01, minCoverage: 0.5 }]",
+    });
+    recut("watch 1.jsonl --bar bar.yaml --junit w.xml", folder);
+    expect(readFileSync(join(folder, "w.xml"), "utf8")).toMatch(/name="[^"]*minCoverage[^"]*"><skipped/);
   });
 });
 
@@ -161,15 +190,4 @@ test("a run in which the first pass was down adds no evidence, and an alarm give
   const result = await watch([logWith(), down, logWith(), logWith({ lenient: 12 })], { target: 0.99 });
   expect(result.runs.map(({ audits }) => audits)).toEqual([100, 0, 100, 100]);
   expect(toText(result)).toContain("In run 4, 12 of 100 audits");
-});
-
-test("each run has its own draw from clusters, so one wrong row does not stand for its cluster every time", async () => {
-  const logOf = (wrong) =>
-    Array.from({ length: 4 }, (_, id) => ({ id, ...audited, cluster: "c", verdict: id === wrong ? "fail" : "pass" }));
-  for (const wrong of [0, 1, 2, 3]) {
-    const { limits } = await watch(Array(40).fill(logOf(wrong)), { target: 0.75 });
-    // Binomial(40, 0.25) is within these bounds with a chance of over 0.998.
-    expect(limits[0].disagreements).toBeGreaterThan(1);
-    expect(limits[0].disagreements).toBeLessThan(20);
-  }
 });
