@@ -5,6 +5,7 @@ import { sealPathOf } from "../io/files/seal-path.js";
 import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
 import { rewordView, type View } from "../report/blocks.js";
+import { withoutFolders } from "../report/method.js";
 import type { Result } from "../results/view.js";
 import { print } from "./print.js";
 import { clearProgress } from "./progress.js";
@@ -79,7 +80,7 @@ export class Output {
     if (html !== undefined)
       files.push([html, await (await import("../results/report-page.js")).reportPage(result, await view())]);
     if (markdown !== undefined)
-      files.push([markdown, (await import("../report/markdown.js")).renderMarkdown(await view())]);
+      files.push([markdown, (await import("../report/markdown.js")).renderMarkdown(withoutFolders(await view()))]);
     if (csv !== undefined) {
       const [{ csvText }, { pickTable }] = [
         await import("../io/files/csv-text.js"),

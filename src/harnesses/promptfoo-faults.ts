@@ -59,7 +59,7 @@ const MOST_REASONS = 1000;
 
 /** Counts failing rows by those of their reasons that look like an error, since a custom grader words its own. */
 export class SuspectReasons {
-  private readonly groups = new Map<string, { readonly example: string; rows: number }>();
+  private readonly groups = new Map<string, { readonly sign: string; rows: number }>();
 
   addRow(reasons: readonly string[]): void {
     // A plain check's reason begins with "Expected", and quotes the answer.
@@ -71,19 +71,20 @@ export class SuspectReasons {
           .slice(0, 200)
           .replace(/\S*\d\S*/g, "#")
           .slice(0, 40),
-        reason,
+        // Only the word that matched is shown: a judge's reason may quote the answer.
+        LIKE_AN_ERROR.exec(reason)?.[0] ?? "",
       ]),
     );
-    for (const [opening, example] of byOpening) {
+    for (const [opening, sign] of byOpening) {
       const group = this.groups.get(opening);
       if (group) group.rows += 1;
-      else if (this.groups.size < MOST_REASONS) this.groups.set(opening, { example, rows: 1 });
+      else if (this.groups.size < MOST_REASONS) this.groups.set(opening, { sign, rows: 1 });
     }
   }
 
   warning(name: string): string | undefined {
     const [largest] = [...this.groups.values()].sort((a, b) => b.rows - a.rows);
     if (!largest || largest.rows < MANY_FAILS) return undefined;
-    return `In ${name}, ${plural(largest.rows, "failing row")} share a reason that looks like an error: ${quote(largest.example)}. They count as fails. If the grader broke, grade them again.`;
+    return `In ${name}, ${plural(largest.rows, "failing row")} share a reason that looks like an error, since it says ${quote(largest.sign)}. They count as fails. If the grader broke, grade them again.`;
   }
 }

@@ -2,6 +2,7 @@ import { InputError } from "../base/input-error.js";
 import { isRecord } from "../base/objects.js";
 import { count, type Maybe, quote, suggest } from "../base/words.js";
 import { type Block, charts, note, type Section, section, table, type View } from "../report/blocks.js";
+import { withoutFolders } from "../report/method.js";
 import { UNDEFINED } from "../report/numbers.js";
 import { flatRows } from "../results/tables.js";
 import { buildWholeView, type Result } from "../results/view.js";
@@ -59,7 +60,7 @@ function chosenSections({ sections }: View, ids: readonly string[]): Section[] {
 
 async function bundleResult(result: Result, names: readonly string[]): Promise<Bundle[]> {
   const ids = names.filter((name) => name !== SLIDERS);
-  if (ids.length === names.length) return bundleSections(chosenSections(buildWholeView(result), ids));
+  if (ids.length === names.length) return bundleSections(chosenSections(withoutFolders(buildWholeView(result)), ids));
   return [...(ids.length > 0 ? await bundleResult(result, ids) : []), await bundleSliders(result)];
 }
 

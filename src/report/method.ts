@@ -1,21 +1,28 @@
+import { groupBy } from "../base/group-by.js";
 import type { InputInfo, ResultOf } from "../base/result.js";
 import { count, list, type Maybe, plural, present } from "../base/words.js";
 import { appendix, rewordView, type Section, table, type View } from "./blocks.js";
 
 export type Definition = readonly [term: string, meaning: string];
 
+/** Claude Code names a project's folder after its whole path, as in `-Users-ada-shop` or `C--Users-ada-shop`. */
+const SPELT_PATH = /(?<=^|[\\/"])(?:-|[A-Za-z]--)[\w-]+(?=$|[\\/])/g;
+
 /** A report is forwarded, so it shows only as much of a path as tells its inputs apart. */
 export function shortNames(names: readonly string[]): Map<string, string> {
-  const tail = (name: string, depth: number): string => name.split(/[\\/]/).filter(Boolean).slice(-depth).join("/");
-  const distinct = [...new Set(names)];
-  return new Map(
-    distinct.map((name) => {
-      let depth = 1;
-      while (depth < 20 && distinct.some((other) => other !== name && tail(other, depth) === tail(name, depth)))
-        depth += 1;
-      return [name, tail(name, depth)];
-    }),
-  );
+  const split = (name: string): string[] => name.split(/[\\/]/).filter(Boolean);
+  const tail = (name: string, depth: number): string => split(name).slice(-depth).join("/");
+  // Two spellings of one path, such as a folder with and without its last slash, would differ at no depth.
+  const spell = (name: string): string => split(name).join("/");
+  const tails = new Map<string, string>();
+  let alike = [...new Set(names.map(spell))];
+  for (let depth = 1; alike.length > 0; depth += 1) {
+    for (const path of alike) tails.set(path, tail(path, depth));
+    alike = [...groupBy(alike, (path) => tail(path, depth)).values()].filter(({ length }) => length > 1).flat();
+  }
+  const projects = [...new Set([...tails.values()].flatMap((own) => own.match(SPELT_PATH) ?? []))];
+  const numberProject = (folder: string): string => `project ${projects.indexOf(folder) + 1}`;
+  return new Map(names.map((name) => [name, (tails.get(spell(name)) as string).replace(SPELT_PATH, numberProject)]));
 }
 
 /** Paths for a command that a report shows. They stay as typed unless one leads out of the working folder. */
@@ -40,7 +47,7 @@ export function withoutFolders(view: View): View {
 /** A result's warnings, with each input named as the report names it. */
 export function withShortNames({ inputs, warnings }: ResultOf<string>): string[] {
   const names = shortNames(inputs.map(({ name }) => name));
-  return warnings.map((warning) => replaceAll(warning, names));
+  return warnings.map((warning) => replaceAll(warning, names).replace(SPELT_PATH, "project"));
 }
 
 export function subtitleOf(inputs: readonly InputInfo[]): string {

@@ -1,4 +1,5 @@
 import { renderMarkdown } from "../report/markdown.js";
+import { withoutFolders } from "../report/method.js";
 import { renderText } from "../report/terminal.js";
 import { buildView, type Result } from "./view.js";
 
@@ -9,7 +10,7 @@ export function toText(result: Result): string {
 
 /** A result as Markdown, without its charts. */
 export function toMarkdown(result: Result): string {
-  return renderMarkdown(buildView(result));
+  return renderMarkdown(withoutFolders(buildView(result)));
 }
 
 /** A result as one self-contained HTML page. The same result always gives the same bytes. */

@@ -3,6 +3,7 @@ import { isRecord } from "../base/objects.js";
 import { count, quote, suggest } from "../base/words.js";
 import type { Comparison } from "../grading/measure/compare.js";
 import { type Disagreement, findWholeList } from "../grading/pair/disagreements.js";
+import { shortNames } from "../report/method.js";
 import { type Result, requireResult } from "./view.js";
 
 export type FlatRow = Record<string, string | number | boolean | null>;
@@ -80,6 +81,13 @@ function ownTables(result: Result): Record<string, Table> {
       };
     case "watch":
       return { runs: result.runs };
+    case "stability": {
+      const names = shortNames(result.inputs.map(({ name }) => name));
+      return {
+        runs: result.runs.map((run) => ({ ...run, name: names.get(run.name) })),
+        steps: result.steps.map((step) => ({ ...step, from: names.get(step.from), to: names.get(step.to) })),
+      };
+    }
     case "register":
       return {
         amendments: result.bar.amendments.flatMap(({ changes, ...amendment }) =>

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { compare, pairRuns, sweep, toHtml, toMarkdown, toText } from "../../src/index.js";
+import { shortNames } from "../../src/report/method.js";
 import { dollars, percent, pValue } from "../../src/report/numbers.js";
 import { buildView } from "../../src/results/view.js";
 import { runsOf } from "../helpers.js";
@@ -59,3 +60,22 @@ test("a category may have any name that JavaScript or Vega uses", async () => {
   );
   for (const name of names) expect(html).toContain(`>${name}</text>`);
 });
+
+test.each([
+  [
+    ["/home/ada/old/run.csv", "/home/ada/new/run.csv", "/home/ada/bar.yaml"],
+    ["old/run.csv", "new/run.csv", "bar.yaml"],
+  ],
+  [
+    ["/home/ada/runs", "/home/ada/runs/"],
+    ["runs", "runs"],
+  ],
+  [
+    ["run.csv", "/home/ada/old/run.csv", "-"],
+    ["run.csv", "old/run.csv", "-"],
+  ],
+  [
+    ["p/-home-ada-shop/s.jsonl", "p\\C--Users-ada\\s.jsonl"],
+    ["project 1/s.jsonl", "project 2/s.jsonl"],
+  ],
+])("%j are named %j", (paths, names) => expect([...shortNames(paths).values()]).toEqual(names));

@@ -1,8 +1,9 @@
+import { basename } from "node:path";
 import { InputError } from "../../base/input-error.js";
 import { recordOf } from "../../base/objects.js";
 import { option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
-import { count, list, plural, sentences } from "../../base/words.js";
+import { count, list, plural, present, sentences } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
 import { type Location, locate } from "../../io/files/locate.js";
 import { placeIn, RecordError, SHARD_PLACES } from "../../io/files/place.js";
@@ -82,7 +83,14 @@ async function locateLogs(path: string): Promise<Location> {
   const isLog = (name: string): boolean => !DIALECTS.some(({ sideFiles }) => sideFiles?.test(name));
   const files = location.files.filter(({ name }) => isLog(name.slice(path.length - 1)));
   if (files.length === 0) throw new InputError(`The folder ${path} holds no log. ${KNOWN_LOGS}`);
-  return { ...location, files, skipped: location.skipped.filter((name) => isLog(`/${name}`)) };
+  const skipped = location.skipped.filter((name) => isLog(`/${name}`));
+  return { ...location, files, skipped: [...new Set(skipped.map((name) => basename(name)))] };
+}
+
+/** A warning is forwarded with its report, and a client names the folders of its logs after the user's own. */
+function withoutLogFolders(warning: string, location: Location | undefined): string {
+  const files = location?.isFolder ? location.files : [];
+  return files.reduce((text, { name }) => text.replaceAll(name, () => basename(name)), warning);
 }
 
 /** Hands each record to the reader of the dialect that claims it. */
@@ -108,12 +116,13 @@ async function readSource(
       Object.assign(unclaimed, { firstPlace: place, firstShape: describeShape(record), isCatalogue });
     }
   }
+  const location = typeof from.from === "string" ? await locateLogs(from.from) : undefined;
   const read = await readRecords(
     { ...from, map: (row) => (Array.isArray(row) ? { messages: row } : map(row)) },
     "input",
     options,
     { harnesses: HARNESSES, mixesKinds: true, isAgentLog: true, wants: (key) => RECORD_KEYS.includes(key), take },
-    typeof from.from === "string" ? await locateLogs(from.from) : undefined,
+    location,
   );
   endFile();
   const { name, rows } = read.input;
@@ -124,11 +133,10 @@ async function readSource(
         : `${name} is in no trace format that is known: its first record is ${unclaimed.firstShape}. ${KNOWN_LOGS}`,
     );
   }
-  if (unclaimed.records > 0)
-    warnings.add(
-      `Passed over: ${plural(unclaimed.records, "record")} of ${count(rows)} in no known format. The first is ${unclaimed.firstShape}, in ${placeIn(read.where, unclaimed.firstPlace)}.`,
-    );
-  for (const warning of read.warnings) warnings.add(warning);
+  const onUnclaimed =
+    unclaimed.records > 0 &&
+    `Passed over: ${plural(unclaimed.records, "record")} of ${count(rows)} in no known format. The first is ${unclaimed.firstShape}, in ${placeIn(read.where, unclaimed.firstPlace)}.`;
+  for (const warning of present([onUnclaimed, ...read.warnings])) warnings.add(withoutLogFolders(warning, location));
   return read.input;
 }
 

@@ -361,6 +361,15 @@ describe("one conversation, in every dialect", () => {
   test.each(Object.entries(CONVERSATIONS))("%s", async (_name, records) =>
     expect(await traces([records])).toMatchObject(expected),
   );
+
+  test.each(Object.entries({ ...CALLS, ...CONVERSATIONS }))(
+    "%s gives none of its text away",
+    async (_name, records) => {
+      const text = /( a| the| of| in)\1\1/;
+      expect(JSON.stringify(await traces([records]))).not.toMatch(text);
+      expect(JSON.stringify(await traces([records], { answers: true }))).toMatch(text);
+    },
+  );
 });
 
 describe("a call that no model read", () => {
