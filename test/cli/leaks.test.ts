@@ -42,6 +42,12 @@ const LINES = [
     `${name.startsWith("evals") ? "compare" : "sweep"} ${withProbability(name)}`,
   ]),
   `choose ${withProbability("promptfoo.jsonl")} --max-flipped 0.1 --field cluster=id`,
+  ...["promptfoo.jsonl", "deepeval.json"].flatMap((name) => [
+    `review ${logs(name)} --bar @logs-bar.yaml`,
+    `stability ${logs(name)}`,
+    `sample ${logs(name)} --out @sheet.csv`,
+    `tally ${logs(name)} --out @tally.csv`,
+  ]),
   "gate @skill-scores.jsonl",
   "trim @payloads.jsonl --threshold 0.35",
   "campaign @campaign.jsonl --baseline plain --model claude-opus-5 --helper-price 0",

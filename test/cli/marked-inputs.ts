@@ -178,6 +178,7 @@ export const FILES = {
     .map(([n, passes]) => `q${n},${word(passes)},${MARK}_answer,${MARK}_note\n`)
     .join("")}`,
   "bar.yaml": BAR,
+  "logs-bar.yaml": `${BAR}fields: { candidate.probability: metadata.probability }\n`,
   "study.yaml": STUDY,
   ...Object.fromEntries(
     [false, true].flatMap((isCheap) =>

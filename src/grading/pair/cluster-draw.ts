@@ -14,12 +14,9 @@ export class ClusterDraw {
   largest = 1;
   private readonly clusters = new Map<string, { size: number; id: string; order: string }>();
 
-  /** Each `salt` gives a draw of its own. */
-  constructor(private readonly salt: string = "") {}
-
   add(id: string, cluster: string | null): void {
     if (cluster === null) return;
-    const order = shuffleKey(id, this.salt);
+    const order = shuffleKey(id, "");
     const entry = this.clusters.get(cluster) ?? { size: 0, id, order };
     if (order < entry.order) Object.assign(entry, { id, order });
     entry.size += 1;
@@ -32,7 +29,7 @@ export class ClusterDraw {
     const entry = cluster === null ? { size: 1, id } : this.clusters.get(cluster);
     if (entry?.id !== id) return false;
     if (entry.size === this.largest) return true;
-    const uniform = Number.parseInt(shuffleKey(id, `takes part${this.salt}`).slice(0, 12), 16) / 16 ** 12;
+    const uniform = Number.parseInt(shuffleKey(id, "takes part").slice(0, 12), 16) / 16 ** 12;
     return uniform < entry.size / this.largest;
   }
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../base/input-error.js";
 import type { Label } from "../../base/scale.js";
 import { quote } from "../../base/words.js";
+import { nameRowsOf } from "../../harnesses/text-ids.js";
 import { idAt } from "../read/id-list.js";
 import type { Role } from "../read/options.js";
 import type { Row } from "../read/row.js";
@@ -20,8 +21,8 @@ export interface Runs {
   readonly sharedEncoding?: string | undefined;
   /** The user says that every label was drawn at random. */
   readonly randomLabels?: boolean | undefined;
-  /** Set for a draw from clusters that is independent of the usual one. */
-  readonly drawSalt?: string | undefined;
+  /** Results may hold the rows' own text. */
+  readonly answers?: boolean | undefined;
 }
 
 export function settleRuns(runs: readonly Run[], duplicates: Duplicates | undefined): Runs {
@@ -50,6 +51,12 @@ export interface Pair {
   readonly isOtherQuestion: boolean;
 }
 
+/** An id as results and messages show it. */
+export function nameRows({ reference, candidate, repeat, answers }: Runs): (id: string) => string {
+  return nameRowsOf(answers ? [] : [reference, candidate, repeat].flatMap((run) => run?.input ?? []));
+}
+
+/** The id that rows are joined and drawn by. It may be a test's own text, so show it only through `nameRows`. */
 export function idOf({ table, index }: Pick<Pair, "table" | "index">): string {
   return idAt(table.ids, index);
 }
@@ -112,7 +119,7 @@ function visitPairs(runs: Runs, visit: Visitor): void {
       if (question.truth === null || !candidate) continue;
       if (question.answerHash !== null && question.category !== null && question.category !== category) {
         throw new InputError(
-          `${side.input.name} drew ${quote(idOf({ table, index }))} from the category ${quote(question.category)}, but here it is in ${quote(category)}. ` +
+          `${side.input.name} drew ${quote(nameRows(runs)(idOf({ table, index })))} from the category ${quote(question.category)}, but here it is in ${quote(category)}. ` +
             "Labels are weighted by the categories that they were drawn from: read the runs with those.",
         );
       }
@@ -174,7 +181,7 @@ type Visitor = (pair: Pair) => void;
 
 /** Visits every question of either run once. Where clusters repeat, that takes a first pass to size and draw them. */
 export function forEachPair(runs: Runs, visit: Visitor): void {
-  const draw = new ClusterDraw(runs.drawSalt);
+  const draw = new ClusterDraw();
   const [seen, shared] = [new Set<string>(), new Set<string>()];
   if ([runs.reference, runs.candidate, ...runs.questions].some((run) => run && mayShareClusters(run))) {
     visitPairs(runs, (pair) => {

@@ -25,7 +25,7 @@ import { AT } from "../read/row-builder.js";
 import type { SettledRun } from "../read/run.js";
 import { proposingOptions } from "../survey/propose.js";
 import { expandStandIns } from "./disagreements.js";
-import { forEachPair, idOf, type Runs, settleRuns } from "./join.js";
+import { forEachPair, idOf, nameRows, type Runs, settleRuns } from "./join.js";
 import { type LabelDrawOptions, readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
 import { buildPairing, type Pairing } from "./pairing.js";
 import type { Cell } from "./tally.js";
@@ -42,7 +42,7 @@ export interface PairOptions extends ReadOptions, LabelDrawOptions {
   readonly questions?: Source | readonly string[] | undefined;
   /** A column that names what gave each answer, such as the model. Results then rank its values under each grader. */
   readonly rankBy?: string | undefined;
-  /** Keep the text of the disagreeing answers, which reports then show. */
+  /** Keep the text of the disagreeing answers, and of ids that are a test's own text. Reports then show both. */
   readonly answers?: boolean | undefined;
   /** Has DuckDB join and count JSONL or Parquet files, which is quicker for large ones. It needs `@duckdb/node-api`. */
   readonly engine?: "duckdb" | (string & {}) | undefined;
@@ -129,6 +129,7 @@ export async function readRuns(
   return {
     ...settleRuns(runs, reading.duplicates),
     randomLabels: readRandomLabels(options),
+    answers: options.answers,
     commandLine: writeArguments(files, options),
     sharedEncoding: pickForSide(reading.encoding, []),
   };
@@ -245,9 +246,11 @@ export interface PairedRow
 export async function pairedRows(options: PairOptions): Promise<PairedRow[]> {
   requireKnownOptions(options, PAIR_OPTIONS, "pairedRows");
   const rows: PairedRow[] = [];
-  forEachPair(await sharingPipes(() => readRuns(options)), (pair) => {
+  const runs = await sharingPipes(() => readRuns(options));
+  const nameRow = nameRows(runs);
+  forEachPair(runs, (pair) => {
     const { category, step, probability, first, final, reference, truth, decidedBy } = pair.cell;
-    rows.push({ id: idOf(pair), category, step, probability, first, final, reference, truth, decidedBy });
+    rows.push({ id: nameRow(idOf(pair)), category, step, probability, first, final, reference, truth, decidedBy });
   });
   return rows;
 }

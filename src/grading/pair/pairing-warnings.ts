@@ -5,7 +5,7 @@ import { count, list, plural, present, quote } from "../../base/words.js";
 import { haveSameVerdicts } from "../read/row-table.js";
 import type { SettledRun } from "../read/run.js";
 import { warnOfOtherScorers } from "../read/run-checks.js";
-import { idOf, type Pair, type Runs } from "./join.js";
+import { idOf, nameRows, type Pair, type Runs } from "./join.js";
 import { listCategories, type Tally } from "./tally.js";
 
 /** Things worth a warning that only show row by row. */
@@ -43,14 +43,16 @@ export function noteOddities(oddities: Oddities, pair: Pair): void {
     oddities.noAnswer += cell.rows;
 }
 
-export function otherQuestionsMessage({ otherQuestions, otherQuestionExample }: Oddities): string {
+export function otherQuestionsMessage(runs: Runs, { otherQuestions, otherQuestionExample }: Oddities): string {
+  const example = nameRows(runs)(otherQuestionExample ?? "");
   return (
-    `The two runs record different questions under ${plural(otherQuestions, "id")}, such as ${quote(otherQuestionExample)}. These are not paired. ` +
+    `The two runs record different questions under ${plural(otherQuestions, "id")}, such as ${quote(example)}. These are not paired. ` +
     `If only the wording of the prompt changed, add ${fieldOption("question_hash", "")} to pair by id alone.`
   );
 }
 
-function onRows({ reference, candidate, repeat, sharedEncoding }: Runs, oddities: Oddities): string[] {
+function onRows(runs: Runs, oddities: Oddities): string[] {
+  const { reference, candidate, repeat, sharedEncoding } = runs;
   const graded = reference ? [reference, candidate, ...(repeat ? [repeat] : [])] : [];
   const namesWithout = (field: string): string[] => [
     ...new Set(graded.filter((run) => !(field in run.input.fields)).map((run) => run.input.name)),
@@ -65,7 +67,7 @@ function onRows({ reference, candidate, repeat, sharedEncoding }: Runs, oddities
     namesWithout("context").length > 0 &&
       graded.some((run) => "context" in run.input.fields) &&
       `There is no context field in ${list(namesWithout("context"))}, so contexts were not compared.`,
-    oddities.otherQuestions > 0 && otherQuestionsMessage(oddities),
+    oddities.otherQuestions > 0 && otherQuestionsMessage(runs, oddities),
     oddities.changedInSpacing > oddities.changed / 10 &&
       `Of ${plural(oddities.changed, "changed answer")}, ${count(oddities.changedInSpacing)} differ only in line ends or outer spaces. They still count as changed; ` +
         "the likely cause is that one file was saved again by an editor or a spreadsheet.",

@@ -5,7 +5,7 @@ import { quote } from "../../base/words.js";
 import { listSides, type Role } from "../read/options.js";
 import { matchIn, type SettledRun } from "../read/run.js";
 import { byImportance, type Disagreement } from "./disagreements.js";
-import { forEachPair, idOf, type Pair, type Runs } from "./join.js";
+import { forEachPair, idOf, nameRows, type Pair, type Runs } from "./join.js";
 import { settleLabelDraw } from "./label-draw.js";
 import { noteOddities, Oddities, otherQuestionsMessage, warningsOn } from "./pairing-warnings.js";
 import { findDisagreement, isCheckable, isJoined, trustedVerdict, type WholeTally } from "./tally.js";
@@ -42,27 +42,31 @@ function explainDecimalIds(run: SettledRun, other: SettledRun): string | undefin
   return `${name} writes whole numbers as decimals, as pandas does in a column that had a gap. Save them as integers, or add ${remedy}.`;
 }
 
-function requireCommonIds(run: SettledRun, other: SettledRun): void {
+function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (id: string) => string): void {
   for (let index = 0; index < run.table.ids.count; index += 1) if (matchIn(other, run.table, index) >= 0) return;
   const someIds = ({ input, table }: SettledRun): string =>
     `${input.name} has ${[0, 1, 2]
       .slice(0, table.ids.count)
-      .map((index) => quote(idOf({ table, index })))
+      .map((index) => quote(nameRow(idOf({ table, index }))))
       .join(", ")} (from ${quote(input.fields.id)})`;
   const remedy =
     explainDecimalIds(run, other) ??
     explainDecimalIds(other, run) ??
     `If another column names the question, give it: ${fieldOption("id")}, or ${fieldOption("reference.id")} for one side.`;
+  const firstId = idOf({ table: run.table, index: 0 });
+  const onHashes =
+    nameRow(firstId) === firstId ? "" : `, and shown as hashes unless a comparison has ${option("answers")}`;
   throw new InputError(
-    `No id is in both files: ${someIds(run)}, and ${someIds(other)}. Ids are compared as text. ${remedy}`,
+    `No id is in both files: ${someIds(run)}, and ${someIds(other)}. Ids are compared as text${onHashes}. ${remedy}`,
   );
 }
 
 export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing {
   const { reference, candidate, repeat, questions } = runs;
-  if (reference) requireCommonIds(reference, candidate);
-  if (reference && repeat) requireCommonIds(reference, repeat);
-  for (const table of questions) requireCommonIds(table, candidate);
+  const nameRow = nameRows(runs);
+  if (reference) requireCommonIds(reference, candidate, nameRow);
+  if (reference && repeat) requireCommonIds(reference, repeat, nameRow);
+  for (const table of questions) requireCommonIds(table, candidate, nameRow);
 
   const builder = new TallyBuilder();
   const disagreements: Disagreement[] = [];
@@ -76,7 +80,7 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
     if (!direction) return;
     const { category, probability, decidedBy, truth, first } = cell;
     disagreements.push({
-      id: idOf(pair),
+      id: nameRow(idOf(pair)),
       category,
       direction,
       probability,
@@ -89,7 +93,7 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
   });
 
   const { tally, warnings: onSheets } = settleLabelDraw(builder.finish(), runs);
-  if (oddities.otherQuestions > 0 && !tally.some(isJoined)) throw new InputError(otherQuestionsMessage(oddities));
+  if (oddities.otherQuestions > 0 && !tally.some(isJoined)) throw new InputError(otherQuestionsMessage(runs, oddities));
   const all = [reference, candidate, repeat, ...questions].filter((run) => run !== undefined);
   return {
     source: "runs",

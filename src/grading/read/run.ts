@@ -2,6 +2,7 @@ import { InputError } from "../../base/input-error.js";
 import { fieldOption, option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote } from "../../base/words.js";
+import { nameRowsOf } from "../../harnesses/text-ids.js";
 import { placeIn, type Whereabouts } from "../../io/files/place.js";
 import type { Scorers } from "../../io/records/harness.js";
 import { findId, idAt } from "./id-list.js";
@@ -86,7 +87,7 @@ export function settleRepeats(run: Run, duplicates: Duplicates | undefined): Set
       const before =
         where.shards.length > 0 ? `in ${placeIn(where, earlier.place)}` : `on ${where.unit} ${earlier.place}`;
       throw new InputError(
-        `${placeIn(where, later.place)}: the id ${quote(idAt(table.ids, index))} is already ${before}. ` +
+        `${placeIn(where, later.place)}: the id ${quote(nameRowsOf([input])(idAt(table.ids, index)))} is already ${before}. ` +
           `${run.sharedIdRemedy ?? ON_SHARED_IDS} To keep one row of each id, add ${option("duplicates", "first")} or ${option("duplicates", "last")}.`,
       );
     }

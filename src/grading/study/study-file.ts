@@ -193,7 +193,7 @@ async function runStudy(path: string, options: StudyOptions): Promise<StudyResul
   const ruled = new Map<Planned, readonly RuledRun[]>();
   for (const plan of planned) {
     const noteRules = (own: readonly RuledRun[]): unknown => ruled.set(plan, own);
-    const runs = await readRuns(plan.runs, read, noteRules);
+    const runs = await readRuns({ ...plan.runs, answers }, read, noteRules);
     const questions = new Map<string, { cell: Cell; cluster: string | null }>();
     const needsRows = planned.length > 1 || choices.length > 0;
     const pairing = buildPairing(
