@@ -44,6 +44,12 @@ export function identifyCase({ input, multimodalInput, turns }: Native): string 
   return abbreviateId(typeof identity === "string" && identity.trim() !== "" ? identity : canonicalJson(identity));
 }
 
+/** `deepeval test run --repeat 3` has pytest-repeat end each name in its turn, as in `test_a[2-3]` or `test_a[case0-2-3]`. */
+export function identifyRepeats(id: string, { name }: Native): string | null {
+  const test = /^(.*[[-])\d+-\d+\]$/.exec(String(name))?.[1];
+  return test === undefined ? null : canonicalJson([id, test]);
+}
+
 export function findAnswer({ actualOutput, multimodalActualOutput, turns }: Native): unknown {
   if (!Array.isArray(turns)) return actualOutput ?? multimodalActualOutput ?? null;
   return turns.map(recordOf).map((turn) => turn.content ?? turn.actualOutput);

@@ -18,6 +18,7 @@ import {
   findMetricFault,
   findMetricList,
   identifyCase,
+  identifyRepeats,
   listMetrics,
   type NamedMetric,
 } from "./deepeval-cases.js";
@@ -76,16 +77,19 @@ class DeepevalReader implements HarnessReader {
   constructor(private readonly context: HarnessContext) {
     this.choice = new ScoreChoice(context, "scorer");
     context.ruleOutRetries(ON_SAME_INPUT);
+    context.markRepeats("repeatOf");
   }
 
   take(testCase: Native, place: number): void {
     const metrics = listMetrics(testCase);
     const [scorer, metric] = this.choice.among(metrics)[0] ?? [];
     this.requireOneOfName(metrics);
+    const id = identifyCase(testCase);
     const row = {
       ...testCase,
       ...categoryIn(recordOf(testCase.metadata ?? testCase.additionalMetadata)),
-      id: identifyCase(testCase),
+      id,
+      repeatOf: identifyRepeats(id, testCase),
       answer: findAnswer(testCase),
       context: findEvidence(testCase),
       ...(this.choice.wanted === undefined ? gradeCase(testCase, metrics) : { scorer, ...this.gradeMetric(metric) }),

@@ -19,6 +19,7 @@ function rowsOf(id: unknown, { sampling, calls, matches, metrics, error }: Sampl
   const prompt = sampling?.prompt;
   const common = {
     id,
+    sample: id,
     question_hash: recordOf(listOf(prompt).at(-1)).content ?? prompt,
     metrics,
     error: error ?? null,
@@ -49,7 +50,8 @@ export const openaiEvals: Harness = {
   ownKeys: ["spec", "final_report", "sample_id"],
   recognises: (first) =>
     "eval_name" in recordOf(first.spec) || "final_report" in first || ("event_id" in first && "sample_id" in first),
-  reader({ emit }) {
+  reader(context) {
+    context.markRepeats("sample");
     const samples = new Map<string, Sample & { id: unknown }>();
     return {
       take({ run_id, sample_id: id, type, data }, place) {
@@ -66,7 +68,8 @@ export const openaiEvals: Harness = {
         if (type === "error") sample.error = data;
       },
       finish() {
-        for (const sample of samples.values()) for (const row of rowsOf(sample.id, sample)) emit(row, sample.place);
+        for (const sample of samples.values())
+          for (const row of rowsOf(sample.id, sample)) context.emit(row, sample.place);
       },
     };
   },

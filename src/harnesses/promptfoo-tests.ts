@@ -16,14 +16,20 @@ export function identifyTest(result: Native): string {
 }
 
 const ON_REPEATS =
-  `The log holds promptfoo's repeated runs of a test. Pick one with ${option("select", { repeatIndex: 0 })}, or keep all with ` +
-  `${option("fields", { id: "id+repeatIndex", cluster: "id" })}.`;
+  `The log holds promptfoo's repeated runs of a test. Pick one with ${option("select", { repeatIndex: 0 })}, or keep all, ` +
+  `as one cluster for each test, with ${fieldOption("id", "id+repeatIndex")}.`;
 const ON_SAME_VARS =
   `The log holds different tests with the same vars. Tell them apart with ${fieldOption("id", "id+testCase.description")} or, ` +
   `where both logs come from one list of tests, ${fieldOption("id", "id+testIdx")}.`;
 
 function digest(value: unknown): string {
   return hash("sha256", canonicalJson(value), "base64");
+}
+
+/** What a test's repeats have in common. Its vars alone would not do: tests that have none would all be one. */
+export function identifyRepeats(idInRun: readonly unknown[], { testCase }: Native): string {
+  const { description, assert, providerOutput } = recordOf(testCase);
+  return digest([idInRun, description, assert, providerOutput]);
 }
 
 /** Tells apart the results that share an id. Only one with the same test and prompt numbers is a retry. */

@@ -13,7 +13,7 @@ import {
 } from "../io/records/harness.js";
 import { type Grade, gradeAssertions, gradeTest, isWeightless, nameAssertions } from "./promptfoo-assertions.js";
 import { SuspectReasons } from "./promptfoo-faults.js";
-import { identifyTest, Namesakes } from "./promptfoo-tests.js";
+import { identifyRepeats, identifyTest, Namesakes } from "./promptfoo-tests.js";
 
 /** `ResultFailureReason.ERROR`: the provider failed, not the answer. */
 const PROVIDER_ERROR = 2;
@@ -33,6 +33,7 @@ class PromptfooReader implements HarnessReader {
 
   constructor(private readonly context: HarnessContext) {
     this.choice = new ScoreChoice(context, "scorer");
+    context.markRepeats("repeatOf");
   }
 
   take(result: Native, place: number): void {
@@ -54,6 +55,7 @@ class PromptfooReader implements HarnessReader {
       provider,
       prompt,
       repeatIndex: result.repeatIndex ?? repeatIndex,
+      repeatOf: identifyRepeats([id, provider, prompt], result),
       provider_cost: cost,
       answer: recordOf(result.response).output ?? null,
       verdict: (this.context.passMark === undefined ? grade.verdict : grade.score) ?? null,

@@ -153,9 +153,7 @@ test.each([false, true])(
         ...(hasIndex && { repeatIndex: testIdx % 2 }),
       }),
     );
-    await expect(pairLog(results)).rejects.toThrow(
-      /select: { "repeatIndex": 0 }.*fields: { "id": "id\+repeatIndex", "cluster": "id" }/,
-    );
+    await expect(pairLog(results)).rejects.toThrow(/select: { "repeatIndex": 0 }.*fields: { "id": "id\+repeatIndex" }/);
     expect(await pairLog(results, { select: { repeatIndex: 1 } })).toMatchObject({ joined: 2, comparable: 2 });
     const fields = { id: "id+repeatIndex", cluster: "id" };
     expect(await pairLog(results, { fields })).toMatchObject({ joined: 4, comparable: 2 });
