@@ -86,6 +86,40 @@ test.each([
   );
 });
 
+// In "a", checked at 0.1, no check met a fail. In "b", at 0.3, a third of the checked fails pass.
+test.each([
+  ["labels", (category, verdict, truth) => ({ category, verdict, truth }), { randomLabels: true }],
+  ["audits", (category, verdict, audit, rate) => ({ ...handled(verdict, audit, rate), category }), {}],
+])("%s that are three times as dense do not speak for another category's fails", async (_, check, options) => {
+  const rows = rowsOf(
+    [620, check("a", "pass", undefined, 0.1)],
+    [80, check("a", "pass", "pass", 0.1)],
+    [100, check("a", "fail", undefined, 0.1)],
+    // A category whose rate changed counts at its lowest.
+    [7, check("a", "pass", undefined, 0.3)],
+    [3, check("a", "pass", "pass", 0.3)],
+    [70, check("b", "fail", undefined, 0.3)],
+    [20, check("b", "fail", "fail", 0.3)],
+    [10, check("b", "fail", "pass", 0.3)],
+  );
+  const [score] = (await compareAlone(rows, options)).corrected;
+  expect(score.unchecked).toBe(100);
+  expectNear(score.estimate, (710 + 100 / 3) / 910, 1e-8);
+});
+
+test("the reference's own rows do not dilute a shortfall of audits", async () => {
+  const rows = rowsOf(
+    [1950, handled("pass")],
+    [45, handled("pass", "pass")],
+    [5, handled("pass", "fail")],
+    [1000, { verdict: "pass", decided_by: "reference" }],
+  );
+  const [score] = (await compareAlone(rows)).corrected;
+  // 50 audits at 0.1 speak for 500 of the 2,000 handled rows.
+  expect(score.unchecked).toBe(1500);
+  expectNear(score.estimate, (500 * 0.9 + 1500 + 1000) / 3000, 1e-8);
+});
+
 test("where far fewer audits were drawn than the rate implies, they speak for only that many rows", async () => {
   const { corrected } = await compareAlone(
     rowsOf(
