@@ -1,5 +1,6 @@
 import type { ChooseOptions } from "../grading/choose/choose-runs.js";
 import type { WatchOptions } from "../grading/watch/watch-logs.js";
+import { withShortNames } from "../report/method.js";
 import type { Definition } from "./command.js";
 import { ANSWERS, DELTA, ENGINE, flag, JUNIT, OUTPUT_FLAGS, QUESTIONS, RANK_BY, REPEAT, RUN_FLAGS } from "./flags.js";
 import { EXIT } from "./output.js";
@@ -51,7 +52,10 @@ const watch: Definition = {
     const { toWatchSuite } = await import("../grading/watch/watch-view.js");
     const { junitXml } = await import("../grading/views/junit.js");
     const result = await watch(logs, options);
-    await output.emit(result, [junit, () => junitXml([toWatchSuite(result, result.warnings.map(output.inFlags))])]);
+    await output.emit(result, [
+      junit,
+      () => junitXml([toWatchSuite(result, withShortNames(result).map(output.inFlags))]),
+    ]);
     if (result.outcome === "alarm") process.exitCode = EXIT.failed;
   },
 };

@@ -5,6 +5,7 @@ import type { RegisterOptions } from "../grading/review/register.js";
 import type { Requirements } from "../grading/review/review.js";
 import type { RequestsOptions } from "../grading/verify/request-rows.js";
 import { sealPathOf } from "../io/files/seal-path.js";
+import { withShortNames } from "../report/method.js";
 import type { Result } from "../results/view.js";
 import type { Definition } from "./command.js";
 import {
@@ -38,7 +39,7 @@ type ReviewFlags = Requirements & { readonly junit?: string };
 async function emitReviews(result: Result<"review" | "study">, flags: ReviewFlags, output: Output): Promise<void> {
   const { junitXml, toReviewSuite } = await import("../grading/views/junit.js");
   const reviews = result.analysis === "review" ? [{ name: "Pass bar", review: result }] : result.comparisons;
-  const warnings = result.warnings.map(output.inFlags);
+  const warnings = withShortNames(result).map(output.inFlags);
   const suites = reviews.flatMap(({ name, review }) => (review ? toReviewSuite(name, review, warnings, flags) : []));
   await output.emit(result, [flags.junit, () => junitXml(suites)]);
   const codes = { pass: EXIT.done, fail: EXIT.failed, inconclusive: EXIT.inconclusive };
