@@ -35,6 +35,7 @@ function nameLean(scale: Scale, lenient: number, strict: number, pValue: number 
 export function describeLean(scale: Scale, errors: Lean, { among = "It", when = "" } = {}): Maybe<string> {
   const { lenient, strict, failures, missed, pValue = null } = errors;
   if (lenient === null || strict === null) return null;
+  if (!failures && !missed && lenient + strict === 0) return `${among} erred in neither direction.`;
   const lean = nameLean(scale, lenient, strict, pValue);
   if (failures) {
     const passed = `${count(lenient)} of the trusted judge's ${plural(failures, "failure")} (${percent(missed)})`;
