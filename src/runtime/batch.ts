@@ -27,7 +27,12 @@ export interface Batch<Given extends Label = Verdict> extends AsyncGenerator<Gra
 interface Owed {
   readonly finished: GradedRow<Label>[];
   readonly running: Set<Promise<void>>;
+  /** Stops the batch even while it waits for an item, which a generator's `return` cannot. */
+  leave(): void;
 }
+
+/** What stops a batch that its caller has left. It is no failure. */
+const LEFT = new Error("the batch was left");
 
 /** An item after its first pass, which it skips where its cutoff is `never`. */
 export interface Begun<Input> {
@@ -75,12 +80,12 @@ async function warmUp<Input>(
   held: Begun<Input>[],
   steps: Steps<Input>,
   control: Control,
+  whenStopped: Promise<void>,
 ): Promise<void> {
   const failures: unknown[] = [];
   const turnedAway: unknown[] = [];
-  const aborted = new Promise<void>((resolve) => control.signal?.addEventListener("abort", () => resolve()));
   while (failures.length < MOST_FAILURES_AT_START && turnedAway.length < TURNED_AWAY.atStart) {
-    const next = await Promise.race([source.next(), aborted]);
+    const next = await Promise.race([source.next(), whenStopped]);
     if (!next || control.isStopped()) return;
     if (next.done) break;
     const begun = await steps.begin(next.value, control);
@@ -109,8 +114,9 @@ async function* yieldRows<Input extends Item>(
   items: Iterable<Input> | AsyncIterable<Input>,
   steps: Steps<Input>,
   options: BatchOptions,
-  { finished, running }: Owed,
+  owed: Owed,
 ): AsyncGenerator<GradedRow<Label>> {
+  const { finished, running } = owed;
   requireKnownOptions(options, ["concurrency", "signal"], "gradeAll");
   const { concurrency = 8, signal } = options;
   if (!Number.isInteger(concurrency) || concurrency < 1)
@@ -123,6 +129,8 @@ async function* yieldRows<Input extends Item>(
   let sourceFailure: typeof stopped;
   let [isReading, isDrained] = [false, false];
   let wake = (): void => {};
+  // Until the first pass has worked, nothing but a stop wakes the batch.
+  const whenStopped = new Promise<void>((resolve) => (wake = resolve));
   const control: Control = {
     signal: cancel.signal,
     isStopped: () => stopped !== undefined,
@@ -131,6 +139,7 @@ async function* yieldRows<Input extends Item>(
       wake();
     },
   };
+  owed.leave = () => control.stop(LEFT);
   const abort = (): void => {
     control.stop(signal?.reason);
     cancel.abort(signal?.reason);
@@ -170,7 +179,7 @@ async function* yieldRows<Input extends Item>(
   signal?.throwIfAborted();
   signal?.addEventListener("abort", abort);
   try {
-    if (steps.hasFirstPass) await warmUp(source, held, steps, control).catch(control.stop);
+    if (steps.hasFirstPass) await warmUp(source, held, steps, control, whenStopped).catch(control.stop);
     held.reverse();
     for (;;) {
       const hasRoom = running.size + finished.length + Number(isReading) < concurrency;
@@ -181,10 +190,10 @@ async function* yieldRows<Input extends Item>(
       else await new Promise<void>((resolve) => (wake = resolve));
     }
     const failure = stopped ?? sourceFailure;
-    if (failure) throw failure.error;
+    if (failure && failure.error !== LEFT) throw failure.error;
   } finally {
     // Calls in flight are billed even if they are cancelled, so only the caller's signal cuts them short.
-    control.stop(new Error("the batch was left"));
+    control.stop(LEFT);
     for (const begun of held.reverse()) run(begun);
     void Promise.all(running).then(() => signal?.removeEventListener("abort", abort));
     source.return(undefined).catch(() => {});
@@ -196,9 +205,10 @@ export function gradeBatch<Input extends Item>(
   steps: Steps<Input>,
   options: BatchOptions,
 ): Batch<Label> {
-  const owed: Owed = { finished: [], running: new Set() };
+  const owed: Owed = { finished: [], running: new Set(), leave() {} };
   const rows = yieldRows(items, steps, options, owed);
   async function unread(): Promise<GradedRow<Label>[]> {
+    owed.leave();
     await rows.return(undefined);
     await Promise.all(owed.running);
     return owed.finished.splice(0);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { twoStageGrader } from "../../src/runtime/index.js";
 import { drain, itemsOf, setUp } from "./stages.js";
 
 const idsOf = (rows) => rows.map(({ id }) => id).sort();
@@ -79,4 +80,17 @@ test("however and whenever a loop is left, each item that was paid for comes exa
     expect(idsOf(rows.filter((row) => row.reference_cost))).toEqual(askedOf(reference));
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test.each([0, 3])("unread() ends a loop that waits on an idle source, after %i items", async (items) => {
+  async function* idle() {
+    for (let at = 0; at < items; at += 1) yield { id: `q${at}` };
+    await new Promise(() => {});
+  }
+  const judge = { name: "judge", grade: async () => ({ verdict: "pass", probability: 1 }) };
+  const batch = twoStageGrader({ cutoff: 0.9, first: judge, reference: judge }).gradeAll(idle());
+  for (let at = 0; at < items; at += 1) await batch.next();
+  const waiting = batch.next();
+  expect(await batch.unread()).toEqual([]);
+  expect((await waiting).done).toBe(true);
 });

@@ -91,7 +91,7 @@ function describeSwaps({ systems, swaps }: Ranking): string {
 const MOST_WITHOUT_VERDICT = 0.05;
 
 /** Why an unchanged ranking may show less than it seems to. */
-export function describeRankingGaps({ systems, unnamed }: Ranking): string {
+function describeRankingGaps({ systems, unnamed }: Ranking): string {
   const shareWithout = (own: RankedSystem): number => own.withoutCheapVerdict / own.rows;
   const thin = systems
     .filter((own) => shareWithout(own) > MOST_WITHOUT_VERDICT)

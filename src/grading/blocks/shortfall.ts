@@ -1,10 +1,13 @@
-import { count, plural } from "../../base/words.js";
+import { count, plural, sentences } from "../../base/words.js";
 import { percent } from "../../report/numbers.js";
 import type { Shortfall } from "../proof/fair-sample.js";
 
 function namePart({ category, probabilities, verdict }: Shortfall): string {
-  if (category !== null) return `in ${category}`;
-  if (verdict !== null) return `to which the cheap judge gave "${verdict}"`;
+  const traits = sentences(
+    category !== null && `in ${category}`,
+    verdict !== null && `to which the cheap judge gave "${verdict}"`,
+  );
+  if (traits) return traits;
   if (probabilities === null) return "with no probability";
   const [low, high] = probabilities.map((probability) => Number(probability.toPrecision(4)));
   return low === high ? `at a probability of ${low}` : `with a probability from ${low} to ${high}`;

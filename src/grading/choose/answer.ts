@@ -28,7 +28,7 @@ const LONGEST_NAME = 60;
 /** The share of handled rows that the manual advises to audit. */
 const USUAL_AUDIT_RATE = 0.05;
 
-export function describeLimits({ maxFlipped, maxShift, maxMissed }: Limits, tolerance: number): string {
+function describeLimits({ maxFlipped, maxShift, maxMissed }: Limits, tolerance: number): string {
   const differ = tolerance > 0 ? `be over ${plural(tolerance, "step")} from` : "differ from";
   return list(
     present([

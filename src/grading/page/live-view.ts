@@ -164,10 +164,11 @@ export class LiveView {
   }
 
   private answerElsewhere(cut: Cut): Answer {
-    const { answer, bar } = this.panel;
+    const { answer, bar, isExactEverywhere } = this.panel;
     if (answer && !cut.isMoved) return answer;
     if (!bar) return answerWithoutBar(this.page, cut, this.subject);
-    return answerUnderBar(this.pairing.tally, bar, cut, areSame(cut.cutoffs, this.marked), this.subject);
+    const counts = { tally: this.pairing.tally, isExactEverywhere };
+    return answerUnderBar(counts, bar, cut, areSame(cut.cutoffs, this.marked), this.subject);
   }
 
   /** The report's warnings, less those that these cutoffs end, with those that they bring. */

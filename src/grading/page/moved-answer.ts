@@ -2,7 +2,8 @@ import type { Answer } from "../../report/answer.js";
 import { chosenPercent } from "../../report/numbers.js";
 import { describeExcess } from "../choose/answer.js";
 import { findBrokenLimit } from "../choose/limits.js";
-import type { Tally } from "../pair/tally.js";
+import type { Cell, Tally } from "../pair/tally.js";
+import type { Bar } from "../review/bar.js";
 import { judgeRun } from "../review/judgement.js";
 import { findLoosening } from "../review/recut.js";
 import { answerComparison } from "../views/comparison-answer.js";
@@ -13,8 +14,21 @@ import type { Cut, PageData, Panel } from "./panel.js";
 
 const SEE_OWN = "see the report's own answer below";
 
+const CANNOT_PROVE: Answer = {
+  headline: "Not settled here: this page rounds the probabilities, and the bar's confidence needs them as recorded.",
+  tone: "unsure",
+  support: ["Some rows cannot be compared, and rounding could hide where they lie."],
+  next: `give these cutoffs to \`recut review\`, or ${SEE_OWN}.`,
+};
+
+function mayHideGaps(tally: Tally, { criteria }: Bar): boolean {
+  const isGap = ({ probability, step }: Cell): boolean =>
+    probability !== null && step !== "comparable" && step !== "unpaired";
+  return criteria.some(({ confidence }) => confidence !== undefined) && tally.some(isGap);
+}
+
 export function answerUnderBar(
-  tally: Tally,
+  { tally, isExactEverywhere }: { readonly tally: Tally; readonly isExactEverywhere: boolean },
   { content: bar, standing }: NonNullable<Panel["bar"]>,
   cut: Cut,
   isOwn: boolean,
@@ -23,6 +37,7 @@ export function answerUnderBar(
   const { setting, comparison } = cut;
   const judgement = judgeRun(tally, bar, setting);
   const { outcome } = judgement;
+  if (outcome !== "fail" && !isExactEverywhere && mayHideGaps(tally, bar)) return CANNOT_PROVE;
   const isLooser = !isOwn && setting !== undefined && findLoosening(tally, bar, setting) !== null;
   const picked = `a setting picked after the results were seen${isLooser ? ", and looser than the bar's own" : ""}`;
   const against = `the pass bar at ${isOwn ? "the bar's own cutoffs" : picked}`;

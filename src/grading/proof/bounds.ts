@@ -69,7 +69,15 @@ function boundMissedInLog(cells: Tally, audits: Tally, passing: BoundsAt, handle
   };
 }
 
-function boundInLog({ test, direction }: Limit, { cells, isHandled, usesDraw }: FixedSetting): BoundedShare {
+/** In a category that the cheap judge grades, a row that it gave no probability cannot flip, and would dilute the rest. */
+function withoutOutages({ cells, isHandled }: FixedSetting): Tally {
+  const asked = categoriesWhere(cells, ({ probability }) => probability !== null);
+  return cells.filter((cell) => cell.probability !== null || isHandled(cell) || !asked.has(categoryOf(cell)));
+}
+
+function boundInLog({ test, direction }: Limit, setting: FixedSetting): BoundedShare {
+  const { isHandled, usesDraw } = setting;
+  const cells = withoutOutages(setting);
   const audits = cells.filter((cell) => isCheckable(cell) && (cell.independent || !usesDraw));
   const errors = sumErrors(audits.filter(isHandled), (cell) => isError(cell, direction));
   const { rows, handled } = countLog(cells, isHandled);

@@ -2,18 +2,20 @@ import { clears } from "../../base/cutoff.js";
 import { groupBy } from "../../base/group-by.js";
 import type { Label } from "../../base/scale.js";
 import { binomialCdf } from "../../stats/binomial.js";
-import { sum } from "../../stats/counts.js";
+import { smallestWhere } from "../../stats/rows-needed.js";
 import { type Cell, countRows, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 import type { Base } from "./limit.js";
 
 const BANDS = 10;
+/** Each band is split again, since a hole inside one would look like a band that is merely thin. */
+const FINE_BANDS = 50;
 /** The chance of calling any category or band short, where rows go missing at random. */
 const FALSE_SHORTFALL = 0.01;
 /** A category that is comparable less often than this, relative to all rows, is not tested. */
 const LEAST_SHARE = 0.5;
 
-/** Some of the cheap judge's rows, of which fewer than usual can be compared. One of the first three names them. */
+/** Some of the cheap judge's rows, of which fewer than usual can be compared. The first three name them. */
 export interface Shortfall {
   readonly category: string | null;
   /** The lowest and the highest of a band. */
@@ -26,15 +28,17 @@ export interface Shortfall {
   readonly usualShare: number;
 }
 
-type Split = "category" | "band" | "verdict";
+/** What the rows of a part have in common. */
+type Trait = "category" | "band" | "verdict";
 
 interface Part {
-  readonly split: Split;
+  readonly traits: readonly Trait[];
   readonly cells: Tally;
   readonly rows: number;
   readonly comparable: number;
-  /** How often its rows are comparable: the usual rate, unless the two differ by more than chance. */
+  /** How often its rows are comparable: as often as the rows that it was split from, unless the two differ by more than chance. */
   readonly rate: number;
+  readonly isUneven: boolean;
 }
 
 /** Whether a setting lets the cheap judge handle any of some cells, which come highest probability first. */
@@ -48,31 +52,48 @@ function countComparable(cells: Tally): { rows: number; comparable: number } {
   return { rows: countRows(cells, () => true), comparable: countRows(cells, ({ step }) => step === "comparable") };
 }
 
-/** The highest probability of each band but the last. Ties stay together, so there may be fewer than nine. */
-function findBandTops(cells: Tally): number[] {
+/** The highest probability of each band but the last. Ties stay together, so there may be fewer bands than were asked for. */
+function findBandTops(cells: Tally, bands: number): number[] {
   const ascending = cells.filter(({ probability }) => probability !== null).reverse();
   const lastRank = countRows(ascending, () => true) - 1;
   const tops: number[] = [];
   let passed = 0;
   for (const { probability, rows } of ascending) {
     passed += rows;
-    while (tops.length < BANDS - 1 && Math.floor(((tops.length + 1) * lastRank) / BANDS) < passed)
+    while (tops.length < bands - 1 && Math.floor(((tops.length + 1) * lastRank) / bands) < passed)
       tops.push(probability as number);
   }
   return [...new Set(tops)];
 }
 
-function measurePart(split: Split, cells: Tally, usualRate: number, level: number): Part {
-  const { rows, comparable } = countComparable(cells);
-  const tail = Math.min(binomialCdf(comparable, rows, usualRate), binomialCdf(rows - comparable, rows, 1 - usualRate));
-  return { split, cells, rows, comparable, rate: tail < level ? comparable / rows : usualRate };
+function bandAmong(tops: readonly number[]): (cell: Cell) => number | null {
+  return ({ probability }) => (probability === null ? null : tops.findIndex((top) => probability <= top));
 }
 
-/** How often the rows of a limit's base may be comparable. Failures could all lie in the part that is checked most. */
-function findBaseRate(base: Base, parts: readonly Part[], reached: readonly Part[]): number {
-  if (base === "all") return 0;
-  if (base === "failed") return parts.reduce((most, { rate }) => Math.max(most, rate), 0);
-  return sum(reached.map(({ rows, rate }) => rows * rate)) / sum(reached.map(({ rows }) => rows));
+function wholeOf(cells: Tally): Part {
+  const { rows, comparable } = countComparable(cells);
+  return { traits: [], cells, rows, comparable, rate: comparable / rows, isUneven: false };
+}
+
+/** `level` is the chance of calling one part uneven where rows go missing at random. */
+function splitPart(whole: Part, trait: Trait, keyOf: (cell: Cell) => unknown, level: number): Part[] {
+  const usual = whole.comparable / whole.rows;
+  return [...groupBy(whole.cells, keyOf).values()].map((cells) => {
+    const { rows, comparable } = countComparable(cells);
+    const tail = Math.min(binomialCdf(comparable, rows, usual), binomialCdf(rows - comparable, rows, 1 - usual));
+    const isUneven = tail < level;
+    const rate = isUneven ? comparable / rows : whole.rate;
+    return { traits: [...whole.traits, trait], cells, rows, comparable, rate, isUneven };
+  });
+}
+
+/** Where only the trusted judge's run has categories, every row that it lacks is in none. */
+function mayBeInAnyCategory({ category, step }: Cell): boolean {
+  return category === null && step === "onlyCandidate";
+}
+
+function topOf({ cells }: Part): number | null {
+  return cells[0]?.probability ?? null;
 }
 
 /** What a sample's gaps cost a proof. */
@@ -103,55 +124,76 @@ export class FairSample {
     this.rate = rows === 0 ? 1 : comparable / rows;
     if (comparable === rows || comparable === 0) return;
 
-    const [categories, tops] = [[...groupBy(cells, categoryOf).values()], findBandTops(cells)];
-    const level = FALSE_SHORTFALL / (categories.length + tops.length + 1);
-    const thin = categories
-      .map((own) => measurePart("category", own, this.rate, level))
-      .filter(({ rate }) => rate < LEAST_SHARE * this.rate);
+    const [tops, fineTops] = [findBandTops(cells, BANDS), findBandTops(cells, FINE_BANDS)];
+    const categories = new Set(cells.map(categoryOf)).size;
+    const level = FALSE_SHORTFALL / (categories + tops.length + 1);
+    const thin = splitPart(wholeOf(cells), "category", categoryOf, level).filter(
+      ({ rate }) => rate < LEAST_SHARE * this.rate,
+    );
     this.thin = new Map(thin.map((part) => [categoryOf(part.cells[0] as Cell), this.describe(part)]));
 
-    const tested = cells.filter((cell) => !this.thin.has(categoryOf(cell)));
-    const counts = countComparable(tested);
-    const usualRate = counts.comparable / counts.rows;
-    const splitBy = (split: Split, keyOf: (cell: Cell) => unknown): Part[] =>
-      [...groupBy(tested, keyOf).values()].map((own) => measurePart(split, own, usualRate, level));
+    const isTested = (cell: Cell): boolean => !this.thin.has(categoryOf(cell));
+    const tested = wholeOf(cells.filter((cell) => isTested(cell) || mayBeInAnyCategory(cell)));
+    const byCategory = splitPart(wholeOf(cells.filter(isTested)), "category", categoryOf, level);
+    const byBand = splitPart(tested, "band", bandAmong(tops), level);
+    // Teams often have the trusted judge check only what the cheap one failed.
+    const byVerdict = (part: Part, ownLevel: number): Part[] =>
+      splitPart(part, "verdict", ({ first }) => first, ownLevel);
     this.splits = [
-      splitBy("category", categoryOf),
-      splitBy("band", ({ probability }) => (probability === null ? null : tops.findIndex((top) => probability <= top))),
-      // Teams often have the trusted judge check only what the cheap one failed.
-      splitBy("verdict", ({ first }) => first),
-    ].filter((parts) => parts.some(({ rate }) => rate !== usualRate));
+      byCategory,
+      byBand,
+      byVerdict(tested, level),
+      byCategory.flatMap((part) => byVerdict(part, level / 2)),
+      byBand.flatMap((part) => splitPart(part, "band", bandAmong(fineTops), (level * BANDS) / FINE_BANDS)),
+    ].filter((parts) => parts.some(({ isUneven }) => isUneven));
   }
 
   discount(base: Base, reaches: Reaches): Discount {
     let worst = NO_DISCOUNT;
     for (const parts of this.splits) {
       const reached = parts.filter(({ cells }) => reaches(cells));
-      if (reached.length === 0) continue;
-      const thinnest = reached.reduce((least, part) => (part.rate < least.rate ? part : least));
-      const factor = thinnest.rate / Math.max(this.rate, findBaseRate(base, parts, reached));
-      // The mean of equal rates can exceed them by rounding.
-      if (factor < worst.factor - 1e-12) worst = { factor, shortfall: this.describe(thinnest) };
+      const discount = this.listDiscounts(base, parts, reached).at(-1) ?? NO_DISCOUNT;
+      if (discount.factor < worst.factor) worst = discount;
     }
     return worst;
   }
 
   /** The factor at any cutoff. It changes only where a part is first reached, so a long walk looks it up. */
   traceFactor(base: Base): (cutoff: number) => number {
-    const tops = new Set(this.splits.flat().flatMap(({ cells }) => cells[0]?.probability ?? []));
-    const steps = [...tops]
-      .sort((a, b) => a - b)
-      .map((top) => ({ top, factor: this.discount(base, reachesAt(top)).factor }));
-    return (cutoff) => steps.find(({ top }) => clears(top, cutoff))?.factor ?? 1;
+    const traces = this.splits.map((parts) => {
+      const inOrder = parts.toSorted((a, b) => (topOf(b) ?? -1) - (topOf(a) ?? -1));
+      const [tops, discounts] = [inOrder.map(topOf), this.listDiscounts(base, parts, inOrder)];
+      return (cutoff: number): number => {
+        const reached = smallestWhere((index) => !clears(tops[index] ?? null, cutoff), 0, tops.length) as number;
+        return discounts[reached - 1]?.factor ?? 1;
+      };
+    });
+    return (cutoff) => traces.reduce((least, factorAt) => Math.min(least, factorAt(cutoff)), 1);
   }
 
-  private describe({ split, cells, rows, comparable }: Part): Shortfall {
+  /** The discount once each of some parts of a split is reached, after those before it. */
+  private listDiscounts(base: Base, parts: readonly Part[], reached: readonly Part[]): Discount[] {
+    // Failures could all lie in the part that is checked most.
+    const highestRate = parts.reduce((most, { rate }) => Math.max(most, rate), 0);
+    let [thinnest, rows, comparable] = [reached[0] as Part, 0, 0];
+    return reached.map((part) => {
+      if (part.rate < thinnest.rate) thinnest = part;
+      rows += part.rows;
+      comparable += part.rows * part.rate;
+      const rateOfBase = { all: this.rate, failed: highestRate, handled: comparable / rows }[base];
+      const factor = thinnest.rate / Math.max(this.rate, rateOfBase);
+      // The mean of equal rates can fall short of them by rounding.
+      return factor < 1 - 1e-12 ? { factor, shortfall: this.describe(thinnest) } : NO_DISCOUNT;
+    });
+  }
+
+  private describe({ traits, cells, rows, comparable }: Part): Shortfall {
     const [highest, lowest] = [cells[0] as Cell, cells.at(-1) as Cell];
-    const isBand = split === "band" && highest.probability !== null;
+    const isBand = traits.includes("band") && highest.probability !== null;
     return {
-      category: split === "category" ? categoryOf(highest) : null,
+      category: traits.includes("category") ? categoryOf(highest) : null,
       probabilities: isBand ? [lowest.probability as number, highest.probability as number] : null,
-      verdict: split === "verdict" ? highest.first : null,
+      verdict: traits.includes("verdict") ? highest.first : null,
       rows,
       comparable,
       usualShare: this.rate,

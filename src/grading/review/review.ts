@@ -75,7 +75,7 @@ export interface Grounds extends Provenance {
  * - `confirmed`: the amendment named the runs that prompted it, and this is another.
  * - `unnamed`: it named none, so this run may have prompted it.
  * - `seen`: this run is among them.
- * - `noFingerprint`: rows from memory cannot be told from them.
+ * - `noFingerprint`: rows from memory, or a tally, cannot be told from them.
  */
 export type AmendedPass = "confirmed" | "unnamed" | "seen" | "noFingerprint";
 
@@ -132,12 +132,16 @@ function unjudged({ criteria }: Judgement): string[] {
     : [];
 }
 
-function findAmendedPass({ bar, runs, beforeAmendments }: Grounds, outcome: Outcome): AmendedPass | null {
+function findAmendedPass(
+  { bar, runs, beforeAmendments }: Grounds,
+  outcome: Outcome,
+  { source }: Pairing,
+): AmendedPass | null {
   if (outcome !== "pass" || !beforeAmendments || beforeAmendments.outcome === "pass") return null;
   if (runs.some(({ seen }) => seen)) return "seen";
   const mayEase = bar.amendments.filter(({ direction, changes }) => direction !== "tightened" && changes.length > 0);
   if (!(mayEase.at(-1) ?? bar.amendments.at(-1))?.namesSeen) return "unnamed";
-  return runs.some(({ seen }) => seen === null) ? "noFingerprint" : "confirmed";
+  return source === "tally" || runs.some(({ seen }) => seen === null) ? "noFingerprint" : "confirmed";
 }
 
 export function reviewPairing(
@@ -162,7 +166,7 @@ export function reviewPairing(
   const judgement = recut ? judgeRun(tally, bar, recut) : before;
   const slices = findSlices(tally, bar.groups);
   const original = grounds.beforeAmendments;
-  const amendedPass = findAmendedPass(grounds, judgement.outcome);
+  const amendedPass = findAmendedPass(grounds, judgement.outcome, pairing);
   const asAmended = amendedPass === null || amendedPass === "confirmed" ? judgement.outcome : "inconclusive";
   const review: Review = {
     outcome: judgement.outcome,

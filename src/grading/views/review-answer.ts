@@ -169,7 +169,7 @@ export function explainUnconfirmed({ amendedPass }: Review): Maybe<string> {
     unnamed: "The amendment does not say which runs prompted it, so it may have been fitted to this one.",
     seen: "This run was seen before the amendment, so it cannot confirm it.",
     noFingerprint:
-      "Rows from memory have no fingerprint, so nothing shows that they are not the run that prompted the amendment.",
+      "A tally, or rows from memory, may be of the very run that prompted the amendment: only a run's own file shows that it is new.",
   };
   return amendedPass && reasons[amendedPass];
 }
@@ -182,7 +182,8 @@ function adviseOnPass(review: Review): string {
     return "register the bar and confirm this on a new run, since nothing shows that the bar was set first.";
   if (amendedPass === "unnamed")
     return `name the runs that prompted the amendment, and confirm it on another; if it was this run, that is ${writeRegistration(review, { amends: false })}.`;
-  if (amendedPass === "noFingerprint") return "save the runs as files and review those, to show that they are new.";
+  if (amendedPass === "noFingerprint")
+    return "review the runs' own files, or register the amended bar under a new name before the next run.";
   if (runs.some(({ seen }) => seen))
     return "confirm this on a new run, since the bar may have been fitted to this one.";
   return describeUnshownPass(review)

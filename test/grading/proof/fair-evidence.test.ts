@@ -69,7 +69,51 @@ describe("a part that is compared less often", () => {
   });
 });
 
+describe("a gap that no single split shows", () => {
+  const obstacleOf = async (runs) => (await chooseOn(runs, { maxFlipped: 0.02 })).graders[0].obstacle;
+
+  test("is found where one category has only its fails checked, and another only its passes", async () => {
+    const row = (category, verdict, more) => [1000, verdict, { verdict, category, probability: 0.9, ...more }];
+    const unchecked = { answer: "other" };
+    const runs = runsOf(row("a", "pass", unchecked), row("a", "fail"), row("b", "pass"), row("b", "fail", unchecked));
+    expect(await obstacleOf(runs)).toMatchObject({
+      reason: "unfairSample",
+      shortfall: { category: "a", verdict: "pass", rows: 1000, comparable: 0 },
+    });
+  });
+
+  test("is found where the surest 4% of the rows were never checked", async () => {
+    const steps = Array.from({ length: 100 }, (_, step) => [1 - step / 200, step < 4]);
+    const runs = runsOf(
+      ...steps.flatMap(([at, isHole]) => (isHole ? rowsAt(at, 0, { changed: 100 }) : rowsAt(at, 100))),
+    );
+    expect(await obstacleOf(runs)).toMatchObject({ reason: "unfairSample", shortfall: { comparable: 0 } });
+  });
+
+  test("is found where only the trusted judge's run has categories, and it checked only fails", async () => {
+    const { candidate } = runsOf(...rowsAt(0.9, 4000));
+    const checked = candidate.filter(({ verdict }, at) => verdict === "fail" || at % 50 === 0);
+    const reference = checked.map(({ id, verdict, answer }) => ({ id, verdict, answer, category: "a" }));
+    expect(await obstacleOf({ reference, candidate })).toMatchObject({
+      shortfall: { verdict: "pass", comparable: 40 },
+    });
+  });
+});
+
 describe("rows that cannot flip", () => {
+  // SciPy: the one-sided 95% upper bound of 30 in 1,000.
+  test("do not dilute the bound on a log that is read alone", async () => {
+    const candidate = Array.from({ length: 6000 }, (_, id) => {
+      const verdict = id % 2 ? "pass" : "fail";
+      if (id >= 1000) return { id, verdict, decided_by: "reference" };
+      const audit_verdict = id < 60 ? "fail" : verdict;
+      return { id, verdict, probability: 0.99, decided_by: "first", audit_verdict, audit_rate: 1 };
+    });
+    const { outcome, criteria } = await judge("{ maxFlipped: 0.01, confidence: 0.95 }", { candidate });
+    expect(outcome).toBe("inconclusive");
+    expectNear(criteria[0].checks[0].evidence.bounds[1], 0.040472237280866234);
+  });
+
   // SciPy: at 1%, 1,000 rows allow 4 errors, and 2,000 would allow 12.
   test("are no evidence where they come from an outage", async () => {
     const asRun = { decided_by: "first" };

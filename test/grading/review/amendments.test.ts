@@ -61,6 +61,9 @@ test("only a run that did not prompt an amendment confirms it, and only once tho
   expect(await judge(fresh)).toEqual(["confirmed", "pass"]);
   expect(await judge(seen)).toEqual(["seen", "inconclusive"]);
   expect(await judge(runs.candidate)).toEqual(["noFingerprint", "inconclusive"]);
+  const tally = join(folder, "tally.csv");
+  recut(["tally", reference, seen, "--out", tally]);
+  expect((await review({ tally, bar, history: false })).decidingOutcome).toBe("inconclusive");
 });
 
 test("a run that meets the first bar too needs no confirming", async () => {
