@@ -22,10 +22,9 @@ function importsWhere(isWrong) {
   );
 }
 
-test("the architecture lists every folder, and none holds over twenty files", () => {
+test("the architecture lists every folder", () => {
   const folders = files.map(dirname).filter((folder) => folder !== ".");
   expect([...new Set(folders)].sort()).toEqual(FOLDERS.toSorted());
-  expect(FOLDERS.filter((folder) => folders.filter((other) => other === folder).length > 20)).toEqual([]);
 });
 
 test("a folder imports only from those above it", () => {

@@ -15,7 +15,7 @@ import {
 } from "../../report/numbers.js";
 import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../blocks/lean.js";
 import { losesFirstPlace } from "../blocks/ranking.js";
-import { describeShortfall, MEND_SHORTFALL } from "../blocks/shortfall.js";
+import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
 import { describeLeanIn, describeRanking, describeWholeClusters } from "../views/comparison-answer.js";
 import type { ChooseResult, Exploration } from "./choose.js";
 import type { GraderChoice, Obstacle } from "./grader.js";
@@ -168,13 +168,18 @@ function announceChoice(result: ChooseResult, choice: GraderChoice): ChoiceAnswe
   const { bar, graders, shown } = result;
   const rivals = graders.filter(({ name }) => name !== choice.name);
   const changedWinner = losesFirstPlace(shown.ranking?.systems ?? []) && describeRanking(shown);
+  const { untested, tested, comparable } = choice;
+  const exceptions = present([
+    untested.length > 0 && `in ${plural(untested.length, "untested category", "untested categories")}`,
+    changedWinner && "to rank systems",
+  ]);
   return {
-    headline: `Use ${choice.name}, at a cutoff of ${cutoffText(choice.cutoff)}${changedWinner ? ", but not to rank systems" : ""}.`,
+    headline: `Use ${choice.name}, at a cutoff of ${cutoffText(choice.cutoff)}${exceptions.length > 0 ? `, but not ${exceptions.join(" or ")}` : ""}.`,
     tone: changedWinner ? "unsure" : "good",
     support: [
       describeSaving(choice, shown.pairing.onlyReference > 0.05 * shown.pairing.reference),
       describePromise(result, choice),
-      describeLeanIn(shown),
+      describeLean(shown.scale, shown.overall, tested < comparable ? { among: "On all rows it" } : {}),
     ],
     mostSentences: JUDGE_SENTENCES,
     caveats: [

@@ -6,13 +6,13 @@ import type { Label } from "../../base/scale.js";
 import { canonicalJson, count } from "../../base/words.js";
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../measure/curve.js";
 import { findEmptyVerdict } from "../measure/empty-agreement.js";
+import type { Shortfall } from "../measure/fair-sample.js";
 import { type Figures, measureFigures } from "../measure/figures.js";
 import { type GridTally, shrinkFor } from "../measure/grid-tally.js";
 import { type Ledger, ledgerAt } from "../measure/ledger.js";
 import type { Prices } from "../measure/slices.js";
 import { countFunnel } from "../pair/funnel.js";
 import type { Pairing } from "../pair/pairing.js";
-import type { Shortfall } from "../proof/fair-sample.js";
 import { type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
 import { CutoffWalk } from "./safe-cutoff.js";
 

@@ -33,6 +33,10 @@ function areOneSource(runs: TwoRuns, reference: InputInfo, candidate: InputInfo)
 /** A column agrees with itself at every cutoff, which would prove any limit. */
 export function requireTwoJudges(runs: TwoRuns, pairing: Pairing): void {
   const [reference, candidate] = pairing.inputs as readonly [InputInfo, InputInfo];
+  if (pairing.areTwins)
+    throw new InputError(
+      `${reference.name} and ${candidate.name} have the same verdict and probability on every row, so they are one run, which always agrees with itself. Give the trusted judge's own run first.`,
+    );
   const [trusted, cheap] = [reference, candidate].map(({ fields }) => fields.verdict ?? fields.pass_probability ?? "");
   const isOneColumn =
     areOneSource(runs, reference, candidate) &&

@@ -13,6 +13,7 @@ import { sum } from "../../stats/counts.js";
 import type { Claim } from "../../stats/rows-needed.js";
 import { countAudits } from "../measure/audits.js";
 import { findEmptyVerdict } from "../measure/empty-agreement.js";
+import { reachesAt, type Shortfall } from "../measure/fair-sample.js";
 import { measureFigures } from "../measure/figures.js";
 import { shrinkFor } from "../measure/grid-tally.js";
 import { Ledger } from "../measure/ledger.js";
@@ -27,7 +28,6 @@ import {
   type Tally,
   type WholeTally,
 } from "../pair/tally.js";
-import { reachesAt, type Shortfall } from "../proof/fair-sample.js";
 import { ProofRows } from "../proof/proof-rows.js";
 import { categoryOf } from "../read/row.js";
 

@@ -5,16 +5,40 @@ import { count, list, plural, present, quote } from "../../base/words.js";
 import { warnOfClusters } from "../pair/clusters.js";
 import type { Funnel } from "../pair/funnel.js";
 import { categoriesWhere, countRows, type Tally } from "../pair/tally.js";
-import { categoryOf } from "../read/row.js";
+import { categoryOf, UNCATEGORISED } from "../read/row.js";
 import { countAudits } from "./audits.js";
 import { warnOfEmptyAgreement } from "./empty-agreement.js";
+import { FairSample } from "./fair-sample.js";
 import type { Ledger } from "./ledger.js";
+import { describeShortfall, MEND_SHORTFALL } from "./shortfall.js";
 import type { Prices } from "./slices.js";
 
 /** Past this share of lost rows, a run may be broken and not merely ragged. */
 export const MOST_LOST = 0.05;
 
 const EXAMPLE_PRICES = { first: 0.0001, reference: 0.014 };
+
+function onCheapOutage(tally: Tally): string {
+  const lost = countRows(tally, ({ step, final }) => step === "ungraded" && final === null);
+  return lost > 0
+    ? ` The cheap judge has no verdict on ${count(lost)}, which count as going to the trusted judge, so coverage and saving are lower than in a sound run.`
+    : "";
+}
+
+/** Rows that are compared under half as often as the rest. */
+const BLATANT_SHARE = 0.5;
+
+/** Figures of the compared rows speak for all rows only where those are a fair sample. */
+function onSample(tally: Tally): string[] {
+  const sample = new FairSample(tally.filter(({ step, probability }) => step !== "unpaired" && probability !== null));
+  const { factor, shortfall } = sample.discount("all", () => true);
+  const thin = [...sample.thin.values()].find(({ category }) => category !== UNCATEGORISED);
+  const gap = factor < BLATANT_SHARE ? shortfall : thin;
+  if (!gap) return [];
+  return [
+    `The compared rows are no fair sample: ${describeShortfall(gap)}. Agreement, flips and missed failures are those of the compared rows, and may be worse on all rows. To learn those, ${MEND_SHORTFALL}.`,
+  ];
+}
 
 function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
   const { reference, candidate, joined, onlyReference, onlyCandidate, ungraded } = funnel;
@@ -28,7 +52,7 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
       `Many rows have no partner: ${count(onlyReference)} of the reference's ${count(reference)} and ` +
         `${count(onlyCandidate)} of the candidate's ${count(candidate)}. Agreement describes the joined rows only.`,
     ungraded > MOST_LOST * joined &&
-      `Many rows are ungraded in one run or both: ${count(ungraded)} of ${count(joined)}. A run may be broken.`,
+      `Many rows are ungraded in one run or both: ${count(ungraded)} of ${count(joined)}. A run may be broken.${onCheapOutage(tally)}`,
     funnel.answerChanged > joined / 2 &&
       `The answer changed on ${count(funnel.answerChanged)} of ${plural(joined, "joined row")}, and those are not compared. ` +
         "Check that both runs are of one model, or have the candidate grade the reference run's own answers.",
@@ -103,6 +127,7 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): string[] {
 export function cautionsOn(tally: Tally, funnel: Funnel, ledger: Ledger, prices: Prices | undefined): string[] {
   return [
     ...onFunnel(tally, ledger, funnel),
+    ...onSample(tally),
     ...warnOfClusters(tally),
     ...warnOfEmptyAgreement(tally, ledger.overall),
     ...onProbabilities(tally),

@@ -6,7 +6,7 @@ import { haveSameVerdicts } from "../read/row-table.js";
 import type { SettledRun } from "../read/run.js";
 import { warnOfOtherScorers } from "../read/run-checks.js";
 import { idOf, nameRows, type Pair, type Runs } from "./join.js";
-import { listCategories, type Tally } from "./tally.js";
+import { countRows, listCategories, type Tally } from "./tally.js";
 
 /** Things worth a warning that only show row by row. */
 export class Oddities {
@@ -19,6 +19,8 @@ export class Oddities {
   otherQuestions = 0;
   otherQuestionExample: string | null = null;
   firstPassInReference = 0;
+  /** Comparable rows that have the same verdict and the same probability in both runs. */
+  twins = 0;
 }
 
 export function noteOddities(oddities: Oddities, pair: Pair): void {
@@ -32,6 +34,8 @@ export function noteOddities(oddities: Oddities, pair: Pair): void {
   if (labelIsStale) oddities.staleLabels += cell.rows;
   if (reference?.decidedBy === "first") oddities.firstPassInReference += cell.rows;
   if (!candidate || !reference) return;
+  const haveOneProbability = candidate.probability !== null && candidate.probability === reference.probability;
+  if (cell.step === "comparable" && haveOneProbability && cell.final === cell.reference) oddities.twins += cell.rows;
   if (cell.step === "answerChanged" && candidate.answerHash !== reference.answerHash) {
     oddities.changed += cell.rows;
     if ((candidate.trimmedHash ?? candidate.answerHash) === (reference.trimmedHash ?? reference.answerHash))
@@ -92,6 +96,13 @@ function countLevels({ table }: SettledRun): number {
   const levels = new Set<number>();
   for (const value of table.probability.values) if (value >= 0 && levels.add(value).size > 2) break;
   return levels.size;
+}
+
+/** Two judges never share a whole spread of probabilities, so the files hold one run, however each was saved. */
+export function areTwinFiles({ reference, candidate }: Runs, tally: Tally, { twins }: Oddities): boolean {
+  const areTwoFiles = reference !== undefined && reference.input.sha256 !== candidate.input.sha256;
+  const comparable = countRows(tally, ({ step }) => step === "comparable");
+  return areTwoFiles && twins > 0 && twins === comparable && countLevels(candidate) > 2;
 }
 
 function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference }: Oddities): string[] {

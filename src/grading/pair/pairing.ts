@@ -7,7 +7,7 @@ import { matchIn, type SettledRun } from "../read/run.js";
 import { byImportance, type Disagreement } from "./disagreements.js";
 import { forEachPair, idOf, nameRows, type Pair, type Runs } from "./join.js";
 import { settleLabelDraw } from "./label-draw.js";
-import { noteOddities, Oddities, otherQuestionsMessage, warningsOn } from "./pairing-warnings.js";
+import { areTwinFiles, noteOddities, Oddities, otherQuestionsMessage, warningsOn } from "./pairing-warnings.js";
 import { findDisagreement, isCheckable, isJoined, trustedVerdict, type WholeTally } from "./tally.js";
 import { TallyBuilder } from "./tally-builder.js";
 
@@ -21,6 +21,8 @@ export interface Pairing {
   /** Rows that a retry, or the rule for duplicates, replaced. A stored tally knows neither this nor the next. */
   readonly superseded: number | null;
   readonly mismatchedLabels: number | null;
+  /** The two files hold one run. */
+  readonly areTwins?: boolean;
   /** All of them, whatever their probability, in order of importance. */
   readonly disagreements: readonly Disagreement[];
   readonly inputs: readonly InputInfo[];
@@ -100,6 +102,7 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
     tally,
     superseded: (reference?.superseded ?? 0) + candidate.superseded,
     mismatchedLabels: oddities.staleLabels,
+    areTwins: areTwinFiles(runs, tally, oddities),
     disagreements: disagreements.sort(byImportance),
     inputs: all.map((run) => run.input),
     commandLine: runs.commandLine ?? null,

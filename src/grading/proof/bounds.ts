@@ -2,11 +2,11 @@ import { byText } from "../../base/words.js";
 import { clusteredBounds } from "../../stats/cluster-robust.js";
 import { addBadCluster, type ClusterMoments, ClusterSums, repeatMoments } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
+import type { Base, Shortfall } from "../measure/fair-sample.js";
 import { type Cell, categoriesWhere, countRows, isCheckable, isLogAlone, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 import { countLog, isHandledAsRun } from "./audited-log.js";
-import type { Shortfall } from "./fair-sample.js";
-import { BASE_OF, type Base, isError, type Limit } from "./limit.js";
+import { BASE_OF, isError, type Limit } from "./limit.js";
 import { ProofRows } from "./proof-rows.js";
 
 /** A slice at cutoffs that were fixed beforehand. */

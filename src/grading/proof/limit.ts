@@ -1,6 +1,7 @@
 import { InputError } from "../../base/input-error.js";
 import { option } from "../../base/remedy.js";
 import { isPassFail, type Scale } from "../../base/scale.js";
+import type { Base } from "../measure/fair-sample.js";
 import { type Cell, findDisagreement } from "../pair/tally.js";
 
 export const LIMIT_TESTS = ["minAgreement", "maxFlipped", "maxShift", "maxMissed"] as const;
@@ -14,9 +15,6 @@ export interface Limit {
   /** Null counts every disagreement. */
   readonly direction: "lenient" | "strict" | null;
 }
-
-/** The rows that a limit is a share of: those that the cheap judge handles, all, or those that the trusted judge fails. */
-export type Base = "handled" | "all" | "failed";
 
 export const BASE_OF: Readonly<Record<LimitTest, Base>> = {
   minAgreement: "handled",

@@ -2,9 +2,9 @@ import { type Cutoff, clears } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
 import { type BySlice, REST } from "../../base/options.js";
 import { quote } from "../../base/words.js";
+import { FairSample } from "../measure/fair-sample.js";
 import { type Cell, categoriesWhere, countRows, isCheckable, listCategories, type Tally } from "../pair/tally.js";
 import { categoryOf, UNCATEGORISED } from "../read/row.js";
-import { FairSample } from "./fair-sample.js";
 
 function hasProbability({ probability }: Cell): boolean {
   return probability !== null;

@@ -4,9 +4,9 @@ import type { Answer } from "../../report/answer.js";
 import { chosenPercent, cutoffText, percent } from "../../report/numbers.js";
 import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../blocks/lean.js";
 import { withinSteps } from "../blocks/scale-words.js";
-import { describeShortfall, MEND_SHORTFALL } from "../blocks/shortfall.js";
 import type { Certificate } from "../decide/certificate.js";
 import type { Comparison } from "../measure/compare.js";
+import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
 import { whatItWouldTake } from "./certificate.js";
 import { describeLeanIn, describeRanking, describeWholeClusters } from "./comparison-answer.js";
 
@@ -15,7 +15,9 @@ const MOST_NAMED = 3;
 function describeExceptions({ underTarget, untested }: Certificate): string {
   const clauses = [
     ...(underTarget.length > 0 ? [`it is under the target in ${list(underTarget, MOST_NAMED)}`] : []),
-    ...(untested.length > 0 ? [`it could not be tested in ${list(untested, MOST_NAMED)}`] : []),
+    ...(untested.length > 0
+      ? [`it could not be tested in ${list(untested, MOST_NAMED)}, which the trusted judge must grade alone`]
+      : []),
   ];
   return clauses.length > 0 ? `The proof is for all answers together: ${clauses.join(", and ")}.` : "";
 }
@@ -67,6 +69,7 @@ export function answerCertificates(
   const claim = `match the trusted judge${withinSteps(scale)} on ${chosenPercent(all.target)} of the answers that it grades, on average`;
   if (all.cutoff === null) return answerUnproved(all, slices, claim);
   const exceptions = describeExceptions(all);
+  const butNot = all.untested.length > 0 ? `, with the cutoff "never" for ${list(all.untested, MOST_NAMED)},` : "";
   const isDearer = all.saving !== null && all.saving <= 0;
   return {
     headline: `At a cutoff of ${cutoffText(all.cutoff)}, the cheap judge is proved to ${claim}.`,
@@ -85,6 +88,6 @@ export function answerCertificates(
     mostSentences: JUDGE_SENTENCES,
     next: isDearer
       ? "keep the trusted judge, since this cutoff saves nothing."
-      : "write that cutoff into a pass bar with `recut init`, register it, and review the next run against it.",
+      : `write that cutoff into a pass bar with \`recut init\`${butNot || ","} register it, and review the next run against it.`,
   };
 }

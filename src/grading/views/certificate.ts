@@ -4,9 +4,9 @@ import { type Block, note, type Section, section, table } from "../../report/blo
 import type { Definition } from "../../report/method.js";
 import { chosenPercent, cutoffText, percent, roughly, UNDEFINED } from "../../report/numbers.js";
 import { withinSteps } from "../blocks/scale-words.js";
-import { describeShortfall } from "../blocks/shortfall.js";
 import { ALL_ROWS, MOST_CATEGORIES } from "../blocks/slices.js";
 import type { Certificate, CutoffChoice } from "../decide/certificate.js";
+import { describeShortfall } from "../measure/shortfall.js";
 
 export const CERTIFICATE_TERM: Definition = [
   "Certified cutoff",

@@ -7,8 +7,8 @@ import { cutoffInProse, cutoffText, roughly } from "../../report/numbers.js";
 import { cutoffsInWords, settingInWords } from "../blocks/finding.js";
 import { JUDGE_SENTENCES } from "../blocks/lean.js";
 import { losesFirstPlace } from "../blocks/ranking.js";
-import { describeShortfall, MEND_SHORTFALL } from "../blocks/shortfall.js";
 import type { Comparison } from "../measure/compare.js";
+import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
 import type { Outcome } from "../review/bar.js";
 import type { Check } from "../review/criteria.js";
 import type { Judgement } from "../review/judgement.js";
@@ -186,6 +186,8 @@ function adviseOnPass(review: Review): string {
     return "review the runs' own files, or register the amended bar under a new name before the next run.";
   if (runs.some(({ seen }) => seen))
     return "confirm this on a new run, since the bar may have been fitted to this one.";
+  const gap = explainGap(review);
+  if (gap) return `before you switch, ${MEND_SHORTFALL}, since ${gap}.`;
   return describeUnshownPass(review)
     ? "put the cheap judge into production only if you can accept that doubt, or else add a confidence to the bar and review a larger run."
     : "put the cheap judge into production as tested, and check its logs with `recut watch`.";
@@ -193,7 +195,9 @@ function adviseOnPass(review: Review): string {
 
 /** Where more of the same rows would leave a check open because they are no fair sample: why. */
 function explainGap(judgement: Judgement): Maybe<string> {
-  const endless = listChecks(judgement, "inconclusive").filter(({ moreRows }) => moreRows === null);
+  const endless = listChecks(judgement, judgement.outcome === "pass" ? "pass" : "inconclusive").filter(
+    ({ evidence, moreRows }) => evidence?.outcome === "inconclusive" && moreRows === null,
+  );
   const gap = endless.map(({ evidence }) => evidence).find((own) => own?.untested.length || own?.shortfall);
   if (gap?.shortfall) return describeShortfall(gap.shortfall);
   return gap && `too few answers in ${list(gap.untested, 3)} can be compared`;

@@ -1,4 +1,4 @@
-import { count, type Maybe, plural, sentences } from "../../base/words.js";
+import { count, list, type Maybe, plural, sentences } from "../../base/words.js";
 import { type Answer, openingSections } from "../../report/answer.js";
 import { type Block, type Chart, charts, note, section, table, type View } from "../../report/blocks.js";
 import { chart } from "../../report/chart-parts.js";
@@ -99,10 +99,14 @@ function answerWatch(result: WatchResult): Answer {
     };
   }
   const isOverLimit = worst.disagreements > worst.allowed;
+  const unwatched = runs.filter(({ audits }) => audits === 0);
+  const explainUnwatched = (run: WatchedRun): string =>
+    `${nameRun(result)(run)} (${run.coverage ? "no audit" : "the cheap judge graded nothing"})`;
   return {
     headline: describeQuiet(result, worst),
     mostSentences: JUDGE_SENTENCES,
-    tone: isOverLimit ? "unsure" : "good",
+    tone: isOverLimit || unwatched.length > 0 ? "unsure" : "good",
+    caveats: [unwatched.length > 0 && `Nothing was checked in ${list(unwatched, 3, explainUnwatched)}.`],
     support: [
       `The promise${limits.length > 1 ? " that is closest to breaking" : ""} is that ${describeLimit(worst)}.`,
       tally,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { choose, pairRuns, review, sweep, toText } from "../../../src/index.js";
+import { choose, pairRuns, register, review, sweep, toText } from "../../../src/index.js";
 import { seededRandom } from "../../../src/stats/random.js";
 import { expectNear, fileWith, runsOf } from "../../helpers.js";
 import { PATTERNS, PROOFS, simulateSamples } from "./simulate-samples.js";
@@ -145,6 +145,21 @@ describe("empty agreement", () => {
       "a column always agrees with itself",
     );
   });
+});
+
+test("a run that was saved again is no second judge", async () => {
+  const { candidate } = runsOf(...[0.9, 0.8, 0.7].flatMap((probability) => rowsAt(probability, 400)));
+  const [reference, copy] = [candidate, candidate.toReversed()].map((rows) => fileWith("run.jsonl", rows));
+  await expect(choose({ reference, candidates: [copy], maxFlipped: 0.01 })).rejects.toThrow("they are one run");
+});
+
+test("a pass names a category that was never compared, and does not advise switching", async () => {
+  const runs = runsOf(...rowsAt(0.9, 960, { category: "easy" }), ...rowsAt(0.9, 0, { category: "hard", changed: 40 }));
+  const bar = fileWith("bar.yaml", "cutoffs: 0.9\ncriteria: [{ maxFlipped: 0.02 }]");
+  await register(bar);
+  const text = toText(await review({ ...runs, bar, history: false })).replaceAll("\n", " ");
+  expect(text).toMatch(/Next: before you switch, .* answers in hard can be compared/);
+  expect(text).toContain("no fair sample: none of the 40 answers in hard");
 });
 
 describe("clusters", () => {

@@ -1,6 +1,6 @@
 import { count, plural, sentences } from "../../base/words.js";
 import { percent } from "../../report/numbers.js";
-import type { Shortfall } from "../proof/fair-sample.js";
+import type { Shortfall } from "./fair-sample.js";
 
 function namePart({ category, probabilities, verdict }: Shortfall): string {
   const traits = sentences(

@@ -5,7 +5,6 @@ import { binomialCdf } from "../../stats/binomial.js";
 import { smallestWhere } from "../../stats/rows-needed.js";
 import { type Cell, countRows, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
-import type { Base } from "./limit.js";
 
 const BANDS = 10;
 /** Each band is split again, since a hole inside one would look like a band that is merely thin. */
@@ -27,6 +26,9 @@ export interface Shortfall {
   /** The share of all of its rows that can be compared. */
   readonly usualShare: number;
 }
+
+/** The rows that a limit is a share of: those that the cheap judge handles, all, or those that the trusted judge fails. */
+export type Base = "handled" | "all" | "failed";
 
 /** What the rows of a part have in common. */
 type Trait = "category" | "band" | "verdict";
