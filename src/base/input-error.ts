@@ -22,7 +22,10 @@ export class LayoutError extends InputError {
 
 export function fileError(name: string, verb: "read" | "write", error: unknown): unknown {
   const { code, syscall, message } = error as NodeJS.ErrnoException;
-  if (code?.startsWith("Z_")) return new InputError(`${name} is damaged or cut off: gzip reports "${message}".`);
+  if (code?.startsWith("Z_"))
+    return new InputError(
+      `${name} is damaged or cut off: ${code === "Z_ZSTD" ? "zstd" : "gzip"} reports "${message}".`,
+    );
   if (!syscall) return error;
   const reasons: Record<string, string> = {
     ENOENT: `there is no such ${verb === "read" ? "file" : "folder"}. Check the path.`,

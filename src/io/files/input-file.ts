@@ -14,6 +14,9 @@ import { noteRead, noteToRead } from "./progress.js";
 const CHUNK_BYTES = 2 ** 18;
 /** V8 maps fresh memory for each string of over about 128 kB, which costs more than decoding it. */
 const TEXT_BYTES = 2 ** 16;
+/** A frame of data, or the skippable one that pzstd puts first (RFC 8878, 3.1). */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are bytes
+const ZSTD_FRAME = /^(\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/;
 
 export function countLineEnds(text: string): number {
   let ends = 0;
@@ -33,7 +36,7 @@ async function hashFile(path: string): Promise<string> {
   return hash.digest("hex");
 }
 
-/** A file's bytes and text as streams, unpacked where it is gzip. Reading one to its end also gives its fingerprint. */
+/** A file's bytes and text as streams, unpacked where it is gzip or zstd. Reading one to its end also gives its fingerprint. */
 export class InputFile {
   /** The first bytes as they are on disk, and the start of the text, to tell the format by. */
   magic: string = "";
@@ -66,9 +69,14 @@ export class InputFile {
     return file;
   }
 
-  /** The name without `.gz`, whose ending then tells the format. */
+  get packing(): "gzip" | "zstd" | "uncompressed" {
+    if (this.magic.startsWith("\x1f\x8b")) return "gzip";
+    return ZSTD_FRAME.test(this.magic) ? "zstd" : "uncompressed";
+  }
+
+  /** The name without `.gz` or `.zst`, whose ending then tells the format. */
   get plainName(): string {
-    return this.name.replace(/\.gz$/i, "");
+    return this.name.replace(/\.(gz|zstd?)$/i, "");
   }
 
   async fingerprint(): Promise<string> {
@@ -108,13 +116,15 @@ export class InputFile {
     this.sha256 = hash.digest("hex");
   }
 
+  private async unpack(stored: AsyncIterable<Buffer>): Promise<AsyncIterable<Uint8Array>> {
+    if (this.packing === "gzip") return pipeline(stored, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+    return this.packing === "zstd" ? (await import("./zstd.js")).unpackZstd(stored) : stored;
+  }
+
   private async *decoded(purpose: "read" | "peek", mayBeCutOff: boolean = false): AsyncGenerator<string> {
     const decoder = decoderFor(this.encoding, purpose === "read");
     const stored = purpose === "read" ? this.storedBytes() : this.readChunks();
-    const bytes = this.magic.startsWith("\x1f\x8b")
-      ? pipeline(stored, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
-      : stored;
-    for await (const whole of bytes) {
+    for await (const whole of await this.unpack(stored)) {
       for (let at = 0; at < whole.length; at += TEXT_BYTES) {
         yield decoder.decode(whole.subarray(at, at + TEXT_BYTES), { stream: true });
       }

@@ -23,6 +23,8 @@ export interface RecordSink {
   wants(column: string): boolean;
   /** `json` is the record's source text, where it has one, for reading long integers again. */
   take(record: unknown, place: number, json?: string): void;
+  /** Where this is set, it is told of a line of JSONL that is not JSON, and the file is not refused for it. */
+  readonly takeBrokenLine?: ((place: number) => void) | undefined;
   warn(message: string): void;
   /** The first that recognises a JSON document says where its rows are. */
   readonly layouts: readonly DocumentLayout[];

@@ -19,6 +19,10 @@ async function readJsonLines(file: InputFile, sink: RecordSink): Promise<void> {
     } catch (error) {
       if (error instanceof RecordError) throw errorAt(file.name, "line", line, error.message);
       const hasBareReturns = /\}\r\s*\{/.test(json);
+      if (sink.takeBrokenLine && !hasBareReturns) {
+        sink.takeBrokenLine(line);
+        return;
+      }
       if (isLast && sink.isAgentLog && !hasBareReturns) {
         sink.warn(
           `Passed over: line ${line} of ${file.name}, the last, which is cut off. The agent may still be writing it.`,

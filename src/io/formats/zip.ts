@@ -1,15 +1,13 @@
 import { crc32 } from "node:zlib";
-import { Decompress } from "fzstd";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { InputError } from "../../base/input-error.js";
 import { quote } from "../../base/words.js";
 import type { InputFile } from "../files/input-file.js";
 import { LIMITS } from "../files/limits.js";
+import { unpackZstd } from "../files/zstd.js";
 import { orDamaged } from "./format.js";
 
 const ZSTD = 93;
-/** A few bytes of zstd can stand for megabytes, so it is fed in sips. */
-const SIP_BYTES = 256;
 
 export interface Member {
   readonly name: string;
@@ -19,21 +17,14 @@ export interface Member {
 async function unpack(zip: ZipFile, entry: Entry): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  function keep(chunk: Uint8Array): void {
+  const unpacked =
+    entry.compressionMethod === ZSTD
+      ? unpackZstd(await zip.openReadStreamPromise(entry, { decodeFileData: false } as yauzl.ZipFileOptions))
+      : await zip.openReadStreamPromise(entry);
+  for await (const chunk of unpacked) {
     size += chunk.length;
     if (size > entry.uncompressedSize) throw new Error(`${entry.fileName} is larger than the archive says`);
     chunks.push(chunk);
-  }
-  if (entry.compressionMethod === ZSTD) {
-    const zstd = new Decompress(keep);
-    for await (const chunk of await zip.openReadStreamPromise(entry, {
-      decodeFileData: false,
-    } as yauzl.ZipFileOptions)) {
-      for (let at = 0; at < chunk.length; at += SIP_BYTES) zstd.push(chunk.subarray(at, at + SIP_BYTES));
-    }
-    zstd.push(new Uint8Array(0), true);
-  } else {
-    for await (const chunk of await zip.openReadStreamPromise(entry)) keep(chunk);
   }
   const bytes = Buffer.concat(chunks);
   if (crc32(bytes) !== entry.crc32) throw new Error(`${entry.fileName} does not match its checksum`);

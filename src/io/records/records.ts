@@ -58,6 +58,8 @@ export interface RecordsRead {
 
 export interface RowSink extends Pick<RecordSink, "wants" | "isAgentLog"> {
   take(record: Record<string, unknown>, place: number, json?: string): void;
+  /** Where this is set, it is told of a line of JSONL that is not JSON, and the file is not refused for it. */
+  takeBrokenLine?(place: number, placeInWords: string): void;
   /** The harnesses whose files are known. Their records come as they are, unless there is a `logs`. */
   readonly harnesses?: readonly Harness[];
   /** Has each harness turn its records into rows. */
@@ -196,12 +198,15 @@ class Conveyor {
       logs?.expectRuns(harness?.runKeys ?? format.runKeys ?? []);
       return (logs && harness?.reader({ ...logs, name: file.name, emit, warn })) ?? null;
     };
+    const takeBrokenLine = (line: number): void =>
+      sink.takeBrokenLine?.(shard * SHARD_PLACES + line, `${file.name}, line ${line}`);
     this.where.unit = format.unit;
     if (file.head.trim() === "" && file.size < 2 ** 16) return;
     await format.read(file, {
       wants: (column) => readsAll || sink.wants(column) || isMentioned(column),
       takesDocuments: isSplit,
       isAgentLog: sink.isAgentLog,
+      takeBrokenLine: sink.takeBrokenLine && takeBrokenLine,
       warn,
       layouts: [...(sink.layouts ?? []), ...harnesses.flatMap((harness) => harness.layouts ?? [])],
       refuseExport(table) {

@@ -6,6 +6,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compare, describeRun, InputError, pairRuns } from "../../../src/index.js";
+import { readRecords } from "../../../src/io/records/records.js";
 import {
   evalsEvent,
   inspectArchive,
@@ -15,7 +16,7 @@ import {
   promptfooResult,
 } from "../../harnesses/logs.js";
 import { CLI, fileWith, folderWith, jsonl, recut } from "../../helpers.js";
-import { workbookOf, zipOf } from "../formats/archives.js";
+import { workbookOf, zipOf, zstdFrames } from "../formats/archives.js";
 
 const rows = [
   { id: 1, answer: " é ", verdict: "pass", probability: 0.95 },
@@ -38,6 +39,7 @@ const FILES = {
   "run.xlsx": () => workbookOf({ Notes: [["Read me"]], Grades: [["A title"], ...grid] }),
   "run.parquet": parquet,
   "run.jsonl.gz": () => gzipSync(jsonl(rows)),
+  "run.jsonl.zst": () => zstdFrames(Buffer.from(jsonl(rows))),
   "run.json": () => JSON.stringify({ rows }),
 };
 
@@ -60,6 +62,15 @@ test("a folder of shards is one run, and a fault names its shard", async () => {
   await expect(pairRuns({ candidate: folder })).rejects.toThrow(
     /part-2.jsonl, line 1: .* already in .*part-0.jsonl, line 1/,
   );
+});
+
+test("a reader that asks is told of each line that is not JSON, and still gets the others", async () => {
+  const folder = folderWith({ "a.jsonl": '{"id":1}\n{"id":{"id":2}\n{"id":3}\n{"id"' });
+  const [ids, broken] = [[], []];
+  const sink = { wants: () => true, take: ({ id }) => ids.push(id) };
+  await readRecords(folder, "candidate", {}, { ...sink, takeBrokenLine: (_, place) => broken.push(place) });
+  expect([ids, broken]).toEqual([[1, 3], [2, 4].map((line) => `${join(folder, "a.jsonl")}, line ${line}`)]);
+  await expect(readRecords(folder, "candidate", {}, sink)).rejects.toThrow(/line 2: .* is not valid JSON/);
 });
 
 test("standard input is a run, and --csv is safe in a spreadsheet", () => {

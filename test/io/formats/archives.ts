@@ -5,7 +5,7 @@ function littleEndian(...fields) {
 }
 
 /** Two zstd frames, each of one raw block (RFC 8878), as Inspect may split a member. */
-function zstdFrames(bytes) {
+export function zstdFrames(bytes) {
   const frame = (part) =>
     Buffer.concat([littleEndian([4, 0xfd2fb528], [1, 0xa0], [4, part.length], [3, (part.length << 3) | 1]), part]);
   return Buffer.concat([frame(bytes.subarray(0, 5)), frame(bytes.subarray(5))]);
