@@ -10,13 +10,14 @@ test("the help leads with the main path", () => {
   expect(COMMANDS.slice(0, 4)).toEqual(["choose", "register", "review", "watch"]);
 });
 
-test.each(REPORTING)("%s --brief gives at most five plain sentences, the last on what to do", (name) => {
+test.each(REPORTING)("%s --brief gives a few plain sentences, the last on what to do", (name) => {
   const cwd = folderWith();
   cpSync("data", join(cwd, "data"), { recursive: true });
   const [, example] = /Example:\n\s+recut (.*)/.exec(recut([name, "--help"]).stdout);
   const [opening] = recut(`${example} --brief`, cwd).stdout.replace(/\s+/g, " ").split(" Warning: ");
   const sentences = opening.trim().split(/(?<=[.?!]) /);
-  expect(sentences.length).toBeLessThanOrEqual(5);
+  // An opening on a judge has one more, on the way that its errors lean.
+  expect(sentences.length).toBeLessThanOrEqual(/cheap judge|trusted judge/.test(opening) ? 6 : 5);
   expect(sentences.at(-1)).toMatch(/^Next: /);
   expect(opening).not.toMatch(/first pass|the reference|lenient|coverage|==/i);
 });

@@ -158,8 +158,8 @@ export function passesLate({ outcome, outcomeBeforeRecut, amendedPass }: Review)
 function writeRegistration({ bar, runs }: Review, { amends }: { amends: boolean }): string {
   const [path, ...seen] = hideFolders([bar.name, ...new Set(runs.map(({ name }) => name))]).map(shellWord);
   const areFiles = runs.every((run) => run.seen !== null);
-  const reason = amends && bar.registeredAt !== null ? ' --reason "…"' : "";
-  return `\`recut register ${path}${reason} --seen ${areFiles ? seen.join(" ") : "RUN…"}\``;
+  const needsReason = amends && bar.registeredAt !== null;
+  return `\`recut register ${path}${needsReason ? ' --reason "…"' : ""} --seen ${areFiles ? seen.join(" ") : "RUN…"}\``;
 }
 
 /** Why a pass under an amended bar does not count. */

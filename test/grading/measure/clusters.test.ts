@@ -105,7 +105,11 @@ test("accuracy allows for clusters in a category that weighs much", async () => 
   expect(compare(await pairRuns({ ...runs, randomLabels: true })).truth.first.interval[0]).toBeLessThan(0.5);
 });
 
-function tallyOf({ reference, candidate }) {
+function tallyOf(runs) {
+  // Runs with one verdict prove nothing.
+  const [reference, candidate] = [runs.reference, runs.candidate].map((rows) =>
+    rows.map((row, at) => (at % 2 ? { ...row, verdict: "fail" } : row)),
+  );
   const folder = folderWith({ "a.jsonl": reference, "b.jsonl": candidate });
   recut("tally a.jsonl b.jsonl --out tally.jsonl", folder);
   return readFileSync(join(folder, "tally.jsonl"), "utf8").trim().split("\n").map(JSON.parse);

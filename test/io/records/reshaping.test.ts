@@ -198,8 +198,8 @@ describe("bars and studies", () => {
     ["init r.jsonl c.json --out new", "new/bar.yaml"],
     ["choose r.jsonl c.json --max-flipped 0.4 --out new.yaml", "new.yaml"],
   ])("%s writes them into its bar", (command, bar) => {
-    const many = Array.from({ length: 20 }, (_, id) => ({ id, verdict: true }));
-    const graded = many.map(({ id }) => ({ id, preference: 1.93 }));
+    const many = Array.from({ length: 20 }, (_, id) => ({ id, verdict: id > 0 }));
+    const graded = many.map(({ id }) => ({ id, preference: id > 0 ? 1.93 : 1.07 }));
     const folder = folderWith({ "r.jsonl": many, "c.json": JSON.stringify({ a: graded, b: graded }), "new/.keep": "" });
     const flags = ["--rows", "a[?id >= `0`]", "--derive", "candidate.pass_probability=preference - `1`"];
     expect(recut([...command.split(" "), ...flags], folder).stderr).toBe("");
