@@ -26,6 +26,7 @@ export interface RunSource {
 
 /** Enough for a file that is sorted by one part of its id to show a second value of that part. */
 const MOST_ROWS = 10_000;
+const MOST_CELLS = 100_000;
 const MOST_CHARACTERS = 16 * 2 ** 20;
 
 class SeenEnough extends Error {}
@@ -39,7 +40,7 @@ export async function readFirstRows(
   const finder = new FieldFinder(fieldSpecs(role, options.fields));
   const selection = new Selection(settingsFor(role, parseSettings(options.select)));
   const rows: Native[] = [];
-  let characters = 0;
+  let [cells, characters] = [0, 0];
   const sink: RowSink = {
     harnesses: HARNESSES,
     layouts,
@@ -59,7 +60,8 @@ export async function readFirstRows(
       if (!selection.keeps(record)) return;
       rows.push(record);
       characters += (json ?? exactText(record)).length;
-      if (rows.length === MOST_ROWS || characters > MOST_CHARACTERS) throw new SeenEnough();
+      cells += Object.keys(record).length;
+      if (rows.length === MOST_ROWS || cells > MOST_CELLS || characters > MOST_CHARACTERS) throw new SeenEnough();
     },
   };
   try {

@@ -1,67 +1,37 @@
-import { plural } from "../../base/words.js";
-import { RecordError } from "../../io/files/place.js";
-import type { Native } from "../../io/records/harness.js";
-import { readName } from "../../io/records/values.js";
-import { type Column, rankBy, readPath } from "./columns.js";
+import { byText } from "../../base/words.js";
+import { Composite } from "../../io/records/paths.js";
+import { readName, toNumber } from "../../io/records/values.js";
+import type { Column } from "./columns.js";
 
-export interface IdGuess {
-  readonly path: string;
-  readonly ids: ReadonlySet<string>;
-  /** What speaks for it, in words that follow its name. */
-  readonly evidence: string;
+/** A column, or several together, that tells the rows apart. */
+export interface IdColumn extends Column {
+  readonly ids: ReadonlySet<string | null>;
 }
 
-const NAMES_AN_ID = /(\b(id|uid|uuid|key|hash)|^[a-z]{1,5}id)$/;
-const NAMES_A_QUESTION = /\b(inputs?|question|prompt|query|instruction|task|item|example|case|name)\b/;
-/** These can be unique, but belong to one grading and not to the question. */
-const NAMES_AN_OUTCOME =
-  /\b(reason|reasoning|explanation|rationale|comment|score|time|timestamp|date|created|updated|latency|duration|cost|tokens|usage|probability)\b/;
-const NAMES_AN_ANSWER = /\b(answer|response|outputs?|completion|reference|expected)\b/;
+export const NAMES_AN_ID = /\b(u{0,2}id|(q|doc|item|task)id)$|^key$/;
+export const NAMES_A_QUESTION =
+  /\b(inputs?|question|prompt|query|instruction|task|item|example|case|doc|document|article|passage)$/;
+const NAMES_A_GROUP = /\b(model|system|criterion|metric|dataset|subset)$/;
 const MOST_PARTS = 8;
 const MOST_RETRIED = 0.05;
 
-/** Each row's id; undefined where the reader would refuse one. */
-export function readIds(values: readonly unknown[]): string[] | undefined {
-  try {
-    const ids = values.map((value) => readName(value, "id"));
-    return ids.length > 0 && ids.every((id) => id !== null) ? ids : undefined;
-  } catch (error) {
-    if (error instanceof RecordError) return undefined;
-    throw error;
-  }
+function mayBeId(value: unknown): boolean {
+  if (value instanceof Composite) return value.parts.every(mayBeId);
+  return typeof value === "string"
+    ? value.trim() !== ""
+    : typeof value === "bigint" || value instanceof Date || Number.isSafeInteger(value);
 }
 
-function mayName({ words, values }: Column): boolean {
-  const isMeasure = (id: string): boolean => /^-?\d*[.,]\d*[1-9]\d*$|^(true|false)$/i.test(id);
-  const ids = readIds(values);
-  return ids !== undefined && (NAMES_AN_ID.test(words) || !(NAMES_AN_OUTCOME.test(words) || ids.some(isMeasure)));
+/** A later row with an empty id is that row's fault, and no reason to take another column. */
+export function readOwnIds(values: readonly unknown[]): IdColumn["ids"] | undefined {
+  return mayBeId(values[0]) ? new Set(values.filter(mayBeId).map((value) => readName(value, "id"))) : undefined;
 }
 
-function countsRows({ values }: Column): boolean {
-  return [0, 1].some((start) => values.every((value, index) => String(value) === String(start + index)));
-}
-
-function scoreName(column: Column): number {
-  if (NAMES_AN_ID.test(column.words)) return 4;
-  if (NAMES_A_QUESTION.test(column.words)) return 3;
-  if (NAMES_AN_ANSWER.test(column.words)) return 0;
-  return countsRows(column) ? 1 : 2;
-}
-
-function guessIfUnique(column: Column): IdGuess[] {
-  const ids = new Set(readIds(column.values));
-  if (ids.size === 0 || ids.size < column.values.length) return [];
-  const isPosition = countsRows(column) && !NAMES_AN_ID.test(column.words);
-  const evidence = isPosition ? "numbers the rows, which pairs only files in the same order" : "is unique";
-  return [{ path: column.path, ids, evidence }];
-}
-
-/** The reader settles retries, and refuses any other repeat. Adding an attempt's number to the id would hide both. */
-function guessIfRetried({ path, words, values }: Column): IdGuess[] {
-  const ids = new Set(readIds(values));
-  const repeats = values.length - ids.size;
-  if (!NAMES_AN_ID.test(words) || repeats === 0 || repeats > MOST_RETRIED * values.length) return [];
-  return [{ path, ids, evidence: `is unique but for ${plural(repeats, "possible retry", "possible retries")}` }];
+/** Under an id's name, a few repeats may be retries, which the reader settles. */
+function keepIfUnique(column: Column): IdColumn[] {
+  const ids = new Set(column.values.map((value) => readName(value, "id")));
+  const mostRepeats = NAMES_AN_ID.test(column.words) ? MOST_RETRIED * column.values.length : 0;
+  return column.values.length - ids.size <= mostRepeats ? [{ ...column, ids }] : [];
 }
 
 function listCombinations<Item>(items: readonly Item[], size: number): Item[][] {
@@ -69,17 +39,34 @@ function listCombinations<Item>(items: readonly Item[], size: number): Item[][] 
   return items.flatMap((item, at) => listCombinations(items.slice(at + 1), size - 1).map((rest) => [item, ...rest]));
 }
 
-/** Columns whose values are unique, the likeliest first; failing any, the fewest columns that are unique together. */
-export function guessIds(rows: readonly Native[], columns: readonly Column[]): IdGuess[] {
-  const names = rankBy(columns.filter(mayName), scoreName);
-  const single = names.flatMap((column) => [...guessIfUnique(column), ...guessIfRetried(column)]);
-  if (single.length > 0) return single;
-  const parts = names.filter(({ values }) => new Set(values).size > 1).slice(0, MOST_PARTS);
-  for (const size of [2, 3]) {
-    const joined = listCombinations(parts, size).flatMap((some) =>
-      guessIfUnique(readPath(rows, some.map(({ path }) => path).join("+"))),
-    );
-    if (joined.length > 0) return joined;
-  }
-  return [];
+/** The parts are sorted, so that files with their columns in another order get the same ids. */
+function joinColumns(some: readonly Column[]): Column {
+  const parts = some.toSorted((a, b) => byText(a.path, b.path));
+  const values = (parts[0] as Column).values.map((_value, row) => new Composite(parts.map((part) => part.values[row])));
+  return { path: parts.map(({ path }) => path).join("+"), words: "", values };
+}
+
+/** Only names show that a column belongs to the question: a verdict or an answer in an id would unpair the rows that differ. */
+function isNamed({ words }: Column): boolean {
+  return NAMES_AN_ID.test(words) || NAMES_A_QUESTION.test(words);
+}
+
+/** The unique columns; and where none is named for the question, the fewest that are unique together. */
+export function listIdColumns(columns: readonly Column[]): IdColumn[] {
+  const isMeasure = ({ values }: Column): boolean => values.some((value) => toNumber(value) % 1 > 0);
+  const names = columns.filter((column) => column.values.every(mayBeId) && (isNamed(column) || !isMeasure(column)));
+  const single = names.flatMap(keepIfUnique);
+  const parts = names.filter((column) => isNamed(column) || NAMES_A_GROUP.test(column.words));
+  if (single.some(isNamed) || parts.length > MOST_PARTS) return single;
+  const join = (size: number): IdColumn[] => listCombinations(parts, size).map(joinColumns).flatMap(keepIfUnique);
+  const pairs = join(2);
+  return [...(pairs.length > 0 ? pairs : join(3)), ...single];
+}
+
+/** Of those that fit, the one that is named as an id or, failing any, the one that stands for the question. */
+export function settleId(offers: readonly IdColumn[], fits: (offer: IdColumn) => boolean): IdColumn | undefined {
+  const named = offers.filter((offer) => isNamed(offer) || offer.values[0] instanceof Composite).filter(fits);
+  const ids = named.filter(({ words }) => NAMES_AN_ID.test(words));
+  const [best, rival] = ids.length > 0 ? ids : named;
+  return rival ? undefined : best;
 }

@@ -1,5 +1,6 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
 import { sharingPipes } from "../../io/files/pipes.js";
+import { RecordError } from "../../io/files/place.js";
 import { unpack } from "../../io/records/records.js";
 import type { ReadOptions } from "../read/options.js";
 import type { RunSource } from "./first-rows.js";
@@ -10,21 +11,9 @@ function canReadAgain({ source, role }: RunSource): boolean {
   return typeof from === "string" || Array.isArray(from);
 }
 
-async function propose(files: readonly RunSource[], options: ReadOptions): Promise<string | undefined> {
-  const [{ surveyFile }, { pickColumns }, { wordProposal }] = await Promise.all([
-    import("./survey-file.js"),
-    import("./pick-columns.js"),
-    import("./word-proposal.js"),
-  ]);
-  // A repeat is read with the reference's settings.
-  const distinct = files.filter(({ role }) => role !== "repeat");
-  const surveys = await Promise.all(distinct.map((file) => surveyFile(file, options)));
-  return wordProposal(await pickColumns(surveys, options));
-}
-
 /**
- * Runs `read`. Where it finds no rows, id or verdict in one of the files, the error ends in options that fit their first
- * rows. They are never applied: only the user knows which column is which grader's.
+ * Runs `read`. Where it finds no rows, id or verdict in one of the files, the error ends in the options that their first
+ * rows settle, or the columns to choose from. Options are never applied: only the user knows which column is which grader's.
  */
 export function proposingOptions<Value>(
   files: readonly RunSource[],
@@ -36,8 +25,14 @@ export function proposingOptions<Value>(
       return await read();
     } catch (error) {
       if (!(error instanceof LayoutError && files.every(canReadAgain))) throw error;
-      const proposal = await propose(files, options);
-      throw proposal === undefined ? error : new InputError(`${error.finding} ${proposal}`);
+      const { advise } = await import("./advise.js");
+      // A repeat is read with the reference's settings.
+      const distinct = files.filter(({ role }) => role !== "repeat");
+      const advice = await advise(distinct, options).catch((fault: unknown) => {
+        // A fault further on in the file must not hide the first.
+        if (!(fault instanceof RecordError)) throw fault;
+      });
+      throw advice === undefined ? error : new InputError(`${error.finding} ${advice}`);
     }
   });
 }

@@ -1,104 +1,67 @@
-import type { FieldSpec } from "../../io/records/field-finder.js";
+import { FieldFinder } from "../../io/records/field-finder.js";
 import type { Native } from "../../io/records/harness.js";
 import { unpack } from "../../io/records/records.js";
 import { pickForSide } from "../../io/records/sides.js";
-import { type FieldName, fieldSpecs, listSides, type ReadOptions } from "../read/options.js";
+import { fieldSpecs, listSides, type ReadOptions } from "../read/options.js";
 import { mayBeResponse } from "../read/response-reader.js";
 import { AT } from "../read/row-builder.js";
-import { listNestedColumns, readColumn } from "./columns.js";
+import { isPrintable, listNestedColumns } from "./columns.js";
 import { type RunSource, readFirstRows } from "./first-rows.js";
-import { guessIds, type IdGuess, readIds } from "./id-columns.js";
-import { guessHeaderFilters, guessRowsOfDocument, type RowsGuess } from "./row-expressions.js";
-import { guessVerdicts, type VerdictGuess } from "./verdict-columns.js";
+import { type IdColumn, listIdColumns, readOwnIds } from "./id-columns.js";
+import { listRowsOfDocument } from "./row-expressions.js";
+import { type Grades, listVerdictColumns, settleGrades, type VerdictColumn } from "./verdict-columns.js";
 
 /** What a file's first rows offer for the fields that it lacks. */
 export interface Survey extends RunSource {
   readonly name: string;
-  readonly reshaping: RowsGuess | undefined;
+  readonly rows: readonly Native[];
+  /** Expressions for `rows`. Where there is just one, the rows are those that it gives. */
+  readonly places: readonly string[];
   /** Its ids, where it has them as it is. */
-  readonly ownIds: ReadonlySet<string> | undefined;
-  readonly ids: readonly IdGuess[];
-  readonly lacksVerdict: boolean;
-  readonly verdicts: readonly VerdictGuess[];
-  readonly hasProbability: boolean;
-  /** The paths that the user gave for an id or a verdict, by whether the file has them. */
-  readonly typed: readonly { readonly path: string; readonly isFound: boolean }[];
+  readonly ownIds: ReadonlySet<string | null> | undefined;
+  readonly ids: readonly IdColumn[];
+  readonly verdicts: readonly VerdictColumn[];
+  /** Empty where the file needs none, and undefined where the rows do not settle them. */
+  readonly grades: Grades | undefined;
+  readonly answerPath: string | undefined;
 }
 
 /** Each takes another reading of the file. */
-const MOST_RESHAPINGS = 6;
+const MOST_PLACES = 6;
 const WHOLE_DOCUMENT = [{ recognises: () => true, rowsPath: [] }];
 
-async function surveyRows(
-  file: RunSource,
-  rows: readonly Native[],
-  options: ReadOptions,
-  reshaping?: RowsGuess,
-): Promise<Survey> {
+async function surveyRows(file: RunSource, options: ReadOptions, places: readonly string[] = []): Promise<Survey> {
+  const rows = await readFirstRows(file, places[0] ? { ...options, rows: places[0] } : options);
   const specs = fieldSpecs(file.role, options.fields);
-  const specOf = (field: FieldName): FieldSpec => specs[AT[field]] as FieldSpec;
-  const isFound = (spec: FieldSpec): boolean => readColumn(rows, spec).some((value) => value !== undefined);
-  const has = (field: FieldName): boolean => isFound(specOf(field));
-  const hasResponsesIn = (field: FieldName): boolean => readColumn(rows, specOf(field)).some(mayBeResponse);
+  const finder = new FieldFinder(specs);
+  const found = rows.map((row) => [...finder.find(row)]);
   const hasVerdict =
-    has("verdict") || has("pass_probability") || hasResponsesIn("first_verdict") || hasResponsesIn("probability");
-  const lacksVerdict = file.role !== "questions" && !hasVerdict;
-  // A later row with an empty id is that row's fault, and no reason to take another column.
-  const idValues = readColumn(rows, specOf("id"));
-  const ownIds = readIds(idValues.slice(0, 1)) && new Set(idValues.flatMap((value) => readIds([value]) ?? []));
-
-  const columns = ownIds && !lacksVerdict ? [] : listNestedColumns(rows);
-  const verdicts = lacksVerdict ? await guessVerdicts(columns, file.role, options, specOf("verdict").path) : [];
-  // A verdict must be no part of an id, or the rows that disagree would never pair.
-  const verdictPaths = [verdicts[0]?.column.path, specOf("verdict").path, "verdict"];
-  const others = columns.filter(({ path }) => !verdictPaths.includes(path));
-  const typed = (["id", "verdict", "pass_probability"] as const)
-    .map(specOf)
-    .flatMap(({ name, path }) => (path ? [{ path, isFound: isFound({ name, path, byName: false }) }] : []));
-  return {
-    ...file,
-    name: unpack(file.source, file.role).name,
-    reshaping,
-    ownIds,
-    ids: ownIds ? [] : guessIds(rows, others),
-    lacksVerdict,
-    verdicts,
-    hasProbability: has("probability"),
-    typed,
-  };
+    finder.isFound(AT.verdict) ||
+    finder.isFound(AT.pass_probability) ||
+    found.some((values) => mayBeResponse(values[AT.first_verdict]) || mayBeResponse(values[AT.probability]));
+  const needsVerdict = file.role !== "questions" && !hasVerdict;
+  const ownIds = readOwnIds(found.map((values) => values[AT.id]));
+  const columns = ownIds && !needsVerdict ? [] : listNestedColumns(rows);
+  const verdicts = needsVerdict ? await listVerdictColumns(columns, file.role, options) : [];
+  const grades = needsVerdict ? settleGrades(verdicts, file.role) : {};
+  const ids = ownIds ? [] : listIdColumns(columns);
+  const { name } = unpack(file.source, file.role);
+  return { ...file, name, rows, places, ownIds, ids, verdicts, grades, answerPath: finder.found.answer };
 }
 
-function hasId({ ownIds, ids }: Survey): boolean {
-  return ownIds !== undefined || ids.length > 0;
-}
-
-function isComplete(survey: Survey): boolean {
-  return hasId(survey) && (!survey.lacksVerdict || survey.verdicts.length > 0);
-}
-
-async function guessReshapings(file: RunSource, rows: readonly Native[], options: ReadOptions): Promise<RowsGuess[]> {
-  if (typeof unpack(file.source, file.role).from !== "string") return [];
-  if (pickForSide(options.rows, listSides(file.role)) !== undefined) return [];
-  const records = await readFirstRows(file, { ...options, select: undefined, derive: undefined }, WHOLE_DOCUMENT);
-  const [document] = records;
-  const guesses = document && records.length === 1 ? guessRowsOfDocument(document) : guessHeaderFilters(rows);
-  return guesses.slice(0, MOST_RESHAPINGS);
-}
-
-/** Looks at the rows as they are, then as each likely reshaping gives them, until one has an id and a verdict. */
+/** Looks at the rows as they are or, in a JSON document, at each place that may hold them. */
 export async function surveyFile(file: RunSource, options: ReadOptions): Promise<Survey> {
-  const rows = await readFirstRows(file, options);
-  const plain = await surveyRows(file, rows, options);
-  const isReadable = plain.ownIds !== undefined && !plain.lacksVerdict;
-  // In a lone record every column is unique, so what lies inside it comes first.
-  if (isReadable || (isComplete(plain) && rows.length > 1)) return plain;
-  const reshaped: Survey[] = [];
-  for (const guess of await guessReshapings(file, rows, options)) {
-    const inner = await readFirstRows(file, { ...options, rows: guess.expression });
-    const survey = await surveyRows(file, inner, options, guess);
-    if (isComplete(survey)) return survey;
-    // Any document has some list in it. One that yields no verdict is worth naming only if nothing else could be the rows.
-    if (inner.length > 1 && hasId(survey) && (rows.length === 0 || guess.isWhole)) reshaped.push(survey);
-  }
-  return reshaped[0] ?? (rows.length > 1 || isComplete(plain) ? plain : { ...plain, ids: [] });
+  const plain = await surveyRows(file, options);
+  const hasItsRows = plain.rows.length > 1 || pickForSide(options.rows, listSides(file.role)) !== undefined;
+  if (hasItsRows || (plain.ownIds && plain.grades)) return plain;
+  const [document, more] = await readFirstRows(
+    file,
+    { format: options.format, encoding: options.encoding },
+    WHOLE_DOCUMENT,
+  );
+  const places = document && !more ? listRowsOfDocument(document).filter(isPrintable) : [];
+  const tried = places.length > MOST_PLACES ? [] : places;
+  const surveys = await Promise.all(tried.map((place) => surveyRows(file, options, [place])));
+  const [only, rival] = surveys.length === 1 ? surveys : surveys.filter(({ grades }) => grades);
+  return only && !rival ? only : { ...plain, places };
 }
