@@ -5,14 +5,14 @@ import {
   TYPE_ANY,
   TYPE_ARRAY,
   TYPE_ARRAY_NUMBER,
-  TYPE_ARRAY_STRING,
   TYPE_EXPREF,
 } from "@jmespath-community/jmespath";
 import { isMissing } from "../../base/missing.js";
 import { toNumber } from "../../base/to-number.js";
 import { byText, exactJson, quote } from "../../base/words.js";
+import { dateText } from "../formats/date-text.js";
 import { hasLostDigits, parseJsonWhole } from "../formats/json-text.js";
-import { addUp, divide } from "./arithmetic.js";
+import { addUp, divide, USE_TO_NUMBER } from "./arithmetic.js";
 import { isBlank } from "./truth.js";
 
 type Runtime = (typeof TreeInterpreter)["runtime"];
@@ -48,15 +48,34 @@ function cellToNumber(value: unknown): unknown {
 /** The library's own fails on a long integer. */
 function toText(value: unknown): string {
   if (typeof value === "string" || typeof value === "bigint") return String(value);
-  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Date) return dateText(value);
   if (typeof value === "number" && hasLostDigits(value))
     throw new Error(`${value} is a number too long to have kept its digits. Store it as text`);
   return exactJson(value);
 }
 
-/** The library's own sorts numbers as text, so that 10 comes before 9. */
-function sortValues(values: readonly (number | string)[]): unknown[] {
-  return values.toSorted((a, b) => (typeof a === "string" ? byText(a, String(b)) : Number(a) - Number(b)));
+/** The one order of every function that needs one. As text, 10 would come before 9. */
+function compareBy(keys: readonly unknown[]): (first: number, second: number) => number {
+  if (keys.every((key) => typeof key === "number"))
+    return (first, second) => Number(keys[first]) - Number(keys[second]);
+  if (!keys.every((key) => typeof key === "string"))
+    throw new Error(`${quote(keys)} cannot be put in order; expected all numbers or all text`);
+  const number = keys.find((key) => !Number.isNaN(toNumber(key.replace(/[$,\s]/g, ""))));
+  if (number !== undefined)
+    throw new Error(`${quote(number)} is text, in whose order 10 comes before 9. ${USE_TO_NUMBER}`);
+  return (first, second) => byText(String(keys[first]), String(keys[second]));
+}
+
+function sortBy(items: readonly unknown[], keys: readonly unknown[]): unknown[] {
+  return [...items.keys()].sort(compareBy(keys)).map((index) => items[index]);
+}
+
+/** Of equals, the first is taken. */
+function pickBy(items: readonly unknown[], keys: readonly unknown[], direction: 1 | -1): unknown {
+  const compare = compareBy(keys);
+  let best = 0;
+  for (let index = 1; index < items.length; index += 1) if (direction * compare(index, best) > 0) best = index;
+  return items[best] ?? null;
 }
 
 /** Adds `from_json`, and replaces the library's functions that would give a wrong value with no error. */
@@ -69,8 +88,6 @@ export function addFunctions(runtime: Runtime): void {
     const signature = types.map((accepted) => (Array.isArray(accepted) ? { types: accepted } : accepted));
     runtime.register(name, (values) => run(...(values as never[])) as JSONValue, signature, { override: true });
   }
-  const sortBy = (items: JSONValue[], key: JSONValue): JSONValue[] =>
-    runtime.callFunction("sort_by", [items, key]) as JSONValue[];
 
   define("from_json", [[TYPE_ANY]], fromJson);
   define("to_number", [[TYPE_ANY]], cellToNumber);
@@ -81,9 +98,15 @@ export function addFunctions(runtime: Runtime): void {
   define("sum", [[TYPE_ARRAY_NUMBER]], addUp);
   define("avg", [[TYPE_ARRAY_NUMBER]], (numbers: number[]) =>
     numbers.length > 0 ? divide(addUp(numbers), numbers.length) : null);
-  define("sort", [[TYPE_ARRAY_NUMBER, TYPE_ARRAY_STRING]], sortValues);
-  // The library's own give null where the key is text, such as a time. Of equals, the first is taken.
-  define("min_by", [[TYPE_ARRAY], [TYPE_EXPREF]], (items, key) => sortBy(items, key)[0] ?? null);
-  define("max_by", [[TYPE_ARRAY], [TYPE_EXPREF]], (items: JSONValue[], key) =>
-    sortBy(items.toReversed(), key).at(-1) ?? null);
+  const orderings: Record<string, (items: unknown[], keys: unknown[]) => unknown> = {
+    sort: sortBy,
+    min: (items, keys) => pickBy(items, keys, -1),
+    max: (items, keys) => pickBy(items, keys, 1),
+  };
+  for (const [name, order] of Object.entries(orderings)) {
+    define(name, [[TYPE_ARRAY]], (items: JSONValue[]) => order(items, items));
+    define(`${name}_by`, [[TYPE_ARRAY], [TYPE_EXPREF]], (items: JSONValue[], key: JSONValue) =>
+      order(items, runtime.callFunction("map", [key, items]) as JSONValue[]),
+    );
+  }
 }

@@ -1,4 +1,5 @@
 import { compile, type JSONValue, TreeInterpreter, tokenize } from "@jmespath-community/jmespath";
+import { isRecord } from "../../base/objects.js";
 import { calculate } from "./arithmetic.js";
 import { addFunctions } from "./functions.js";
 import { isNull, Logic, type Node } from "./logic.js";
@@ -18,13 +19,33 @@ const PREDICATES = ["contains", "starts_with", "ends_with"];
 /** The tokens after which a star multiplies, and is no wildcard. */
 const OPERAND_END = /Identifier$|^(Literal|Rparen|Rbracket|Rbrace|Current|Root|Variable)$/;
 
+/** The nodes that reach into a value, with the key that holds that value's node. */
+const INTO: Readonly<Record<string, string>> = {
+  Subexpression: "left",
+  IndexExpression: "left",
+  Projection: "left",
+  FilterProjection: "left",
+  ValueProjection: "left",
+  Flatten: "child",
+};
+
+/** JMESPath reads `!a.b` as `(!a).b`, which is always null. This moves each `!` out, to cover its whole path. */
+function widenNot(part: unknown): unknown {
+  if (Array.isArray(part)) return part.map(widenNot);
+  if (!isRecord(part) || part.type === "Literal") return part;
+  const node = Object.fromEntries(Object.entries(part).map(([key, value]) => [key, widenNot(value)]));
+  const key = INTO[String(node.type)] ?? "";
+  const start = node[key] as Node | undefined;
+  return start?.type === "NotExpression" ? { ...start, child: widenNot({ ...node, [key]: start.child }) } : node;
+}
+
 /** The library binds `*` tighter than `/`, and reads `a / b * c` as `a / (b * c)`. It gets the sign × right. */
 export function parse(text: string): Node {
   const characters = text.split("");
   const tokens = tokenize(text);
   for (const [index, { type, start }] of tokens.entries())
     if (String(type) === "Star" && OPERAND_END.test(tokens[index - 1]?.type ?? "")) characters[start] = "×";
-  return compile(characters.join(""));
+  return widenNot(compile(characters.join(""))) as Node;
 }
 
 function toLiteral(value: unknown): Node {

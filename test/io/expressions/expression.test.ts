@@ -43,6 +43,38 @@ test.each([
   ["sort(a)", { a: [10, 9] }, [9, 10]],
   ["max_by(a, &t).t", { a: [{ t: "2026-02" }, { t: "2026-03" }, { t: "2026-01" }] }, "2026-03"],
   ["min_by(a, &t).t", { a: [{ t: 10 }, { t: 9 }] }, 9],
+  [
+    "max_by(a, &t).n",
+    {
+      a: [
+        { t: 1, n: 1 },
+        { t: 1, n: 2 },
+      ],
+    },
+    1,
+  ],
+  ["sort_by(a, &t)[*].t", { a: [{ t: 10 }, { t: 9 }] }, [9, 10]],
+  ["[min(a), max(a)]", { a: [10, 9, 11] }, [9, 11]],
+  ["min(a)", { a: [] }, null],
+  ["min([to_number(a), to_number(b)])", { a: "10", b: "9" }, 9],
+  ["!a.b", { a: { b: false } }, true],
+  ["!a.b", { a: {} }, null],
+  ["!!a.b.c[0]", { a: { b: { c: [false] } } }, false],
+  ["!$.a && !a", { a: false }, true],
+  ["!a[?b]", { a: [{ b: false }] }, true],
+  ["!a[].b", { a: [{ b: 1 }] }, false],
+  ["!a.*", { a: {} }, true],
+  [
+    "a[?!b.c].n",
+    {
+      a: [
+        { b: { c: true }, n: 1 },
+        { b: { c: false }, n: 2 },
+      ],
+    },
+    [2],
+  ],
+  ["to_string(a)", { a: new Date("2026-03-01Z") }, "2026-03-01"],
   ["constructor", {}, null],
 ])("%s of %o is %o", (text, record, expected) => {
   expect(evaluate(text, record)).toEqual(expected);
@@ -54,6 +86,12 @@ test.each([
   ["a == `1`", { a: "1" }, /never equals 1.*to_number/],
   ["a == `true`", { a: "True" }, /never equals true/],
   ["abs(a)", { a: "1" }, /to_number/],
+  ...["min(a)", "max(a)", "sort(a)", "min_by(a, &@)", "max_by(a, &@)", "sort_by(a, &@)"].map((text) => [
+    text,
+    { a: ["", "10", "9"] },
+    /"10" is text.*to_number/,
+  ]),
+  ["min(a)", { a: [1, null] }, /all numbers or all text/],
   ["to_number(a)", { a: "93%" }, /percentage/],
   ["to_number(a)", { a: "high" }, /"high", which is no number/],
   ["to_number(a)", { a: "1,234" }, /decimals or thousands/],
