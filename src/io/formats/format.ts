@@ -25,6 +25,8 @@ export interface RecordSink {
   take(record: unknown, place: number, json?: string): void;
   /** Where this is set, it is told of a line of JSONL that is not JSON, and the file is not refused for it. */
   readonly takeBrokenLine?: ((place: number) => void) | undefined;
+  /** Told of the JSON document whose list held the rows, since it may be one page of several. */
+  notePage?(document: unknown): void;
   warn(message: string): void;
   /** The first that recognises a JSON document says where its rows are. */
   readonly layouts: readonly DocumentLayout[];

@@ -2,6 +2,7 @@ import { InputError, LayoutError } from "../../base/input-error.js";
 import { isRecord, listOf, recordOf } from "../../base/objects.js";
 import { list, quote } from "../../base/words.js";
 import type { DocumentLayout, RecordSink } from "./format.js";
+import { isEmptyPage } from "./pages.js";
 
 export interface RowsPlace {
   /** The keys that lead to the rows; none where the document is itself the list, or the only row. */
@@ -22,7 +23,8 @@ export function findRows(name: string, document: unknown, sink: RecordSink): Row
   if (layout?.rowsPath) return { path: layout.rowsPath, laterPath: layout.laterRowsPath, layout };
   const keys = Object.keys(document);
   if (keys.some((key) => sink.wants(key))) return { path: [] };
-  const lists = keys.filter((key) => isRecord(listOf(document[key])[0]));
+  const holdsRows = isEmptyPage(document) ? Array.isArray : (value: unknown) => isRecord(listOf(value)[0]);
+  const lists = keys.filter((key) => holdsRows(document[key]));
   if (lists.length > 1)
     throw new LayoutError(`${name} holds several lists: ${list(lists.map(quote))}.`, "Save the rows alone.");
   return { path: lists };
@@ -40,6 +42,7 @@ export function takeRows(
     keys.reduce((value: unknown, key) => recordOf(value)[key], document) ?? [];
   const rows = (laterPath ? [path, laterPath] : [path]).flatMap(follow);
   for (const [index, row] of rows.entries()) sink.take(row, streamed + index + 1);
+  if (path.length > 0) sink.notePage?.(document);
   const warning = layout?.check?.(name, document, streamed + rows.length);
   if (warning) sink.warn(warning);
 }

@@ -1,4 +1,4 @@
-import type { SchemaTree } from "hyparquet";
+import type { SchemaElement, SchemaTree } from "hyparquet";
 import { isRecord } from "../../base/objects.js";
 
 type Restorer = (value: unknown) => unknown;
@@ -23,14 +23,42 @@ function narrowInteger(value: unknown): unknown {
   return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
 
-function leafRestorer({ type, logical_type, scale }: SchemaTree["element"]): Restorer | undefined {
-  if (type === "INT64" && !scale) return narrowInteger;
-  const round = type === "FLOAT" ? Math.fround : logical_type?.type === "FLOAT16" ? toHalf : undefined;
-  if (!round && !scale) return undefined;
+/** The digits that a double always keeps. */
+const SAFE_DIGITS = 15;
+
+/** The library would round a long decimal to a double. Without its older mark, it comes as the stored integer. */
+export function keepLongDecimals(schema: readonly SchemaElement[]): void {
+  for (const element of schema) {
+    const { type, converted_type, precision = 0, scale = 0 } = element;
+    // Unmarked bytes of no fixed length would be decoded as text.
+    if (converted_type !== "DECIMAL" || precision <= SAFE_DIGITS || type === "BYTE_ARRAY") continue;
+    delete element.converted_type;
+    element.logical_type = { type: "DECIMAL", precision, scale };
+  }
+}
+
+/** Big-endian two's complement. */
+function readInteger(bytes: Uint8Array): bigint {
+  const digits = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("hex");
+  return BigInt.asIntN(8 * bytes.length, BigInt(`0x0${digits}`));
+}
+
+function decimalRestorer(scale: number): Restorer {
+  const unit = 10n ** BigInt(scale);
   return (value) => {
-    if (typeof value !== "number") return value;
-    return round ? asWritten(value, (decimal) => round(decimal) === value) : Number(value.toFixed(scale));
+    const stored = value instanceof Uint8Array ? readInteger(value) : value;
+    if (typeof stored !== "bigint") return stored;
+    return stored % unit === 0n ? narrowInteger(stored / unit) : Number(`${stored}e-${scale}`);
   };
+}
+
+function leafRestorer({ type, logical_type, converted_type }: SchemaElement): Restorer | undefined {
+  if (logical_type?.type === "DECIMAL" && !converted_type) return decimalRestorer(logical_type.scale);
+  if (type === "INT64") return narrowInteger;
+  const round = type === "FLOAT" ? Math.fround : logical_type?.type === "FLOAT16" ? toHalf : undefined;
+  return (
+    round && ((value) => (typeof value === "number" ? asWritten(value, (decimal) => round(decimal) === value) : value))
+  );
 }
 
 function buildItemRestorer({ element, children, path }: SchemaTree): Restorer | undefined {

@@ -4,7 +4,7 @@ import { InputError } from "../../base/input-error.js";
 import { sum } from "../../stats/counts.js";
 import { LIMITS } from "../files/limits.js";
 import { type Format, orDamaged } from "./format.js";
-import { buildRestorer } from "./parquet-values.js";
+import { buildRestorer, keepLongDecimals } from "./parquet-values.js";
 
 const KIND = "a Parquet file";
 
@@ -15,11 +15,12 @@ export const parquet: Format = {
   async read(input, sink) {
     const file = await asyncBufferFromFile(input.path);
     const metadata = await orDamaged(input, KIND, () => parquetMetadataAsync(file));
+    keepLongDecimals(metadata.schema);
     const tree = await orDamaged(input, KIND, () => parquetSchema(metadata));
     const schema = tree.children.map(({ element }) => element);
     const columns = schema.map(({ name }) => name).filter((name, index) => index === 0 || sink.wants(name));
     const unread = Object.fromEntries(schema.map(({ name }) => [name, undefined]));
-    const restore = buildRestorer(tree);
+    const restore = await orDamaged(input, KIND, () => buildRestorer(tree));
     let rowStart = 0;
     for (const group of metadata.row_groups) {
       const chunks = group.columns.filter(({ meta_data }) => columns.includes(meta_data?.path_in_schema?.[0] ?? ""));

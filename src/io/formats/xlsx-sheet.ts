@@ -17,6 +17,17 @@ function parseAddress(address: string): Position {
   return { row: Number(digits), column };
 }
 
+interface Range {
+  readonly first: Position;
+  readonly last: Position;
+}
+
+/** Such as `B2:B9`. */
+function parseRange(range: string): Range {
+  const [first = "", last = first] = range.split(":");
+  return { first: parseAddress(first), last: parseAddress(last) };
+}
+
 /** A worksheet, read in one pass. Only filled cells are held, however far apart they stand. */
 export class Sheet {
   /** The numbers of the rows, and of the columns, that hold a value, in order. */
@@ -24,8 +35,8 @@ export class Sheet {
   readonly columns: readonly number[];
   /** The cells with a formula that was never calculated, which read as empty. */
   readonly uncalculated: { address: string; column: number }[] = [];
-  /** Ranges such as `B2:B9`, whose value only the first cell holds. */
-  private readonly merged: { first: Position; last: Position }[] = [];
+  /** Ranges whose value only the first cell holds. */
+  private readonly merged: Range[] = [];
   /** By column number, then by the index in `rows`. */
   private readonly values = new Map<number, Map<number, unknown>>();
 
@@ -33,6 +44,10 @@ export class Sheet {
     let previous: Position = { row: 1, column: 0 };
     let text = "";
     let hasFormula = false;
+    /** Only the first cell of an array formula's range holds the formula. */
+    let arrays: Range[] = [];
+    const zeros: { address: string; column: number; index: number }[] = [];
+    const calculatedColumns = new Set<number>();
     const takeCell = ({ attributes, parent }: XmlElement): void => {
       // A cell with no address follows the one before it.
       const implied = { row: Number(parent?.attributes.r ?? previous.row), column: previous.column + 1 };
@@ -40,21 +55,37 @@ export class Sheet {
       const address = attributes.r ?? `R${row}C${column}`;
       const isInOrder = row > previous.row || (row === previous.row && column > previous.column);
       if (!isInOrder) throw new Error(`the cell ${address} is out of order`);
-      // A formula that gave empty text has the type "str".
-      if (hasFormula && text === "" && attributes.t !== "str") this.uncalculated.push({ address, column });
-      this.add({ row, column }, readCellValue(text, attributes, lookups));
+      const value = readCellValue(text, attributes, lookups);
+      this.add({ row, column }, value);
+      if (
+        hasFormula ||
+        arrays.some(({ first, last }) => first.column <= column && column <= last.column && row <= last.row)
+      ) {
+        // A formula that gave empty text has the type "str".
+        if (text === "" && attributes.t !== "str") this.uncalculated.push({ address, column });
+        else if (value === 0 && lookups.awaitsCalculation) zeros.push({ address, column, index: this.rows.length - 1 });
+        else if (typeof value === "number") calculatedColumns.add(column);
+      }
       [previous, text, hasFormula] = [{ row, column }, "", false];
     };
     visitElements(xml, (element) => {
       const { name, parent, attributes } = element;
       const holdsValue = name === "v" && parent?.attributes.t !== "inlineStr";
       if (holdsValue || isStringPart(element)) text += element.text;
-      else if (name === "f") hasFormula = true;
-      else if (name === "c") takeCell(element);
+      else if (name === "f") {
+        hasFormula = true;
+        if (attributes.t === "array" && attributes.ref)
+          arrays = [...arrays.filter(({ last }) => last.row >= previous.row), parseRange(attributes.ref)];
+      } else if (name === "c") takeCell(element);
       else if (name === "row" && parent?.name === "sheetData")
         previous = { row: Number(attributes.r ?? previous.row) + 1, column: 0 };
-      else if (name === "mergeCell" && attributes.ref) this.addMerged(attributes.ref);
+      else if (name === "mergeCell" && attributes.ref) this.merged.push(parseRange(attributes.ref));
     });
+    // XlsxWriter stores 0 for a formula unless it is given the result, as another number in the column shows that it was.
+    for (const { address, column, index } of zeros.filter(({ column }) => !calculatedColumns.has(column))) {
+      this.values.get(column)?.delete(index);
+      this.uncalculated.push({ address, column });
+    }
     this.columns = [...this.values.keys()].sort((a, b) => a - b);
   }
 
@@ -80,10 +111,5 @@ export class Sheet {
     if (this.rows.at(-1) !== row) this.rows.push(row);
     const filled = this.values.get(column) ?? new Map<number, unknown>();
     this.values.set(column, filled.set(this.rows.length - 1, value));
-  }
-
-  private addMerged(range: string): void {
-    const [first = "", last = first] = range.split(":");
-    this.merged.push({ first: parseAddress(first), last: parseAddress(last) });
   }
 }

@@ -7,6 +7,8 @@ export interface Lookups {
   /** By a style's index. */
   readonly isDateStyle: readonly boolean[];
   readonly countsFrom1904: boolean;
+  /** Whether the workbook says that its formulas were not calculated when it was saved (18.2.2). */
+  readonly awaitsCalculation: boolean;
 }
 
 const DAY_MS = 86_400_000;
@@ -64,12 +66,18 @@ export function readSharedStrings(xml: string): string[] {
   return strings;
 }
 
+/** A workbook's dates have no zone, and are all read as UTC. A time of day or a duration stays text. */
+function readIsoCell(text: string): Date | string {
+  const date = new Date(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
+  return /^\d{4}-/.test(text) && !Number.isNaN(date.getTime()) ? date : text;
+}
+
 /** By the cell's type (18.18.11). Undefined where the text is not of that type. */
 function convert(text: string, { t: type = "n", s: style = "0" }: Attributes, lookups: Lookups): unknown {
   if (type === "s") return lookups.strings[Number(text)];
   if (type === "str" || type === "inlineStr") return unescapeText(text);
   if (type === "b") return text === "1" ? true : text === "0" ? false : undefined;
-  if (type === "d") return Number.isNaN(Date.parse(text)) ? undefined : new Date(text);
+  if (type === "d") return readIsoCell(text);
   if (type !== "n") return undefined;
   if (!lookups.isDateStyle[Number(style)]) return Number(text);
   const days = Number(text) - (lookups.countsFrom1904 ? UNIX_EPOCH.from1904 : UNIX_EPOCH.from1900);

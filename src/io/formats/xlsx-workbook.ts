@@ -12,36 +12,68 @@ function listElements(xml: string, wanted: string): Attributes[] {
   return found;
 }
 
-/** A workbook's worksheets by name, in the order of their tabs. */
-export async function readSheets(members: readonly Member[]): Promise<Map<string, Sheet>> {
-  async function readPart(target: string = ""): Promise<string> {
-    const path = posix.resolve("/xl", target).slice(1);
-    const member = members.find(({ name }) => name === path);
-    if (!member) throw new Error(`${path} is missing`);
+/** A package's parts, by their absolute names, whose case does not count (ECMA-376, part 2). */
+class Parts {
+  private readonly members: ReadonlyMap<string, Member>;
+
+  constructor(members: readonly Member[]) {
+    this.members = new Map(members.map((member) => [`/${member.name.toLowerCase()}`, member]));
+  }
+
+  has(path: string | undefined): path is string {
+    return this.members.has(path?.toLowerCase() ?? "");
+  }
+
+  async read(path: string): Promise<string> {
+    const member = this.members.get(path.toLowerCase());
+    if (!member) throw new Error(`${path.slice(1)} is missing`);
     return (await member.read()).toString();
   }
-  const workbook = await readPart("workbook.xml");
-  const relations = listElements(await readPart("_rels/workbook.xml.rels"), "Relationship");
-  const relationsTo = (kind: string): Attributes[] => relations.filter(({ Type }) => Type?.endsWith(`/${kind}`));
+
   /** Some programs list a part that they had no need to write. */
-  async function readOptionalPart(kind: string): Promise<string> {
-    const target = relationsTo(kind)[0]?.Target;
-    const isPresent = target && members.some(({ name }) => `/${name}` === posix.resolve("/xl", target));
-    return isPresent ? readPart(target) : "<none/>";
+  async readIfAny(path: string | undefined): Promise<string> {
+    return this.has(path) ? this.read(path) : "<none/>";
   }
+}
+
+function listRelations(xml: string, folder: string): { id: string | undefined; kind: string; path: string }[] {
+  return listElements(xml, "Relationship").map(({ Id, Type = "", Target = "" }) => ({
+    id: Id,
+    kind: posix.basename(Type),
+    path: posix.resolve(folder, Target),
+  }));
+}
+
+function isOn(flag: string | undefined): boolean {
+  return flag === "1" || flag === "true";
+}
+
+/** A workbook's worksheets by name, in the order of their tabs. Undefined for a zip that is no workbook. */
+export async function readSheets(members: readonly Member[]): Promise<Map<string, Sheet> | undefined> {
+  const parts = new Parts(members);
+  const roots = listRelations(await parts.readIfAny("/_rels/.rels"), "/");
+  const main = roots.find(({ kind }) => kind === "officeDocument")?.path ?? "/xl/workbook.xml";
+  const workbook = await parts.readIfAny(main.endsWith(".bin") ? undefined : main);
+  const tabs = listElements(workbook, "sheet");
+  if (tabs.length === 0) return undefined;
+  const { dir, base } = posix.parse(main);
+  const relations = listRelations(await parts.read(posix.join(dir, "_rels", `${base}.rels`)), dir);
+  const readKind = (wanted: string): Promise<string> =>
+    parts.readIfAny(relations.find(({ kind }) => kind === wanted)?.path);
   const lookups: Lookups = {
-    strings: readSharedStrings(await readOptionalPart("sharedStrings")),
-    isDateStyle: readDateStyles(await readOptionalPart("styles")),
-    countsFrom1904: listElements(workbook, "workbookPr").some(
-      ({ date1904 }) => date1904 === "1" || date1904 === "true",
+    strings: readSharedStrings(await readKind("sharedStrings")),
+    isDateStyle: readDateStyles(await readKind("styles")),
+    countsFrom1904: listElements(workbook, "workbookPr").some(({ date1904 }) => isOn(date1904)),
+    awaitsCalculation: listElements(workbook, "calcPr").some(
+      ({ fullCalcOnLoad, calcOnSave = "1" }) => isOn(fullCalcOnLoad) || !isOn(calcOnSave),
     ),
   };
   const sheets = new Map<string, Sheet>();
-  for (const tab of listElements(workbook, "sheet")) {
-    const [, id] = Object.entries(tab).find(([key]) => key.endsWith(":id")) ?? [];
+  for (const tab of tabs) {
+    const [, tabId] = Object.entries(tab).find(([key]) => key.endsWith(":id")) ?? [];
     // A tab that is only a chart is no worksheet.
-    const relation = relationsTo("worksheet").find(({ Id }) => Id === id);
-    if (relation) sheets.set(tab.name ?? "", new Sheet(await readPart(relation.Target), lookups));
+    const relation = relations.find(({ id, kind }) => id === tabId && kind === "worksheet");
+    if (relation) sheets.set(tab.name ?? "", new Sheet(await parts.read(relation.path), lookups));
   }
   return sheets;
 }

@@ -26,7 +26,7 @@ function warnOfUncalculated(fileName: string, { name, sheet, header }: Table, si
   if (lost.length === 0) return;
   sink.warn(
     `${fileName}, sheet ${quote(name)}: ${plural(lost.length, "formula has", "formulas have")} no saved value and ` +
-      `read as empty, first in ${lost[0]?.address}. Open the workbook in a spreadsheet and save it again.`,
+      `read as empty, first in ${lost[0]?.address}. Open the workbook in a spreadsheet, recalculate it and save it again.`,
   );
 }
 
@@ -41,10 +41,9 @@ function takeRows(fileName: string, { name, sheet, header }: Table, sink: Record
 }
 
 /** Any zip starts as a workbook does. */
-function requireWorkbook(fileName: string, members: readonly Member[]): void {
+function refuseOtherZip(fileName: string, members: readonly Member[]): never {
   const names = members.map(({ name }) => name).filter((name) => !name.endsWith("/"));
-  if (names.some((name) => name.startsWith("xl/"))) return;
-  const remedy = names.includes("content.xml")
+  const remedy = names.some((name) => name === "content.xml" || name === "xl/workbook.bin")
     ? "Save it as .xlsx or CSV."
     : "Unpack it, and name a file or the folder.";
   throw new InputError(`${fileName} is a zip archive of ${list(names, 3, quote)}, not ${KIND}. ${remedy}`);
@@ -57,8 +56,7 @@ export const xlsx: Format = {
   runKeys: ["sheet"],
   read: (file, sink) =>
     withMembers(file, KIND, async (members) => {
-      requireWorkbook(file.name, members);
-      const sheets = await orDamaged(file, KIND, () => readSheets(members));
+      const sheets = (await orDamaged(file, KIND, () => readSheets(members))) ?? refuseOtherZip(file.name, members);
       const tables = [...sheets].map(([name, sheet]) => findTable(name, sheet, sink));
       const best = Math.max(...tables.map(({ header }) => header.score));
       for (const table of tables.filter(({ header }) => header.score >= Math.min(best, 3))) {

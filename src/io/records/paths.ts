@@ -17,18 +17,57 @@ export function looseName(name: string): string {
     .replace(/(?<=^|\.)(-\d)|[\s_-]/g, "$1");
 }
 
-/** The top-level columns that a path may start from. */
-export function listHeads(path: string): string[] {
-  return [path, ...path.split("+").flatMap((part) => [part, part.split(".")[0] ?? part])].map(looseName);
+/** A key may hold dots itself, so `a.b.c` may start with `a`, `a.b` or `a.b.c`. Each comes with the steps that are left. */
+function listStarts(steps: readonly string[]): [key: string, rest: string[]][] {
+  return steps.map((_step, at) => [steps.slice(0, at + 1).join("."), steps.slice(at + 1)]);
 }
 
-function stepInto(value: unknown, step: string): unknown {
-  if (typeof value !== "object" || value === null) return undefined;
-  if (Array.isArray(value) && /^-[1-9]\d*$/.test(step)) return value.at(Number(step));
-  const key = Object.hasOwn(value, step)
-    ? step
-    : Object.getOwnPropertyNames(value).find((own) => looseName(own) === looseName(step));
-  return key === undefined ? undefined : (value as Record<string, unknown>)[key];
+/** The top-level columns that a path may start from. */
+export function listHeads(path: string): string[] {
+  const heads = path.split("+").flatMap((part) => listStarts(part.split(".")).map(([key]) => key));
+  return [path, ...heads].map(looseName);
+}
+
+type Reach = (value: unknown) => unknown;
+
+function stepInto(name: string): Reach {
+  const [loose, isFromEnd] = [looseName(name), /^-[1-9]\d*$/.test(name)];
+  return (value) => {
+    if (typeof value !== "object" || value === null) return undefined;
+    if (isFromEnd && Array.isArray(value)) return value.at(Number(name));
+    const key = Object.hasOwn(value, name)
+      ? name
+      : Object.getOwnPropertyNames(value).find(
+          (own) => loose.includes(".") === own.includes(".") && looseName(own) === loose,
+        );
+    return key === undefined ? undefined : (value as Record<string, unknown>)[key];
+  };
+}
+
+/** Takes the first way that leads to a value. `enter` reads one key, if there can be such a key. */
+function follow<Holder>(
+  steps: readonly string[],
+  enter: (key: string) => ((holder: Holder) => unknown) | undefined,
+): ((holder: Holder) => unknown) | undefined {
+  const ways = listStarts(steps).flatMap(([key, rest]) => {
+    const start = enter(key);
+    if (!start || rest.length === 0) return start ?? [];
+    let onward: Reach | undefined;
+    return (holder: Holder): unknown => {
+      const inner = start(holder);
+      if (inner === undefined) return undefined;
+      onward ??= follow(rest, stepInto);
+      return onward?.(inner);
+    };
+  });
+  if (ways.length < 2) return ways[0];
+  return (holder) => {
+    for (const way of ways) {
+      const value = way(holder);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  };
 }
 
 function columnGetter(name: string, columns: ReadonlyMap<string, readonly string[]>): Getter | undefined {
@@ -48,9 +87,7 @@ function columnGetter(name: string, columns: ReadonlyMap<string, readonly string
 }
 
 function nestedGetter(path: string, columns: ReadonlyMap<string, readonly string[]>): Getter | undefined {
-  const [head = "", ...steps] = path.split(".");
-  const start = columnGetter(head, columns);
-  return columnGetter(path, columns) ?? (start && ((record) => steps.reduce(stepInto, start(record))));
+  return columnGetter(path, columns) ?? follow(path.split("."), (key) => columnGetter(key, columns));
 }
 
 /**

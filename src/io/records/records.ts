@@ -13,6 +13,7 @@ import { type Location, locate } from "../files/locate.js";
 import { placeIn, RecordError, SHARD_PLACES, type Whereabouts } from "../files/place.js";
 import { type DocumentLayout, type Format, type RecordSink, showFault } from "../formats/format.js";
 import { FORMATS, type FormatEntry, loadFormat } from "../formats/formats.js";
+import { Pages } from "../formats/pages.js";
 import type { Harness, HarnessReader, LogListener } from "./harness.js";
 import type { IdleStep } from "./reshape-options.js";
 import type { Reshaper } from "./reshaper.js";
@@ -125,6 +126,7 @@ class Conveyor {
   readonly warnings = new Set<string>();
   readonly formats = new Set<string>();
   readonly columns = new ShardColumns();
+  readonly pages = new Pages();
   rows = 0;
 
   constructor(
@@ -136,6 +138,7 @@ class Conveyor {
   }
 
   take(record: unknown, place: number, json?: string, shared?: object): void {
+    if (this.reshaper?.splitter) this.pages.add(record);
     if (this.reshaper)
       for (const [row, at] of this.reshaper.listRows({ record, json, shared, place }, this.where))
         this.takeRow(row, at);
@@ -208,6 +211,7 @@ class Conveyor {
       isAgentLog: sink.isAgentLog,
       takeBrokenLine: sink.takeBrokenLine && takeBrokenLine,
       warn,
+      notePage: (document) => this.pages.add(document),
       layouts: [...(sink.layouts ?? []), ...harnesses.flatMap((harness) => harness.layouts ?? [])],
       refuseExport(table) {
         for (const harness of harnesses) harness.refuseExport?.(table);
@@ -301,7 +305,13 @@ export async function readRecords(
     let place = 0;
     for await (const record of from) conveyor.take(record, ++place);
   }
-  const { where, rows, warnings } = conveyor;
+  const { where, rows, warnings, pages } = conveyor;
+  if (pages.gap) {
+    const message = `${name} ${pages.gap} Save every page in one folder, an empty last one too, and name the folder.`;
+    // Any log is only some of an agent's calls, whereas a run is judged as a whole.
+    if (!sink.isAgentLog) throw new InputError(message);
+    warnings.add(message);
+  }
   const reason = rows === 0 ? reshaper?.explainNoRows(name) : undefined;
   if (reason && reshaper?.splitter) {
     const { step, hasFoundNothing } = reshaper.splitter;

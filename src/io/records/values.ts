@@ -5,6 +5,7 @@ import { toNumber } from "../../base/to-number.js";
 import { exactJson, quote } from "../../base/words.js";
 import { TOO_DEEP } from "../files/limits.js";
 import { RecordError, RecordLayoutError } from "../files/place.js";
+import { dateText } from "../formats/date-text.js";
 import { hasLostDigits, parseJson } from "../formats/json-text.js";
 import { Composite } from "./paths.js";
 
@@ -23,7 +24,7 @@ export function readName(value: unknown, field: string): string | null {
       ? null
       : parts.map((part) => (part ?? "").replace(/[\\+]/g, "\\$&")).join("+");
   }
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : value.toISOString();
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : dateText(value);
   if (typeof value === "object") {
     throw new RecordLayoutError(
       `${field} is ${quote(value)}; expected text or a number.`,

@@ -26,6 +26,28 @@ test.each(["0::BIGINT", "{code: NULL::INT, message: NULL::TEXT}"])("an error of 
   expect((await describeRun(await parquetOf(`SELECT 1 AS id, 'pass' AS verdict, ${error} AS error`))).passed).toBe(1);
 });
 
+test.each([
+  ["123456789012345678::DECIMAL(18, 0)", "123456789012345678"],
+  ["'-12345678901234567890123'::DECIMAL(38, 0)", "-12345678901234567890123"],
+  ["123456789012345678::DECIMAL(38, 9)", "123456789012345678"],
+  ["0.95::DECIMAL(38, 30)", "0.95"],
+  ["0.3::DECIMAL(4, 1)", "0.3"],
+  ["DATE '2026-03-01'", "2026-03-01"],
+  ["TIMESTAMP '2026-03-01 00:00:00'", "2026-03-01"],
+])("the id %s joins with the text %s", async (stored, id) => {
+  const candidate = await parquetOf(`SELECT ${stored} AS id, 'pass' AS verdict`);
+  expect(compare(await pairRuns({ reference: [{ id, verdict: "pass" }], candidate })).pairing.comparable).toBe(1);
+});
+
+test.each([
+  { attributes: { "eval.pass": true } },
+  { attributes: { eval: { name: "tone" }, "Eval.Pass": true } },
+  { "attributes.eval": { pass: true } },
+  { attributes: { eval: { pass: true }, "eval.pass": false } },
+])("attributes.eval.pass reaches the true in %j", async (row) => {
+  expect((await describeRun([{ id: 1, ...row }], { fields: { verdict: "attributes.eval.pass" } })).passed).toBe(1);
+});
+
 test("a choice is read where a columnar file gave it a null noul", async () => {
   const verdict = { noul: null, choice: "fail", probabilities: { pass: 0.1, fail: 0.9 } };
   expect((await describeRun([{ id: 1, verdict }])).failed).toBe(1);

@@ -1,0 +1,62 @@
+import { isRecord, recordOf } from "../../base/objects.js";
+import { quote } from "../../base/words.js";
+
+/** Where an API's reply keeps its paging marks, if not at its top. */
+const HOLDERS = ["meta", "pagination", "cursors"];
+const HAS_MORE = /^has_?more$/i;
+/** As Braintrust, Langfuse, Phoenix, MLflow and the clouds' own APIs name the way to the next page. */
+const NEXT_PAGE = /^(cursor|next_?(cursor|page|link|token|page_?token))$/i;
+
+function listMarks(page: Record<string, unknown>): Record<string, unknown> {
+  return Object.assign({}, page, ...HOLDERS.map((key) => recordOf(page[key])));
+}
+
+/** The key that says that another page follows. */
+function findMore(marks: Record<string, unknown>): string | undefined {
+  const keys = Object.keys(marks);
+  const flag = keys.find((key) => HAS_MORE.test(key) && typeof marks[key] === "boolean");
+  if (flag) return marks[flag] ? flag : undefined;
+  // A bare `next` could be any column, unless it is an address or stands among cursors.
+  if (typeof marks.next === "string" && (marks.cursors || /^https?:/.test(marks.next))) return "next";
+  return keys.find((key) => NEXT_PAGE.test(key) && typeof marks[key] === "string" && marks[key] !== "");
+}
+
+/** An API's last page may have nothing in its list, and is then no row itself. */
+export function isEmptyPage(document: unknown): boolean {
+  const parts = Object.entries(recordOf(document)).flatMap(([key, value]) =>
+    typeof value === "object" && value !== null && !HOLDERS.includes(key) ? [value] : [],
+  );
+  return parts.length === 1 && Array.isArray(parts[0]) && parts[0].length === 0;
+}
+
+/** Tells whether the pages of an API's reply are all there. Their files may be in any order. */
+export class Pages {
+  private more: string | undefined;
+  private hasLast = false;
+  private readonly numbers = new Set<number>();
+  private total = 0;
+
+  /** Takes whatever holds rows, which may be no page. */
+  add(holder: unknown): void {
+    if (Array.isArray(holder)) for (const item of holder) this.add(item);
+    // Past a last page, only numbered ones can still show a gap. This spares a look at each line of a long file.
+    if (!isRecord(holder) || (this.hasLast && this.total === 0)) return;
+    if (!Object.values(holder).some(Array.isArray)) return;
+    const marks = listMarks(holder);
+    const { page, totalPages = marks.total_pages } = marks;
+    if (typeof page === "number" && typeof totalPages === "number") {
+      this.numbers.add(page);
+      this.total = Math.max(this.total, totalPages);
+    }
+    const more = findMore(marks);
+    this.more ??= more;
+    this.hasLast ||= more === undefined;
+  }
+
+  /** What is missing, in words that follow the source's name. */
+  get gap(): string | undefined {
+    if (this.numbers.size < this.total) return `holds ${this.numbers.size} of ${this.total} pages.`;
+    if (this.more === undefined || this.hasLast) return undefined;
+    return `lacks its last page: ${quote(this.more)} says that more rows follow.`;
+  }
+}
