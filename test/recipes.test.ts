@@ -30,10 +30,16 @@ const rubric = (...cases) =>
 const ragas = (...scores) =>
   `,user_input,retrieved_contexts,response,faithfulness\n${scores.map((score, at) => `${at},Why ${at}?,"['a', 'b']",Because,${score}\n`).join("")}`;
 
-const langfuse = (name, ...values) =>
+const langfuse = (name, meta, ...values) =>
   json({
-    data: values.map((value, at) => ({ id: name + at, traceId: `t${at}`, name, value, dataType: "BOOLEAN" })),
-    meta: { page: 1, totalPages: 2 },
+    data: values.map((value, at) => ({
+      id: name + at,
+      subject: { kind: "trace", id: `t${at}` },
+      name,
+      value,
+      dataType: "BOOLEAN",
+    })),
+    meta,
   });
 
 const assessment = (name, feedback, more = {}) => ({
@@ -113,8 +119,8 @@ const RECIPES = {
   },
   Langfuse: {
     files: {
-      "langfuse-scores/1.json": langfuse("correct-opus", 1, 0, 1),
-      "langfuse-scores/2.json": langfuse("correct-cheap", 1, 1),
+      "langfuse-scores/1.json": langfuse("correct-opus", { limit: 3, cursor: "c1" }, true, false, true),
+      "langfuse-scores/2.json": langfuse("correct-cheap", { limit: 3 }, true, true),
     },
     overall: { compared: 2, lenient: 1, strict: 0 },
     pairing: { reference: 3, candidate: 2 },
@@ -142,21 +148,29 @@ const RECIPES = {
           assessment("correct_cheap", { value: "yes" }, { valid: false }),
         ),
         mlflow("tr-3", "yes", assessment("correct_cheap", { value: null, error: { error_code: "TIMEOUT" } })),
+        mlflow(
+          "tr-4",
+          "yes",
+          assessment("correct_cheap", { value: "no" }, { valid: false }),
+          assessment("correct_cheap", { value: "yes" }, { overrides: "a-2" }),
+        ),
       ],
     },
-    overall: { compared: 2, lenient: 1, strict: 1 },
+    overall: { compared: 3, lenient: 1, strict: 1 },
     pairing: { ungraded: 1 },
   },
   Braintrust: {
     files: {
-      "braintrust.json": json({
-        events: [
-          ...spans("a", { Opus: 1, Cheap: 0.6 }),
-          ...spans("b", { Opus: 0, Cheap: 0.6 }),
-          ...spans("c", { Opus: 1, Cheap: "error" }),
-        ],
-        cursor: null,
+      "braintrust/001.json": json({
+        events: [...spans("a", { Opus: 1, Cheap: 0.6 }), ...spans("c", { Opus: 1, Cheap: "error" })],
+        cursor: "c1",
       }),
+      // An older version of "a" comes again.
+      "braintrust/002.json": json({
+        events: [...spans("b", { Opus: 0, Cheap: 0.6 }), ...spans("a", { Cheap: 0 })],
+        cursor: "c2",
+      }),
+      "braintrust/003.json": json({ events: [] }),
     },
     overall: { compared: 2, lenient: 1, strict: 0 },
     pairing: { ungraded: 1 },
@@ -189,17 +203,18 @@ const RECIPES = {
   "SWE-bench": {
     files: {
       "swe-bench.json": json({
-        total_instances: 5,
-        completed_ids: ["q0", "q1", "q2"],
+        total_instances: 6,
+        completed_ids: ["q0", "q1", "q2", "q5"],
         resolved_ids: ["q0", "q1"],
-        unresolved_ids: ["q2"],
+        unresolved_ids: ["q2", "q5"],
+        infra_failure_ids: ["q5"],
         empty_patch_ids: ["q3"],
         error_ids: ["q4"],
       }),
-      "judge.jsonl": judge(true, false, true, true, false),
+      "judge.jsonl": judge(true, false, true, true, false, true),
     },
     overall: { compared: 4, lenient: 2, strict: 1 },
-    pairing: { ungraded: 1 },
+    pairing: { ungraded: 2 },
   },
   // 1.93 and 1.07 sit exactly on the cutoff; 1.6 and the draw go to the reference.
   AlpacaEval: {
