@@ -3,6 +3,7 @@ import { list, type Maybe, plural, quote } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { dollars, percent, pStatement, UNDEFINED } from "../../report/numbers.js";
 import { sum } from "../../stats/counts.js";
+import { listCharges, OTHER_CHARGES } from "../pricing/other-charges.js";
 import type { ArmResult, CampaignResult, Repriced } from "./campaign.js";
 import { findCostDoubt } from "./cost-doubts.js";
 import { describeFailures, failsMore, failsTooOften } from "./failures.js";
@@ -41,11 +42,21 @@ export function describeQuality({ arm, quality, checkedRuns }: ArmResult): Maybe
   return `${rates} (${pStatement(quality)}), so it is ${quality.difference < 0 ? "worse" : "better"}${isGeneral ? "" : " on these tasks; other tasks may differ"}.`;
 }
 
-function describeCost(best: ArmResult, { baseline, pricings: [pricing] }: CampaignResult): string {
+/** Where the runs were billed for more than the prices cover, their cost is not the bill. */
+function describeUnpriced({ arms }: CampaignResult): string {
+  const charges = [...new Set(arms.flatMap(({ otherCharges }) => listCharges(otherCharges)))];
+  return charges.length > 0 ? `, not counting ${list(charges, 3, (charge) => OTHER_CHARGES[charge].name)}` : "";
+}
+
+function describeCost(best: ArmResult, result: CampaignResult): string {
+  const {
+    baseline,
+    pricings: [pricing],
+  } = result;
   const { arm, meanCost, baselineCost, saving, savingInterval, tasks } = best;
   const change = (saving ?? 0) < 0 ? `which is ${percent(-(saving ?? 0))} more` : `a saving of ${percent(saving)}`;
   const interval = savingInterval ? ` (95% interval of the saving: ${describeInterval(best)})` : "";
-  return `At ${pricing?.model}${pricing?.date ? " prices" : ""}, ${quote(arm)} costs ${dollars(meanCost, baselineCost)} a run against ${dollars(baselineCost)} for ${quote(baseline)}, ${change} over ${plural(tasks, "task")}${interval}.`;
+  return `At ${pricing?.model}${pricing?.date ? " prices" : ""}${describeUnpriced(result)}, ${quote(arm)} costs ${dollars(meanCost, baselineCost)} a run against ${dollars(baselineCost)} for ${quote(baseline)}, ${change} over ${plural(tasks, "task")}${interval}.`;
 }
 
 /** The other models whose prices turn the answer around. */
@@ -86,7 +97,7 @@ export function answerCampaign(result: CampaignResult, best: ArmResult | undefin
   const caution = doubt && `Do not rely on these costs: ${doubt.reason}`;
   if (!best)
     return {
-      headline: `There is only the baseline${failures ? " to price" : ""}, which costs ${dollars(result.arms[0]?.meanCost)} a run.`,
+      headline: `There is only the baseline${failures ? " to price" : ""}, which costs ${dollars(result.arms[0]?.meanCost)} a run${describeUnpriced(result)}.`,
       support: [failures, caution],
       next: failures ? "find why those runs fail, and run them again." : "add the runs of another arm to compare.",
     };

@@ -12,7 +12,7 @@ import { yesOrNo } from "../../io/records/usual-labels.js";
 import { isError, isMissing, readAmount, readCount, readName, toNumber, unwrapped } from "../../io/records/values.js";
 import { EXAMPLE_PRICE, givenPricing, type Pricing, requirePricing } from "../pricing/prices.js";
 import { FOUR_COUNTS, readUsageFields } from "../pricing/read-usage.js";
-import { inputTokensOf, type Rates, totalUsage } from "../pricing/usage.js";
+import { inputTokensOf, type Rates, type TokenKind, totalUsage } from "../pricing/usage.js";
 import { isUsageColumn } from "../pricing/usage-counts.js";
 import type { CampaignRow } from "./arms.js";
 import { type CampaignResult, compareArms } from "./campaign.js";
@@ -83,11 +83,15 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
   const rows: CampaignRow[] = [];
   const cautions = new Set<string>();
   const leftOut: { arm: string }[] = [];
+  const firstBlanks = new Map<TokenKind, number>();
   function take(fields: Fields<(typeof RUN_FIELDS)[number]>): void {
     const [task, arm] = [fields.name("task"), fields.name("arm")];
     const [checks, hasError] = [readChecks(fields.get("passed"), fields.get("checks")), isError(fields.get("error"))];
     if (hasError && !checks?.total) return void leftOut.push({ arm });
-    const { usage, overlap, unexplained, assumptions, oneHourWrites, otherCharges } = readUsageFields(fields, hasError);
+    const { usage, blanks, overlap, unexplained, assumptions, oneHourWrites, otherCharges } = readUsageFields(
+      fields,
+      hasError,
+    );
     for (const caution of assumptions) cautions.add(caution);
     if (overlap) throw new RecordError(`${overlap}. ${FOUR_COUNTS}`);
     const helperTokens = readCount(fields.get("helperTokens"), "helperTokens");
@@ -95,6 +99,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     // A run's total may count the helper's tokens too, which have their own price.
     const unexplainedTokens = unexplained === helperTokens ? 0 : unexplained;
     const hasCrashed = hasError || inputTokensOf(usage) + usage.output === 0;
+    if (!hasCrashed) for (const kind of blanks) if (!firstBlanks.has(kind)) firstBlanks.set(kind, fields.place);
     const model = typeof fields.get("model") === "string" ? readName(fields.get("model"), "model") : null;
     if (hasCrashed && !checks?.total) leftOut.push({ arm });
     else
@@ -118,6 +123,13 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     options,
     take,
   );
+  // A count that no run has leaves the arms alike. One that only some have would pass for a saving.
+  for (const [kind, place] of firstBlanks) {
+    if (rows.some(({ usage }) => usage[kind] > 0))
+      throw new InputError(
+        `${read.placeOf(place)}: the ${kind} token count is blank, though other runs have one. Fill it in, with 0 if there were none, or delete the run.`,
+      );
+  }
   if (leftOut.some(({ arm }) => arm === String(baseline)) && !rows.some(({ arm }) => arm === String(baseline)))
     throw new InputError(`Every run of ${quote(baseline)} has an error or no tokens, so there is no baseline.`);
   if (helperPrice === undefined && rows.some(({ helperTokens }) => helperTokens)) {

@@ -34,6 +34,7 @@ export async function billing(source: Source, options: FieldOptions = {}): Promi
       cost === null && "no cost",
       cost === 0 && "billed nothing",
       isEmpty && "no tokens",
+      read.blanks.includes("input") && "no input count",
     ]);
     calls.push({ model: fields.name("model"), place: fields.place, usage, oneHourWrites, cost, unusable });
   }

@@ -1,10 +1,13 @@
 import type * as GenaiPrices from "@pydantic/genai-prices";
 
 type Table = typeof GenaiPrices;
-type Listing = GenaiPrices.PriceCalculation;
+export type Listing = GenaiPrices.PriceCalculation;
 
 /** The table holds no date, so this is that of its release. The package is pinned, and a test ties the two together. */
 export const PRICE_TABLE = { version: "0.1.13", date: "2026-10-15" } as const;
+
+/** The moment whose rates apply where a call has no date. */
+export const TABLE_TIME = Date.parse(`${PRICE_TABLE.date}T12:00:00Z`);
 
 /** `us.anthropic.claude-…` or `amazon.nova-…`, perhaps at the end of an ARN. */
 const BEDROCK_ID = /(?:^|^arn:aws.*\/)((?:[a-z-]+\.)+[a-z][^/]*)$/;
@@ -39,7 +42,7 @@ function identifyProvider({ findProvider }: Table, name: string): GenaiPrices.Pr
 
 /** With no provider, the table chooses one by the model's name. An entry with no input price counts as none. */
 function lookUp({ calcPrice }: Table, name: string, providerId?: string): Listing | null {
-  const timestamp = new Date(`${PRICE_TABLE.date}T12:00:00Z`);
+  const timestamp = new Date(TABLE_TIME);
   const listing = calcPrice({}, name, providerId === undefined ? { timestamp } : { timestamp, providerId });
   return listing?.model_price.input_mtok === undefined ? null : listing;
 }

@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { closest } from "fastest-levenshtein";
 import { InputError } from "../../base/input-error.js";
 import { option } from "../../base/remedy.js";
 import { list, quote, suggest } from "../../base/words.js";
-import { findListing, PRICE_TABLE } from "./find-listing.js";
+import { findListing, type Listing, PRICE_TABLE, TABLE_TIME } from "./find-listing.js";
 import { byKind, costOfUsage, inputTokensOf, type Rates, TOKEN_KINDS, type Usage } from "./usage.js";
 
 export const EXAMPLE_PRICE = option("price", { input: 5, cacheWrite: 6.25, cacheRead: 0.5, output: 25 });
@@ -22,13 +23,19 @@ export interface Pricing extends PriceLevel {
   readonly longContext: readonly (PriceLevel & { readonly above: number })[];
   /** Of the bundled table. Null for the user's prices. */
   readonly date: string | null;
+  /** The service tier that these rates are for. Null for the standard one. */
+  readonly tier: string | null;
+  /** The table has other rates for other dates or hours. */
+  readonly changesWithTime: boolean;
 }
 
-/** A model's rates in the bundled table. `provider`, a name or a URL, says who billed the call. */
-export async function listedPricing(model: string, provider?: string): Promise<Pricing | null> {
-  const listing = await findListing(model, provider);
-  if (!listing) return null;
-  const prices = listing.model_price;
+/** A model's rates at a time in milliseconds, in a tier if the table has that, and otherwise the standard ones. */
+export type Tariff = (time?: number, tier?: string | null) => Pricing;
+
+/** The table's rates change only on the hour or the half hour. */
+const HALF_HOUR = 30 * 60 * 1000;
+
+function toPricing(listing: Listing, prices: Listing["model_price"], tier: string | null): Pricing {
   function readLevel(inputTokens: number): PriceLevel {
     const rate = (key: string): number | undefined => {
       const price = prices[key];
@@ -53,7 +60,38 @@ export async function listedPricing(model: string, provider?: string): Promise<P
     ...readLevel(0),
     longContext: [...new Set(starts)].sort((a, b) => a - b).map((above) => ({ above, ...readLevel(above + 1) })),
     date: PRICE_TABLE.date,
+    tier,
+    changesWithTime: Array.isArray(listing.model.prices),
   };
+}
+
+/** A model's rates in the bundled table. `provider`, a name or a URL, says who billed the call. */
+export async function findTariff(name: string, provider?: string): Promise<Tariff | null> {
+  const listing = await findListing(name, provider);
+  if (!listing) return null;
+  const { calcPrice } = await import("@pydantic/genai-prices");
+  const { model } = listing;
+  const host = { ...listing.provider, models: [{ ...model, match: { equals: model.id } }] };
+  // A host that borrows the maker's standard rates has tiers of its own.
+  const hasTiers = listing.provider.models.includes(model);
+  const lookUp = (time: number, priceContext: Record<string, string>): Listing["model_price"] =>
+    (calcPrice({}, model.id, { provider: host, timestamp: new Date(time), priceContext }) as Listing).model_price;
+  function priceAt(listed: Listing, time: number, tier: string | null): Pricing {
+    const standard = lookUp(time, {});
+    const inTier = tier && hasTiers ? lookUp(time, { service_tier: tier, processing: tier }) : standard;
+    return toPricing(listed, inTier, isDeepStrictEqual(inTier, standard) ? null : tier);
+  }
+  const known = new Map<string, Pricing>();
+  return (time = TABLE_TIME, tier = null) => {
+    const key = tier || Array.isArray(model.prices) ? `${Math.floor(time / HALF_HOUR)} ${tier}` : "";
+    if (!known.has(key)) known.set(key, priceAt(listing, time, tier));
+    return known.get(key) as Pricing;
+  };
+}
+
+/** The standard rates, as of the table's date. */
+export async function listedPricing(model: string, provider?: string): Promise<Pricing | null> {
+  return (await findTariff(model, provider))?.() ?? null;
 }
 
 /** The rates of one call, by its whole input, cached tokens included. Never pass a sum of calls. */
@@ -73,8 +111,12 @@ export function priceCall(pricing: Pricing, usage: Usage, oneHourWrites: number 
 }
 
 export async function requirePricing(model: string): Promise<Pricing> {
-  const pricing = await listedPricing(model);
-  if (pricing) return pricing;
+  return (await requireTariff(model))();
+}
+
+export async function requireTariff(model: string): Promise<Tariff> {
+  const tariff = await findTariff(model);
+  if (tariff) return tariff;
   const { findProvider } = await import("@pydantic/genai-prices");
   const names = new Set(
     ["anthropic", "openai", "google", "deepseek", "mistral", "x-ai"].flatMap(
@@ -105,5 +147,14 @@ export function givenPricing(given: Partial<Rates>, used: Usage | null): Pricing
       `The ${kind} price is ${rate === undefined ? "missing" : quote(rate)}; expected dollars a million tokens, as in ${EXAMPLE_PRICE}.`,
     );
   });
-  return { model: "your prices", provider: null, rates, oneHourWriteRate: null, longContext: [], date: null };
+  return {
+    model: "your prices",
+    provider: null,
+    rates,
+    oneHourWriteRate: null,
+    longContext: [],
+    date: null,
+    tier: null,
+    changesWithTime: false,
+  };
 }

@@ -4,8 +4,16 @@ import { RecordError } from "../../io/files/place.js";
 import type { Fields } from "../../io/records/read-fields.js";
 import { isMissing, toNumber, unwrapped } from "../../io/records/values.js";
 import { sum } from "../../stats/counts.js";
-import { findOtherCharges, listCharges, type OtherCharges, readDetail, warnOfCharge } from "./other-charges.js";
-import { byKind, inputTokensOf, totalUsage, type Usage } from "./usage.js";
+import {
+  findExtras,
+  listCharges,
+  type OtherCharges,
+  readDetail,
+  readTier,
+  warnOfCharge,
+  withTier,
+} from "./other-charges.js";
+import { byKind, inputTokensOf, type TokenKind, totalUsage, type Usage } from "./usage.js";
 import { type CountName, findCounts, isUsageColumn, type StatedCounts } from "./usage-counts.js";
 
 export interface ReadUsage {
@@ -23,11 +31,14 @@ export interface ReadUsage {
   readonly isOwnKey: boolean;
   /** The part of `usage.cacheWrite` that lasts an hour. */
   readonly oneHourWrites: number;
-  /** Each has its warning in `assumptions`. */
-  readonly otherCharges: OtherCharges;
+  /** Counts that are not given, and that no total shows to be zero. They are zero in `usage`. */
+  readonly blanks: readonly TokenKind[];
+  /** Null for the standard one. */
+  readonly tier: string | null;
+  readonly extras: OtherCharges;
 }
 
-type TokenCounts = Omit<ReadUsage, "cost" | "isOwnKey" | "otherCharges">;
+type TokenCounts = Omit<ReadUsage, "cost" | "isOwnKey" | "tier" | "extras">;
 
 export const ONE_HOUR_WARNING =
   "Some cache writes last an hour. Those cost more than the five-minute rate at which they are priced here.";
@@ -118,6 +129,18 @@ function separateCounts({ input, reads, writes, output, reasoning }: Stated, lay
   return { input: input - cacheRead - cacheWrite, cacheWrite, cacheRead, output: allOutput };
 }
 
+/** Providers write null for a cache that was not used, so only our own names for its counts can be blank. */
+function listBlanks(object: Record<string, unknown>, counts: StatedCounts): TokenKind[] {
+  const lacks = (...names: CountName[]): boolean => !names.some((name) => counts.has(name));
+  const isBlankCell = (key: string): boolean => (key in object || `usage.${key}` in object) && !lacks("ownInput");
+  return present([
+    lacks("ownInput", "prompt", "input") && "input",
+    lacks("ownWrites") && isBlankCell("cacheWrite") && "cacheWrite",
+    lacks("ownReads") && isBlankCell("cacheRead") && "cacheRead",
+    lacks("ownOutput", "output") && "output",
+  ]);
+}
+
 function refuseCacheCount(key: string | undefined): never {
   throw new RecordError(
     `the usage has ${quote(key)}, and does not say whether the input count holds those tokens. ${FOUR_COUNTS}`,
@@ -130,7 +153,8 @@ function refuseCacheCount(key: string | undefined): never {
  * the stated total decide here. The tests hold the two to the same counts.
  */
 function readTokenCounts(given: unknown): TokenCounts {
-  const { counts, unknownCacheKey } = findCounts(recordOf(unwrapped(given)));
+  const object = recordOf(unwrapped(given));
+  const { counts, unknownCacheKey } = findCounts(object);
   const telling: CountName[] = ["prompt", "input", "ownInput", "ownOutput", "ownReads", "ownWrites"];
   if (!telling.some((name) => counts.has(name))) {
     throw new RecordError(
@@ -163,6 +187,7 @@ function readTokenCounts(given: unknown): TokenCounts {
       isOldAiSdk && reads > 0 && CACHE_ASSUMED,
     ]),
     oneHourWrites,
+    blanks: total !== null && unexplained === 0 ? [] : listBlanks(object, counts),
   };
 }
 
@@ -182,30 +207,37 @@ function readIterations(object: Record<string, unknown>): { own: TokenCounts[]; 
   };
 }
 
-/** The one reader of usage objects. */
-export function readUsage(given: unknown): ReadUsage {
+/** The one reader of usage objects. Some providers give the `tier` beside one. */
+export function readUsage(given: unknown, tier?: unknown): ReadUsage {
   const object = recordOf(unwrapped(given));
   const top = readTokenCounts(given);
   const { own, others } = readIterations(object);
   const ofSteps = totalUsage(own.map(({ usage }) => usage));
-  const otherCharges = findOtherCharges(object, sum(others.map(({ usage }) => inputTokensOf(usage) + usage.output)));
+  const extras = findExtras(object, sum(others.map(({ usage }) => inputTokensOf(usage) + usage.output)));
   return {
     ...top,
     // Anthropic's top-level counts omit a compaction, but a gateway's may hold it, so the two are not added.
     usage: byKind((kind) => Math.max(top.usage[kind], ofSteps[kind])),
     oneHourWrites: Math.max(top.oneHourWrites, sum(own.map(({ oneHourWrites }) => oneHourWrites))),
-    assumptions: [...top.assumptions, ...listCharges(otherCharges).map(warnOfCharge)],
-    otherCharges,
+    tier: readTier(object, tier),
+    extras,
     cost: object.cost,
     isOwnKey: object.is_byok === true,
   };
 }
 
-export function readUsageFields(fields: Fields<"usage">, mayLack: boolean = false): ReadUsage {
+/** A row's usage. Rows are priced at standard rates, so each of their other charges has a warning in `assumptions`. */
+export function readUsageFields(
+  fields: Fields<"usage">,
+  mayLack: boolean = false,
+): ReadUsage & { readonly otherCharges: OtherCharges } {
   const columns =
     fields.get("usage") === undefined ? Object.entries(fields.record).filter(([column]) => isUsageColumn(column)) : [];
   const isBlank = (value: unknown): boolean => isMissing(value) || toNumber(value) === 0;
-  if (mayLack && [fields.get("usage"), ...columns.map(([, value]) => value)].every(isBlank))
-    return readUsage({ input: 0 });
-  return readUsage(columns.length > 0 ? Object.fromEntries(columns) : fields.require("usage"));
+  const isLacking = mayLack && [fields.get("usage"), ...columns.map(([, value]) => value)].every(isBlank);
+  const given = isLacking ? { input: 0 } : columns.length > 0 ? Object.fromEntries(columns) : fields.require("usage");
+  const read = readUsage(given, fields.record.service_tier);
+  const otherCharges = withTier(read.extras, read.tier);
+  const assumptions = [...read.assumptions, ...listCharges(otherCharges).map(warnOfCharge)];
+  return Object.assign(read, { otherCharges, assumptions });
 }

@@ -77,9 +77,16 @@ const TOO_COMMON_FOR_A_COLUMN = /^(?!.*(usage|token)).*(reasoning|total)$/i;
 /** LangChain puts the service tier into a count's name, as in `flex_cache_read`. */
 const SERVICE_TIER = /(flex|priority)_(?=cache|reasoning)/;
 
+/** Every row repeats the same few keys. Past this many, they are data, and are not remembered. */
+const MOST_KEYS = 1000;
+const COUNT_BY_KEY = new Map<string, CountName | undefined>();
+
 function nameCount(key: string): CountName | undefined {
+  if (COUNT_BY_KEY.has(key)) return COUNT_BY_KEY.get(key);
   const steps = key.replace(SERVICE_TIER, "").split(".").map(looseName);
-  return COUNT_BY_NAME.get(steps.slice(-2).join(".")) ?? COUNT_BY_NAME.get(steps.at(-1) ?? "");
+  const name = COUNT_BY_NAME.get(steps.slice(-2).join(".")) ?? COUNT_BY_NAME.get(steps.at(-1) ?? "");
+  if (COUNT_BY_KEY.size < MOST_KEYS) COUNT_BY_KEY.set(key, name);
+  return name;
 }
 
 /** A table holds a usage object as columns, such as `input` or `usage.prompt_tokens`. */

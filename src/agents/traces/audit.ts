@@ -9,7 +9,6 @@ import {
   type Session,
   type ToolFacts,
   tokensIn,
-  toolsCalledIn,
   toolsUsedIn,
 } from "./conversation.js";
 import { measureResentReasoning } from "./hidden-reasoning.js";
@@ -46,6 +45,7 @@ export interface Audit {
   /** Estimated input tokens over all turns. */
   readonly tokens: Split<number>;
   readonly share: Split<number | null>;
+  /** None, where a part of the logs that was not read may hold calls. */
   readonly unusedTools: readonly string[];
   /** Those with loaded tools, all of which are unused. */
   readonly unusedServers: readonly string[];
@@ -133,7 +133,8 @@ function toolCosts(sessions: readonly Session[], { servers }: ToolFacts): { tool
     for (const tool of toolsUsedIn(session)) costOf(tool).sessions += 1;
     for (const { tools, output } of session) {
       if (tools) timesOffered.set(tools, (timesOffered.get(tools) ?? 0) + 1);
-      for (const tool of toolsCalledIn(output)) costOf(tool).calls += 1;
+      for (const { kind, tool, isOnlyNamed } of output)
+        if (kind === "arguments" && !isOnlyNamed) costOf(tool).calls += 1;
     }
     for (const [{ kind, tool, tokens }, times] of sentParts(session))
       if (kind === "arguments" || kind === "results") costOf(tool)[kind] += tokens * times;
@@ -167,7 +168,7 @@ function listUnusedServers(turns: Session, costs: readonly ToolCost[], unused: R
 const SEARCH_TOOL = /tool_?search|search_?tools/i;
 
 /** Deferred tools are offered, at no cost, so there is no call to prune them. */
-export function auditSessions(sessions: readonly Session[], facts: ToolFacts): Audit {
+export function auditSessions(sessions: readonly Session[], facts: ToolFacts, mayHideCalls: boolean): Audit {
   const { deferred, builtIn } = facts;
   const definitionsIn = perToolset(tokensIn);
   const total = mapSums(() => 0);
@@ -199,7 +200,7 @@ export function auditSessions(sessions: readonly Session[], facts: ToolFacts): A
     ...(total.unrecorded === 0 && { unrecorded: null }),
   });
   const unused = tools.filter(
-    ({ tool, sessions: used }) => tool !== null && loaded.has(tool) && used === 0 && !isNeeded(tool),
+    ({ tool, sessions: used }) => tool !== null && loaded.has(tool) && used === 0 && !isNeeded(tool) && !mayHideCalls,
   );
   const turns = sessions.flat();
   const [opening] = byTurn;
@@ -228,7 +229,7 @@ export function auditSessions(sessions: readonly Session[], facts: ToolFacts): A
     unusedTools: unused.map(({ tool }) => tool as string),
     unusedServers: listUnusedServers(turns, tools, new Set(unused.map(({ tool }) => tool))),
     deferredTools: [...deferred].sort(byText),
-    unusedTokens: offered.size === 0 ? null : tokensIn(unused),
+    unusedTokens: offered.size === 0 || mayHideCalls ? null : tokensIn(unused),
     unofferedTools: tools.flatMap(({ tool, sessions: used }) =>
       tool !== null && used > 0 && offered.size > 0 && !offered.has(tool) ? tool : [],
     ),

@@ -1,3 +1,4 @@
+import type { OtherCharges } from "../pricing/other-charges.js";
 import type { Usage } from "../pricing/usage.js";
 import type { ToolDefinition } from "./messages/definitions.js";
 import type { Piece } from "./messages/pieces.js";
@@ -12,6 +13,21 @@ export interface Part {
   readonly excerpt: string | null;
   /** For a result whose call may be in the reply before. */
   readonly callId?: unknown;
+  /** For a tool that a script names: it is in use, but this is no call. */
+  readonly isOnlyNamed?: boolean;
+}
+
+/** What a call's price depends on, besides its tokens. */
+export interface BilledAs {
+  readonly model: string | null;
+  /** Who billed it, where the log says. */
+  readonly provider: string | undefined;
+  /** In milliseconds. */
+  readonly date: number | undefined;
+  /** Null for the standard one. */
+  readonly tier: string | null;
+  /** What it was billed for besides. */
+  readonly extras: OtherCharges;
 }
 
 export interface CountedTool extends ToolDefinition {
@@ -30,9 +46,7 @@ export interface Turn {
   readonly usage: Usage | null;
   /** The part of its cache writes that lasts an hour. */
   readonly oneHourWrites: number;
-  readonly model: string | null;
-  /** Who billed it, where the log says. */
-  readonly provider: string | undefined;
+  readonly billedAs: BilledAs;
   /** The log has neither its definitions nor all of its system prompt. */
   readonly omitsPrefix: boolean;
   /** The size of what the log so omits, once that is measured, less any catalogue. */
@@ -51,7 +65,7 @@ export type TurnSetting = Omit<Turn, "added" | "restarts" | "output" | "unrecord
 
 /** Written out, since an object made by spreading is several times slower to make and to read. */
 export function toTurn(setting: TurnSetting, added: readonly Part[], restarts: boolean, output: readonly Part[]): Turn {
-  const { tools, usage, oneHourWrites, model, provider, omitsPrefix, deferredNames, clientSession, families } = setting;
+  const { tools, usage, oneHourWrites, billedAs, omitsPrefix, deferredNames, clientSession, families } = setting;
   return {
     added,
     restarts,
@@ -59,8 +73,7 @@ export function toTurn(setting: TurnSetting, added: readonly Part[], restarts: b
     output,
     usage,
     oneHourWrites,
-    model,
-    provider,
+    billedAs,
     omitsPrefix,
     unrecorded: 0,
     deferredNames,

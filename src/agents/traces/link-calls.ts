@@ -3,7 +3,8 @@ import { type Part, type Session, type Turn, type TurnSetting, toTurn } from "./
 import type { Exchange } from "./dialects/dialect.js";
 
 /** One logged request and its reply, counted. */
-export interface Call extends Pick<Exchange, "session" | "follows" | "conversation" | "isCompacted" | "time"> {
+export interface Call
+  extends Pick<Exchange, "session" | "follows" | "conversation" | "isCompacted" | "time" | "identify"> {
   readonly setting: TurnSetting;
   readonly responseIds: readonly unknown[];
   readonly instructions: readonly Part[];
@@ -55,10 +56,13 @@ function sessionLeadingTo(root: Branch, context: readonly Part[]): OpenSession {
 
 function addTurn(session: OpenSession, call: Call, added: readonly Part[], restarts: boolean): void {
   const last = session.turns.at(-1);
-  // A log of requests alone shows each reply only in the next one's history.
-  if (last && !restarts && last.output.length === 0) {
+  // A log of requests alone shows each reply only in the next one's history. A tool's run is no reply.
+  if (last && !restarts && last.output.every(({ kind, tokens }) => kind === "arguments" && tokens === 0)) {
     const reply = added.filter(({ kind }) => ["assistant", "arguments", "unknown"].includes(kind));
-    session.turns[session.turns.length - 1] = { ...last, output: reply };
+    session.turns[session.turns.length - 1] = {
+      ...last,
+      output: reply.concat(last.output.filter((part) => !reply.includes(part))),
+    };
   }
   session.turns.push(toTurn(call.setting, added, restarts, call.output));
   session.last = call;

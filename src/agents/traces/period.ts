@@ -8,8 +8,10 @@ export interface Period {
 const TO_MILLISECONDS = [1e3, 1, 1e-3, 1e-6];
 const [EARLIEST, LATEST] = [Date.UTC(2020, 0), Date.UTC(2200, 0)];
 
-function toDate(time: number | undefined): number | undefined {
-  return TO_MILLISECONDS.map((factor) => Number(time) * factor).find((date) => date >= EARLIEST && date < LATEST);
+/** In milliseconds. */
+export function toDate(time: number | undefined): number | undefined {
+  if (time === undefined) return undefined;
+  return TO_MILLISECONDS.map((factor) => time * factor).find((date) => date >= EARLIEST && date < LATEST);
 }
 
 /** Null unless every call has a date. */

@@ -5,12 +5,12 @@ import { count, list, plural, present, quote } from "../../base/words.js";
 import type { FileOptions, Source } from "../../io/records/records.js";
 import { loadTextHash } from "../../io/records/text-hash.js";
 import { searchDefinition } from "../../runtime/tool-search.js";
-import { givenPricing, listedPricing, type Pricing, requirePricing } from "../pricing/prices.js";
-import { ONE_HOUR_WARNING } from "../pricing/read-usage.js";
+import { givenPricing, requireTariff, type Tariff } from "../pricing/prices.js";
 import type { Rates } from "../pricing/usage.js";
 import { readCatalogue } from "./catalogue.js";
 import { type ToolFacts, type Turn, tokensIn } from "./conversation.js";
 import { addUnrecordedPrefix } from "./measure-prefix.js";
+import { priceTurns } from "./price-turns.js";
 import { readLogs } from "./read-logs.js";
 import { definitionText } from "./toolsets.js";
 import { analyseTraces, type TracesResult } from "./traces.js";
@@ -34,14 +34,10 @@ export interface TracesOptions extends FileOptions {
 
 const OPTIONS = ["tools", "model", "price", "alwaysTop", "top", "sandbox", "answers", "encoding", "format"];
 
-type FindPricing = (turn: Turn) => Pricing | null;
-
-async function loadPricings(turns: readonly Turn[]): Promise<FindPricing> {
-  const toKey = ({ model, provider }: Turn): string => `${model} ${provider}`;
-  const pricings = new Map<string, Pricing | null>();
-  for (const [key, { model, provider }] of new Map(turns.map((turn) => [toKey(turn), turn])))
-    pricings.set(key, model === null ? null : await listedPricing(model, provider));
-  return (turn) => pricings.get(toKey(turn)) ?? null;
+async function chooseTariff({ price, model }: TracesOptions): Promise<Tariff | null> {
+  if (!price) return model === undefined ? null : requireTariff(model);
+  const pricing = givenPricing(price, null);
+  return () => pricing;
 }
 
 /** Claude Code sometimes logs a reply's usage only as it stood when the reply began. */
@@ -64,23 +60,14 @@ function listCatalogueWarnings(logged: readonly Turn[], measured: readonly Turn[
   ]);
 }
 
-function listWarnings(turns: readonly Turn[], findPricing: FindPricing): string[] {
+function listWarnings(turns: readonly Turn[]): string[] {
   const countTurns = (holds: (turn: Turn) => unknown): number => turns.filter(holds).length;
   const orphans = countTurns(({ lacksHistory }) => lacksHistory);
   const blind = countTurns(({ tools }) => tools === null);
   const understated = countTurns(understatesOutput);
-  const unpriced = new Set(turns.flatMap((turn) => (turn.model === null || findPricing(turn) ? [] : turn.model)));
-  const withoutPrice = countTurns((turn) => !findPricing(turn));
-  const priceOptions = `${option("model")} or ${option("price")}`;
-  const remedy =
-    withoutPrice < turns.length
-      ? `, so the costs leave out ${count(withoutPrice)} of ${plural(turns.length, "call")}. To price every call alike, add ${priceOptions}.`
-      : `. For costs, add ${priceOptions}.`;
   return present([
     orphans > 0 &&
       `The history is missing for ${plural(orphans, "call")}: the one before is not in the log. Their input is undercounted.`,
-    unpriced.size > 0 && `The price table has no ${list([...unpriced].map(quote), 4)}${remedy}`,
-    turns.some((turn) => turn.oneHourWrites > 0 && findPricing(turn)?.oneHourWriteRate === null) && ONE_HOUR_WARNING,
     understated > 0 &&
       `The reported output of ${plural(understated, "call")} is under half of the reply's text, so the reported output and its cost are too low.`,
     blind > 0 &&
@@ -95,33 +82,34 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const { alwaysTop = 3, top = 5, sandbox = false, answers = false } = options;
   requireWhole(top, "top", 1);
   requireWhole(alwaysTop, "alwaysTop", 0);
-  const chosen = options.price
-    ? givenPricing(options.price, null)
-    : options.model === undefined
-      ? null
-      : await requirePricing(options.model);
+  const chosen = await chooseTariff(options);
   const catalogue = options.tools === undefined ? null : await readCatalogue(options.tools, options.encoding);
   const reading = { encoding: catalogue?.otherEncoding ?? options.encoding, format: options.format };
   const { SessionBuilder, tokensOf } = await import("./session-builder.js");
   const builder = new SessionBuilder(await loadTextHash(), catalogue?.tools ?? null, answers);
   const logs = await readLogs(typeof sources === "string" ? [sources] : sources, builder, reading);
   const turns = logs.sessions.flat();
-  const findPricing = chosen ? (): Pricing => chosen : await loadPricings(turns);
+  const { sideCalls, facts } = builder;
+  const prices = await priceTurns([...turns, ...sideCalls], chosen);
   const sessions = logs.sessions.map(addUnrecordedPrefix);
   const warnings = new Set([
     ...logs.warnings,
-    ...listWarnings(turns, findPricing),
-    ...listCatalogueWarnings(turns, sessions.flat(), builder.facts),
+    ...listWarnings(turns),
+    ...prices.warnings,
+    ...listCatalogueWarnings(turns, sessions.flat(), facts),
   ]);
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
   const result = analyseTraces(sessions, {
-    findPricing,
+    findPricing: prices.findPricing,
+    unpricedCharges: prices.unpricedCharges,
     alwaysTop,
     top,
     sandbox,
     searchToolTokens,
-    facts: builder.facts,
+    facts,
+    sideCalls,
+    unread: logs.unread,
   });
   if (result.unofferedTools.length > 0)
     warnings.add(
@@ -129,10 +117,8 @@ export async function traces(sources: readonly Source[] | string, options: Trace
     );
   return toResult("traces", {
     ...result,
-    period: builder.period,
-    pricings: [
-      ...new Map(present(turns.map(findPricing)).map((own) => [`${own.model} ${own.provider}`, own])).values(),
-    ],
+    period: logs.period,
+    pricings: prices.pricings,
     inputs: [...logs.inputs, ...(catalogue ? [catalogue.input] : [])],
     warnings: [...warnings],
   });

@@ -8,7 +8,7 @@ export interface Recommendation {
   readonly option: "prune" | "discovery" | "nothing" | "unknown";
   readonly because:
     | "noDefinitions"
-    | "unknownBlocks"
+    | "partlyUnread"
     | "farFromReported"
     | "namesDiffer"
     | "alreadySearches"
@@ -31,8 +31,8 @@ interface Evidence {
   readonly prunable: readonly string[];
   readonly heldOut: HeldOut | null;
   readonly replays: readonly Replay[];
-  /** A reply's unknown block may be a call, whose tool would then count as unused. */
-  readonly hasUnknownReplies: boolean;
+  /** What was not read may hold a call, whose tool would then count as unused. */
+  readonly mayHideCalls: boolean;
   readonly hasSandbox: boolean;
 }
 
@@ -84,7 +84,7 @@ function adviseOnDefinitions({
   prunable,
   heldOut,
   replays,
-  hasUnknownReplies,
+  mayHideCalls,
 }: Evidence): Omit<Recommendation, "codeExecution"> {
   const { share, toolsOffered, toolsUsed, unusedTools, builtInTools, deferredTools } = audit;
   const usesFew = prunable.length <= RULES.fewTools;
@@ -98,7 +98,7 @@ function adviseOnDefinitions({
     return isSteady ? { option: "prune", because } : { option: "unknown", because: "unsteady" };
   }
   if (share.definitions === null || toolsOffered === null) return { option: "unknown", because: "noDefinitions" };
-  if (hasUnknownReplies) return { option: "unknown", because: "unknownBlocks" };
+  if (mayHideCalls) return { option: "unknown", because: "partlyUnread" };
   if (differsFromReported(audit, RULES.largeGap)) return { option: "unknown", because: "farFromReported" };
   if (toolsUsed === 0) return { option: "unknown", because: "noCalls" };
   if (namesDiffer(audit)) return { option: "unknown", because: "namesDiffer" };
@@ -109,11 +109,10 @@ function adviseOnDefinitions({
   return usesFew ? prune("sameFew") : leave("searchSavesLittle");
 }
 
-function adviseOnResults({ audit, hasUnknownReplies, hasSandbox }: Evidence): Recommendation["codeExecution"] {
+function adviseOnResults({ audit, mayHideCalls, hasSandbox }: Evidence): Recommendation["codeExecution"] {
   const { share, toolCalls, reported } = audit;
   const results = share.results ?? 0;
-  if ((toolCalls > 0 && results === 0) || hasUnknownReplies || differsFromReported(audit, RULES.largeGap))
-    return "unknown";
+  if ((toolCalls > 0 && results === 0) || mayHideCalls || differsFromReported(audit, RULES.largeGap)) return "unknown";
   if (results <= RULES.dominantShare) return "no";
   // Results must be most of all the input, and not only of the part that the log shows.
   const shown =

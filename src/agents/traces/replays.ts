@@ -144,7 +144,7 @@ export function replaySessions(sessions: readonly Session[], audit: Audit, setti
   ];
   const recorded = sum(Object.values(audit.tokens).map((tokens) => tokens ?? 0));
   return policies
-    .filter(([option]) => audit.toolsOffered !== null || option === "asRecorded" || option === "codeExecution")
+    .filter(([option]) => audit.unusedTokens !== null || option === "asRecorded" || option === "codeExecution")
     .filter(([option]) => option !== "discovery" || audit.deferredTools.length === 0)
     .map(([option, policy]) => {
       const meter = new Meter(settings.findPricing);

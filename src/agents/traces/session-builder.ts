@@ -1,9 +1,10 @@
+import { recordOf } from "../../base/objects.js";
 import { shorten } from "../../base/words.js";
 import type { TextHash } from "../../io/records/text-hash.js";
-import { inputTokensOf } from "../pricing/usage.js";
 import { type Part, type Session, type ToolFacts, type Turn, type TurnSetting, toTurn } from "./conversation.js";
 import type { Exchange } from "./dialects/dialect.js";
 import { type Call, linkCalls } from "./link-calls.js";
+import { mergeCopies } from "./merge-copies.js";
 import type { ToolDefinition } from "./messages/definitions.js";
 import { type Piece, splitIntoPieces } from "./messages/pieces.js";
 import { findPeriod, type Period } from "./period.js";
@@ -22,32 +23,18 @@ export function tokensOf(text: string): number {
 
 const UNKNOWN: Part = { kind: "unknown", tool: null, tokens: 0, excerpt: null };
 
-/** A copy of a call may be cut short, have its usage set to zero, or lack the lines before it. */
-function isFuller(copy: Call, kept: Call): boolean {
-  const measures: ((call: Call) => number)[] = [
-    ({ setting: { usage } }) => (usage ? inputTokensOf(usage) + usage.output : 0),
-    ({ output }) => output.length,
-    ({ sent }) => sent.length,
-    ({ follows }) => (follows ? 1 : 0),
-  ];
-  const firstDifference = measures.map((measure) => measure(copy) - measure(kept)).find(Boolean) ?? 0;
-  return firstDifference > 0;
-}
-
-/** The fuller copy, which goes by the ids of both. */
-function mergeCopies(copy: Call, kept: Call): Call {
-  const fuller = isFuller(copy, kept) ? copy : kept;
-  const responseIds = [...new Set([...kept.responseIds, ...copy.responseIds])];
-  const families = [...new Set([...kept.setting.families, ...copy.setting.families])];
-  return { ...fuller, responseIds, setting: { ...fuller.setting, families } };
-}
+export type Billed = Pick<Turn, "usage" | "oneHourWrites" | "billedAs">;
 
 /** Turns exchanges into sessions. Each distinct text is tokenised once, and only its hash and count are kept. */
 export class SessionBuilder {
   /** How many pieces were read, and how many of each unknown shape. */
   readonly pieces: { total: number; readonly unknown: Map<string, number> } = { total: 0, unknown: new Map() };
   private readonly transcripts: Session[] = [];
-  private readonly calls = new Map<string | symbol, Call>();
+  /** Billed, but part of no session. */
+  readonly sideCalls: Turn[] = [];
+  private readonly calls: Call[] = [];
+  /** Definitions that stand in the history after a response, by its id. */
+  private readonly toolsInHistory = new Map<unknown, readonly unknown[]>();
   /** By the hash of their text. */
   private readonly parts = new Map<number, Part[]>();
   private readonly toolsets: Toolsets;
@@ -64,41 +51,36 @@ export class SessionBuilder {
     return this.toolsets.facts;
   }
 
-  get period(): Period | null {
-    return this.transcripts.length > 0 ? null : findPeriod([...this.calls.values()].map(({ time }) => time));
-  }
-
-  finish(): Session[] {
+  finish(): { sessions: Session[]; period: Period | null; copies: number } {
     const withCatalogue = (turn: Turn): Turn => {
       const tools = turn.tools ?? this.toolsets.assumeLoaded(turn);
       return tools === turn.tools ? turn : { ...turn, tools };
     };
-    return [...this.transcripts, ...linkCalls([...this.calls.values()])].map((session) => session.map(withCatalogue));
+    const calls = mergeCopies(this.calls);
+    return {
+      sessions: [...this.transcripts, ...linkCalls(calls)].map((session) => session.map(withCatalogue)),
+      period: this.transcripts.length > 0 ? null : findPeriod(calls.map(({ time }) => time)),
+      copies: this.calls.length - calls.length,
+    };
   }
 
-  add(exchange: Exchange, billed: Pick<Turn, "usage" | "oneHourWrites">): void {
-    const {
-      form,
-      messages,
-      uniqueId,
-      follows,
-      conversation,
-      isCompacted = false,
-      time,
-      omitsPrefix = false,
-    } = exchange;
+  add(exchange: Exchange, billed: Billed): void {
+    const { form, messages, identify, follows, conversation, isCompacted = false, omitsPrefix = false } = exchange;
     const isClient = omitsPrefix || exchange.hasBuiltInTools === true;
     const setting: TurnSetting = {
       usage: billed.usage,
       oneHourWrites: billed.oneHourWrites,
-      tools: this.toolsets.readOwn(exchange.tools, isClient),
-      model: typeof exchange.model === "string" ? exchange.model : null,
-      provider: typeof exchange.provider === "string" ? exchange.provider : undefined,
+      billedAs: billed.billedAs,
+      tools: this.toolsets.readOwn(this.findTools(exchange), isClient),
       omitsPrefix,
       deferredNames: exchange.deferredNames,
       clientSession: isClient ? String(exchange.session) : null,
       families: isClient ? [exchange.family ?? exchange.session] : [],
     };
+    if (form === "sideCall") {
+      this.sideCalls.push(toTurn(setting, [], true, []));
+      return;
+    }
     const read = (given: readonly unknown[]): Piece[] =>
       splitIntoPieces(given).map((piece) => this.notePiece(piece, setting));
     const count = (pieces: readonly Piece[]): Part[] => pieces.map((piece) => this.partOf(piece));
@@ -108,24 +90,41 @@ export class SessionBuilder {
       return;
     }
     const reply = read(exchange.reply ?? []);
-    this.addCall(uniqueId ?? Symbol(), {
+    this.calls.push({
+      identify,
       setting,
       instructions: count(instructions),
       sent: count(read(messages)),
-      output: count(reply),
+      output: count(reply).concat(this.listOtherUses(exchange, setting)),
       asked: reply.filter(({ kind }) => kind === "arguments").map(({ callId, tool }) => ({ callId, tool })),
       session: exchange.session ?? conversation,
       responseIds: exchange.responseIds ?? [],
       follows,
       conversation,
       isCompacted,
-      time,
+      time: billed.billedAs.date ?? exchange.time,
     });
   }
 
-  private addCall(id: string | symbol, call: Call): void {
-    const kept = this.calls.get(id);
-    this.calls.set(id, kept ? mergeCopies(call, kept) : call);
+  /** The responses API also takes definitions as an item of the input, which later calls inherit with the rest. */
+  private findTools({ tools, messages, follows, responseIds }: Exchange): unknown {
+    const own = messages.filter((message) => recordOf(message).type === "additional_tools");
+    const inherited = this.toolsInHistory.get(follows);
+    if (own.length === 0 && !inherited) return tools;
+    const items = [...(inherited ?? []), ...own];
+    if (responseIds?.[0]) this.toolsInHistory.set(responseIds[0], items);
+    return [tools, items];
+  }
+
+  /** They take no tokens, since the log does not show that the model read or wrote any for them. */
+  private listOtherUses({ toolsRun = [], toolsNamed = [] }: Exchange, setting: TurnSetting): Part[] {
+    return [...toolsRun, ...toolsNamed].map((logged, at) => ({
+      kind: "arguments",
+      tool: this.toolsets.noteUse(logged, setting),
+      tokens: 0,
+      excerpt: null,
+      isOnlyNamed: at >= toolsRun.length,
+    }));
   }
 
   /** Counts a piece, and gives its tool the name that the catalogue has. */

@@ -1,11 +1,13 @@
 import type { ResultOf } from "../../base/result.js";
 import { sum } from "../../stats/counts.js";
 import { type Pricing, priceCall } from "../pricing/prices.js";
+import { totalUsage } from "../pricing/usage.js";
 import { type Audit, auditSessions } from "./audit.js";
 import type { Session, ToolFacts, Turn } from "./conversation.js";
 import { findHeldOutMisses, groupConversations, type HeldOut } from "./held-out.js";
 import { type Neighbours, neighboursAmong } from "./neighbours.js";
 import type { Period } from "./period.js";
+import type { Unread } from "./reading-notes.js";
 import { type Recommendation, recommend } from "./recommend.js";
 import { mostUsedTools, type Replay, type ReplaySettings, replaySessions } from "./replays.js";
 import { summarisePrefixes, type UnrecordedPrefix } from "./unrecorded-prefix.js";
@@ -15,7 +17,11 @@ export interface TotalCost {
   readonly dollars: number;
   /** Those that it covers, since others may have no price or no usage. */
   readonly turns: number;
-  /** Of the reported usage, and otherwise of the replay with caching. */
+  /** The reported usage or, where that is missing, the replay with caching. */
+  readonly basis: "usage" | "replay";
+  /** What the calls were billed for, and the prices leave out. */
+  readonly unpricedCharges: readonly string[];
+  /** It is the bill: the reported usage, with no unpriced charge. */
   readonly isReported: boolean;
 }
 
@@ -34,7 +40,9 @@ export interface TracesResult extends ResultOf<"traces">, Audit {
   readonly rareTools: readonly string[];
   readonly neighbours: readonly Neighbours[];
   readonly pricings: readonly Pricing[];
-  /** The reported usage at those prices. */
+  /** What the figures leave out of the logs, by reason. */
+  readonly unread: readonly Unread[];
+  /** The reported usage at those prices. Null unless they cover every call and charge. */
   readonly reportedCost: number | null;
   /** Null where no call has a price. */
   readonly totalCost: TotalCost | null;
@@ -51,26 +59,68 @@ function listPrunable({ tools }: Audit, { builtIn, calledByClient }: ToolFacts):
 }
 
 /** The reported usage, where every priced call has one or the estimate itself rests on it. Otherwise the replay. */
-function chooseTotal(
+function chooseBasis(
   priced: readonly Turn[],
   costs: readonly number[],
   audit: Audit,
   replay?: Replay,
-): TotalCost | null {
+): Pick<TotalCost, "dollars" | "turns" | "basis"> | null {
   if (costs.length > 0 && (costs.length === priced.length || audit.tokens.unrecorded !== null))
-    return { dollars: sum(costs), turns: costs.length, isReported: true };
-  return replay && priced.length > 0 ? { dollars: replay.pricedCost, turns: priced.length, isReported: false } : null;
+    return { dollars: sum(costs), turns: costs.length, basis: "usage" };
+  return replay && priced.length > 0 ? { dollars: replay.pricedCost, turns: priced.length, basis: "replay" } : null;
+}
+
+/** Of the turns that report a usage. Null for one with no price. */
+function listCosts(turns: readonly Turn[], findPricing: ReplaySettings["findPricing"]): (number | null)[] {
+  return turns.flatMap((turn) => {
+    const pricing = findPricing(turn);
+    return turn.usage ? [pricing && priceCall(pricing, turn.usage, turn.oneHourWrites)] : [];
+  });
+}
+
+interface Settings extends Omit<ReplaySettings, "alwaysLoaded"> {
+  readonly alwaysTop: number;
+  readonly sandbox: boolean;
+  readonly facts: ToolFacts;
+  readonly unread: readonly Unread[];
+  readonly sideCalls: readonly Turn[];
+  readonly unpricedCharges: readonly string[];
+}
+
+function addUpBill(
+  turns: readonly Turn[],
+  audit: Audit,
+  replay: Replay | undefined,
+  { findPricing, sideCalls, unpricedCharges }: Settings,
+): Pick<TracesResult, "usage" | "reportedCost" | "totalCost"> {
+  const [costs, sideCosts] = [listCosts(turns, findPricing), listCosts(sideCalls, findPricing)];
+  const allCosts = [...costs, ...sideCosts];
+  const usages = [audit.usage, ...sideCalls.map(({ usage }) => usage)].filter((usage) => usage !== null);
+  const total = chooseBasis(
+    turns.filter(findPricing),
+    costs.filter((cost) => cost !== null),
+    audit,
+    replay,
+  );
+  const isComplete = unpricedCharges.length === 0;
+  return {
+    usage: usages.length > 0 ? totalUsage(usages) : null,
+    reportedCost: isComplete && allCosts.length > 0 && allCosts.every((cost) => cost !== null) ? sum(allCosts) : null,
+    totalCost: total && {
+      ...total,
+      dollars: total.dollars + sum(sideCosts.map((cost) => cost ?? 0)),
+      unpricedCharges,
+      isReported: isComplete && total.basis === "usage",
+    },
+  };
 }
 
 export function analyseTraces(
   sessions: readonly Session[],
-  settings: Omit<ReplaySettings, "alwaysLoaded"> & {
-    readonly alwaysTop: number;
-    readonly sandbox: boolean;
-    readonly facts: ToolFacts;
-  },
+  settings: Settings,
 ): Omit<TracesResult, keyof ResultOf<string> | "pricings" | "period"> {
-  const audit = auditSessions(sessions, settings.facts);
+  const mayHideCalls = settings.unread.some((own) => own.mayHideCalls);
+  const audit = auditSessions(sessions, settings.facts, mayHideCalls);
   const [used, unused] = [mostUsedTools(audit), new Set(audit.unusedTools)];
   const others = audit.tools.flatMap(({ tool }) => (tool === null || unused.has(tool) ? [] : tool));
   const keep = [...new Set([...used, ...others, ...audit.deferredTools])];
@@ -81,12 +131,7 @@ export function analyseTraces(
   const offered = new Map(
     [...new Set(turns.map(({ tools }) => tools))].flatMap((tools) => tools ?? []).map((tool) => [tool.name, tool]),
   );
-  const costs = turns.flatMap((turn) => {
-    const pricing = settings.findPricing(turn);
-    return turn.usage ? [pricing && priceCall(pricing, turn.usage, turn.oneHourWrites)] : [];
-  });
   const replays = replaySessions(sessions, audit, { ...settings, alwaysLoaded });
-  const hasUnknownReplies = turns.some(({ output }) => output.some(({ kind }) => kind === "unknown"));
   return {
     ...audit,
     recommendation: recommend({
@@ -95,7 +140,7 @@ export function analyseTraces(
       prunable,
       heldOut,
       replays,
-      hasUnknownReplies,
+      mayHideCalls,
       hasSandbox: settings.sandbox,
     }),
     replays,
@@ -106,13 +151,8 @@ export function analyseTraces(
     heldOut,
     rareTools,
     neighbours: neighboursAmong([...offered.values()]),
-    reportedCost: costs.length > 0 && costs.every((cost) => cost !== null) ? sum(costs) : null,
-    totalCost: chooseTotal(
-      turns.filter(settings.findPricing),
-      costs.filter((cost) => cost !== null),
-      audit,
-      replays[0],
-    ),
+    unread: settings.unread,
+    ...addUpBill(turns, audit, replays[0], settings),
     unrecordedPrefix: summarisePrefixes(sessions, settings.findPricing, settings.facts),
   };
 }

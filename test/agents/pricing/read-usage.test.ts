@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { readUsage } from "../../../src/agents/pricing/read-usage.js";
 import { inputTokensOf } from "../../../src/agents/pricing/usage.js";
 import { isUsageColumn } from "../../../src/agents/pricing/usage-counts.js";
+import { billing } from "../../../src/index.js";
 
 // One call throughout: 100 tokens in, 70 of them read from the cache and perhaps 20 written; 5 out and 3 of reasoning.
 const read = { input: 30, cacheWrite: 0, cacheRead: 70, output: 8 };
@@ -186,11 +187,10 @@ describe("Anthropic's iterations", () => {
   test.each([
     [[step("message", 412, 89), step("advisor_message", 823, 1612), step("message", 1348, 442)], 1760, 531, 2435],
     [[step("message", 535, 0), step("fallback_message", 412, 264)], 412, 264, 535],
-  ])("another model's tokens are kept apart, and warned of", (iterations, input, output, otherModelTokens) => {
+  ])("another model's tokens are kept apart", (iterations, input, output, otherModelTokens) => {
     expect(readUsage({ input_tokens: 412, output_tokens: output, iterations })).toMatchObject({
       usage: { input, output },
-      otherCharges: { otherModelTokens },
-      assumptions: [expect.stringMatching(/another model's tokens.*too low/)],
+      extras: { otherModelTokens },
     });
   });
 });
@@ -202,8 +202,10 @@ test.each([
   [{ ...anthropic, service_tier: "batch" }, written, /batch.*too high/],
   [{ ...totals, input_token_details: { flex_cache_read: 70, flex: 30 } }, read, /flex.*too high/],
   [{ ...totals, input_token_details: { priority_cache_read: 70, priority: 30 } }, read, /priority.*too low/],
-])("what standard rates leave out is warned of: %#", (given, usage, warning) => {
-  expect(readUsage(given)).toMatchObject({ usage, assumptions: [expect.stringMatching(warning)] });
+])("what standard rates leave out is warned of: %#", async (given, usage, warning) => {
+  expect(readUsage(given).usage).toEqual(usage);
+  const { warnings } = await billing([{ model: "m", usage: given, cost: 1 }]);
+  expect(warnings).toEqual([expect.stringMatching(warning)]);
 });
 
 test("standard billing and free tools are not warned of", () => {

@@ -34,6 +34,7 @@ function readRequest(body: Record<string, unknown>, isCall: boolean): Omit<Excha
       messages,
       tools: unwrapped(body.tools ?? body.functions ?? recordOf(body.toolConfig ?? body.kwargs).tools),
       model: body.model ?? body.modelId,
+      tier: body.service_tier ?? body.speed,
       follows: body.previous_response_id,
       conversation: typeof body.conversation === "string" ? body.conversation : recordOf(body.conversation).id,
     }
@@ -49,16 +50,19 @@ function findReply(response: Record<string, unknown>): unknown[] | undefined {
   return response.content ? [{ role: "assistant", content: response.content }] : undefined;
 }
 
-export function readResponse(given: unknown): Pick<Exchange, "reply" | "usage" | "model" | "time"> {
+export function readResponse(given: unknown): Pick<Exchange, "reply" | "usage" | "model" | "time" | "tier"> {
   const value = unwrapped(given);
   if (typeof value === "string") return { reply: value ? [{ role: "assistant", content: value }] : undefined };
   if (isMessageList(value)) return { reply: value };
+  // The AI SDK's `ai.response.toolCalls`.
+  if (recordOf(listOf(value)[0]).toolName) return { reply: [{ role: "assistant", tool_calls: value }] };
   const response = openBody(value);
   return (
     readGeminiResponse(response) ?? {
       reply: findReply(response),
       usage: response.usage ?? response.usage_metadata,
       model: response.model,
+      tier: response.service_tier ?? recordOf(response.serviceTier).type,
       time: [response.created, response.created_at].find((time) => typeof time === "number"),
     }
   );
@@ -70,11 +74,7 @@ export function readTranscript(record: Record<string, unknown>): Exchange | unde
   return request && { ...request, form: "transcript", usage: record.usage };
 }
 
-/** A request to any provider's API, with its response. Most tracing tools keep the two much as they were sent. */
-export function readApiCall(givenRequest: unknown, givenResponse: unknown): Exchange | undefined {
-  const body = openBody(givenRequest);
-  const request = readGeminiRequest(body, true) ?? readRequest(body, true);
-  if (!request) return undefined;
+function joinResponse(request: Omit<Exchange, "form">, givenResponse: unknown): Exchange {
   const [response, answer] = [openBody(givenResponse), readResponse(givenResponse)];
   const hasFailed = Boolean(response.error) && !answer.reply?.length;
   // A stream is logged as a list of its events.
@@ -86,11 +86,20 @@ export function readApiCall(givenRequest: unknown, givenResponse: unknown): Exch
     ...answer,
     form: "call",
     model: answer.model ?? request.model,
-    responseIds: [response.id],
+    // A provider may serve a request in another tier than it asks for.
+    tier: answer.tier ?? request.tier,
+    responseIds: [response.id ?? response.responseId ?? response.response_id],
     conversation: request.conversation ?? recordOf(response.conversation).id,
     notRun: hasFailed ? "failed" : undefined,
     unreadResponse: isUnread ? whole : undefined,
   };
+}
+
+/** A request to any provider's API, with its response. Most tracing tools keep the two much as they were sent. */
+export function readApiCall(givenRequest: unknown, givenResponse: unknown): Exchange | undefined {
+  const body = openBody(givenRequest);
+  const request = readGeminiRequest(body, true) ?? readRequest(body, true);
+  return request && joinResponse(request, givenResponse);
 }
 
 /** The same, where a tracing tool's input may be the bare messages or prompt, or may have been withheld. */
@@ -99,5 +108,5 @@ export function readTracedCall(input: unknown, output: unknown): Exchange {
   const messages = typeof given === "string" ? [{ role: "user", content: given }] : given;
   const request = Array.isArray(messages) ? { messages } : messages;
   const unread = [request].filter(isRecord).filter((own) => Object.keys(own).length > 0);
-  return readApiCall(request, output) ?? { form: "call", messages: unread, ...readResponse(output) };
+  return readApiCall(request, output) ?? joinResponse({ messages: unread }, output);
 }

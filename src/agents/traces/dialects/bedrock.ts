@@ -28,6 +28,7 @@ export const bedrockLog: Dialect = {
       add({
         ...(readInvocation(record) as Exchange),
         model: record.modelId,
+        responseIds: [record.requestId],
         time: toTime(record.timestamp),
         ...(Boolean(record.errorCode) && { notRun: "failed" }),
       }),

@@ -1,5 +1,6 @@
 import { listOf, recordOf } from "../../../base/objects.js";
 import { readAttachedMessage, ThreadSetup } from "../messages/claude-code-attachments.js";
+import { describeShape } from "../messages/message.js";
 import { type Dialect, type Exchange, toTime } from "./dialect.js";
 
 /** A line of the log, which is a tree: a rewind starts a branch, and so may each of several parallel results. */
@@ -20,7 +21,10 @@ interface Line {
 
 /** One reply spans several lines, with a block on each and the usage so far. */
 interface Call {
+  /** The reply's and the request's, which a relay may give to every call. */
   readonly id: string;
+  readonly requestId: unknown;
+  readonly link: symbol;
   readonly start: Line;
   readonly time: number | undefined;
   readonly sessionId: unknown;
@@ -55,9 +59,46 @@ function listMessages(line: Line): unknown[] {
   return message ? [message] : [];
 }
 
+function countInput(usage: unknown): number {
+  const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = recordOf(usage);
+  return Number(input_tokens ?? 0) + Number(cache_read_input_tokens ?? 0) + Number(cache_creation_input_tokens ?? 0);
+}
+
+/** Results may come between the lines of one reply, but then its input is the same. */
+function continuesReply({ parent, call }: Line, id: string, usage: unknown): boolean {
+  if (call?.id !== id) return false;
+  if (parent?.isReply) return true;
+  const [before, own] = [countInput(call.usage), countInput(usage)];
+  return before > 0 && own > 0 ? before === own : !parent?.message;
+}
+
+/** A resumed or forked conversation copies earlier calls into a file of its own, where their id tells them. */
+class CallNames {
+  private readonly inputs = new Map<string, number>();
+  /** Ids that several calls have. Those calls go by their first line. */
+  private readonly shared = new Set<string>();
+
+  takeFile(calls: readonly Call[]): void {
+    const inFile = new Set<string>();
+    for (const { id, usage } of calls) {
+      const input = countInput(usage);
+      if (inFile.has(id) || (input > 0 && input !== (this.inputs.get(id) ?? input))) this.shared.add(id);
+      if (input > 0) this.inputs.set(id, input);
+      inFile.add(id);
+    }
+  }
+
+  identify(id: string, firstLine: unknown): string {
+    return this.shared.has(id) ? `${id} ${firstLine}` : id;
+  }
+}
+
 /** The calls in one file. */
 class Transcript {
-  readonly calls = new Map<string, Call>();
+  readonly calls: Call[] = [];
+  /** Those that the client makes for itself, as for a compaction, by their request's id. */
+  readonly sideCalls = new Map<unknown, Exchange>();
+  private sideModel: unknown;
   private readonly setups = new Map<string, ThreadSetup>();
   private readonly lines = new Map<unknown, Line>();
   private readonly lastLines = new Map<string, Line>();
@@ -97,16 +138,17 @@ class Transcript {
     return line;
   }
 
-  private startCall(id: string, start: Line, { timestamp, sessionId }: Record<string, unknown>): Call {
+  private startCall(id: string, start: Line, { timestamp, sessionId, requestId }: Record<string, unknown>): Call {
     const { version } = this.findSetup(start);
-    const call = { id, start, time: toTime(timestamp), sessionId, version, lineIds: [], blocks: [], results: [] };
-    this.calls.set(id, call);
+    const [time, link] = [toTime(timestamp), Symbol("call")];
+    const call = { id, requestId, link, start, time, sessionId, version, lineIds: [], blocks: [], results: [] };
+    this.calls.push(call);
     return call;
   }
 
   private addReply(line: Line, message: Record<string, unknown>, record: Record<string, unknown>): void {
     const id = String(message.id ?? record.requestId ?? record.uuid);
-    const call = this.calls.get(id) ?? this.startCall(id, line, record);
+    const call = continuesReply(line, id, message.usage) ? (line.call as Call) : this.startCall(id, line, record);
     line.call = call;
     line.isReply = true;
     call.model = message.model;
@@ -136,6 +178,15 @@ class Transcript {
     const attachment = recordOf(record.attachment);
     this.findSetup(line).take(attachment);
     if (attachment.type !== "prompt_snapshot") line.message = readAttachedMessage(record);
+    if (attachment.type === "model_call") this.addSideCall(attachment, record);
+  }
+
+  /** One attachment says what was sent, and a later one what came. */
+  private addSideCall({ sent, came }: Record<string, unknown>, { uuid, timestamp }: Record<string, unknown>): void {
+    this.sideModel = recordOf(sent).model ?? this.sideModel;
+    const { requestId, usage, model = this.sideModel } = recordOf(came);
+    if (usage)
+      this.sideCalls.set(requestId ?? uuid, { form: "sideCall", messages: [], usage, model, time: toTime(timestamp) });
   }
 }
 
@@ -150,12 +201,12 @@ function findInput({ start }: Call): Pick<Exchange, "messages" | "follows" | "is
   said.reverse();
   const earlier = line.parent?.call;
   if (line.kept)
-    return { messages: [...said, ...line.kept], follows: earlier?.id ?? line.missingParent, isCompacted: true };
-  return { messages: [...(earlier?.results ?? []), ...said], follows: earlier?.id ?? line.missingParent };
+    return { messages: [...said, ...line.kept], follows: earlier?.link ?? line.missingParent, isCompacted: true };
+  return { messages: [...(earlier?.results ?? []), ...said], follows: earlier?.link ?? line.missingParent };
 }
 
-function toExchange(call: Call, setup: ThreadSetup): Exchange {
-  const { id, start, time, sessionId, version, lineIds, blocks, model, usage } = call;
+function toExchange(call: Call, setup: ThreadSetup, names: CallNames): Exchange {
+  const { id, link, start, time, sessionId, version, lineIds, blocks, model, usage } = call;
   const { instructions, tools } = setup.findPrompt(version);
   const { messages, follows, isCompacted = false } = findInput(call);
   return {
@@ -171,15 +222,15 @@ function toExchange(call: Call, setup: ThreadSetup): Exchange {
     time,
     session: start.thread,
     family: sessionId,
-    // A resumed or forked conversation copies the earlier lines into a file of its own.
-    uniqueId: id,
-    responseIds: [id, ...lineIds],
+    identify: names.identify.bind(names, id, lineIds[0]),
+    responseIds: [link, ...lineIds],
     omitsPrefix: tools === undefined,
     hasBuiltInTools: true,
     deferredNames: setup.deferredNames,
   };
 }
 
+const LINE_TYPE = /^(user|assistant|system|attachment|progress)$/;
 /** Bookkeeping that does not name its conversation. */
 const SIDE_RECORDS = /^(summary|file-history-.+|attribution-snapshot|fork-context-ref)$/;
 /** Copies of what the other lines hold. */
@@ -196,13 +247,26 @@ export const claudeCode: Dialect = {
     const holdsNoMessage = !MESSAGE_KEYS.some((key) => key in record);
     return holdsNoMessage && (SIDE_RECORDS.test(record.type) || ("sessionId" in record && !("traceId" in record)));
   },
-  open(add) {
+  open(add, notes) {
     let transcript = new Transcript();
+    const [names, requests, sideCalls] = [new CallNames(), new Set<unknown>(), new Map<unknown, Exchange>()];
     return {
-      take: (record) => transcript.take(record),
+      take(record) {
+        if ("parentUuid" in record && !LINE_TYPE.test(String(record.type)))
+          notes.add("unknownRecord", describeShape({ type: record.type, parentUuid: true }));
+        transcript.take(record);
+      },
       endFile() {
-        for (const call of transcript.calls.values()) add(toExchange(call, transcript.findSetup(call.start)));
+        names.takeFile(transcript.calls);
+        for (const call of transcript.calls) {
+          requests.add(call.requestId);
+          add(toExchange(call, transcript.findSetup(call.start), names));
+        }
+        for (const [id, call] of transcript.sideCalls) sideCalls.set(id, call);
         transcript = new Transcript();
+      },
+      finish() {
+        for (const [id, call] of sideCalls) if (!requests.has(id)) add(call);
       },
     };
   },

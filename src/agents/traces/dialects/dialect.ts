@@ -1,7 +1,12 @@
+import type { ReadingNotes } from "../reading-notes.js";
+
 /** What a record of any dialect becomes. Its messages, tools and usage may be in any provider's own shape. */
 export interface Exchange {
-  /** `transcript`: a whole conversation, in which each reply was a call. `call`: one request and its reply. */
-  readonly form: "transcript" | "call";
+  /**
+   * `transcript`: a whole conversation, in which each reply was a call. `call`: one request and its reply.
+   * `sideCall`: one that was billed, but whose input the log does not hold.
+   */
+  readonly form: "transcript" | "call" | "sideCall";
   /** The system prompt, where it stands apart from the messages. */
   readonly instructions?: unknown;
   /** All of the input or, for a call that follows another, what has been added since that one's reply. */
@@ -10,13 +15,19 @@ export interface Exchange {
   readonly automaticCalls?: number;
   readonly tools?: unknown;
   readonly reply?: readonly unknown[] | undefined;
+  /** Tools that ran after the reply, and that it does not show as calls. */
+  readonly toolsRun?: readonly string[];
+  /** Tools that a script in the reply names. They are in use, though they may not have run. */
+  readonly toolsNamed?: readonly string[];
   readonly usage?: unknown;
+  /** The service tier, where it stands beside the usage. */
+  readonly tier?: unknown;
   readonly model?: unknown;
   /** Who billed the call: an id, or the request's URL. */
   readonly provider?: unknown;
   readonly session?: unknown;
-  /** A call that is logged several times under this id counts once. */
-  readonly uniqueId?: string | undefined;
+  /** A name that the call's copies share, and no other call. It is asked once every log is read. */
+  readonly identify?: (() => unknown) | undefined;
   /** The names by which a later call can say that it follows this one. */
   readonly responseIds?: readonly unknown[];
   readonly follows?: unknown;
@@ -61,7 +72,7 @@ export interface Dialect {
   /** Goes by keys that other logs do not have. It claims the program's bookkeeping too. */
   claims(record: Record<string, unknown>): boolean;
   /** One reader takes the dialect's records from every file. */
-  open(add: (exchange: Exchange) => void): DialectReader;
+  open(add: (exchange: Exchange) => void, notes: ReadingNotes): DialectReader;
 }
 
 export function toTime(date: unknown): number | undefined {

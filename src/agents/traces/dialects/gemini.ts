@@ -2,7 +2,7 @@ import { isRecord, listOf, recordOf } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { readEitherCase } from "../messages/gemini-parts.js";
 import { findReplies, isMessage } from "../messages/message.js";
-import type { Exchange } from "./dialect.js";
+import { type Exchange, toTime } from "./dialect.js";
 
 /** The SDKs also take a bare text or part wherever they take a message. */
 function listParts(content: unknown): unknown[] {
@@ -27,7 +27,7 @@ export function readGeminiRequest(body: Record<string, unknown>, isCall: boolean
 
 export function readGeminiResponse(
   response: Record<string, unknown>,
-): Pick<Exchange, "reply" | "usage" | "model"> | undefined {
+): Pick<Exchange, "reply" | "usage" | "model" | "time"> | undefined {
   // Google's agent kit keeps only the first candidate's content.
   const content = recordOf(listOf(response.candidates)[0] ?? response).content;
   if (!response.candidates && !response.usageMetadata && !recordOf(content).parts) return undefined;
@@ -35,6 +35,7 @@ export function readGeminiResponse(
     reply: content ? [{ ...recordOf(content), role: "model" }] : [],
     usage: readEitherCase(response, "usageMetadata"),
     model: readEitherCase(response, "modelVersion"),
+    time: toTime(readEitherCase(response, "createTime")),
   };
 }
 

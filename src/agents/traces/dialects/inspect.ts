@@ -3,7 +3,7 @@ import { isRecord, listOf, recordOf } from "../../../base/objects.js";
 import { sum } from "../../../stats/counts.js";
 import { splitIntoPieces } from "../messages/pieces.js";
 import { readResponse } from "./api-call.js";
-import type { Dialect, Exchange } from "./dialect.js";
+import { type Dialect, type Exchange, toTime } from "./dialect.js";
 
 type Range = readonly [start: number, end: number];
 
@@ -70,6 +70,11 @@ function readPooledInput(
   return { messages: listPooled(pool, ranges, 0) };
 }
 
+/** A run may be there as both `.eval` and `.json`. */
+function toIdentify(uuid: unknown): Exchange["identify"] {
+  return () => uuid;
+}
+
 function readSample(sample: Record<string, unknown>): Exchange[] {
   const resolve = (value: unknown): unknown => resolveAttachments(value, recordOf(sample.attachments));
   const calls = listAgentCalls(listOf(sample.events));
@@ -87,7 +92,8 @@ function readSample(sample: Record<string, unknown>): Exchange[] {
     const response = readResponse(resolve(call.output));
     const notRun = call.error ? "failed" : call.cache === "read" ? "cached" : undefined;
     const [tools, model] = [resolve(call.tools), call.model ?? response.model];
-    exchanges.push({ ...response, ...input, form: "call", tools, model, session, responseIds: [id], notRun });
+    const marks = { session, responseIds: [id], time: toTime(call.timestamp), identify: toIdentify(call.uuid) };
+    exchanges.push({ ...response, ...input, ...marks, form: "call", tools, model, notRun });
     if (!notRun) earlier = ranges.length > 0 ? { id, ranges, reply: response.reply ?? [] } : undefined;
   }
   return exchanges;

@@ -3,6 +3,7 @@ import { unwrapped } from "../../../io/records/values.js";
 import { readTracedCall } from "./api-call.js";
 import { type Dialect, type Exchange, toTime } from "./dialect.js";
 import { readSteps, type Step } from "./nested-calls.js";
+import { findToolName } from "./span-attributes.js";
 
 /** Langfuse's LangChain handler lists each definition after the messages, with the role `tool`. */
 function isDefinition(message: unknown): boolean {
@@ -25,9 +26,15 @@ function readGeneration(observation: Record<string, unknown>, session: unknown):
     usage: Object.keys(details).length > 0 ? details : (observation.usage ?? call.usage),
     model: observation.model ?? observation.providedModelName ?? observation.provided_model_name ?? call.model,
     provider: recordOf(unwrapped(observation.metadata)).ls_provider,
+    tier: call.tier ?? settings.service_tier,
     session,
     notRun: observation.level === "ERROR" ? "failed" : undefined,
   };
+}
+
+/** An observation that came from a span may be named for its operation, and keep the tool among its attributes. */
+function nameTool({ name, metadata }: Record<string, unknown>): string {
+  return findToolName(recordOf(unwrapped(recordOf(unwrapped(metadata)).attributes)), name);
 }
 
 /** The API and the web page write camelCase, and the Python SDK and the export to storage snake_case. */
@@ -43,7 +50,8 @@ function findSteps(record: Record<string, unknown>): Step[] {
       parent: `${trace} ${observation.parentObservationId ?? observation.parent_observation_id}`,
       start: toTime(observation.startTime ?? observation.start_time) ?? 0,
       call: isCall ? readGeneration(observation, session) : undefined,
-      isTool: observation.type === "TOOL",
+      trace,
+      tool: observation.type === "TOOL" ? nameTool(observation) : undefined,
     };
   });
 }

@@ -35,6 +35,7 @@ function readModelRun(run: Record<string, unknown>): Exchange {
       call.usage ?? readLangChainBilling(reply).usage ?? metadata.usage_metadata ?? providersUsage ?? readRunUsage(run),
     model: call.model ?? metadata.ls_model_name ?? settings.model,
     provider: metadata.ls_provider,
+    tier: call.tier ?? settings.service_tier,
     // A run's own `session_id` is its project.
     session: metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id ?? run.trace_id,
     notRun: run.error ? "failed" : undefined,
@@ -48,7 +49,8 @@ function findSteps(run: Record<string, unknown>, parent: unknown = run.parent_ru
     parent: String(parent),
     start: toTime(run.start_time) ?? 0,
     call: run.run_type === "llm" ? readModelRun(run) : undefined,
-    isTool: run.run_type === "tool",
+    trace: run.trace_id,
+    tool: run.run_type === "tool" ? String(run.name ?? "") : undefined,
   };
   return [step, ...listOf(run.child_runs).flatMap((child) => findSteps(recordOf(child), id))];
 }

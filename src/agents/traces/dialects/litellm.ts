@@ -1,7 +1,7 @@
 import { recordOf } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { readTracedCall } from "./api-call.js";
-import type { Dialect } from "./dialect.js";
+import { type Dialect, toTime } from "./dialect.js";
 
 const CHAT_CALL = /chat|completion|responses|messages|generate_content|pass_?through/;
 
@@ -23,6 +23,7 @@ export const litellm: Dialect = {
         ...call,
         usage: call.usage ?? recordOf(record.metadata).usage_object ?? ownUsage,
         model: record.model ?? call.model,
+        time: call.time ?? toTime(record.startTime),
         provider: record.custom_llm_provider,
         notRun: record.status === "failure" ? "failed" : record.cache_hit === true ? "cached" : call.notRun,
       });

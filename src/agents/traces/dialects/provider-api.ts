@@ -1,7 +1,7 @@
 import { isRecord } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { MESSAGE_KEYS, readApiCall, readTranscript } from "./api-call.js";
-import type { Dialect, Exchange } from "./dialect.js";
+import { type Dialect, type Exchange, toTime } from "./dialect.js";
 
 function readRecord(record: Record<string, unknown>): Exchange | undefined {
   const request = unwrapped(record.request);
@@ -15,6 +15,7 @@ function readRecord(record: Record<string, unknown>): Exchange | undefined {
       // Gemini and Bedrock have the model in the URL.
       model: call.model ?? record.model ?? /\/models?\/([^/:]+(?::\d+)?)/.exec(String(url).replaceAll("%3A", ":"))?.[1],
       provider: url,
+      time: call.time ?? toTime(record.timestamp),
       session: record.session_id ?? record.conversation_id,
       notRun: record.error && !call.reply?.length ? "failed" : call.notRun,
     }

@@ -15,6 +15,12 @@ export function gatherNumbered(attributes: Attributes, prefix: string): Attribut
   return [...entries].sort(([a], [b]) => a - b).map(([, own]) => Object.fromEntries(own));
 }
 
+/** The tool that a span runs, by any convention, or else by the span's own name. Empty where it has none. */
+export function findToolName(attributes: Attributes, spanName: unknown): string {
+  const name = attributes["gen_ai.tool.name"] ?? attributes["tool.name"] ?? attributes["ai.toolCall.name"];
+  return String(name ?? spanName ?? "").replace(/^(execute_tool|ai\.toolCall) /, "");
+}
+
 type Count = "input" | "output" | "reads" | "writes" | "reasoning" | "total";
 
 /** A usage object from the attributes under a prefix. Each count has several names, of which the first found holds. */

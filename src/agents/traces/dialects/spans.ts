@@ -4,13 +4,19 @@ import type { Dialect, Exchange } from "./dialect.js";
 import { readSteps, type Step } from "./nested-calls.js";
 import { readOpenInferenceSpan } from "./openinference.js";
 import { readGenAiSpan } from "./otel-genai.js";
-import type { Attributes, SpanConvention } from "./span-attributes.js";
+import { type Attributes, findToolName, type SpanConvention } from "./span-attributes.js";
 
 /** The first that knows a span reads it. The AI SDK's spans have a few of OpenTelemetry's names too. */
 const CONVENTIONS: readonly SpanConvention[] = [readAiSdkSpan, readOpenInferenceSpan, readGenAiSpan];
 
 /** Where each convention names the provider. Instruments mix them. */
 const PROVIDER_KEYS = ["ai.model.provider", "llm.provider", "gen_ai.provider.name", "gen_ai.system"];
+
+const TIER_KEYS = ["response", "request"].flatMap((side) => [
+  `openai.${side}.service_tier`,
+  `gen_ai.openai.${side}.service_tier`,
+]);
+const TOOL_OPERATION = /^(execute_tool|TOOL|ai\.toolCall)$/;
 
 const SPAN_CONTAINERS = [
   "data",
@@ -62,7 +68,8 @@ function readCall(span: Record<string, unknown>, attributes: Attributes, trace: 
     if (!call) continue;
     const session = attributes["gen_ai.conversation.id"] ?? attributes["session.id"] ?? trace;
     const notRun = hasFailed(span, attributes) ? "failed" : undefined;
-    return { ...call, form: "call", provider: findProvider(attributes), session, notRun };
+    const tier = TIER_KEYS.map((key) => attributes[key]).find(Boolean);
+    return { ...call, form: "call", provider: findProvider(attributes), tier, session, notRun };
   }
   return undefined;
 }
@@ -78,7 +85,8 @@ function readSpan(span: Record<string, unknown>): Step {
     parent: `${trace} ${span.parentSpanId ?? recordOf(listOf(span.references)[0]).spanID}`,
     start: span.startTime ? Number(span.startTime) * 1000 : Number(span.startTimeUnixNano ?? 0),
     call: readCall(span, attributes, trace),
-    isTool: /^(execute_tool|TOOL|ai\.toolCall)$/.test(operation),
+    trace,
+    tool: TOOL_OPERATION.test(operation) ? findToolName(attributes, span.name ?? span.operationName) : undefined,
     isAgent: /agent/.test(operation),
   };
 }

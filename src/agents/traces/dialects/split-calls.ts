@@ -2,10 +2,10 @@ import { readLangChainBilling } from "../messages/langchain-messages.js";
 import { findReplies } from "../messages/message.js";
 import type { Exchange } from "./dialect.js";
 
-/** The record's usage and ids are those of the last call alone. */
+/** The record's usage is that of the last call alone. */
 function splitAutomaticCalls(last: Exchange, automaticCalls: number): Exchange[] {
-  const { form, instructions, messages, tools, model, provider, session, time } = last;
-  const shared = { form, instructions, tools, model, provider, session, time };
+  const { form, instructions, messages, tools, model, provider, session, time, responseIds } = last;
+  const shared = { form, instructions, tools, model, provider, session, time, responseIds };
   const places = findReplies(messages).slice(-automaticCalls);
   return [...places.map((at) => ({ ...shared, messages: messages.slice(0, at), reply: [messages[at]] })), last];
 }

@@ -1,4 +1,5 @@
 import { isRecord, listOf, recordOf } from "../../../base/objects.js";
+import { unwrapped } from "../../../io/records/values.js";
 import { findContent, readAiSdkPart } from "./ai-sdk-parts.js";
 import { readBedrockBlock } from "./bedrock-blocks.js";
 import { type Block, type BlockReader, toText } from "./block.js";
@@ -36,7 +37,16 @@ const SPEAKERS = new Map<string, Message["speaker"]>([
   ["observation", "tool"],
 ]);
 /** Where other programs keep what a message says or calls. To pass over one would leave the message empty. */
-const UNREAD_KEYS = ["text", "message", "value", "toolCalls", "toolInvocations", "tool_call", "tool_uses"];
+const UNREAD_KEYS = [
+  "text",
+  "message",
+  "value",
+  "tool_calls",
+  "toolCalls",
+  "toolInvocations",
+  "tool_call",
+  "tool_uses",
+];
 
 export function describeShape(record: Record<string, unknown>): string {
   const entries = Object.entries(record).filter(([, value]) => value !== null && value !== undefined);
@@ -67,7 +77,7 @@ function readContent(content: unknown): Message["blocks"] {
 
 /** Some logs have a call both in the content and beside it. Gemini's has no id in the content, so its name must do. */
 function readCallsBeside(message: Record<string, unknown>, content: Message["blocks"]): Message["blocks"] {
-  const calls = [...listOf(message.tool_calls), ...(message.function_call ? [message.function_call] : [])];
+  const calls = [...listOf(unwrapped(message.tool_calls)), ...(message.function_call ? [message.function_call] : [])];
   const known = new Set<unknown>(content.flatMap((block) => (block.is === "call" && (block.id || block.name)) || []));
   return calls
     .map(recordOf)
@@ -81,7 +91,9 @@ function readItem(item: Record<string, unknown>): Message | undefined {
   return blocks && { speaker: isModel ? "assistant" : "user", blocks: orUnknown(blocks, item), isItem: true };
 }
 
-function findSpeaker({ role, parts }: Record<string, unknown>): Message["speaker"] | undefined {
+function findSpeaker({ role, parts, type, author }: Record<string, unknown>): Message["speaker"] | undefined {
+  // What another agent wrote is input to this one.
+  if (type === "agent_message" && author !== undefined) return "user";
   // Gemini lets the user's role be left out.
   return SPEAKERS.get(String(role ?? (Array.isArray(parts) ? "user" : "")).toLowerCase());
 }
@@ -114,6 +126,6 @@ export function readMessage(given: unknown): Message {
   const blocks = [...own, ...readCallsBeside(message, own)];
   const hasCalls = blocks.some((block) => block.is === "call");
   const unread = UNREAD_KEYS.filter((key) => (key.startsWith("tool") ? !hasCalls : blocks.length === 0));
-  const isUnread = unread.some((key) => [message[key] || []].flat().length > 0);
+  const isUnread = unread.some((key) => [unwrapped(message[key]) || []].flat().length > 0);
   return { speaker, blocks: isUnread ? [...blocks, ...orUnknown(undefined, message)] : blocks, isItem: false };
 }

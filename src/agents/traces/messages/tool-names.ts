@@ -14,6 +14,11 @@ export function dropServerPrefix(tool: string): string {
   return tool.replace(SERVER_PREFIX, "");
 }
 
+/** As Codex spells a tool's name. */
+export function toIdentifier(name: string): string {
+  return name.replace(/[^\w$]/g, "_");
+}
+
 function simplifyServer(server: string): string {
   const words = server.toLowerCase().split(/[^\p{L}\p{N}]+/u);
   return [...new Set(words.filter((word) => !FILLER.test(word)))].join("") || server;
@@ -64,7 +69,10 @@ export class ToolNames {
   }
 
   private findMatch(logged: string): string {
-    const [bare, server] = [dropServerPrefix(logged), SERVER_PREFIX.exec(logged)?.[1]];
+    const [spelt, server] = [dropServerPrefix(logged), SERVER_PREFIX.exec(logged)?.[1]];
+    const bare = this.has(spelt)
+      ? spelt
+      : (this.catalogue.find(({ name }) => toIdentifier(name) === spelt)?.name ?? spelt);
     const candidates = this.byName.get(bare);
     if (this.has(logged) || server === undefined || !candidates) return logged;
     const own =

@@ -8,7 +8,7 @@ const CALL = /^((server_|mcp_)?tool_use|function(_call)?|custom(_tool_call)?|(se
 const RESULT = /(tool_result|_call_output|tool_call_response|^tool_search_output)$/;
 /** What a provider adds, or looks up, for itself. The log does not show what the model then reads. */
 const PROVIDERS_OWN =
-  /^(item_reference|mcp_(list_tools|tool_listing|approval_(request|response))|program(_output)?|compaction_trigger|container_upload|fallback)$/;
+  /^(item_reference|mcp_(list_tools|tool_listing|approval_(request|response))|program(_output)?|compaction_trigger|container_upload|fallback|encrypted_content)$/;
 /** The responses API's built-in tools, such as `web_search_call`, which carry no name of their own. */
 const HOSTED_CALL = /_call$/;
 
@@ -17,8 +17,8 @@ export function readCall(call: Record<string, unknown>): Block {
   const own = [call.function, call.custom].find(isRecord) ?? call;
   return {
     is: "call",
-    id: call.call_id ?? call.id,
-    name: own.name ?? call.name ?? call.function,
+    id: call.call_id ?? call.id ?? call.toolCallId,
+    name: own.name ?? call.name ?? call.toolName ?? call.function,
     input: own.arguments ?? own.input ?? own.args,
   };
 }
@@ -47,6 +47,9 @@ export const readTypedBlock: BlockReader = (block) => {
     return block.redacted ? OPAQUE : textOrOpaque(block.thinking ?? block.text ?? block.reasoning ?? block.content);
   // LangChain's form of Bedrock's reasoning.
   if (type === "reasoning_content") return textOrOpaque(recordOf(block.reasoning_content ?? block.reasoningText).text);
+  // .NET names a part by its class, where OpenTelemetry had no name for it.
+  if (type === "Microsoft.Extensions.AI.TextReasoningContent")
+    return textOrOpaque(recordOf(block.content).text || null);
   if (type === "search_result") return readSearchResult(block);
   if (MEDIA.test(type) || PROVIDERS_OWN.test(type)) return OPAQUE;
   // Inspect keeps the result of a provider's own tool with its call.

@@ -1,13 +1,18 @@
-import { count } from "../../../base/words.js";
+import { count, list } from "../../../base/words.js";
 import { dollars, percent } from "../../../report/numbers.js";
 import type { Replay } from "../replays.js";
 import type { TotalCost, TracesResult } from "../traces.js";
+
+export function wordUnpriced({ unpricedCharges }: TotalCost): string {
+  return unpricedCharges.length > 0 ? `, not counting ${list(unpricedCharges, 3)}` : "";
+}
 
 /** The total, with the calls and the days that it covers. */
 export function wordTotal({ turns, period }: TracesResult, total: TotalCost): string {
   const calls = total.turns < turns ? `${count(total.turns)} of the ${count(turns)} calls` : "the calls";
   const days = period && (period.from === period.to ? ` on ${period.from}` : ` from ${period.from} to ${period.to}`);
-  return `the ${dollars(total.dollars)} that ${calls}${days ?? ""} ${total.isReported ? "cost" : "would cost with caching"}`;
+  const verb = total.basis === "replay" ? "would cost with caching" : total.isReported ? "cost" : "would cost";
+  return `the ${dollars(total.dollars)} that ${calls}${days ?? ""} ${verb}${wordUnpriced(total)}`;
 }
 
 export function wordSaving(result: TracesResult, name: Replay["option"]): string {

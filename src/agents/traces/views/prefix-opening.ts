@@ -53,7 +53,7 @@ function wordPrefix(result: TracesResult, prefix: UnrecordedPrefix): Opening {
     answer: `${subject} take about ${whole(prefix.meanTokens)} tokens a turn: ${percent(prefix.shareOfReported, 0)} of the input that the provider reported.`,
     evidence: `${plural(sessions, "session")} used ${plural(toolsUsed, "tool")}, ${usedServers.length > 0 ? `and called ${plural(usedServers.length, "MCP server")}: ${list(usedServers, 5)}` : "and called no MCP server"}.`,
     saving:
-      totalCost?.isReported &&
+      totalCost?.basis === "usage" &&
       `The prompt and tools cost ${dollars(prefix.pricedCost)} of ${wordTotal(result, totalCost)}, and removing tools can save only some of that.`,
     next: wordNextForPrefix(result, prefix),
   };

@@ -120,11 +120,14 @@ function wordAdvice(result: TracesResult, total: number): Opening {
   switch (recommendation.because) {
     case "noDefinitions":
       return wordWithoutDefinitions(result, total);
-    case "unknownBlocks":
+    case "partlyUnread": {
+      const parts = result.unread.filter(({ mayHideCalls }) => mayHideCalls);
       return {
-        answer: `${cannotTell}, since some replies hold blocks of an unknown shape, which may be tool calls.`,
-        next: "convert the blocks that the warning names to OpenAI's or Anthropic's form, and run this again.",
+        answer: `${cannotTell}, since part of it could not be read, and may hold tool calls.`,
+        evidence: `Not read: ${list(parts, 4, (part) => `${part.label.toLowerCase()} (${count(part.count)})`)}.`,
+        next: "mend or convert what the warnings name, or leave out those sessions, and run this again.",
       };
+    }
     case "farFromReported":
       return {
         answer: "There is no advice, since the log's text is far from what the provider says it was sent.",

@@ -23,6 +23,7 @@ import { pricingInWords } from "../../pricing/prices-view.js";
 import type { ToolCost } from "../audit.js";
 import { type Replay, SEARCH_CALL_TOKENS } from "../replays.js";
 import type { TracesResult } from "../traces.js";
+import { wordUnpriced } from "./cost-words.js";
 import { answerTraces, wordCaching, wordCodeExecution, wordRareTools } from "./traces-opening.js";
 
 const KINDS = {
@@ -114,7 +115,7 @@ function toolChart(tools: readonly ToolCost[]): Maybe<Chart> {
 }
 
 function optionsSection(result: TracesResult): Section {
-  const { replays, keep, alwaysLoaded, top, pricings, toolsOffered } = result;
+  const { replays, keep, alwaysLoaded, top, pricings } = result;
   const scale = replays[0]?.costWithCaching ?? null;
   return section("options", "The options, replayed", [
     table<Replay>("Options", replays, [
@@ -139,7 +140,8 @@ function optionsSection(result: TracesResult): Section {
     ),
     text(wordCodeExecution(result), wordCaching(result)),
     note(
-      toolsOffered !== null && `Prune drops the loaded tools that no session used, and keeps ${count(keep.length)}.`,
+      replays.some(({ option }) => option === "prune") &&
+        `Prune drops the loaded tools that no session used, and keeps ${count(keep.length)}.`,
     ),
     note(
       replays.some(({ option }) => option === "discovery") &&
@@ -151,8 +153,8 @@ function optionsSection(result: TracesResult): Section {
     note(
       "These costs are of the estimated tokens, not bills. With caching, each turn reads the whole of the one before and writes the rest; nothing is shared between sessions. The model is assumed to act as it did.",
       scale !== null &&
-        result.totalCost?.isReported &&
-        `The reported usage cost ${dollars(result.totalCost.dollars)}; where that is less than No change, the opening scales its saving down to match.`,
+        result.totalCost?.basis === "usage" &&
+        `The reported usage comes to ${dollars(result.totalCost.dollars)}; where that is less than No change, the opening scales its saving down to match.`,
       ...pricings.map(pricingInWords),
       scale === null && `For costs, add ${option("model")} or ${option("price")}.`,
     ),
@@ -212,9 +214,10 @@ function keyFigures(
     totalCost && {
       label: totalCost.isReported ? "Cost" : "Cost, estimated",
       value: dollars(totalCost.dollars),
-      detail: totalCost.isReported
-        ? `${scope}, of the reported usage`
-        : `${scope}, with caching${uncached === null ? "" : `; ${dollars(uncached)} without`}`,
+      detail:
+        totalCost.basis === "usage"
+          ? `${scope}, of the reported usage${wordUnpriced(totalCost)}`
+          : `${scope}${wordUnpriced(totalCost)}, with caching${uncached === null ? "" : `; ${dollars(uncached)} without`}`,
     },
   );
 }
@@ -293,6 +296,13 @@ export function viewTraces(result: TracesResult): View {
         note("Every count is a local estimate, and counts a text on each turn that sends it again."),
       ]),
       total > 0 ? optionsSection(result) : section("options", null, []),
+      section("unread", "What is left out", [
+        table("What is left out", result.unread, [
+          ["Part of the logs", ({ label }) => label],
+          ["Count", (part) => count(part.count)],
+          ["May hold tool calls", ({ mayHideCalls }) => (mayHideCalls ? "yes" : "no")],
+        ]),
+      ]),
       methodSection(inputs, [
         [
           "Tokens",

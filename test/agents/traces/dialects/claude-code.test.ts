@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { toText, traces } from "../../../../src/index.js";
 import { expectNear, folderWith } from "../../../helpers.js";
+import { ClaudeLog } from "../client-logs.js";
 import { callTokens, toolOf, words } from "../fixtures.js";
 
 const line = (uuid, parentUuid, type, fields) => ({
@@ -170,4 +171,21 @@ test("a tool that the log names as deferred costs nothing", async () => {
 test("an output count from the start of a long reply is warned of", async () => {
   const { warnings } = await traces([[said("u1", null, 10), reply("a1", "u1", "m1", text(500), [1010, 0, 1])]]);
   expect(warnings).toEqual([expect.stringMatching(/output of 1 call/)]);
+});
+
+test("a relay's one id joins no calls, and a copy of them still counts once", async () => {
+  const relayed = (log) => log.lines.map((own) => ({ ...own, message: { ...own.message, id: "relay" } }));
+  const one = relayed(new ClaudeLog().say(10).reply(1000, { tool: "Read" }).reply(1020).say(10).reply(1040));
+  const other = relayed(new ClaudeLog().say(10).reply(1000));
+  expect(await traces([other, one, one])).toMatchObject({ sessions: 2, turns: 4, usage: { input: 4060 } });
+});
+
+test("a compaction's call is billed, and is no session", async () => {
+  const side = new ClaudeLog({ sessionId: "s", isSidechain: true, agentId: "model-calls" })
+    .attach({ type: "model_call", sent: { model: "claude-haiku-4-5" } })
+    .attach({ type: "model_call", came: { requestId: "r", usage: { input_tokens: 2000, output_tokens: 100 } } });
+  const audit = await traces([new ClaudeLog().say(10).reply(1000).lines, side.lines]);
+  expect(audit).toMatchObject({ sessions: 1, usage: { input: 3000 }, unread: [{ reason: "sideCall", count: 1 }] });
+  // $1 a million in, and $5 out.
+  expectNear(audit.totalCost.dollars, 0.003 + 0.000525);
 });

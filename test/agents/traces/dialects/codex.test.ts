@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { traces } from "../../../../src/index.js";
 import { folderWith } from "../../../helpers.js";
-import { words } from "../fixtures.js";
+import { toolOf, words } from "../fixtures.js";
 
 const line = (type, payload) => ({ timestamp: "2026-01-01T00:00:00Z", type, payload });
 const item = (payload) => line("response_item", payload);
@@ -92,7 +92,80 @@ test("a folder may hold other dialects too", async () => {
   expect(await traces(folderWith({ "1.jsonl": newer, "2.jsonl": other }))).toMatchObject({ sessions: 2, warnings: [] });
 });
 
-test("a subagent is a session of its own, but no further conversation", async () => {
-  const spawned = meta("two", { source: { subagent: { thread_spawn: { parent_thread_id: "one", depth: 1 } } } });
-  expect(await traces([newer, [spawned, ...newer.slice(1)]])).toMatchObject({ sessions: 2, conversations: 1 });
+const spawned = (id, more?) =>
+  meta(id, { source: { subagent: { thread_spawn: { parent_thread_id: "one" } } }, ...more });
+
+test("like subagents are sessions of their own, but no further conversations", async () => {
+  const [two, three] = ["two", "three"].map((id) => [spawned(id), ...asked(20), ...third]);
+  expect(await traces([newer, two, three])).toMatchObject({ sessions: 3, conversations: 1, turns: 4 });
+});
+
+test.each([
+  ["replayed with its counts", [spawned("two"), ...newer.slice(1)]],
+  ["without counts", [spawned("two"), ...newer.filter((own) => !counts.includes(own))]],
+  ["up to a stated line", [spawned("two", { subagent_history_start_ordinal: newer.length }), ...newer.slice(1)]],
+])("a subagent's history %s is sent, and is no new call, in whichever order", async (_name, history) => {
+  const child = [...history, ...asked(20), ...third];
+  const expected = { turns: 3, toolCalls: 2, usage: { output: 30 }, tokens: { results: 400 }, warnings: [] };
+  expect(await traces([newer, child])).toMatchObject(expected);
+  expect(await traces([child, newer])).toMatchObject(expected);
+});
+
+test("a fork is sent its history_base, or is said to lack it", async () => {
+  const parent = [meta("one", { history_mode: "paginated" }), ...newer.slice(1), ...asked(500), answer];
+  const history_base = { thread_id: "one", end_ordinal_exclusive: newer.length };
+  const fork = [meta("two", { forked_from_id: "one", history_base }), ...asked(20), ...third];
+  expect(await traces([fork, parent])).toMatchObject({ sessions: 1, tokens: { user: 10 + 10 + 510 + 30 } });
+  expect((await traces([fork])).warnings).toEqual([expect.stringMatching(/history is missing for 1 call/)]);
+});
+
+test("base instructions that a message repeats count once", async () => {
+  const repeated = item({
+    type: "message",
+    role: "developer",
+    content: [{ type: "input_text", text: words(50, " a") }],
+  });
+  expect((await traces([[newer[0], repeated, ...newer.slice(1)]])).tokens.system).toBe(100);
+});
+
+const script = (input) => item({ type: "custom_tool_call", call_id: "s", name: "exec", input });
+const run = { server: "my-billing", tool: "get-invoice" };
+const completed = (id) => line("event_msg", { type: "item_completed", item: { type: "McpToolCall", id, ...run } });
+const ended = line("event_msg", { type: "mcp_tool_call_end", call_id: "exec-1", invocation: run });
+const direct = item({ type: "function_call", call_id: "d", namespace: "mcp__my_billing", name: "get_invoice" });
+const catalogue = [{ "my-billing": { tools: [toolOf("get-invoice", 50)] } }];
+
+test.each([
+  ["named in a script", [script("await tools.mcp__my_billing__get_invoice({})")], 0],
+  ["run by a script", [script("await tools[name]({})"), completed("exec-1"), completed("exec-2")], 2],
+  ["run by a script of an older version", [script("await tools[name]({})"), ended], 1],
+  ["called directly, with its event", [direct, completed("d")], 1],
+])("a tool that is %s is in use", async (_name, lines, calls) => {
+  const audit = await traces([[...start, ...lines, counts[0]]], { tools: catalogue });
+  expect(audit).toMatchObject({
+    unusedServers: [],
+    unread: [],
+    warnings: [expect.stringMatching(/catalogue is assumed/)],
+  });
+  expect(audit.tools.find(({ tool }) => tool === "get-invoice")).toMatchObject({ sessions: 1, calls });
+});
+
+test("a script that chooses its tool, with no run logged, stops the advice", async () =>
+  expect(await traces([[...start, script("await tools[name]({})"), counts[0]]], { tools: catalogue })).toMatchObject({
+    unusedServers: [],
+    unread: [{ reason: "unknownScript", count: 1 }],
+    recommendation: { because: "partlyUnread" },
+  }));
+
+test("a tier holds until the thread's settings change", async () => {
+  const settings = (more) => line("event_msg", { type: "thread_settings_applied", thread_settings: more });
+  const lines = [
+    newer[0],
+    settings({ service_tier: "priority" }),
+    ...newer.slice(1),
+    settings({}),
+    ...asked(5),
+    ...third,
+  ];
+  expect((await traces([lines])).warnings).toEqual([expect.stringMatching(/^2 calls used the priority tier/)]);
 });

@@ -421,7 +421,7 @@ describe("what no dialect claims", () => {
     const audit = await traces([[{ messages: [...chat, strange], tools }]]);
     expect(audit).toMatchObject({
       skippedParts: 0,
-      recommendation: { option: "unknown", because: "unknownBlocks" },
+      recommendation: { option: "unknown", because: "partlyUnread" },
       warnings: [expect.stringContaining("{ kind: invoke, target }")],
     });
     expect(JSON.stringify(audit)).not.toContain("private");
