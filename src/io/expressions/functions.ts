@@ -70,8 +70,9 @@ function sortBy(items: readonly unknown[], keys: readonly unknown[]): unknown[] 
   return [...items.keys()].sort(compareBy(keys)).map((index) => items[index]);
 }
 
-/** Of equals, the first is taken. */
+/** Of equals, the first is taken. A missing key could have been the least or the greatest, so that gives null. */
 function pickBy(items: readonly unknown[], keys: readonly unknown[], direction: 1 | -1): unknown {
+  if (keys.some(isBlank)) return null;
   const compare = compareBy(keys);
   let best = 0;
   for (let index = 1; index < items.length; index += 1) if (direction * compare(index, best) > 0) best = index;

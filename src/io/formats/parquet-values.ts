@@ -37,18 +37,26 @@ export function keepLongDecimals(schema: readonly SchemaElement[]): void {
   }
 }
 
-/** Big-endian two's complement. */
-function readInteger(bytes: Uint8Array): bigint {
-  const digits = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("hex");
-  return BigInt.asIntN(8 * bytes.length, BigInt(`0x0${digits}`));
+function fromScaled(stored: bigint, scale: number): number | bigint {
+  const unit = 10n ** BigInt(scale);
+  return stored % unit === 0n ? (narrowInteger(stored / unit) as number | bigint) : Number(`${stored}e-${scale}`);
 }
 
+/** A decimal is stored as an integer, or as its bytes in big-endian two's complement. */
 function decimalRestorer(scale: number): Restorer {
-  const unit = 10n ** BigInt(scale);
+  // Rows that share an entry of a dictionary share its bytes.
+  const known = new WeakMap<Uint8Array, number | bigint>();
   return (value) => {
-    const stored = value instanceof Uint8Array ? readInteger(value) : value;
-    if (typeof stored !== "bigint") return stored;
-    return stored % unit === 0n ? narrowInteger(stored / unit) : Number(`${stored}e-${scale}`);
+    if (!(value instanceof Uint8Array)) return typeof value === "bigint" ? fromScaled(value, scale) : value;
+    let size = 0;
+    for (const byte of value) size = size * 256 + byte;
+    const isShort = Number.isSafeInteger(size) && (value[0] ?? 0) < 128 && scale <= SAFE_DIGITS;
+    if (isShort) return size / 10 ** scale;
+    if (!known.has(value)) {
+      const digits = Buffer.from(value.buffer, value.byteOffset, value.length).toString("hex");
+      known.set(value, fromScaled(BigInt.asIntN(8 * value.length, BigInt(`0x${digits}`)), scale));
+    }
+    return known.get(value);
   };
 }
 

@@ -1,5 +1,6 @@
 import { option } from "../../base/remedy.js";
 import { list, quote } from "../../base/words.js";
+import { LIMITS } from "../files/limits.js";
 import { RecordError } from "../files/place.js";
 
 export type Getter = (record: Record<string, unknown>) => unknown;
@@ -32,14 +33,18 @@ type Reach = (value: unknown) => unknown;
 
 function stepInto(name: string): Reach {
   const [loose, isFromEnd] = [looseName(name), /^-[1-9]\d*$/.test(name)];
+  // A row that lacks the key has each of its others looked at, and most rows have the same ones.
+  const others = new Set<string>();
+  function isSpelling(key: string): boolean {
+    if (others.has(key)) return false;
+    if (looseName(key) === loose) return true;
+    if (others.size < LIMITS.columns) others.add(key);
+    return false;
+  }
   return (value) => {
     if (typeof value !== "object" || value === null) return undefined;
     if (isFromEnd && Array.isArray(value)) return value.at(Number(name));
-    const key = Object.hasOwn(value, name)
-      ? name
-      : Object.getOwnPropertyNames(value).find(
-          (own) => loose.includes(".") === own.includes(".") && looseName(own) === loose,
-        );
+    const key = Object.hasOwn(value, name) ? name : Object.getOwnPropertyNames(value).find(isSpelling);
     return key === undefined ? undefined : (value as Record<string, unknown>)[key];
   };
 }
