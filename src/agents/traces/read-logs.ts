@@ -62,6 +62,11 @@ function toBilled({ model, provider, time, tier }: Exchange, read: ReadUsage | n
   return { usage: read?.usage ?? null, oneHourWrites: read?.oneHourWrites ?? 0, billedAs };
 }
 
+/** A tracing tool was told to keep no text. A client's call may rightly have only a count. */
+function lacksContent({ form, messages, reply, omitsPrefix, unreadResponse }: Exchange): boolean {
+  return form === "call" && messages.length === 0 && !reply?.length && !omitsPrefix && !unreadResponse;
+}
+
 async function locateLogs(path: string): Promise<Location> {
   const location = await locate(path);
   if (!location.isFolder) return location;
@@ -178,6 +183,7 @@ export async function readLogs(
     // A call that failed after the model read it is still billed.
     if (notRun === "cached" || (notRun && !billed.usage?.output)) notes.add(notRun);
     else builder.add(exchange, billed);
+    if (!notRun && lacksContent(exchange)) notes.add("noContent");
     if (unreadResponse && !notRun) notes.add("unknownResponse", describeShape(unreadResponse));
   }
   function add(exchange: Exchange): void {

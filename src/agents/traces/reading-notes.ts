@@ -42,6 +42,12 @@ const FINDINGS = {
     mayHideCalls: true,
     warn: (_blocks, finding) => `${finding} Their tokens, and any tool calls among them, are not counted.`,
   },
+  noContent: {
+    unit: "call",
+    label: "Calls logged without their text",
+    mayHideCalls: true,
+    warn: (calls) => `The log has no messages and no reply for ${calls}. Turn on the capture of content.`,
+  },
   unknownScript: {
     unit: "script",
     label: "Scripts whose tools are not logged",

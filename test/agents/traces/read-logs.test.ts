@@ -54,6 +54,19 @@ test.each([
   ["unknownBlock", jsonl([{ messages: [...chat.messages, { type: "invoke" }] }]), /type: invoke/],
   ["unknownResponse", jsonl([{ request: chat, response: { events: [] } }]), /events/],
   ["unknownResponse", jsonl([{ ...step, type: "GENERATION", output: { events: [] } }]), /events/],
+  [
+    "unknownRecord",
+    jsonl([
+      {
+        observations: [
+          { ...step, type: "SPAN" },
+          { type: "NEW", traceId: "t" },
+        ],
+      },
+    ]),
+    /type: NEW/,
+  ],
+  ["noContent", jsonl([{ ...step, type: "GENERATION" }]), /no messages and no reply/],
   ["toolWithoutCall", jsonl([{ ...step, type: "TOOL" }]), /"idle"/],
 ])("with one %s it is counted and named, and no tool is called unused", async (reason, text, warning) => {
   const audit = await traces(fileWith("a.jsonl", text + steady));

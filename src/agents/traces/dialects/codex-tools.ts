@@ -3,7 +3,7 @@ import { toIdentifier } from "../messages/tool-names.js";
 
 type Fields = Record<string, unknown>;
 
-const NAMED_TOOL = /\bmcp__[\w$]+/g;
+const NAMED_TOOL = /\bmcp__[\w$]+?__[\w$]+|(?<=\btools\.)[\w$]+(?=\s*\()/g;
 /** A script that looks a tool up as it runs. */
 const CHOOSES_TOOL = /\bALL_TOOLS\b|\btools\s*\[\s*[^"'\s]|\(\s*tools\s*\)|\bin\s+tools\s*\)/;
 
@@ -26,12 +26,12 @@ export class ScriptTools {
     return this.logsRuns ? 0 : this.choosers;
   }
 
-  /** The MCP tools that an item names, if it is a script. */
+  /** The tools that an item names, if it is a script. */
   readItem({ type, name, call_id, input }: Fields): string[] {
     this.seenCalls.add(call_id);
     if (type !== "custom_tool_call" || (name !== "exec" && name !== "js_repl")) return [];
     if (CHOOSES_TOOL.test(String(input))) this.choosers += 1;
-    return String(input).match(NAMED_TOOL)?.filter(isWholeName) ?? [];
+    return String(input).match(NAMED_TOOL) ?? [];
   }
 
   /** The tool that an event says a script ran. Paginated rollouts have an `item`, and older ones an `invocation`. */
@@ -43,9 +43,4 @@ export class ScriptTools {
     this.seenCalls.add(id);
     return isNew ? toIdentifier(`mcp__${server}__${tool}`) : undefined;
   }
-}
-
-/** A script may also search for a server's prefix. */
-function isWholeName(name: string): boolean {
-  return /^mcp__.+__./.test(name);
 }

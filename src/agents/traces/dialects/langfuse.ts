@@ -1,5 +1,7 @@
 import { isRecord, listOf, recordOf } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
+import { describeShape } from "../messages/message.js";
+import type { ReadingNotes } from "../reading-notes.js";
 import { readTracedCall } from "./api-call.js";
 import { type Dialect, type Exchange, toTime } from "./dialect.js";
 import { readSteps, type Step } from "./nested-calls.js";
@@ -38,9 +40,10 @@ function nameTool({ name, metadata }: Record<string, unknown>): string {
 }
 
 /** The API and the web page write camelCase, and the Python SDK and the export to storage snake_case. */
-function findSteps(record: Record<string, unknown>): Step[] {
+function findSteps(record: Record<string, unknown>, notes: ReadingNotes): Step[] {
   const observations = Array.isArray(record.observations) ? record.observations.filter(isRecord) : [record];
   return observations.map((observation) => {
+    if (!OBSERVATION_TYPE.test(String(observation.type))) notes.add("unknownRecord", describeShape(observation));
     const trace = observation.traceId ?? observation.trace_id;
     const session = [observation, record].map((own) => own.sessionId ?? own.session_id).find(Boolean) ?? trace;
     // Older SDKs log an embedding as a generation.

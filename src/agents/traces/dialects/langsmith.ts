@@ -60,5 +60,5 @@ export const langsmith: Dialect = {
   name: "LangSmith",
   keys: ["run_type"],
   claims: (record) => typeof record.run_type === "string" && "inputs" in record,
-  open: readSteps(findSteps),
+  open: readSteps((run) => findSteps(run)),
 };

@@ -3,6 +3,7 @@ import { quote } from "../../../base/words.js";
 import { splitIntoPieces } from "../messages/pieces.js";
 import { dropServerPrefix } from "../messages/tool-names.js";
 import { toDate } from "../period.js";
+import type { ReadingNotes } from "../reading-notes.js";
 import type { Dialect, Exchange } from "./dialect.js";
 
 /** A span, an observation or a run: one step of a traced program. */
@@ -66,7 +67,9 @@ function listUnshown(runs: readonly Step[], calls: readonly CallStep[]): readonl
 }
 
 /** Gathers the steps of every file, since one trace may be spread over several. */
-export function readSteps(findSteps: (record: Record<string, unknown>) => Step[]): Dialect["open"] {
+export function readSteps(
+  findSteps: (record: Record<string, unknown>, notes: ReadingNotes) => Step[],
+): Dialect["open"] {
   return (add, notes) => {
     const steps = new Map<string, Step>();
     /** A run that no call shows goes with the last call before it. */
@@ -87,7 +90,7 @@ export function readSteps(findSteps: (record: Record<string, unknown>) => Step[]
     }
     return {
       take(record) {
-        for (const step of findSteps(record)) {
+        for (const step of findSteps(record, notes)) {
           if (step.call && steps.has(step.id)) notes.add("copy");
           steps.set(step.id, step);
         }
