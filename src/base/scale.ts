@@ -39,6 +39,14 @@ export function foldLabel(text: string): string {
   return NUMBER.test(folded) ? String(Number(folded)) : folded;
 }
 
+/** `foldLabel`, but it keeps the case that alone tells two verdicts apart, as with "m" and "M". Each list spells one verdict. */
+export function buildFold(verdicts: readonly (readonly string[])[]): (text: string) => string {
+  const folded = verdicts.flatMap((spellings) => [...new Set(spellings.map(foldLabel))]);
+  const cased = new Set(folded.filter((label, at) => folded.indexOf(label) !== at && !NUMBER.test(label)));
+  if (cased.size === 0) return foldLabel;
+  return (text) => (cased.has(foldLabel(text)) ? text.trim().normalize() : foldLabel(text));
+}
+
 function readLabels(name: "scale" | "labels", given: unknown): Label[] {
   const labels = Array.isArray(given) ? given.map((label) => String(label).trim().normalize()) : [];
   if (labels.length < 2 || labels.includes(""))
@@ -49,10 +57,9 @@ function readLabels(name: "scale" | "labels", given: unknown): Label[] {
     throw new InputError(
       `${option(name)} has more than the limit of ${MOST_LABELS} verdicts. For a continuous score, use ${option("passAt")}.`,
     );
-  const folded = labels.map(foldLabel);
+  const folded = labels.map(buildFold(labels.map((label) => [label])));
   const twice = labels.find((_, at) => folded.indexOf(folded[at] as string) !== at);
-  if (twice !== undefined)
-    throw new InputError(`${option(name)} names ${quote(twice)} twice. Letter case does not tell verdicts apart.`);
+  if (twice !== undefined) throw new InputError(`${option(name)} names ${quote(twice)} twice.`);
   return labels;
 }
 

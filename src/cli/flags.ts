@@ -70,6 +70,11 @@ export const RUN_FLAGS = under(
     named(numberFlag, { example: "reference=4", bareName: REST }),
   ),
   flag(
+    "--verdict-key <[side=]name>",
+    "the key or heading under which a judge's reply gives its verdict",
+    named(String, { example: "candidate=supported", bareName: REST }),
+  ),
+  flag(
     "--select <[side.]key=value>",
     "picks one run from a file that holds several",
     named(String, { example: "scorer=match" }),

@@ -1,11 +1,13 @@
-import { isRecord, recordOf } from "../base/objects.js";
+import { recordOf } from "../base/objects.js";
 import { REASONS, type Shape } from "./shape.js";
 
 const ANTHROPIC_RESULTS: readonly unknown[] = ["succeeded", "errored", "canceled", "expired"];
 
+/** Azure's line for a failed request has a status, and no body. */
 export function isOpenaiBatchLine(line: Record<string, unknown>): boolean {
   const { response, error } = line;
-  return "custom_id" in line && (isRecord(response) ? "body" in response : response === null && Boolean(error));
+  const hasFailed = Boolean(error) && (response === null || "status_code" in recordOf(response));
+  return "custom_id" in line && (hasFailed || "body" in recordOf(response));
 }
 
 export function isAnthropicBatchLine(line: Record<string, unknown>): boolean {

@@ -1,38 +1,59 @@
 import { InputError } from "../base/input-error.js";
 import { listOf, recordOf } from "../base/objects.js";
 import { option } from "../base/remedy.js";
-import { findLabel } from "./find-label.js";
+import { exactJson } from "../base/words.js";
+import { findLabel, findLabelInCalls } from "./find-label.js";
 import { weighLabel } from "./logprobs.js";
-import type { Reading } from "./shape.js";
+import { REASONS, type Reading, type Reason } from "./shape.js";
 import { judgeScore, type Vocabulary } from "./vocabulary.js";
 
 /** What a language model wrote, whichever API recorded it. */
 interface Reply {
   readonly text: string;
-  /** With their logprobs; none where those were not asked for. */
-  readonly tokens: readonly unknown[];
-  readonly isCutOff: boolean;
+  /** The arguments of its tool calls, as objects or as JSON. */
+  readonly calls?: readonly unknown[];
+  /** With their logprobs, in OpenAI's form. */
+  readonly tokens?: readonly unknown[];
+  /** Its stop reason. */
+  readonly ending?: unknown;
 }
 
-export function joinTexts(blocks: unknown, type: string): string {
+/** The stop reasons of OpenAI, Anthropic, Gemini, Ollama, Together and TGI. Any other one broke the reply off. */
+const FINISHED = /^(|stop|end_turn|stop_sequence|eos|eos_token|completed|tool_use|tool_calls|function_call)$/i;
+const UNFINISHED: readonly (readonly [RegExp, Reason])[] = [
+  [/^(length|max_tokens|max_output_tokens|model_context_window_exceeded)$/i, REASONS.cutOff],
+  [/^(refusal|content_filter|safety|recitation|blocklist|prohibited_content|spii)$/i, REASONS.refused],
+  [/^(error|failed)$/i, REASONS.failed],
+];
+
+export const NEEDS_FAIL: string = `the verdict is in a reply's text, where a label that fails cannot be told from any other word. Beside ${option("pass")}, name those that fail with ${option("fail", ["LABEL"])}.`;
+
+export function listBlocks(blocks: unknown, type: string): Record<string, unknown>[] {
   return listOf(blocks)
     .map(recordOf)
-    .map((block) => (block.type === type && typeof block.text === "string" ? block.text : ""))
-    .join("");
+    .filter((block) => block.type === type);
 }
 
-export function readReply({ text, tokens, isCutOff }: Reply, vocabulary: Vocabulary): Reading {
-  // Otherwise the other label's mass would go uncounted, and every pass would look certain.
-  if (vocabulary.isOpen)
-    throw new InputError(
-      `the verdict is in a reply's text, where a label that fails cannot be told from any other word. Beside ${option("pass")}, name those that fail with ${option("fail", ["LABEL"])}.`,
-    );
-  const found = findLabel(text, isCutOff, vocabulary);
+export function joinTexts(blocks: readonly Record<string, unknown>[]): string {
+  return blocks.map(({ text }) => (typeof text === "string" ? text : "")).join("");
+}
+
+function findStop(ending: string): Reason | undefined {
+  if (FINISHED.test(ending)) return undefined;
+  return UNFINISHED.find(([pattern]) => pattern.test(ending))?.[1] ?? REASONS.brokenOff;
+}
+
+export function readReply({ text, calls = [], tokens = [], ending }: Reply, vocabulary: Vocabulary): Reading {
+  const stop = findStop(String(ending ?? ""));
+  if (stop && (stop !== REASONS.cutOff || calls.length > 0)) return { reason: stop };
+  if (vocabulary.isOpen) throw new InputError(NEEDS_FAIL);
+  const json = calls.map((call) => (typeof call === "string" ? call : exactJson(call ?? {}))).join("\n");
+  const found = calls.length > 0 ? findLabelInCalls(json, vocabulary) : findLabel(text, Boolean(stop), vocabulary);
   if ("reason" in found) return found;
   // A score goes by the rule of a column, whose reader notes that the pass mark was used.
   const isScore = judgeScore(found.spelling, vocabulary.passAt) !== undefined;
   return {
     verdict: isScore ? vocabulary.judge(found.spelling) : found.verdict,
-    probability: weighLabel(found, text, tokens, vocabulary),
+    probability: calls.length > 0 ? undefined : weighLabel(found, text, tokens, vocabulary),
   };
 }

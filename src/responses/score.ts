@@ -2,7 +2,7 @@ import { InputError } from "../base/input-error.js";
 import { recordOf } from "../base/objects.js";
 import { isShare } from "../base/options.js";
 import { option } from "../base/remedy.js";
-import { foldLabel, isPassFail, type Label } from "../base/scale.js";
+import { isPassFail, type Label } from "../base/scale.js";
 import { dropNoise } from "./logprobs.js";
 import { findHeaviest, REASONS, type Shape } from "./shape.js";
 import { lookUp, type Vocabulary } from "./vocabulary.js";
@@ -14,10 +14,10 @@ interface Level {
 }
 
 /** Jev keys probabilities and a legend by the level's number; OpenAI lists the levels. */
-function listLevels({ probabilities, legend }: Record<string, unknown>): Level[] {
+function listLevels({ probabilities, legend }: Record<string, unknown>, { fold }: Vocabulary): Level[] {
   const toLevel = (number: unknown, name: unknown, probability: unknown): Level => ({
     number: String(number),
-    name: typeof name === "string" ? foldLabel(name) : "",
+    name: typeof name === "string" ? fold(name) : "",
     probability,
   });
   if (Array.isArray(probabilities))
@@ -43,7 +43,7 @@ function chooseLabel(level: Level, levels: readonly Level[], vocabulary: Vocabul
 
 /** The likeliest verdict: under a pass mark, its levels add up. The `score` itself is a mean, which may fall between two. */
 export const readScore: Shape = (answer, vocabulary) => {
-  const levels = "score" in answer ? listLevels(answer) : [];
+  const levels = "score" in answer ? listLevels(answer, vocabulary) : [];
   if (levels.length === 0 || !levels.every(({ number, probability }) => /^\d+$/.test(number) && isShare(probability)))
     return undefined;
   const masses = new Map<Label | null, number>();
@@ -55,7 +55,7 @@ export const readScore: Shape = (answer, vocabulary) => {
           `${option("scale", [...levels.keys()])}, or give the lowest level that passes with ${option("passAt")}.`,
       );
     const verdict = vocabulary.judge(label);
-    masses.set(verdict, Math.min(1, dropNoise((masses.get(verdict) ?? 0) + (level.probability as number)) ?? 0));
+    masses.set(verdict, dropNoise((masses.get(verdict) ?? 0) + (level.probability as number)) ?? 0);
   }
   const likeliest = findHeaviest(masses);
   return likeliest ? { verdict: likeliest[0], probability: likeliest[1] } : { reason: REASONS.tie };

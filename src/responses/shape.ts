@@ -1,3 +1,4 @@
+import { InputError } from "../base/input-error.js";
 import type { Label } from "../base/scale.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -7,6 +8,7 @@ export const REASONS = {
   refused: "the grader refused",
   noAnswer: "the response has no answer",
   cutOff: "the reply was cut off",
+  brokenOff: "the reply did not finish",
   noLabel: "the reply has no label",
   severalLabels: "the reply has several labels",
   otherLabel: "the label is not one of the verdicts",
@@ -16,11 +18,15 @@ export const REASONS = {
 
 export type Reason = (typeof REASONS)[keyof typeof REASONS];
 
+export interface Unread {
+  readonly reason: Reason;
+  /** The keys or headings under which a reply that names no verdict does have a label. */
+  readonly keys?: readonly string[];
+}
+
 /** What a response says. A probability that it recorded is left unchecked, for the caller to word the fault. */
 export type Reading =
-  | { readonly probabilityOfYes: unknown }
-  | { readonly verdict: Label | null; readonly probability: unknown }
-  | { readonly reason: Reason };
+  { readonly probabilityOfYes: unknown } | { readonly verdict: Label | null; readonly probability: unknown } | Unread;
 
 /** Reads one kind of response, and gives undefined for any other. `readInner` reads a response that this one wraps. */
 export type Shape = (
@@ -28,6 +34,13 @@ export type Shape = (
   vocabulary: Vocabulary,
   readInner: (inner: unknown) => Reading,
 ) => Reading | undefined;
+
+export function requireOne(replies: readonly unknown[], key: string): void {
+  if (replies.length > 1)
+    throw new InputError(
+      `the response has ${replies.length} ${key}. Name one, by ending the field's path in .${key}.0.`,
+    );
+}
 
 /** The entry with the most weight; undefined where several share it. */
 export function findHeaviest<Key>(weights: ReadonlyMap<Key, number>): [Key, number] | undefined {

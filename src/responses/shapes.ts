@@ -1,10 +1,13 @@
 import { isRecord } from "../base/objects.js";
-import { shorten } from "../base/words.js";
+import { exactJson, shorten } from "../base/words.js";
 import { readAnswers } from "./answers.js";
 import { readAnthropicMessage } from "./anthropic-message.js";
 import { readBatchLine } from "./batch-line.js";
 import { readChatCompletion } from "./chat-completion.js";
 import { readChoice } from "./choice.js";
+import { readGeminiResponse } from "./gemini-response.js";
+import { listJsonValues } from "./json-values.js";
+import { readReply } from "./reply.js";
 import { readResponsesCompletion } from "./responses-completion.js";
 import { readScore } from "./score.js";
 import { REASONS, type Reading, type Shape } from "./shape.js";
@@ -12,9 +15,9 @@ import type { Vocabulary } from "./vocabulary.js";
 import { readVotes } from "./votes.js";
 import { readYesNo } from "./yes-no.js";
 
-const readFailure: Shape = ({ type, error }) => {
+const readFailure: Shape = ({ type, error, scoring_failed }) => {
   if (type === "refusal") return { reason: REASONS.refused };
-  return error ? { reason: REASONS.failed } : undefined;
+  return error || scoring_failed === true ? { reason: REASONS.failed } : undefined;
 };
 
 /** The first that knows a response reads it. */
@@ -27,6 +30,7 @@ const SHAPES: readonly Shape[] = [
   readChatCompletion,
   readResponsesCompletion,
   readAnthropicMessage,
+  readGeminiResponse,
   readFailure,
 ];
 
@@ -41,6 +45,14 @@ export function interpretResponse(response: unknown, vocabulary: Vocabulary): Re
     if (reading) return reading;
   }
   return undefined;
+}
+
+/** For a value that no API wraps: the judge's own text, or its JSON, parsed. Undefined for any other. */
+export function interpretBareReply(reply: unknown, vocabulary: Vocabulary): Reading | undefined {
+  if (typeof reply === "string") return readReply({ text: reply }, vocabulary);
+  if (!isRecord(reply)) return undefined;
+  const { named, otherKeys } = listJsonValues(exactJson(reply), vocabulary);
+  return named.length + otherKeys.length > 0 ? readReply({ text: "", calls: [reply] }, vocabulary) : undefined;
 }
 
 /** A value's keys and kinds, without its text: `{answers: {ok: {type: "gauge", level: number}}}`. */

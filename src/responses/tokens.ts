@@ -1,3 +1,4 @@
+import { InputError } from "../base/input-error.js";
 import { listOf, recordOf } from "../base/objects.js";
 
 /** Its text is held as UTF-8, one byte to a character, since a token can be part of a letter. */
@@ -17,17 +18,26 @@ export function fromBytes(bytes: string): string {
 /** Some servers list the token that ends the turn, which is no part of the text. */
 const END_OF_TURN = /^<(\|.*\||｜.*｜|\/s|eos|end_of_turn)>$/;
 
+/** Some give a tokenizer's own marks for a space and a line's end. */
+const SPACE_MARKS = new RegExp(`${toBytes("Ġ")}|${toBytes("▁")}`, "g");
+const NEWLINE_MARK = toBytes("Ċ");
+
+/** What 32-bit arithmetic can leave of a logprob of 0. */
+const ROUNDING = 1e-6;
+
 export function readToken(recorded: unknown): Token {
   const { token, bytes, logprob } = recordOf(recorded);
+  if (typeof logprob === "number" && logprob > ROUNDING)
+    throw new InputError(
+      `a token's logprob is ${logprob}, and none can be above 0. If these are raw logits, have the server return logprobs, or read the reply's text alone.`,
+    );
   // OpenAI's -9999, for a token too unlikely to be measured, comes to 0.
   const probability = typeof logprob === "number" ? Math.min(1, Math.exp(logprob)) : Number.NaN;
   const text = String(token ?? "");
   if (END_OF_TURN.test(text)) return { bytes: "", probability };
   const recordedBytes = listOf(bytes).map(Number);
-  return {
-    bytes: recordedBytes.length > 0 ? Buffer.from(recordedBytes).toString("latin1") : toBytes(text),
-    probability,
-  };
+  const marked = recordedBytes.length > 0 ? Buffer.from(recordedBytes).toString("latin1") : toBytes(text);
+  return { bytes: marked.replace(SPACE_MARKS, " ").replaceAll(NEWLINE_MARK, "\n"), probability };
 }
 
 /**

@@ -2,9 +2,18 @@ import { reachesMark } from "../base/cutoff.js";
 import { InputError } from "../base/input-error.js";
 import { isMissing } from "../base/missing.js";
 import { option } from "../base/remedy.js";
-import { foldLabel, isPassFail, type Label, readScale, type Scale, type ScaleOptions } from "../base/scale.js";
+import {
+  buildFold,
+  foldLabel,
+  isPassFail,
+  type Label,
+  readScale,
+  type Scale,
+  type ScaleOptions,
+} from "../base/scale.js";
 import { USUAL_LABELS, type Verdict } from "../base/verdict.js";
 import { quote } from "../base/words.js";
+import { buildNames, type VerdictNames } from "./verdict-names.js";
 
 export interface VerdictOptions extends ScaleOptions {
   /** Labels that pass. Alone, they make every other label fail; with `fail`, the rest is ungraded. */
@@ -12,12 +21,17 @@ export interface VerdictOptions extends ScaleOptions {
   readonly fail?: readonly (string | number | boolean)[] | undefined;
   /** Turns a numeric score into a verdict: this or more passes. */
   readonly passAt?: number | undefined;
+  /** The key or heading under which a reply gives its verdict, in place of the usual names. */
+  readonly verdictKey?: string | undefined;
 }
 
 /** The words in which a grader gives its verdicts. All spellings are folded. */
 export interface Vocabulary {
   readonly scale: Scale;
   readonly passAt: number | undefined;
+  readonly verdictKey: string | undefined;
+  readonly names: VerdictNames;
+  fold(text: string): string;
   /** The spellings that the user gave. */
   readonly named: ReadonlyMap<string, Label>;
   /** All the spellings that are looked for in a reply's text. */
@@ -27,6 +41,8 @@ export interface Vocabulary {
   /** What a yes and a no stand for, where the options leave no doubt. */
   readonly yesNo: YesNo | undefined;
   /** The verdict of a value that is known to be a label, such as a choice or a vote: the rule of a column. */
+  meaningOf(value: unknown): Label | null;
+  /** The same for a label that the grader gave, which a file's reader also takes note of. */
   judge(value: unknown): Label | null;
 }
 
@@ -63,17 +79,27 @@ export function lookUp(spelling: string, { named, passAt, spellings }: Vocabular
   return named.get(spelling) ?? judgeScore(spelling, passAt) ?? spellings.get(spelling);
 }
 
-function buildForScale(scale: Scale): Vocabulary {
-  const named = new Map(scale.labels.map((label) => [foldLabel(label), label]));
+function hasNumbers(named: Vocabulary["named"]): boolean {
+  return [...named.keys()].some((spelling) => /^-?[\d.]+$/.test(spelling));
+}
+
+function buildForScale(scale: Scale, verdictKey: string | undefined): Vocabulary {
+  const fold = buildFold(scale.labels.map((label) => [label]));
+  const named = new Map(scale.labels.map((label) => [fold(label), label]));
+  const meaningOf = (value: unknown): Label | null => named.get(fold(String(value ?? ""))) ?? null;
   const [yes, no] = [YES, NO].map((words) => scale.labels.find((label) => words.includes(foldLabel(label))));
   return {
     scale,
     passAt: undefined,
+    verdictKey,
+    names: buildNames(verdictKey, hasNumbers(named)),
+    fold,
     named,
     spellings: named,
     isOpen: false,
     yesNo: yes === undefined || no === undefined ? undefined : { yes, no },
-    judge: (value) => (value === null || value === undefined ? null : (named.get(foldLabel(String(value))) ?? null)),
+    meaningOf,
+    judge: meaningOf,
   };
 }
 
@@ -91,10 +117,11 @@ function spellAs(spellings: readonly string[], verdict: Label): [string, Label][
 
 export function buildVocabulary(options: VerdictOptions): Vocabulary {
   const scale = chooseScale(options);
-  if (!isPassFail(scale)) return buildForScale(scale);
-  const { passAt } = options;
-  const foldAll = (given: VerdictOptions["pass"]): string[] => [given ?? []].flat().map(String).map(foldLabel);
-  const [pass, fail] = [foldAll(options.pass), foldAll(options.fail)];
+  const { passAt, verdictKey } = options;
+  if (!isPassFail(scale)) return buildForScale(scale, verdictKey);
+  const listGiven = (given: VerdictOptions["pass"]): string[] => [given ?? []].flat().map(String);
+  const fold = buildFold([options.pass, options.fail].map(listGiven));
+  const [pass, fail] = [listGiven(options.pass).map(fold), listGiven(options.fail).map(fold)];
   const both = pass.find((label) => fail.includes(label));
   if (both !== undefined)
     throw new InputError(`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
@@ -108,19 +135,24 @@ export function buildVocabulary(options: VerdictOptions): Vocabulary {
     yesNo && [...named.keys()].some(isYesOrNo)
       ? [...spellAs([...YES, "t", "y"], yesNo.yes), ...spellAs([...NO, "f", "n"], yesNo.no)]
       : [];
+  function meaningOf(value: unknown): Label | null {
+    const spelling = fold(String(value ?? ""));
+    const verdict = named.get(spelling) ?? judgeScore(spelling, passAt);
+    if (verdict !== undefined || isMissing(value)) return verdict ?? null;
+    if (pass.length === 0) return USUAL_LABELS.get(spelling) ?? null;
+    return fail.length === 0 ? "fail" : null;
+  }
   return {
     scale,
     passAt,
+    verdictKey,
+    names: buildNames(verdictKey, passAt !== undefined || hasNumbers(named)),
+    fold,
     named,
     spellings: new Map([...(pass.length > 0 ? [] : USUAL_LABELS), ...synonyms, ...named]),
     isOpen: fail.length === 0 && !pass.every(isYesOrNo),
     yesNo,
-    judge(value) {
-      const spelling = foldLabel(String(value ?? ""));
-      const verdict = named.get(spelling) ?? judgeScore(spelling, passAt);
-      if (verdict !== undefined || isMissing(value)) return verdict ?? null;
-      if (pass.length === 0) return USUAL_LABELS.get(spelling) ?? null;
-      return fail.length === 0 ? "fail" : null;
-    },
+    meaningOf,
+    judge: meaningOf,
   };
 }

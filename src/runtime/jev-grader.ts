@@ -74,7 +74,7 @@ function requireQuestion(question: JevQuestion, scale: Scale, pass: readonly str
   if (both !== undefined) throw new InputError(`The choice ${quote(both)} is in both pass and fail.`);
 }
 
-/** A first pass that asks Jev one question an item. It goes by the chosen option's probability, never by `confidence`. */
+/** A first pass that asks Jev one question an item. It goes by the mass of the options that mean its verdict, never by `confidence`. */
 export function jevGrader<Input extends Item = Item>(
   client: JevClient,
   options: JevGraderOptions<Input> & ScaleOptions & OnScale,
@@ -120,7 +120,8 @@ export function jevGrader<Input extends Item>(
       if (type === "noul") return { ...bill, passProbability: noul };
       const fails = fail.length > 0 ? fail.includes(choice) : Object.keys(criteria ?? {}).includes(choice);
       const verdict = pass.includes(choice) ? "pass" : fails ? "fail" : null;
-      return { ...bill, verdict, probability: Object(probabilities)[choice] };
+      const { probability } = readResponse({ type, choice, probabilities }, { pass, fail });
+      return { ...bill, verdict, probability: probability ?? Object(probabilities)[choice] };
     },
   };
 }

@@ -2,8 +2,9 @@ import { isShare, requireKnownOptions } from "../base/options.js";
 import type { Label } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
 import { quote } from "../base/words.js";
+import { tryJson } from "../responses/json-values.js";
 import { REASONS } from "../responses/shape.js";
-import { interpretResponse, sketchShape } from "../responses/shapes.js";
+import { interpretBareReply, interpretResponse, sketchShape } from "../responses/shapes.js";
 import { buildVocabulary, type VerdictOptions } from "../responses/vocabulary.js";
 import { weighYes } from "../responses/yes-no.js";
 import type { ReferenceAnswer } from "./stage.js";
@@ -11,10 +12,10 @@ import type { ReferenceAnswer } from "./stage.js";
 /** An answer for either stage. The first pass needs its `probability`. */
 type ResponseAnswer<Given> = ReferenceAnswer<Given> & { readonly probability?: number };
 
-const OPTIONS = ["scale", "labels", "tolerance", "pass", "fail", "passAt"];
+const OPTIONS = ["scale", "labels", "tolerance", "pass", "fail", "passAt", "verdictKey"];
 
 /**
- * The verdict and probability in a model's response, by the rule that `compare` reads a recorded one with. A refusal, a
+ * The verdict and probability in a model's response or its text, by the rule that `compare` reads a recorded one with. A refusal, a
  * failed request or a reply with no label gives a null verdict and its `reason`. Options that cannot fit it throw.
  */
 export function readResponse(
@@ -25,7 +26,9 @@ export function readResponse(response: unknown, options: VerdictOptions): Respon
 export function readResponse(response: unknown, options: VerdictOptions = {}): ResponseAnswer<Label> {
   requireKnownOptions(options, OPTIONS, "readResponse");
   const vocabulary = buildVocabulary(options);
-  const reading = interpretResponse(response, vocabulary) ?? { reason: REASONS.unknownShape };
+  const parsed = typeof response === "string" ? tryJson(response) : response;
+  const reading = interpretResponse(parsed, vocabulary) ??
+    interpretBareReply(response, vocabulary) ?? { reason: REASONS.unknownShape };
   if ("reason" in reading) {
     const { reason } = reading;
     return { verdict: null, reason: reason === REASONS.unknownShape ? `${reason}: ${sketchShape(response)}` : reason };

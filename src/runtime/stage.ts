@@ -58,7 +58,8 @@ export function requireGrader(grader: Partial<Grader<never, unknown>> | undefine
 function matchLabel(given: unknown, scale: Scale): Label | undefined {
   if (isPassFail(scale)) return given === "pass" || given === "fail" ? given : undefined;
   if (given === undefined || typeof given === "object") return undefined;
-  return scale.labels.find((label) => foldLabel(label) === foldLabel(String(given)));
+  const alike = scale.labels.filter((label) => foldLabel(label) === foldLabel(String(given)));
+  return alike.length > 1 ? alike.find((label) => label === String(given).trim()) : alike[0];
 }
 
 function readAnswer(answer: unknown, needsProbability: boolean, scale: Scale): Call {

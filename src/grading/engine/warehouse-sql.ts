@@ -24,8 +24,8 @@ export interface QueryOptions extends ReadOptions {
 }
 
 /** The rules for verdicts and labels travel with the counts, as text that no CSV writer has to quote. */
-function writeRules({ pass, fail, passAt, scale, labels, tolerance, randomLabels }: QueryOptions): string {
-  return encodeURIComponent(JSON.stringify({ pass, fail, passAt, scale, labels, tolerance, randomLabels }));
+function writeRules({ pass, fail, passAt, verdictKey, scale, labels, tolerance, randomLabels }: QueryOptions): string {
+  return encodeURIComponent(JSON.stringify({ pass, fail, passAt, verdictKey, scale, labels, tolerance, randomLabels }));
 }
 
 /** The query would withhold these too, but only after the warehouse's work. */

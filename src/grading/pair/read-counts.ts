@@ -29,10 +29,12 @@ function readRules(
   const [rules, ...others] = new Set(lines.map(({ verdict_rules }) => String(verdict_rules)));
   if (others.length > 0) throw new InputError(`${name} mixes the output of queries with different rules for verdicts.`);
   try {
-    const { pass, fail, passAt, scale, labels, tolerance, randomLabels } = JSON.parse(decodeURIComponent(rules ?? ""));
+    const { pass, fail, passAt, verdictKey, scale, labels, tolerance, randomLabels } = JSON.parse(
+      decodeURIComponent(rules ?? ""),
+    );
     if (given.scale || given.labels)
       return { scale: given.scale, labels: given.labels, tolerance: given.tolerance, randomLabels };
-    return { pass, fail, passAt, scale, labels, tolerance: given.tolerance ?? tolerance, randomLabels };
+    return { pass, fail, passAt, verdictKey, scale, labels, tolerance: given.tolerance ?? tolerance, randomLabels };
   } catch {
     throw new InputError(`The verdict_rules of ${name} are not as the query wrote them. Run it again.`);
   }

@@ -11,6 +11,7 @@ import { listSides, type Role } from "./options.js";
 export interface RulesUsed {
   readonly labels: boolean;
   readonly passAt: boolean;
+  readonly verdictKey: boolean;
 }
 
 export interface RuledRun {
@@ -19,7 +20,10 @@ export interface RuledRun {
 }
 
 /** A rule that governs nothing would leave the user believing that it was applied. */
-export function requireRulesUsed(runs: readonly RuledRun[], { pass = [], fail = [], passAt }: LabelOptions): void {
+export function requireRulesUsed(
+  runs: readonly RuledRun[],
+  { pass = [], fail = [], passAt, verdictKey }: LabelOptions,
+): void {
   const nameFiles = (some: readonly RuledRun[]): string => list([...new Set(some.map(({ input }) => input.name))], 4);
   const marks = entriesOf(passAt);
   const sidesOf = ({ input }: RuledRun): string[] => listSides(input.role as Role);
@@ -33,6 +37,11 @@ export function requireRulesUsed(runs: readonly RuledRun[], { pass = [], fail = 
         `Name the score's column with ${fieldOption("verdict")}, or leave out ${option("passAt")}. A pass_probability passes from 0.5 up; how sure it must be is a matter for a cutoff.`,
     );
   }
+  requireSides(verdictKey, runs.flatMap(sidesOf), "verdictKey");
+  if (verdictKey !== undefined && !runs.some(({ rulesUsed }) => rulesUsed.verdictKey))
+    throw new InputError(
+      `${option("verdictKey")} governs nothing: no verdict in ${nameFiles(runs)} is a judge's reply. Name the replies' column with ${fieldOption("verdict")}, or leave out ${option("verdictKey")}.`,
+    );
   if ([pass, fail].flat().length > 0 && !runs.some(({ rulesUsed }) => rulesUsed.labels)) {
     throw new InputError(
       `${option("pass")} and ${option("fail")} govern nothing: no verdict in ${nameFiles(runs)} is a label. Leave them out, or name the labels' column ` +

@@ -1,12 +1,12 @@
 import { reachesMark } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
 import { fieldOption, option } from "../../base/remedy.js";
-import type { Label, ScaleOptions } from "../../base/scale.js";
+import { buildFold, type Label, type ScaleOptions } from "../../base/scale.js";
 import { USUAL_LABELS, type Verdict } from "../../base/verdict.js";
 import { list, quote } from "../../base/words.js";
 import type { BySide } from "../../io/records/sides.js";
 import { spellLabel } from "../../io/records/usual-labels.js";
-import { isMissing, toNumber, unwrapped } from "../../io/records/values.js";
+import { exactText, isMissing, toNumber, unwrapped } from "../../io/records/values.js";
 
 export interface LabelOptions extends ScaleOptions {
   /** Labels that pass. Alone, they make every other label fail; with `fail`, the rest is ungraded. */
@@ -14,6 +14,14 @@ export interface LabelOptions extends ScaleOptions {
   readonly fail?: readonly (string | number | boolean)[] | undefined;
   /** Turns a numeric score into a verdict: this or more passes. By side: `{ reference: 4, candidate: 0.5 }`. */
   readonly passAt?: BySide<number> | undefined;
+  /** The key or heading under which a judge's reply gives its verdict. By side: `{ candidate: "supported" }`. */
+  readonly verdictKey?: BySide<string> | undefined;
+}
+
+/** `spellLabel`, but for the case that tells these verdicts apart. */
+export function buildSpeller(verdicts: readonly (readonly unknown[])[]): (value: unknown) => string {
+  const fold = buildFold(verdicts.map((spellings) => spellings.map(exactText)));
+  return (value) => (Number.isNaN(toNumber(value)) ? fold(exactText(value)) : spellLabel(value));
 }
 
 const MOST_REMEMBERED = 1000;
@@ -34,6 +42,8 @@ export interface VerdictReader {
   readonly fault: Fault | undefined;
   readonly mismatch: string | undefined;
   readonly cautions: readonly string[];
+  /** The labels that fail only because `pass` came alone. */
+  readonly failedByDefault?: ReadonlySet<string>;
 }
 
 /** Turns one column's labels into a pass or a fail, and remembers those that no rule named. */
@@ -51,13 +61,16 @@ export class LabelReader implements VerdictReader {
   private hasPassed = false;
   private highestScore = Number.NEGATIVE_INFINITY;
   private readonly hasFail: boolean;
+  private readonly spell: (value: unknown) => string;
 
   /** Trusted labels come from another hand than the grader's, so for `truth` the usual spellings hold under any rule. */
   constructor(
     readonly field: string,
     private readonly options: LabelOptions & { readonly passAt?: number | undefined },
   ) {
-    const [pass, fail] = [[options.pass ?? []].flat().map(spellLabel), [options.fail ?? []].flat().map(spellLabel)];
+    const [passing, failing] = [[options.pass ?? []].flat(), [options.fail ?? []].flat()];
+    this.spell = buildSpeller([passing, failing]);
+    const [pass, fail] = [passing.map(this.spell), failing.map(this.spell)];
     const both = pass.find((label) => fail.includes(label));
     if (both !== undefined)
       throw new InputError(`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
@@ -88,7 +101,7 @@ export class LabelReader implements VerdictReader {
   }
 
   private decide(value: unknown, place: number): Verdict | null {
-    const label = spellLabel(value);
+    const label = this.spell(value);
     const named = this.named.get(label);
     if (!named && isMissing(value)) return null;
     this.hasLabels = true;

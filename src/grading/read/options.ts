@@ -27,6 +27,7 @@ export const READ_OPTIONS: readonly (keyof ReadOptions)[] = [
   "pass",
   "fail",
   "passAt",
+  "verdictKey",
   "scale",
   "labels",
   "tolerance",
@@ -58,6 +59,7 @@ export const FIELDS = [
   "first_verdict",
   "decided_by",
   "error",
+  "scoring_failed",
   "instrument",
   "truth",
   "cluster",
@@ -121,6 +123,12 @@ export function settingsFor(role: Role, settings: readonly Setting[]): Setting[]
   return [...own, ...settings.filter(({ side, name }) => !side && !own.some((other) => other.name === name))];
 }
 
+/** Opik's `scoring_failed` stands beside the 0 that it voids, however deep that is. */
+function besideVerdict(name: string, settings: readonly Setting[]): string | undefined {
+  const path = settings.find((given) => given.name === "verdict" || given.name === "pass_probability")?.value;
+  return path?.includes(".") && !path.includes("+") ? path.replace(/[^.]*$/, name) : undefined;
+}
+
 /** One spec for each of `FIELDS`, in its order. */
 export function fieldSpecs(role: Role, fields: ReadOptions["fields"]): FieldSpec[] {
   const settings = settingsFor(role, fieldSettings(fields));
@@ -137,7 +145,7 @@ export function fieldSpecs(role: Role, fields: ReadOptions["fields"]): FieldSpec
       );
     return {
       name,
-      path: setting?.value,
+      path: setting?.value ?? (name === "scoring_failed" ? besideVerdict(name, settings) : undefined),
       byName: name !== "system" && !isTaken && !setting?.side && setting?.value !== "",
     };
   });

@@ -159,14 +159,14 @@ export async function readRun(
     rulesUsed: {
       labels: builder.responses.hasLabels || readers.some(({ hasLabels }) => hasLabels),
       passAt: readers.some(({ hasScores }) => hasScores),
+      verdictKey: builder.responses.hasResponses && builder.responses.vocabulary.verdictKey !== undefined,
     },
     selectedBy: selection.finish(name, table.ids.count),
   };
   const lacksVerdicts = role !== "questions" && !finder.isFound(AT.verdict) && !finder.isFound(AT.pass_probability);
   if (lacksVerdicts && idleSteps[0]) throw new InputError(idleSteps[0].reason);
   requireColumns(run, options, builder.responses.hasResponses);
-  const puzzle = builder.hasVerdicts ? undefined : builder.responses.fault;
-  const fault = puzzle ?? readers.map((reader) => reader.fault).find((found) => found !== undefined);
+  const fault = builder.findFault();
   const faultAt = (place: number, message: string): InputError =>
     new InputError(`${placeIn(where, place)}: ${message}`);
   // Among several runs, one with other labels must not hide the list of runs.
@@ -182,12 +182,7 @@ export async function readRun(
     );
   }
   const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => `In ${name}, ${caution}`));
-  const doubts = [
-    ...builder.responses.listWarnings(where),
-    ...onTotals,
-    ...checkProbabilities(run),
-    ...checkLabels(run),
-  ];
+  const doubts = [...builder.listWarnings(where), ...onTotals, ...checkProbabilities(run), ...checkLabels(run)];
   return { ...run, seal: await readSeal(run), warnings: [...warnings, ...cautions, ...doubts] };
 }
 

@@ -1,17 +1,31 @@
 import { InputError } from "../../base/input-error.js";
+import { isRecord } from "../../base/objects.js";
 import { fieldOption, option } from "../../base/remedy.js";
-import { foldLabel, isPassFail } from "../../base/scale.js";
-import { exactJson, plural } from "../../base/words.js";
+import { isPassFail } from "../../base/scale.js";
+import { count, exactJson, list, plural, quote } from "../../base/words.js";
 import { placeIn, RecordError, type Whereabouts } from "../../io/files/place.js";
-import { readShare, unwrapped } from "../../io/records/values.js";
-import { REASONS, type Reading } from "../../responses/shape.js";
-import { interpretResponse, sketchShape } from "../../responses/shapes.js";
-import { isYesOrNo, type Vocabulary } from "../../responses/vocabulary.js";
+import { isMissing, readShare, unwrapped } from "../../io/records/values.js";
+import { findLabel } from "../../responses/find-label.js";
+import { NEEDS_FAIL } from "../../responses/reply.js";
+import { REASONS, type Reading, type Unread } from "../../responses/shape.js";
+import { interpretBareReply, interpretResponse, sketchShape } from "../../responses/shapes.js";
+import { isYesOrNo, lookUp, type Vocabulary } from "../../responses/vocabulary.js";
 import { requireYesNo, weighYes } from "../../responses/yes-no.js";
-import type { Fault } from "./labels.js";
-import type { Row } from "./row.js";
+import type { Fault, VerdictReader } from "./labels.js";
 
-const NOT_UNDERSTOOD: readonly string[] = [REASONS.unknownShape, REASONS.noLabel, REASONS.severalLabels];
+/** The reasons for which a row drops out by its wording or its length, and so not at random. */
+const UNREAD: readonly string[] = [
+  REASONS.unknownShape,
+  REASONS.noLabel,
+  REASONS.severalLabels,
+  REASONS.otherLabel,
+  REASONS.cutOff,
+  REASONS.brokenOff,
+];
+
+const ONE_WORD = /^[\w.+%-]*[\w%]$/;
+const FOUR_WORDS = /\S\s+\S+\s+\S+\s+\S/;
+const MOST_REMEMBERED = 1000;
 
 /** Quick, since it is asked of every row. */
 export function mayBeResponse(value: unknown): boolean {
@@ -23,29 +37,37 @@ export class ResponseReader {
   hasResponses: boolean = false;
   /** Whether `pass` and `fail` could govern any. */
   hasLabels: boolean = false;
-  /** The first response that was not understood, and their number. */
-  private puzzle: { place: number; reason: string; shape: string } | undefined;
-  private puzzles: number = 0;
+  /** The first place where a cell of plain text, of more than a word, gave a verdict. */
+  textsAt: number | undefined;
+  /** The first response that could not be read. */
+  private puzzle: (Unread & { place: number; shape: string | undefined }) | undefined;
+  private readonly plainLabels = new Set<string>();
 
   constructor(readonly vocabulary: Vocabulary) {}
 
+  /** Tells a judge's text from a label, known or not: it states a verdict, or is prose that no rule makes one of. */
+  isReplyText(value: unknown): boolean {
+    if (typeof value !== "string" || this.plainLabels.has(value)) return false;
+    const isReply = !ONE_WORD.test(value) && this.looksLikeReply(value.trim());
+    if (!isReply && this.plainLabels.size < MOST_REMEMBERED) this.plainLabels.add(value);
+    return isReply;
+  }
+
   /** `judge` is the column's reader, which also notes labels that are not known. Undefined for a value that is no response. */
-  read(
-    value: unknown,
-    { place, rows }: Pick<Row, "place" | "rows">,
-    judge: Vocabulary["judge"],
-    takesVotes: boolean,
-  ): Reading | undefined {
+  read(value: unknown, place: number, judge: Vocabulary["judge"], isVerdict: boolean): Reading | undefined {
     const spelling = Array.isArray(value) ? exactJson(value) : value;
-    if (typeof spelling === "string" && this.vocabulary.named.has(foldLabel(spelling))) return undefined;
+    if (typeof spelling === "string" && this.vocabulary.named.has(this.vocabulary.fold(spelling))) return undefined;
     const response = unwrapped(value);
-    if (typeof response !== "object" || (Array.isArray(response) && !takesVotes)) return undefined;
-    const reading = this.interpret(response, judge);
-    const reason = reading ? "reason" in reading && reading.reason : takesVotes && REASONS.unknownShape;
-    if (reason && NOT_UNDERSTOOD.includes(reason)) {
-      this.puzzle ??= { place, reason, shape: sketchShape(response) };
-      this.puzzles += rows;
+    if (Array.isArray(response) && !isVerdict) return undefined;
+    let reading = this.interpret(interpretResponse, response, judge);
+    if (!reading && isVerdict && (typeof value !== "string" || this.isReplyText(value))) {
+      reading = this.interpret(interpretBareReply, isRecord(response) ? response : value, judge);
+      if (reading && "verdict" in reading && typeof value === "string" && /\s|\[\[/.test(value)) this.textsAt ??= place;
     }
+    const isObject = typeof response === "object";
+    const met = reading ?? (isVerdict && isObject ? { reason: REASONS.unknownShape } : undefined);
+    if (met && "reason" in met && UNREAD.includes(met.reason))
+      this.puzzle ??= { ...met, place, shape: isObject ? sketchShape(response) : undefined };
     this.hasResponses ||= reading !== undefined;
     return reading;
   }
@@ -54,25 +76,47 @@ export class ResponseReader {
   get fault(): Fault | undefined {
     if (!this.puzzle) return undefined;
     const { place, reason, shape } = this.puzzle;
-    return {
-      place,
-      message: `${reason}, and no other row has a verdict. Its shape is ${shape}. ${suggestRemedy(reason)}`,
-    };
+    const onShape = shape && !this.puzzle.keys?.length ? ` Its shape is ${shape}.` : "";
+    return { place, message: `${reason}, and no other row has a verdict.${onShape} ${suggestRemedy(this.puzzle)}` };
   }
 
-  /** Rows that drop out for their wording are no random sample: of scores from 1 to 5, only the 1s would be read. */
-  listWarnings(where: Whereabouts): string[] {
-    if (!this.puzzle) return [];
-    const { place, reason } = this.puzzle;
+  /** Under `pass` alone, a reply with no verdict would count as a fail. */
+  checkTexts({ failedByDefault = new Set() }: VerdictReader): Fault | undefined {
+    const hasStrays = [...failedByDefault].some((label) => lookUp(label, this.vocabulary) === undefined);
+    return hasStrays ? { place: this.textsAt as number, message: NEEDS_FAIL } : undefined;
+  }
+
+  /**
+   * Rows that drop out for their wording are no random sample: of scores from 1 to 5, only the 1s would be read.
+   * `strayAt` is the first place of a word that is no label.
+   */
+  listWarnings(where: Whereabouts, ungraded: ReadonlyMap<string, number>, strayAt: number | undefined): string[] {
+    const first = this.puzzle ?? (strayAt === undefined ? undefined : { place: strayAt, reason: REASONS.otherLabel });
+    const counts = [...ungraded].filter(([reason]) => UNREAD.includes(reason));
+    if (!first || counts.length === 0) return [];
+    const total = counts.reduce((sum, [, rows]) => sum + rows, 0);
+    const reasons = counts.map(([reason, rows]) => (counts.length > 1 ? `${reason} (${count(rows)})` : reason));
     return [
-      `${plural(this.puzzles, "response")} could not be read, first at ${placeIn(where, place)}: ${reason}. Such rows are ungraded. ${suggestRemedy(reason)}`,
+      `${plural(total, "response")} could not be read, first at ${placeIn(where, first.place)}: ${reasons.join("; ")}. Such rows are ungraded. ${suggestRemedy(first)}`,
     ];
   }
 
-  private interpret(response: unknown, judge: Vocabulary["judge"]): Reading | undefined {
+  private looksLikeReply(text: string): boolean {
+    const { vocabulary } = this;
+    if (isMissing(text) || lookUp(vocabulary.fold(text), vocabulary) !== undefined) return false;
+    if (text.includes("\n") || (FOUR_WORDS.test(text) && vocabulary.meaningOf(text) === null)) return true;
+    const found = findLabel(text, false, vocabulary);
+    return !("reason" in found) || found.reason !== REASONS.noLabel || Boolean(found.keys?.length);
+  }
+
+  private interpret(
+    read: typeof interpretResponse,
+    response: unknown,
+    judge: Vocabulary["judge"],
+  ): Reading | undefined {
     const { vocabulary } = this;
     try {
-      const reading = interpretResponse(response, { ...vocabulary, judge });
+      const reading = read(response, { ...vocabulary, judge });
       this.hasLabels ||= reading !== undefined && "verdict" in reading;
       if (!reading || !("probabilityOfYes" in reading)) return reading;
       requireYesNo(vocabulary);
@@ -86,8 +130,16 @@ export class ResponseReader {
   }
 }
 
-function suggestRemedy(reason: string): string {
-  return reason === REASONS.unknownShape
-    ? `Reach the verdict inside it with ${fieldOption("verdict", "COLUMN.KEY")}.`
-    : `A reply must be a label, give one as its "verdict", or end in one on its own line or after a colon. Name the labels with ${option("pass")} and ${option("fail")}, ${option("scale")} or ${option("labels")}.`;
+function suggestRemedy({ reason, keys = [] }: Unread): string {
+  if (keys.length > 0)
+    return (
+      `It has a label under ${list([...new Set(keys)], 4, quote)}. If that is the verdict, add ${option("verdictKey", keys[0])}; ` +
+      `and if a yes there is a fault, ${option("pass", [false])} too.`
+    );
+  if (reason === REASONS.unknownShape)
+    return `Reach the verdict inside it with ${fieldOption("verdict", "COLUMN.KEY")}.`;
+  if (reason === REASONS.cutOff || reason === REASONS.brokenOff) return "Grade them again, with more tokens or time.";
+  if (reason === REASONS.severalLabels)
+    return `Say which key or heading holds the verdict with ${option("verdictKey", "NAME")}.`;
+  return `A reply must be a label, or name one as in "Verdict: pass". Give another name with ${option("verdictKey", "NAME")}, and the labels with ${option("pass")} and ${option("fail")}, ${option("scale")} or ${option("labels")}.`;
 }

@@ -3,14 +3,14 @@ import { fieldOption, option } from "../../base/remedy.js";
 import { isPassFail, type Label, type Scale } from "../../base/scale.js";
 import type { Stage, Verdict } from "../../base/verdict.js";
 import { quote } from "../../base/words.js";
-import { RecordError, RecordLayoutError } from "../../io/files/place.js";
+import { RecordError, RecordLayoutError, type Whereabouts } from "../../io/files/place.js";
 import { type FieldFinder, listColumns } from "../../io/records/field-finder.js";
 import { pickForSide } from "../../io/records/sides.js";
 import { hashFromText, type TextHash } from "../../io/records/text-hash.js";
 import { exactText, isError, isMissing, readAmount, readName, readShare } from "../../io/records/values.js";
 import { REASONS } from "../../responses/shape.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
-import type { VerdictReader } from "./labels.js";
+import type { Fault, VerdictReader } from "./labels.js";
 import { FIELDS, type FieldName, fieldSpecs, listSides, type ReadOptions, type Role } from "./options.js";
 import { mayBeResponse, ResponseReader } from "./response-reader.js";
 import type { Row } from "./row.js";
@@ -21,6 +21,10 @@ import { fromRowKey } from "./sheet-keys.js";
 export const AT = Object.fromEntries(FIELDS.map((name, index) => [name, index])) as Readonly<Record<FieldName, number>>;
 
 const RESPONSE_FIELDS = [AT.verdict, AT.first_verdict, AT.pass_probability, AT.probability];
+
+function holdsVerdict(field: number): boolean {
+  return field === AT.verdict || field === AT.first_verdict;
+}
 
 /** A record's values, with a recorded response's numbers in the fields that they stand for, and the rest of what it says. */
 interface Unpacked {
@@ -77,7 +81,11 @@ export class RowBuilder {
     private readonly hash: TextHash,
     reading: ReadOptions,
   ) {
-    const options = { ...reading, passAt: pickForSide(reading.passAt, listSides(role)) };
+    const options = {
+      ...reading,
+      passAt: pickForSide(reading.passAt, listSides(role)),
+      verdictKey: pickForSide(reading.verdictKey, listSides(role)),
+    };
     this.namesProbability = Boolean(fieldSpecs(role, reading.fields)[AT.probability]?.path);
     this.responses = new ResponseReader(buildVocabulary(options));
     this.scale = this.responses.vocabulary.scale;
@@ -91,7 +99,7 @@ export class RowBuilder {
 
   build(given: readonly unknown[], place: number, rows: number): Row & { readonly id: string } {
     const { labels } = this;
-    const response = this.unpackResponse(given, place, rows);
+    const response = this.unpackResponse(given, place);
     const values = response?.values ?? given;
     const isYesNo = response?.yesMeans !== undefined;
     const key = fromRowKey(values[AT.recut_key]);
@@ -121,8 +129,10 @@ export class RowBuilder {
         throw new RecordError(
           `the row has the probability of a pass, which says nothing of other verdicts. To ignore it, add ${fieldOption("pass_probability", "")}.`,
         );
-      if (this.namesProbability && this.role === "candidate") requireOneProbability(probability, passProbability);
-      probability = largerSide(passProbability);
+      if (!isYesNo || !this.keepsProbability(given)) {
+        if (this.namesProbability && this.role === "candidate") requireOneProbability(probability, passProbability);
+        probability = largerSide(passProbability);
+      }
       const derived: Verdict = passProbability >= 0.5 === (response?.yesMeans !== "fail") ? "pass" : "fail";
       const [field, stated] =
         firstVerdict !== null || decidedBy === "reference" ? ["first_verdict", firstVerdict] : ["verdict", verdict];
@@ -145,7 +155,7 @@ export class RowBuilder {
         );
       }
     }
-    if (verdict === null) this.countUngraded(values, response);
+    if (verdict === null) this.countUngraded(values, response, rows);
     this.hasVerdicts ||= verdict !== null || firstVerdict !== null;
     return {
       id,
@@ -171,25 +181,45 @@ export class RowBuilder {
     };
   }
 
-  private unpackResponse(given: readonly unknown[], place: number, rows: number): Unpacked | undefined {
+  /** What is wrong with the verdicts, once all have been seen. */
+  findFault(): Fault | undefined {
+    const { responses, labels } = this;
+    // Among replies, a word that is no label is one more reply that cannot be read.
+    const columnFault = responses.textsAt === undefined ? labels.verdict.fault : responses.checkTexts(labels.verdict);
+    const puzzle = this.hasVerdicts ? undefined : responses.fault;
+    return puzzle ?? columnFault ?? labels.first.fault ?? labels.audit.fault ?? labels.truth.fault;
+  }
+
+  listWarnings(where: Whereabouts): string[] {
+    return this.responses.listWarnings(where, this.ungraded, this.labels.verdict.fault?.place);
+  }
+
+  /** A column that the user names outranks a response's own probability, unless it is that response. */
+  private keepsProbability(given: readonly unknown[]): boolean {
+    return this.namesProbability && !mayBeResponse(given[AT.probability]);
+  }
+
+  private unpackResponse(given: readonly unknown[], place: number): Unpacked | undefined {
+    if (given[AT.scoring_failed] !== undefined && isError(given[AT.scoring_failed]))
+      return { values: given.with(AT.error, true), reason: "the row says scoring_failed" };
     for (const field of RESPONSE_FIELDS) {
-      const unpacked = mayBeResponse(given[field]) && this.unpackField(given, field, { place, rows });
+      const value = given[field];
+      if (value === undefined) continue;
+      const isResponse =
+        mayBeResponse(value) || (holdsVerdict(field) && this.responses.isReplyText(value) && !isError(given[AT.error]));
+      const unpacked = isResponse && this.unpackField(given, field, place);
       if (unpacked) return unpacked;
     }
     return undefined;
   }
 
-  private unpackField(
-    given: readonly unknown[],
-    field: number,
-    row: Pick<Row, "place" | "rows">,
-  ): Unpacked | undefined {
+  private unpackField(given: readonly unknown[], field: number, place: number): Unpacked | undefined {
     const values = given.with(field, undefined);
     const isFinal = field !== AT.first_verdict && values[AT.verdict] === undefined;
     const column = isFinal ? this.labels.verdict : this.labels.first;
     const hasError = isError(values[AT.error]);
-    const judge = (label: unknown): Label | null => (hasError ? null : column.read(label, row.place));
-    const reading = this.responses.read(given[field], row, judge, field === AT.verdict || field === AT.first_verdict);
+    const judge = (label: unknown): Label | null => (hasError ? null : column.read(label, place));
+    const reading = this.responses.read(given[field], place, judge, holdsVerdict(field));
     if (!reading) return undefined;
     const isEscalated = readStage(values[AT.decided_by]) === "reference";
     if ("reason" in reading) {
@@ -203,7 +233,8 @@ export class RowBuilder {
     }
     // An escalated row's verdict is the reference's response, whose probability must not replace the first pass's.
     const keepsColumn = field === AT.verdict && isEscalated && values[AT.probability] !== undefined;
-    if (!keepsColumn) values[AT.probability] = reading.probability ?? values[AT.probability];
+    if (!keepsColumn && !this.keepsProbability(given))
+      values[AT.probability] = reading.probability ?? values[AT.probability];
     const reason = reading.verdict === null && !hasError ? REASONS.otherLabel : undefined;
     if (isFinal) return { values, verdict: reading.verdict, reason };
     values[AT.first_verdict] = undefined;
@@ -211,12 +242,12 @@ export class RowBuilder {
   }
 
   /** An error's own text is left out: it may quote the answer, and there is no end to its variants. */
-  private countUngraded(values: readonly unknown[], response: Unpacked | undefined): void {
+  private countUngraded(values: readonly unknown[], response: Unpacked | undefined, rows: number): void {
     const value = values[AT.verdict];
     const onValue = mayBeResponse(value) ? REASONS.unknownShape : REASONS.otherLabel;
     const onRow = isMissing(value) ? "the verdict is empty" : onValue;
     const reason = response?.reason ?? (isError(values[AT.error]) ? "the row records an error" : onRow);
-    this.ungraded.set(reason, (this.ungraded.get(reason) ?? 0) + 1);
+    this.ungraded.set(reason, (this.ungraded.get(reason) ?? 0) + rows);
   }
 
   private trimmedHashOf(value: unknown): number | null {

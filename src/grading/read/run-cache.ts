@@ -10,8 +10,10 @@ export function cachingReader(isKept: (role: Role) => boolean = () => true): Run
   const runs = new Map<string, Promise<ReadRun>>();
   return async (source, role, options) => {
     if (typeof source !== "string" || !isKept(role)) return readRunAnywhere(source, role, options);
-    const { fields, select, duplicates: _duplicates, encoding, passAt, ...others } = options;
-    const bySide = [encoding, passAt].map((setting) => pickForSide<string | number>(setting, listSides(role)));
+    const { fields, select, duplicates: _duplicates, encoding, passAt, verdictKey, ...others } = options;
+    const bySide = [encoding, passAt, verdictKey].map((setting) =>
+      pickForSide<string | number>(setting, listSides(role)),
+    );
     const own = [fieldSpecs(role, fields), settingsFor(role, parseSettings(select)), bySide, canonicalJson(others)];
     const key = JSON.stringify([resolve(source), role === "repeat" ? "reference" : role, own]);
     const read = runs.get(key) ?? readRunAnywhere(source, role, options);

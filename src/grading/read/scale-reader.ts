@@ -1,9 +1,8 @@
 import { option } from "../../base/remedy.js";
 import { isPassFail, type Label, MOST_LABELS, type Scale } from "../../base/scale.js";
 import { list, quote } from "../../base/words.js";
-import { spellLabel } from "../../io/records/usual-labels.js";
 import { isMissing } from "../../io/records/values.js";
-import { type Fault, type LabelOptions, LabelReader, type VerdictReader } from "./labels.js";
+import { buildSpeller, type Fault, type LabelOptions, LabelReader, type VerdictReader } from "./labels.js";
 
 /** Turns one column's values into a scale's labels. A value outside them is an error. */
 export class ScaleReader implements VerdictReader {
@@ -11,6 +10,7 @@ export class ScaleReader implements VerdictReader {
   readonly hasScores = false;
   readonly mismatch = undefined;
   readonly cautions = [];
+  private readonly spell: (value: unknown) => string;
   private readonly bySpelling: ReadonlyMap<string, Label>;
   /** Each with the first place where it stood. */
   private readonly unknown = new Map<string, number>();
@@ -19,18 +19,19 @@ export class ScaleReader implements VerdictReader {
     private readonly field: string,
     private readonly scale: Scale,
   ) {
+    this.spell = buildSpeller(scale.labels.map((label) => [label]));
     this.bySpelling = new Map(
-      scale.labels.flatMap((label) => [label, spellLabel(label)].map((spelling) => [spelling, label])),
+      scale.labels.flatMap((label) => [label, this.spell(label)].map((spelling) => [spelling, label])),
     );
   }
 
   read(value: unknown, place: number): Label | null {
     if (value === undefined || value === null) return null;
     // A scale may have a label such as "none", which would otherwise stand for a missing value.
-    const label = this.bySpelling.get(value as string) ?? this.bySpelling.get(spellLabel(value));
+    const label = this.bySpelling.get(value as string) ?? this.bySpelling.get(this.spell(value));
     if (label !== undefined || isMissing(value)) return label ?? null;
-    if (this.unknown.size < MOST_LABELS && !this.unknown.has(spellLabel(value)))
-      this.unknown.set(spellLabel(value), place);
+    if (this.unknown.size < MOST_LABELS && !this.unknown.has(this.spell(value)))
+      this.unknown.set(this.spell(value), place);
     return null;
   }
 

@@ -59,7 +59,7 @@ export async function readBar(path: string, requireRegistered: boolean = false):
 }
 
 /** Together these say what a verdict is, so a bar that fixes one fixes all. */
-export const VERDICT_RULES = ["pass", "fail", "passAt", "scale", "labels", "tolerance"] as const;
+export const VERDICT_RULES = ["pass", "fail", "passAt", "verdictKey", "scale", "labels", "tolerance"] as const;
 
 /** The options given with some runs. With a candidate and no reference, they are for a log alone. */
 export type GivenReading = ReadOptions & { readonly reference?: unknown; readonly candidate?: unknown };

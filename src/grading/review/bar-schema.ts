@@ -26,6 +26,9 @@ export const reading = {
   passAt: is
     .either([z.number(), is.byName(z.number(is.expected("a number")))], "a number")
     .describe("The lowest numeric score that passes; or one for the reference and one for the candidate."),
+  verdictKey: is
+    .either([is.text, is.byName(is.text)], "a key's name")
+    .describe("The key or heading under which a judge's reply gives its verdict; or one for each side."),
   scale: is.listOf(label).describe("Ordered verdicts, worst first: [1, 2, 3, 4, 5]."),
   labels: is.listOf(label).describe("Verdicts with no order."),
   tolerance: rows.describe("On a scale, how many steps apart two verdicts may be and still agree. Default: 0."),

@@ -95,7 +95,9 @@ function requireInstruments(file: StudyFile, { entry, path }: Planned, { inputs 
 /** A rule for verdicts that several comparisons share need govern only one of them. */
 function requireStudyRulesUsed(ruled: ReadonlyMap<Planned, readonly RuledRun[]>): void {
   const entries = [...ruled].map(([plan, runs]) => ({ runs, rules: findRulesThatMustGovern(plan.given, plan.runs) }));
-  const sharing = groupBy(entries, ({ rules }) => canonicalJson([rules.passAt, rules.pass, rules.fail]));
+  const sharing = groupBy(entries, ({ rules }) =>
+    canonicalJson([rules.passAt, rules.verdictKey, rules.pass, rules.fail]),
+  );
   for (const same of sharing.values()) {
     const runs = same.flatMap((entry) => entry.runs);
     requireRulesUsed(runs, same[0]?.rules ?? {});
