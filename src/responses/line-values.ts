@@ -6,7 +6,10 @@ import type { Vocabulary } from "./vocabulary.js";
  * of a phrase, as in "No errors", "A good answer" or "pass or fail".
  */
 const LABEL_ENDS =
-  /$|[.,;:!](?!\d)|[。，；(<—]| [-–|] (?!\d)|(?<=\*|\]) (?![/|]|or )| (?:because|since|as|due to)\b|(?<=\d[*\]]{0,2}) ?(?:\/|out of) ?(\d+)/gi;
+  /$|[.,;:!](?!\d)|[。，；(<—✅❌]| [-–|] (?!\d)|(?<=\*|\]) (?![/|]|or )| (?:because|since|as|due to)\b|(?<=\d[*\]]{0,2}) ?(?:\/|out of) ?(\d+)/gi;
+
+/** A label may hold some punctuation of its own. */
+const MOST_ENDS = 8;
 
 /** "4/10" is no 4 on a scale up to 5, and "1/3" is no pass. */
 function isTopScore(top: string, { scale, passAt }: Vocabulary): boolean {
@@ -22,7 +25,7 @@ export function listBracketed(text: string, from: number, to: number, vocabulary
 /** The longest label that the rest of the line starts with, or else that line's `[[label]]`. */
 function readValue(text: string, from: number, vocabulary: Vocabulary): Stated[] {
   const [line = ""] = text.slice(from, from + LONGEST_LABEL).split("\n", 1);
-  for (const { 1: top, index } of [...line.matchAll(LABEL_ENDS)].reverse()) {
+  for (const { 1: top, index } of [...line.matchAll(LABEL_ENDS)].slice(0, MOST_ENDS).reverse()) {
     const found = matchLabel(text, from, from + index, vocabulary);
     if (found) return [top === undefined || isTopScore(top, vocabulary) ? found : null];
   }

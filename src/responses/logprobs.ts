@@ -8,22 +8,25 @@ import { judgeScore, type Vocabulary } from "./vocabulary.js";
 const LEAD = new RegExp(`^(?:${OPENING.source}|[:：>])+`);
 const TRAIL = new RegExp(`(?:${CLOSING.source}|[,;<}])+$`);
 
+/** The verdict that some bytes spell, in any case or spacing, and all the verdicts that they may be the start of. */
+interface Match {
+  readonly spelled: Label | undefined;
+  readonly begun: readonly Label[];
+}
+
 /** The labels that compete at the verdict's token. */
 interface Contest {
-  /** By their spellings, as bytes. */
-  readonly labels: ReadonlyMap<string, Label>;
-  readonly vocabulary: Vocabulary;
   readonly tokens: readonly unknown[];
+  match(bytes: string): Match;
 }
 
 /** A stray "T" or "1" is seldom a verdict, so the usual one-letter spellings count only beside another. */
-function listRivals({ spelling }: FoundLabel, { spellings, named }: Vocabulary): Map<string, Label> {
-  const rivals = [...spellings].filter(([rival]) => rival.length > 1 || spelling.length === 1 || named.has(rival));
+function listRivals(isOneLetter: boolean, { spellings, named }: Vocabulary): Map<string, Label> {
+  const rivals = [...spellings].filter(([rival]) => rival.length > 1 || isOneLetter || named.has(rival));
   return new Map(rivals.map(([rival, verdict]) => [toBytes(rival), verdict]));
 }
 
-/** The verdict that some bytes spell, in any case or spacing, and all the verdicts that they may be the start of. */
-function matchBytes(bytes: string, { labels, vocabulary }: Contest): { spelled: Label | undefined; begun: Label[] } {
+function matchBytes(bytes: string, labels: ReadonlyMap<string, Label>, vocabulary: Vocabulary): Match {
   const [text, { fold, passAt }] = [fromBytes(bytes), vocabulary];
   const isPartOfLetter = text.includes("\ufffd");
   const forms = isPartOfLetter
@@ -33,6 +36,25 @@ function matchBytes(bytes: string, { labels, vocabulary }: Contest): { spelled: 
   const spelled = judgeScore(word, passAt) ?? labels.get(forms[0] as string) ?? labels.get(toBytes(word));
   const begun = [...labels].filter(([label]) => forms.some((form) => form !== "" && label.startsWith(form)));
   return { spelled, begun: [...new Set(begun.map(([, verdict]) => verdict))] };
+}
+
+/** A run's replies have much the same few tokens at their verdicts. */
+const remembered = new WeakMap<Vocabulary["spellings"], Map<string, Match>>();
+const MOST_REMEMBERED = 10_000;
+
+function buildMatcher(isOneLetter: boolean, vocabulary: Vocabulary): Contest["match"] {
+  const matches = remembered.get(vocabulary.spellings) ?? new Map<string, Match>();
+  remembered.set(vocabulary.spellings, matches);
+  let rivals: ReadonlyMap<string, Label> | undefined;
+  return (bytes) => {
+    const key = `${isOneLetter}${bytes}`;
+    const known = matches.get(key);
+    if (known) return known;
+    rivals ??= listRivals(isOneLetter, vocabulary);
+    const match = matchBytes(bytes, rivals, vocabulary);
+    if (matches.size < MOST_REMEMBERED) matches.set(key, match);
+    return match;
+  };
 }
 
 /** The token that was written, once, and the other `top_logprobs`. A 0 with no others is a placeholder, and measures nothing. */
@@ -59,17 +81,15 @@ function sumMasses(contest: Contest, index: number, before: string): Map<Label, 
   const written = readToken(contest.tokens[index]).bytes;
   for (const { bytes, probability } of listAlternatives(contest.tokens[index])) {
     // The pronoun would otherwise pass for the start of "incorrect".
-    if (before === "" && bytes !== written && bytes.trim() === "I" && !contest.labels.has("i")) continue;
-    const { spelled, begun } = matchBytes(before + bytes, contest);
+    if (before === "" && bytes !== written && bytes.trim() === "I" && !contest.match("I").spelled) continue;
+    const { spelled, begun } = contest.match(before + bytes);
     if (bytes === written && begun.length > 1 && index + 1 < contest.tokens.length) {
       for (const [verdict, share] of sumMasses(contest, index + 1, before + bytes)) add(verdict, probability * share);
       continue;
     }
     const endsWord = before !== "" && !/^[\p{L}\p{N}]/u.test(fromBytes(bytes));
     const verdict =
-      spelled ??
-      (begun.length === 1 ? begun[0] : undefined) ??
-      (endsWord ? matchBytes(before, contest).spelled : undefined);
+      spelled ?? (begun.length === 1 ? begun[0] : undefined) ?? (endsWord ? contest.match(before).spelled : undefined);
     if (verdict !== undefined) add(verdict, probability);
   }
   return masses;
@@ -97,7 +117,7 @@ export function weighLabel(
   // The start of "0.9" says nothing of the side of a pass mark on which it ends.
   const isScore = judgeScore(found.spelling, vocabulary.passAt) !== undefined;
   if (isScore && !token.bytes.includes(text.slice(found.start, found.end))) return undefined;
-  const masses = sumMasses({ labels: listRivals(found, vocabulary), vocabulary, tokens }, index, "");
+  const masses = sumMasses({ tokens, match: buildMatcher(found.spelling.length === 1, vocabulary) }, index, "");
   const own = masses.get(found.verdict);
   const total = [...masses.values()].reduce((sum, mass) => sum + mass, 0);
   return own === undefined || total > MOST_MASS ? undefined : dropNoise(own);

@@ -19,8 +19,8 @@ export function fromBytes(bytes: string): string {
 const END_OF_TURN = /^<(\|.*\||｜.*｜|\/s|eos|end_of_turn)>$/;
 
 /** Some give a tokenizer's own marks for a space and a line's end. */
-const SPACE_MARKS = new RegExp(`${toBytes("Ġ")}|${toBytes("▁")}`, "g");
-const NEWLINE_MARK = toBytes("Ċ");
+const MARKS = new RegExp(toBytes("Ġ|▁|Ċ"), "g");
+const decodeMark = (mark: string): string => (mark === toBytes("Ċ") ? "\n" : " ");
 
 /** What 32-bit arithmetic can leave of a logprob of 0. */
 const ROUNDING = 1e-6;
@@ -37,7 +37,7 @@ export function readToken(recorded: unknown): Token {
   if (END_OF_TURN.test(text)) return { bytes: "", probability };
   const recordedBytes = listOf(bytes).map(Number);
   const marked = recordedBytes.length > 0 ? Buffer.from(recordedBytes).toString("latin1") : toBytes(text);
-  return { bytes: marked.replace(SPACE_MARKS, " ").replaceAll(NEWLINE_MARK, "\n"), probability };
+  return { bytes: /[\xc4\xe2]/.test(marked) ? marked.replace(MARKS, decodeMark) : marked, probability };
 }
 
 /**

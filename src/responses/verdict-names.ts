@@ -29,7 +29,7 @@ export function buildNames(verdictKey: string | undefined, takesScores: boolean)
   const name = `(?:(?:final|overall|total|is)${GAP}){0,2}(?:${word})`;
   const subject = `${MARKS}(?:(?:the|my) )?${name}`;
   const forms = [
-    `(?:^|[.!?][*_]{0,2} |。)${subject}(?:[*_\`]{0,3}(?: is)? ?[:：]|(?<=verdict) is )`,
+    `(?:^|[.!?][*_]{0,2} |。|,(?= my ))${subject}(?:[*_\`]{0,3}(?: is)? ?[:：]|(?<=verdict) (?:is|[-–—]) )`,
     `<${name}>`,
     // Alone, "Pass" and "[correct]" are labels.
     `(?<heading>(?:^${subject}(?=[*_ \\r]*$)|\\[${name}\\])(?<!(?:pass|passed|correct)\\]?))`,

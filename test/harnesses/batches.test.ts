@@ -18,7 +18,7 @@ test("an OpenAI batch reads by custom_id, whichever line comes first", async () 
     format: "openai-batch",
     ids: 2,
     failed: 1,
-    probabilities: { rows: 1, lowest: 0.75 },
+    probabilities: { rows: 1, lowest: 0.6 },
     ungradedReasons: [{ reason: "the request failed", rows: 2 }],
   });
 });

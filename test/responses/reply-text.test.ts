@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { readRun } from "../../src/grading/read/read-run.js";
 import { rowAt } from "../../src/grading/read/row-table.js";
 import { describeRun } from "../../src/grading/survey/describe.js";
-import { compare } from "../../src/index.js";
+import { compare, pairRuns } from "../../src/index.js";
 import { readResponse } from "../../src/runtime/index.js";
 import { chatWith, claude } from "./fixtures.js";
 
@@ -19,6 +19,8 @@ test.each([
   ["Verdict: pass\nErrors: no", "pass"],
   ["No errors. Final verdict: ✅ **PASS** - all is there", "pass"],
   ["Verdict: fail because the sum is 1", "fail"],
+  ["It errs. Therefore, my verdict is: FAIL ❌", "fail"],
+  ["Verdict - fail\nYes", "fail"],
   ["The verdict is fail.\nYes", "fail"],
   ["## Reasons\r\nIt errs.\r\n\r\n## Verdict\r\nFAIL\r\n\r\nAsk again.", "fail"],
   ["It errs.\n\nGRADE: I", "fail"],
@@ -161,8 +163,8 @@ test.each([["Made up: yes"], ['{"Made up": true}'], [{ "Made up": true }], [chat
 
 test("each side may have its own key, and one that governs nothing is refused", async () => {
   const runs = { reference: rowsOf("Verdict: pass", "Verdict: fail"), candidate: rowsOf("Fit: yes", "Fit: yes") };
-  const { overall } = await compare({ ...runs, verdictKey: { candidate: "fit" } });
+  const { overall } = compare(await pairRuns({ ...runs, verdictKey: { candidate: "fit" } }));
   expect(overall).toMatchObject({ compared: 2, lenient: 1 });
   const plain = { reference: rowsOf("pass"), candidate: rowsOf("pass"), verdictKey: "fit" };
-  await expect(compare(plain)).rejects.toThrow(/governs nothing/);
+  await expect(pairRuns(plain)).rejects.toThrow(/governs nothing/);
 });
