@@ -12,7 +12,7 @@ import type { ReadRun } from "../read/read-run.js";
 import { presenceColumn } from "./count-columns.js";
 import { DIALECTS } from "./dialects.js";
 import { type Query, withDuckDb } from "./duckdb.js";
-import { type FileTable, isGzip, openTable } from "./duckdb-files.js";
+import { type FileTable, openTable } from "./duckdb-files.js";
 import { type OpenRun, openRuns } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
 import { readStandIns } from "./stand-ins.js";
@@ -112,9 +112,10 @@ async function requireUnchanged({ name, location }: OpenRun, since: number): Pro
   }
 }
 
-/** DuckDB does not test a gzip's checksum, and reading one to its end does. */
-async function requireSoundGzip({ sample }: OpenRun): Promise<void> {
-  for (const file of sample.files.filter(isGzip)) await finished(Readable.from(file.text()).resume());
+/** DuckDB does not test that a packed file is whole, and reading one to its end does. */
+async function requireSoundPacking({ sample }: OpenRun): Promise<void> {
+  for (const file of sample.files.filter(({ packing }) => packing !== "uncompressed"))
+    await finished(Readable.from(file.text()).resume());
 }
 
 export async function withCounts<Value>(
@@ -127,7 +128,11 @@ export async function withCounts<Value>(
   return withDuckDb(async (query) => {
     const start = Date.now() + 1;
     const hashing = Promise.all(opened.map(({ name }) => fingerprintPath(name)));
-    const [runs, hashes] = await Promise.all([countInDuckDb(opened, query), hashing, ...opened.map(requireSoundGzip)]);
+    const [runs, hashes] = await Promise.all([
+      countInDuckDb(opened, query),
+      hashing,
+      ...opened.map(requireSoundPacking),
+    ]);
     for (const run of runs) await requireUnchanged(run, start);
     return use({
       read(source, role) {

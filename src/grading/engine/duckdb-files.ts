@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { quote } from "../../base/words.js";
-import type { InputFile } from "../../io/files/input-file.js";
 import { type Column, type ColumnReader, DIALECTS, quoted } from "./dialects.js";
 import type { Query } from "./duckdb.js";
 import type { OpenRun } from "./open-run.js";
@@ -53,13 +52,9 @@ function reachInJson(json: string, steps: Parent): string {
 /** DuckDB's buffers are twice this, for each thread and file. */
 const LONGEST_LINE_BYTES = 2 ** 22;
 
-export function isGzip({ magic }: InputFile): boolean {
-  return magic.startsWith("\x1f\x8b");
-}
-
 function describeJsonFiles({ name, sample }: OpenRun): string {
-  const packings = new Set(sample.files.map((file) => (isGzip(file) ? "gzip" : "uncompressed")));
-  if (packings.size > 1) throw new EngineRefusal(`Some files of ${name} are gzipped, and some are not.`);
+  const packings = new Set(sample.files.map((file) => file.packing));
+  if (packings.size > 1) throw new EngineRefusal(`Some files of ${name} are packed in one way, and some in another.`);
   if (sample.files.some(({ magic }) => magic.startsWith("\xef\xbb\xbf")))
     throw new EngineRefusal(`${name} starts with a byte-order mark, which DuckDB does not read.`);
   return `${listPaths(sample)}, hive_partitioning = false, compression = '${[...packings][0]}', maximum_object_size = ${LONGEST_LINE_BYTES}`;

@@ -115,7 +115,11 @@ export class RunColumns {
 
   private findNested(path: string): Column | undefined {
     const steps: (string | number)[] = [];
-    for (const step of path.split(".")) {
+    const names = path.split(".");
+    for (const [at, step] of names.entries()) {
+      const dotted = names.slice(at + 1).map((_name, more) => names.slice(at, at + more + 2).join("."));
+      if (dotted.some((key) => key !== path && this.findKey(steps, key) !== undefined))
+        throw new EngineRefusal(`SQL does not read ${quote(path)}, which passes a key with a dot in it.`);
       const isIndex = steps.length > 0 && /^(0|-?[1-9]\d*)$/.test(step) && this.keysAt(steps).size === 0;
       const exact = isIndex ? Number(step) : this.findKey(steps, step);
       if (exact === undefined && step === "length") throw new EngineRefusal(`SQL does not read ${quote(path)}.`);
