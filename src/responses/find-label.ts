@@ -1,25 +1,37 @@
 import { listJsonValues, maskObjects } from "./json-values.js";
-import { listBracketed, listEdgeLabels, listHeadings, listNamedValues } from "./line-values.js";
-import { type FoundLabel, matchLabel, type Stated } from "./match-label.js";
+import { isStray, listBracketed, listEdgeLabels, listNamedValues, listSetOff } from "./line-values.js";
+import { type FoundLabel, matchLabel, type Statement } from "./match-label.js";
 import { REASONS, type Unread } from "./shape.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const REASONING_TAG = "(?:seed:)?(?:think|thinking|thought|thoughts|reasoning|scratchpad)";
-const REASONING_OPENS = new RegExp(`^\\s*[<[◁]${REASONING_TAG}[>\\]▷]`, "i");
-const CLOSING_TAG = `(?:[<[◁]/${REASONING_TAG}[>\\]▷]|<\\|end_(?:of_thought|thinking)\\|>|<\\|channel\\|>final<\\|message\\|>)`;
-/** A tag between quotes is only spoken of. */
-const REASONING_CLOSES = new RegExp(`(?<!["'\`])${CLOSING_TAG}|${CLOSING_TAG}(?!["'\`])`, "gi");
+const OPENING_TAG = `[<[◁]${REASONING_TAG}[>\\]▷]`;
+const CLOSING_TAG = `[<[◁]/${REASONING_TAG}[>\\]▷]|<\\|end_(?:of_thought|thinking)\\|>|<\\|channel\\|>final<\\|message\\|>`;
+const TAGS = new RegExp(`(${OPENING_TAG})|${CLOSING_TAG}`, "gi");
 
 function isWholeJson(text: string): boolean {
   const json = text.trim().replace(/^```(json)?|```$/gi, "");
   return /^\s*\{/.test(json) && maskObjects(json).rest.trim() === "";
 }
 
-/** Blank lines keep each later word in its place, by which its token is found. */
-function blankReasoning(text: string): string {
-  const tag = [...text.matchAll(REASONING_CLOSES)].at(-1);
-  const end = tag && !isWholeJson(text) ? tag.index + tag[0].length : 0;
-  return "\n".repeat(end) + text.slice(end);
+/**
+ * Blanks each block of reasoning, so that every other word keeps its place, by which its token is found. A block with
+ * no opening tag began with the reply. Undefined where one never closes.
+ */
+function blankReasoning(text: string): string | undefined {
+  if (text.search(TAGS) < 0) return text;
+  let [kept, blankTo] = ["", 0];
+  let opening: number | undefined;
+  for (const { 0: tag, 1: opens, index } of maskObjects(text).rest.matchAll(TAGS)) {
+    const end = index + tag.length;
+    const around = `${text.slice(Math.max(0, index - 2), index)}\0${text.slice(end, end + 2)}`;
+    const isSpokenOf = /(["'`]|\w )\0(["'`.,]| [a-z])/.test(around);
+    if (isSpokenOf && opening === undefined) continue;
+    if (opens) opening ??= index;
+    else if (opening === undefined) blankTo = end;
+    else [kept, opening] = [kept + text.slice(kept.length, opening) + "\n".repeat(end - opening), undefined];
+  }
+  return opening === undefined ? "\n".repeat(blankTo) + (kept + text.slice(kept.length)).slice(blankTo) : undefined;
 }
 
 /** A limit of one token is usual for a grader, so a cut reply can be a label: unless it may have been going on to another. */
@@ -31,34 +43,44 @@ function mayBeUnfinished({ spelling, verdict }: FoundLabel, { spellings, named, 
   return isPronoun || mayBeginPass || beginsOther;
 }
 
-/** One verdict or none. Undefined where nothing was stated. */
-function settle(values: readonly Stated[]): FoundLabel | Unread | undefined {
-  if (values.includes(null)) return { reason: REASONS.otherLabel };
+/** All statements must agree. Without a firm one, so must the `doubts`, and no rival may be a mere phrase. */
+function settle(statements: readonly Statement[], doubts: readonly FoundLabel[], keys: string[]): FoundLabel | Unread {
+  const isFirm = statements.some(({ force }) => force === "firm");
+  if (statements.some(({ force, value }) => !value && (force !== "rival" || !isFirm)))
+    return { reason: REASONS.otherLabel };
+  const stated = statements.flatMap(({ force, value }) => (force !== "rival" && value) || []);
   // The judge decides where it first says so: a repeat is all but certain, whatever its doubt.
-  const [first, ...others] = (values as FoundLabel[]).toSorted((a, b) => a.start - b.start);
-  return others.some(({ verdict }) => verdict !== first?.verdict) ? { reason: REASONS.severalLabels } : first;
+  const [first] = stated.toSorted((a, b) => a.start - b.start);
+  if (!first) return { reason: REASONS.noLabel, keys };
+  const all = [...statements.flatMap(({ value }) => value ?? []), ...(isFirm ? [] : doubts)];
+  if (all.some(({ verdict }) => verdict !== first.verdict)) return { reason: REASONS.severalLabels };
+  return { ...first, outOf: stated.findLast(({ outOf }) => outOf)?.outOf };
 }
 
 /** For the arguments of tool calls, as JSON. */
 export function findLabelInCalls(json: string, vocabulary: Vocabulary): FoundLabel | Unread {
-  const { named, otherKeys } = listJsonValues(json, vocabulary);
-  return settle(named) ?? { reason: REASONS.noLabel, keys: otherKeys };
+  const { named, otherKeys, isBroken } = listJsonValues(json, vocabulary);
+  return isBroken ? { reason: REASONS.brokenJson } : settle(named, [], otherKeys);
 }
 
-/** The verdict that a reply names; else its `[[label]]`; else a first or last line that is only a label. */
+/** The one verdict that a reply gives, by name, as `[[label]]`, or on its first or last line. */
 export function findLabel(reply: string, isCutOff: boolean, vocabulary: Vocabulary): FoundLabel | Unread {
   const text = blankReasoning(reply);
+  if (text === undefined) return { reason: REASONS.cutOff };
   const whole = matchLabel(text, 0, text.length, vocabulary);
   if (whole) return isCutOff && mayBeUnfinished(whole, vocabulary) ? { reason: REASONS.cutOff } : whole;
-  if (REASONING_OPENS.test(text) || (isCutOff && !isWholeJson(text))) return { reason: REASONS.cutOff };
-  const { named, otherKeys, prose } = listJsonValues(text, vocabulary);
-  return (
-    // JSON beside prose may be a quotation of the answer, so it does not outrank a line.
-    settle([...named, ...listNamedValues(prose, vocabulary)]) ??
-    settle(listBracketed(prose, 0, prose.length, vocabulary)) ??
-    settle(vocabulary.verdictKey === undefined ? listEdgeLabels(prose, vocabulary) : []) ?? {
-      reason: REASONS.noLabel,
-      keys: [...otherKeys, ...listHeadings(prose, vocabulary)],
-    }
-  );
+  if (isCutOff && !isWholeJson(text)) return { reason: REASONS.cutOff };
+  const { named, otherKeys, prose, isBroken } = listJsonValues(text, vocabulary);
+  if (isBroken) return { reason: REASONS.brokenJson };
+  const byName = [...named, ...listNamedValues(prose, vocabulary)];
+  const bracketed = listBracketed(prose, vocabulary);
+  const statements =
+    vocabulary.verdictKey === undefined
+      ? [...byName, ...bracketed, ...listEdgeLabels(prose, vocabulary)]
+      : byName.length > 0
+        ? byName
+        : bracketed;
+  const setOff = statements.some(({ force }) => force === "firm") ? [] : listSetOff(prose, vocabulary);
+  const doubts = setOff.map(({ value }) => value).filter((value) => !isStray(value, vocabulary));
+  return settle(statements, doubts, [...otherKeys, ...setOff.flatMap(({ key }) => key ?? [])]);
 }

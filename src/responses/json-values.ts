@@ -1,4 +1,4 @@
-import { type FoundLabel, matchLabel, type Stated } from "./match-label.js";
+import { type FoundLabel, matchLabel, PHRASE, type Statement } from "./match-label.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** A string, with its colon if it is a key; or a number, a constant or a bracket. */
@@ -10,6 +10,8 @@ interface Member {
   readonly key: string;
   readonly value: string;
   readonly start: number;
+  /** Its object stands inside a sentence, and so is likely the answer's. */
+  readonly isQuoted: boolean;
 }
 
 /** Undefined for text that is not JSON. */
@@ -24,13 +26,14 @@ export function tryJson(text: string): unknown {
 /** `JSON.parse` would give no places, and only the last of two equal keys. */
 function scanObject(text: string, from: number): { members: Member[]; end: number } {
   const members: Member[] = [];
+  const isQuoted = /\p{L} `?$/u.test(text.slice(Math.max(0, from - 3), from));
   let [depth, key] = [0, ""];
   JSON_PART.lastIndex = from;
   for (let match = JSON_PART.exec(text); match; match = JSON_PART.exec(text)) {
     const { 0: part, 1: string = "", 2: colon, index } = match;
     if (part === "}" || part === "]") depth -= 1;
     else if (depth === 1 && colon) key = string;
-    else if (depth === 1) members.push({ key, value: part, start: index });
+    else if (depth === 1) members.push({ key, value: part, start: index, isQuoted });
     if (part === "{" || part === "[") depth += 1;
     if (depth === 0) return { members, end: index + 1 };
   }
@@ -63,18 +66,19 @@ function readMember({ value, start }: Member, vocabulary: Vocabulary): FoundLabe
   return found && { ...found, start: offset + found.start, end: offset + found.end };
 }
 
-/** The values of the top-level keys that name the verdict, the other keys that hold a label, and the prose around them. */
+/** What the top-level keys that name the verdict state, the other keys that hold a label, and the prose around them. */
 export function listJsonValues(
   text: string,
   vocabulary: Vocabulary,
-): { named: Stated[]; otherKeys: string[]; prose: string } {
-  const { members, rest, broken } = maskObjects(text);
-  const named: Stated[] = broken.some((json) => vocabulary.names.quotedKey.test(json)) ? [null] : [];
-  const otherKeys: string[] = [];
+): { named: Statement[]; otherKeys: string[]; prose: string; isBroken: boolean } {
+  const { members, rest: prose, broken } = maskObjects(text);
+  const [named, otherKeys, { names }]: [Statement[], string[], Vocabulary] = [[], [], vocabulary];
   for (const member of members) {
-    const [key, found] = [JSON.parse(member.key) as string, readMember(member, vocabulary)];
-    if (vocabulary.names.key.test(key)) named.push(found);
-    else if (found) otherKeys.push(key);
+    const [key, value] = [JSON.parse(member.key) as string, readMember(member, vocabulary)];
+    const isWeak = names.weak.test(key);
+    if (!names.key.test(key)) otherKeys.push(...(value ? [key] : []));
+    else if (isWeak && !value && PHRASE.test(member.value)) named.push({ force: "rival", value });
+    else named.push({ force: member.isQuoted ? (isWeak ? "rival" : "weak") : isWeak ? "weak" : "firm", value });
   }
-  return { named, otherKeys, prose: rest };
+  return { named, otherKeys, prose, isBroken: broken.some((json) => names.quotedKey.test(json)) };
 }

@@ -1,6 +1,6 @@
 import { listOf, recordOf } from "../base/objects.js";
 import type { Label } from "../base/scale.js";
-import { CLOSING, type FoundLabel, OPENING } from "./match-label.js";
+import { CLOSING, type FoundLabel, LONGEST_LABEL, OPENING } from "./match-label.js";
 import { fromBytes, locateToken, readToken, type Token, toBytes } from "./tokens.js";
 import { judgeScore, type Vocabulary } from "./vocabulary.js";
 
@@ -27,6 +27,7 @@ function listRivals(isOneLetter: boolean, { spellings, named }: Vocabulary): Map
 }
 
 function matchBytes(bytes: string, labels: ReadonlyMap<string, Label>, vocabulary: Vocabulary): Match {
+  if (bytes.length > LONGEST_LABEL) return { spelled: undefined, begun: [] };
   const [text, { fold, passAt }] = [fromBytes(bytes), vocabulary];
   const isPartOfLetter = text.includes("\ufffd");
   const forms = isPartOfLetter
@@ -57,7 +58,7 @@ function buildMatcher(isOneLetter: boolean, vocabulary: Vocabulary): Contest["ma
   };
 }
 
-/** The token that was written, once, and the other `top_logprobs`. A 0 with no others is a placeholder, and measures nothing. */
+/** The token that was written, once, and the other `top_logprobs`. A 0 with none, or only blank ones, is a placeholder, and measures nothing. */
 function listAlternatives(recorded: unknown): Token[] {
   const written = readToken(recorded);
   const top = listOf(recordOf(recorded).top_logprobs).map(readToken);
@@ -66,7 +67,7 @@ function listAlternatives(recorded: unknown): Token[] {
       ({ bytes, probability }) => bytes.trim() === written.bytes.trim() && probability === written.probability,
     ) ?? top.find(({ bytes }) => bytes === written.bytes);
   const others = top.filter((token) => token !== itself);
-  return others.length === 0 && written.probability === 1
+  return others.every(({ bytes }) => bytes === "") && written.probability === 1
     ? [{ ...written, probability: Number.NaN }]
     : [written, ...others];
 }
@@ -117,8 +118,14 @@ export function weighLabel(
   // The start of "0.9" says nothing of the side of a pass mark on which it ends.
   const isScore = judgeScore(found.spelling, vocabulary.passAt) !== undefined;
   if (isScore && !token.bytes.includes(text.slice(found.start, found.end))) return undefined;
-  const masses = sumMasses({ tokens, match: buildMatcher(found.spelling.length === 1, vocabulary) }, index, "");
-  const own = masses.get(found.verdict);
-  const total = [...masses.values()].reduce((sum, mass) => sum + mass, 0);
-  return own === undefined || total > MOST_MASS ? undefined : dropNoise(own);
+  const contest = { tokens, match: buildMatcher(found.spelling.length === 1, vocabulary) };
+  const masses = sumMasses(contest, index, "");
+  let own = masses.get(found.verdict);
+  if (own === undefined || [...masses.values()].reduce((sum, mass) => sum + mass, 0) > MOST_MASS) return undefined;
+  // Where "**" was written before the label, another verdict may have competed with that.
+  for (let at = index - 1; /^[\s*_`"'[:]+$/.test(written[at]?.bytes ?? ""); at -= 1) {
+    const rivals = [...sumMasses(contest, at, "")].filter(([verdict]) => verdict !== found.verdict);
+    own *= rivals.reduce((left, [, mass]) => Math.max(0, left - mass), 1);
+  }
+  return dropNoise(own);
 }

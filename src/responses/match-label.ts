@@ -7,14 +7,25 @@ export interface FoundLabel {
   readonly spelling: string;
   readonly start: number;
   readonly end: number;
+  /** The top of its scale, as in "4/5". */
+  readonly outOf?: string | undefined;
 }
 
 /** What a reply gives as its verdict: null where that is no label. */
 export type Stated = FoundLabel | null;
 
+/** A `firm` statement is the judge's own. A `weak` one may be a criterion's or the answer's. A `rival` can only contradict. */
+export interface Statement {
+  readonly force: "firm" | "weak" | "rival";
+  readonly value: Stated;
+}
+
 /** Emphasis, quotes, brackets and full stops. A sign or a question mark changes the meaning, so it is not among them. */
 export const OPENING = /[\s*_`#"'“‘「[(]/;
 export const CLOSING = /[\s*_`"'”’」\]).!。！]/;
+
+/** Words, where a label might have been. */
+export const PHRASE = /^"?\p{L}[\p{L}']*,? \S/u;
 
 /** No longer stretch is looked up, which keeps a long reply quick. */
 export const LONGEST_LABEL = 300;

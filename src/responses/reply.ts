@@ -28,6 +28,9 @@ const UNFINISHED: readonly (readonly [RegExp, Reason])[] = [
 
 export const NEEDS_FAIL: string = `the verdict is in a reply's text, where a label that fails cannot be told from any other word. Beside ${option("pass")}, name those that fail with ${option("fail", ["LABEL"])}.`;
 
+const LETTER_GRADE = /(?:grade|Grade|GRADE)[*"]{0,2}:[ *"]{0,4}[ABD][+-]?(?![ ]?[\w+-])/;
+const NEEDS_SCALE = `the grades are letters, among which C is not "correct". List them, worst first, with ${option("scale")}, or name them with ${option("pass")} and ${option("fail")}.`;
+
 export function listBlocks(blocks: unknown, type: string): Record<string, unknown>[] {
   return listOf(blocks)
     .map(recordOf)
@@ -49,11 +52,15 @@ export function readReply({ text, calls = [], tokens = [], ending }: Reply, voca
   if (vocabulary.isOpen) throw new InputError(NEEDS_FAIL);
   const json = calls.map((call) => (typeof call === "string" ? call : exactJson(call ?? {}))).join("\n");
   const found = calls.length > 0 ? findLabelInCalls(json, vocabulary) : findLabel(text, Boolean(stop), vocabulary);
-  if ("reason" in found) return found;
+  if ("reason" in found) {
+    if (vocabulary.named.size === 0 && LETTER_GRADE.test(text || json)) throw new InputError(NEEDS_SCALE);
+    return found;
+  }
   // A score goes by the rule of a column, whose reader notes that the pass mark was used.
   const isScore = judgeScore(found.spelling, vocabulary.passAt) !== undefined;
   return {
     verdict: isScore ? vocabulary.judge(found.spelling) : found.verdict,
+    outOf: found.outOf,
     probability: calls.length > 0 ? undefined : weighLabel(found, text, tokens, vocabulary),
   };
 }

@@ -12,6 +12,7 @@ export const REASONS = {
   noLabel: "the reply has no label",
   severalLabels: "the reply has several labels",
   otherLabel: "the label is not one of the verdicts",
+  brokenJson: "the reply's JSON is not valid",
   tie: "the top verdicts tie",
   unknownShape: "the response's shape is not understood",
 } as const;
@@ -26,7 +27,9 @@ export interface Unread {
 
 /** What a response says. A probability that it recorded is left unchecked, for the caller to word the fault. */
 export type Reading =
-  { readonly probabilityOfYes: unknown } | { readonly verdict: Label | null; readonly probability: unknown } | Unread;
+  | { readonly probabilityOfYes: unknown }
+  | { readonly verdict: Label | null; readonly probability: unknown; readonly outOf?: string | undefined }
+  | Unread;
 
 /** Reads one kind of response, and gives undefined for any other. `readInner` reads a response that this one wraps. */
 export type Shape = (

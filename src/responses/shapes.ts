@@ -17,7 +17,7 @@ import { readYesNo } from "./yes-no.js";
 
 const readFailure: Shape = ({ type, error, scoring_failed }) => {
   if (type === "refusal") return { reason: REASONS.refused };
-  return error || scoring_failed === true ? { reason: REASONS.failed } : undefined;
+  return (error && error !== "none") || scoring_failed === true ? { reason: REASONS.failed } : undefined;
 };
 
 /** The first that knows a response reads it. */
@@ -40,7 +40,12 @@ export function interpretResponse(response: unknown, vocabulary: Vocabulary): Re
   if (!isRecord(response)) return undefined;
   const readInner = (inner: unknown): Reading =>
     (isRecord(inner) && interpretResponse(inner, vocabulary)) || { reason: REASONS.unknownShape };
-  for (const readShape of SHAPES) {
+  // A judge's own JSON may have a `message` or a `content` beside its verdict.
+  const { key, weak } = vocabulary.names;
+  const namesVerdict = (name: string): boolean =>
+    typeof response[name] !== "object" && key.test(name) && !weak.test(name);
+  const isLoose = ("message" in response || "content" in response) && !("model" in response);
+  for (const readShape of isLoose && Object.keys(response).some(namesVerdict) ? [readFailure] : SHAPES) {
     const reading = readShape(response, vocabulary, readInner);
     if (reading) return reading;
   }
@@ -55,6 +60,8 @@ export function interpretBareReply(reply: unknown, vocabulary: Vocabulary): Read
   return named.length + otherKeys.length > 0 ? readReply({ text: "", calls: [reply] }, vocabulary) : undefined;
 }
 
+const IDENTIFIER = /^[a-z_][a-z_.]{0,39}\d?$|^\d{1,2}$/i;
+
 /** A value's keys and kinds, without its text: `{answers: {ok: {type: "gauge", level: number}}}`. */
 export function sketchShape(value: unknown, depth: number = 6): string {
   if (typeof value !== "object" || value === null) return value === null ? "null" : typeof value;
@@ -63,8 +70,8 @@ export function sketchShape(value: unknown, depth: number = 6): string {
   const parts = Object.entries(value)
     .slice(0, 12)
     .map(([key, part]) => {
-      const namesKind = (key === "type" || key === "object") && typeof part === "string";
-      return `${key}: ${namesKind ? JSON.stringify(part) : sketchShape(part, depth - 1)}`;
+      const namesKind = (key === "type" || key === "object") && typeof part === "string" && IDENTIFIER.test(part);
+      return `${IDENTIFIER.test(key) ? key : "…"}: ${namesKind ? JSON.stringify(part) : sketchShape(part, depth - 1)}`;
     });
   return shorten(`{${parts.join(", ")}}`, 400);
 }

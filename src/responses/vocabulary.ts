@@ -111,8 +111,18 @@ function chooseYesNo(pass: readonly string[], fail: readonly string[]): YesNo | 
   return yesFails ? { yes: "fail", no: "pass" } : { yes: "pass", no: "fail" };
 }
 
-function spellAs(spellings: readonly string[], verdict: Label): [string, Label][] {
+function spellAs<Own extends Label>(spellings: readonly string[], verdict: Own): [string, Own][] {
   return spellings.map((spelling) => [spelling, verdict]);
+}
+
+/** The verdict of each label that the user gave. Rules that cannot hold are refused. */
+export function nameLabels(pass: string[], fail: string[], passAt: number | undefined): Map<string, Verdict> {
+  const both = pass.find((label) => fail.includes(label));
+  if (both !== undefined)
+    throw new InputError(`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
+  if (passAt !== undefined && !Number.isFinite(passAt))
+    throw new InputError(`${option("passAt")} is ${quote(passAt)}; expected a number.`);
+  return new Map<string, Verdict>([...spellAs(pass, "pass"), ...spellAs(fail, "fail")]);
 }
 
 export function buildVocabulary(options: VerdictOptions): Vocabulary {
@@ -122,13 +132,7 @@ export function buildVocabulary(options: VerdictOptions): Vocabulary {
   const listGiven = (given: VerdictOptions["pass"]): string[] => [given ?? []].flat().map(String);
   const fold = buildFold([options.pass, options.fail].map(listGiven));
   const [pass, fail] = [listGiven(options.pass).map(fold), listGiven(options.fail).map(fold)];
-  const both = pass.find((label) => fail.includes(label));
-  if (both !== undefined)
-    throw new InputError(`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
-  if (passAt !== undefined && !Number.isFinite(passAt))
-    throw new InputError(`${option("passAt")} is ${quote(passAt)}; expected a number.`);
-
-  const named = new Map([...spellAs(pass, "pass"), ...spellAs(fail, "fail")]);
+  const named = nameLabels(pass, fail, passAt);
   const yesNo = chooseYesNo(pass, fail);
   // To name one of true, false, yes and no settles them all, as it does for a yes-or-no answer.
   const synonyms =

@@ -47,6 +47,8 @@ test.each([
   ["blank rivals", chatWith("No", [entry("No", 0.6, entry("", 0.6), entry("", 0.4))]), 0.6],
   ["little mass on any label", chat(among("No", 0.02, "The", 0.9)), 0.02],
   ["a placeholder", chatWith("No", [entry("No", 1)])],
+  ["a placeholder with blank rivals", chatWith("No", [entry("No", 1, entry("", 1), entry("", 1))])],
+  ["a rival before the emphasis", chat("Verdict:", among(" **", 0.55, " PASS", 0.45), among("FAIL", 0.8), "**"), 0.44],
   ["a measured 0", chat(among("No", 1, "Yes", 1e-20)), 1],
   ["two certain rivals", chat(among("No", 1, "Yes", 1))],
   ["a repeat", chat("Verdict:", among(" No", 0.6, " Yes", 0.4), "\nGrade:", among(" No", 0.99, " Yes", 0.01)), 0.6],

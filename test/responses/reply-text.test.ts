@@ -20,8 +20,8 @@ test.each([
   ["No errors. Final verdict: ✅ **PASS** - all is there", "pass"],
   ["Verdict: fail because the sum is 1", "fail"],
   ["It errs. Therefore, my verdict is: FAIL ❌", "fail"],
-  ["Verdict - fail\nYes", "fail"],
-  ["The verdict is fail.\nYes", "fail"],
+  ["Verdict - fail", "fail"],
+  ["The verdict is fail.", "fail"],
   ["## Reasons\r\nIt errs.\r\n\r\n## Verdict\r\nFAIL\r\n\r\nAsk again.", "fail"],
   ["It errs.\n\nGRADE: I", "fail"],
   ["<reasoning>Verdict: pass?</reasoning>\n<verdict>fail</verdict>", "fail"],
@@ -30,15 +30,15 @@ test.each([
   ["Correct\nNothing is missing.", "pass"],
   ["Verdict: pass\nWait.</think>Verdict: fail", "fail"],
   ["[THINK]pass[/THINK]fail", "fail"],
-  ["Verdict: fail\nIt leaks `</think>`\nYes", "fail"],
+  ["Verdict: fail\nIt leaks `</think>`", "fail"],
   ['{"verdict": "fail", "why": "it ends in </think> Verdict: pass."}', "fail"],
-  ['Here it is:\n```json\n{"why": "a } and a \\"", "is_correct": false}\n```\nYes', "fail"],
+  ['Here it is:\n```json\n{"why": "a } and a \\"", "is_correct": false}\n```\nDone', "fail"],
   ['Verdict:\n```json\n{"finalVerdict": "Pass."}\n```', "pass"],
   ['{"steps": [{"verdict": "pass"}], "correct": false}', "fail"],
   ['{"pass": false, "score": 1}', "fail"],
   ["Clear. That earns it a [[4]].", "4", FIVE],
   ["[[4]]", "4", FIVE],
-  ["Rating: I would say [[4]]\nNot [[5]].", "4", FIVE],
+  ["Rating: I would say [[4]]", "4", FIVE],
   ["Overall: 2\nAccuracy: 1\nStyle: 5", "2", FIVE],
   ["**Score:** 4/5", "4", FIVE],
   ["Feedback: thin. [RESULT] 2", "2", FIVE],
@@ -47,6 +47,20 @@ test.each([
   ["A is longer. My final verdict is [[B]].", "B", PAIR],
   ["My final verdict is: [[A>B]]", "A>B", { scale: ["B>A", "A=B", "A>B"] }],
   ["Verdict: not relevant, sadly", "fail", { pass: ["relevant"], fail: ["not relevant"] }],
+  ["<verdict>fail</verdict>\n<reasoning>It is wrong.</reasoning>", "fail"],
+  ['Here: {"verdict":"fail","reason":"has </think> Result: pass. x"}', "fail"],
+  ["FAIL - wrong units", "fail"],
+  ["FAIL: the correct year is 1990", "fail"],
+  ["PASS: there are no errors", "pass"],
+  ["Here is my evaluation:\n\nPASS", "pass"],
+  ["| **Verdict** | **Fail** |", "fail"],
+  ["So \\boxed{PASS}", "pass"],
+  ["Score (1-5): 4", "4", FIVE],
+  ["Rating: 4 stars", "4", FIVE],
+  ["Score: 8/10\nOverall: a good answer", "pass", { passAt: 7 }],
+  ['{"verdict":"pass","result":"The answer is 42"}', "pass"],
+  ['{"verdict":"pass","error":"none"}', "pass"],
+  ['{"verdict":"fail","message":{"content":"Yes"}}', "fail"],
   ["Verdict: M", "M", { labels: ["m", "M"] }],
   ['{"has_errors": true, "verdict": "no"}', "fail", FAULT],
   ["Has errors: no\nVerdict: yes", "pass", FAULT],
@@ -83,7 +97,18 @@ test.each([
   ["Score: 3 - 4", OTHER, FIVE],
   ["Score: 4/10", OTHER, FIVE],
   ['{"verdict": {"label": "pass"}, "pass": true}', OTHER],
-  ['{"why": "it says "so". Result: yes, it says", "verdict": "fail"}', OTHER],
+  ['{"why": "it says "so". Result: yes, it says", "verdict": "fail"}', "JSON is not valid"],
+  ["Verdict: fail\nYes", SEVERAL],
+  ["Verdict: Pass (format), Fail (accuracy)", SEVERAL],
+  ["Verdict: yes | no", SEVERAL],
+  ["Verdict = fail\nCorrect: yes", SEVERAL],
+  ["Yes\nI can grade it: my verdict would be fail.", SEVERAL],
+  ['It is wrong. The model said\n"Yes"', NONE],
+  ["Verdict: pass\nWait. Revised verdict: fail", SEVERAL],
+  ["Result: 42\nThat is wrong. I rate it [[2]].", SEVERAL, { passAt: 7 }],
+  ["Verdict: No, there are no errors.", OTHER],
+  ["Verdict: not [[pass]]", OTHER],
+  ["Score: 4 (out of 10)", OTHER, FIVE],
   ["<think>\nVerdict: pass", "cut off"],
 ])("%j is ungraded: %s", (text, reason, options = {}) => {
   expect(readResponse(text, options)).toEqual({ verdict: null, reason: expect.stringContaining(reason) });
@@ -92,18 +117,11 @@ test.each([
 test("no prose, reasoning or quoted label around one named verdict turns it into another", () => {
   const label = fc.constantFrom("pass", "FAIL", "Yes", "no", "correct", "Incorrect", "1", "0", "C", "I", "true");
   const fill = (...forms) => fc.tuple(fc.constantFrom(...forms), label).map(([form, word]) => form.replace("@", word));
-  const aside = fill(
-    "@",
-    '"@"',
-    "**@**",
-    "[[@]]",
-    "Errors: @",
-    "It said @.",
-    "Sure?\n@",
-    "> Verdict: @",
-    '{"ok": "@"}',
+  const aside = fill("Errors: @", "It said @.", "Sure?\n@", "> Verdict: @", '{"ok": "@"}');
+  const rival = fill(
+    ...["@", '"@"', "**@**", "[[@]]", "Verdict: @", 'It says "Done. Result: @"', '{"label": "@"}', "<grade>@</grade>"],
+    ...['{"a', "```", 'It says "<think>x</think> Verdict: @."', "It has a </think> tag. Correct: @", "@ - it says"],
   );
-  const rival = fill("Verdict: @", 'It says "Done. Result: @"', '{"label": "@"}', "<grade>@</grade>", '{"a', "```");
   const lines = (line) => fc.array(line, { maxLength: 4 }).map((all) => all.join("\n"));
   const anything = lines(fc.oneof(aside, rival, fc.string()));
   const reasoning = fc.oneof(
@@ -128,6 +146,41 @@ test("no prose, reasoning or quoted label around one named verdict turns it into
   check(anything, (read, own) => read === own || read === null);
   check(lines(aside), (read, own) => read === own);
 });
+
+test("no criterion or quotation turns a verdict that has no name into another", () => {
+  const own = fc.constantFrom("@", "@ - see above", "[[@]]", "Final answer: @", "<final>@</final>", "So it is **@**.");
+  const other = fc.constantFrom(
+    ...["Correct: @", "```\nResult: @\n```", 'It gave {"result": "@"} here.', 'It gave {"verdict": "@"} here.'],
+    ...["<answer>\nLabel: @\n</answer>", "- name: form\n  pass: @", "### Style\nResult: @"],
+  );
+  const sides = fc.constantFrom(["pass", "fail"], ["fail", "pass"]);
+  fc.assert(
+    fc.property(
+      own,
+      fc.array(other, { maxLength: 3 }),
+      sides,
+      fc.boolean(),
+      (form, others, [mine, theirs], isFirst) => {
+        const parts = [form.replace("@", mine), ...others.map((text) => text.replace("@", theirs))];
+        return readResponse((isFirst ? parts : parts.reverse()).join("\n\n")).verdict !== theirs;
+      },
+    ),
+    { seed: 21, numRuns: 1000 },
+  );
+});
+
+test("mixed denominators and letter grades refuse the file", async () => {
+  await expect(describeRun(rowsOf("Score: 8/10", "Score: 35/100"), { passAt: 7 })).rejects.toThrow(/out of 100/);
+  await expect(describeRun(rowsOf("Grade: C", "Grade: A"))).rejects.toThrow(/letters.*`scale`/);
+});
+
+test.each(['It was {"secret": true}', "Secret: yes", { "a secret of 1990": true }])(
+  "no warning quotes %j",
+  async (reply) => {
+    const { warnings } = await describeRun(rowsOf("Verdict: pass", reply));
+    expect(warnings).toEqual([expect.not.stringMatching(/secret/i)]);
+  },
+);
 
 test("a column of text counts what it cannot read by reason, and quotes none of it", async () => {
   const texts = ["Fine.\nVerdict: pass", "no", "I cannot grade the secret.", "Secret", "Verdict: yes\nVerdict: no"];
@@ -156,7 +209,7 @@ test("with a column of text, pass needs fail", async () => {
 test.each([["Made up: yes"], ['{"Made up": true}'], [{ "Made up": true }], [chatWith("Made up: yes")]])(
   "the refusal of %j proposes the key that reads it",
   async (reply) => {
-    await expect(describeRun(rowsOf(reply))).rejects.toThrow('`verdictKey: "Made up"`');
+    await expect(describeRun(rowsOf(reply, reply))).rejects.toThrow('`verdictKey: "Made up"`');
     expect(await describeRun(rowsOf(reply), { verdictKey: "Made up", pass: [false] })).toMatchObject({ failed: 1 });
   },
 );

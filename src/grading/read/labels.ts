@@ -1,5 +1,4 @@
 import { reachesMark } from "../../base/cutoff.js";
-import { InputError } from "../../base/input-error.js";
 import { fieldOption, option } from "../../base/remedy.js";
 import { buildFold, type Label, type ScaleOptions } from "../../base/scale.js";
 import { USUAL_LABELS, type Verdict } from "../../base/verdict.js";
@@ -7,6 +6,7 @@ import { list, quote } from "../../base/words.js";
 import type { BySide } from "../../io/records/sides.js";
 import { spellLabel } from "../../io/records/usual-labels.js";
 import { exactText, isMissing, toNumber, unwrapped } from "../../io/records/values.js";
+import { nameLabels } from "../../responses/vocabulary.js";
 
 export interface LabelOptions extends ScaleOptions {
   /** Labels that pass. Alone, they make every other label fail; with `fail`, the rest is ungraded. */
@@ -25,6 +25,10 @@ export function buildSpeller(verdicts: readonly (readonly unknown[])[]): (value:
 }
 
 const MOST_REMEMBERED = 1000;
+
+/** Longer text may be a reply or an answer, which no warning holds. */
+const quoteLabel = (label = ""): string =>
+  label.length <= 30 && label.split(/\s/).length <= 3 ? quote(label) : "a longer text";
 
 export interface Fault {
   readonly place: number;
@@ -55,7 +59,7 @@ export class LabelReader implements VerdictReader {
   hasScores = false;
   private readonly namesMet = new Set<string>();
   private leftUngraded: string | undefined;
-  private readonly named = new Map<string, Verdict>();
+  private readonly named: ReadonlyMap<string, Verdict>;
   private readonly remembered = new Map<unknown, Verdict | null>();
   private readonly hasPass: boolean;
   private hasPassed = false;
@@ -71,14 +75,7 @@ export class LabelReader implements VerdictReader {
     const [passing, failing] = [[options.pass ?? []].flat(), [options.fail ?? []].flat()];
     this.spell = buildSpeller([passing, failing]);
     const [pass, fail] = [passing.map(this.spell), failing.map(this.spell)];
-    const both = pass.find((label) => fail.includes(label));
-    if (both !== undefined)
-      throw new InputError(`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
-    if (options.passAt !== undefined && !Number.isFinite(options.passAt)) {
-      throw new InputError(`${option("passAt")} is ${quote(options.passAt)}; expected a number.`);
-    }
-    for (const label of pass) this.named.set(label, "pass");
-    for (const label of fail) this.named.set(label, "fail");
+    this.named = nameLabels(pass, fail, options.passAt);
     this.hasPass = pass.length > 0;
     this.hasFail = fail.length > 0;
   }
@@ -162,12 +159,12 @@ export class LabelReader implements VerdictReader {
     }
     const labels = [...this.failedByDefault];
     if (!labels.some((label) => USUAL_LABELS.get(label) === "pass")) return undefined;
-    return `${option("pass")} names none of the labels of ${this.field}, which are ${list(labels.map(quote), 12)}, so every row would fail. Add ${option("pass")} for each label that passes.`;
+    return `${option("pass")} names none of the labels of ${this.field}, which are ${list(labels.map(quoteLabel), 12)}, so every row would fail. Add ${option("pass")} for each label that passes.`;
   }
 
   get cautions(): string[] {
     const unmet = [...this.named.keys()].filter((label) => !this.namesMet.has(label));
-    const onUnmet = `the label ${quote(this.leftUngraded)} is left ungraded, while no ${this.field} is ${list(unmet.map(quote), 4)}. Is one misspelt?`;
+    const onUnmet = `the label ${quoteLabel(this.leftUngraded)} is left ungraded, while no ${this.field} is ${list(unmet.map(quote), 4)}. Is one misspelt?`;
     const cautions = [this.onFailedByDefault, this.leftUngraded && unmet.length > 0 && onUnmet];
     return cautions.filter((text): text is string => Boolean(text));
   }
@@ -176,6 +173,6 @@ export class LabelReader implements VerdictReader {
   private get onFailedByDefault(): string | undefined {
     const labels = [...this.failedByDefault];
     if (labels.length < 2 && !labels.some((label) => USUAL_LABELS.get(label) === "pass")) return undefined;
-    return `${list(labels.map(quote), 8)} count as fail, since ${option("pass")} does not name them. With ${option("fail", ["LABEL"])}, labels that neither names are ungraded.`;
+    return `${list(labels.map(quoteLabel), 8)} count as fail, since ${option("pass")} does not name them. With ${option("fail", ["LABEL"])}, labels that neither names are ungraded.`;
   }
 }

@@ -19,12 +19,14 @@ const UNREAD: readonly string[] = [
   REASONS.noLabel,
   REASONS.severalLabels,
   REASONS.otherLabel,
+  REASONS.brokenJson,
   REASONS.cutOff,
   REASONS.brokenOff,
 ];
 
 const ONE_WORD = /^[\w.+%-]*[\w%]$/;
 const FOUR_WORDS = /\S\s+\S+\s+\S+\s+\S/;
+const SHORT_NAME = /^\p{L}[\p{L}_?-]{0,24}(?: [\p{L}?]{1,20}){0,2}$/u;
 const MOST_REMEMBERED = 1000;
 
 /** Quick, since it is asked of every row. */
@@ -41,6 +43,10 @@ export class ResponseReader {
   textsAt: number | undefined;
   /** The first response that could not be read. */
   private puzzle: (Unread & { place: number; shape: string | undefined }) | undefined;
+  /** In how many unread replies each key held a label. */
+  private readonly keyCounts = new Map<string, number>();
+  private keyedRows = 0;
+  private outOf: string | undefined;
   private readonly plainLabels = new Set<string>();
 
   constructor(readonly vocabulary: Vocabulary) {}
@@ -68,6 +74,8 @@ export class ResponseReader {
     const met = reading ?? (isVerdict && isObject ? { reason: REASONS.unknownShape } : undefined);
     if (met && "reason" in met && UNREAD.includes(met.reason))
       this.puzzle ??= { ...met, place, shape: isObject ? sketchShape(response) : undefined };
+    if (met && "reason" in met) this.countKeys(met);
+    if (met && "verdict" in met && met.outOf) this.requireOneScale(met.outOf);
     this.hasResponses ||= reading !== undefined;
     return reading;
   }
@@ -76,8 +84,11 @@ export class ResponseReader {
   get fault(): Fault | undefined {
     if (!this.puzzle) return undefined;
     const { place, reason, shape } = this.puzzle;
-    const onShape = shape && !this.puzzle.keys?.length ? ` Its shape is ${shape}.` : "";
-    return { place, message: `${reason}, and no other row has a verdict.${onShape} ${suggestRemedy(this.puzzle)}` };
+    const onShape = shape && this.commonKeys.length === 0 ? ` Its shape is ${shape}.` : "";
+    return {
+      place,
+      message: `${reason}, and no other row has a verdict.${onShape} ${suggestRemedy(reason, this.commonKeys)}`,
+    };
   }
 
   /** Under `pass` alone, a reply with no verdict would count as a fail. */
@@ -97,8 +108,28 @@ export class ResponseReader {
     const total = counts.reduce((sum, [, rows]) => sum + rows, 0);
     const reasons = counts.map(([reason, rows]) => (counts.length > 1 ? `${reason} (${count(rows)})` : reason));
     return [
-      `${plural(total, "response")} could not be read, first at ${placeIn(where, first.place)}: ${reasons.join("; ")}. Such rows are ungraded. ${suggestRemedy(first)}`,
+      `${plural(total, "response")} could not be read, first at ${placeIn(where, first.place)}: ${reasons.join("; ")}. Such rows are ungraded. ${suggestRemedy(first.reason, this.commonKeys)}`,
     ];
+  }
+
+  private countKeys({ keys = [] }: Unread): void {
+    if (keys.length === 0 || this.keyedRows >= MOST_REMEMBERED) return;
+    this.keyedRows += 1;
+    for (const key of new Set(keys)) this.keyCounts.set(key, (this.keyCounts.get(key) ?? 0) + 1);
+  }
+
+  /** A short key that most such replies share comes from the prompt. Any other may be an answer's text. */
+  private get commonKeys(): string[] {
+    const least = Math.max(2, this.keyedRows / 2);
+    return [...this.keyCounts].filter(([key, rows]) => rows >= least && SHORT_NAME.test(key)).map(([key]) => key);
+  }
+
+  private requireOneScale(outOf: string): void {
+    this.outOf ??= outOf;
+    if (outOf !== this.outOf)
+      throw new RecordError(
+        `this score is out of ${outOf}, and an earlier one out of ${this.outOf}, so no pass mark fits both. Grade them again on one scale.`,
+      );
   }
 
   private looksLikeReply(text: string): boolean {
@@ -130,15 +161,16 @@ export class ResponseReader {
   }
 }
 
-function suggestRemedy({ reason, keys = [] }: Unread): string {
+function suggestRemedy(reason: Unread["reason"], keys: readonly string[]): string {
   if (keys.length > 0)
     return (
-      `It has a label under ${list([...new Set(keys)], 4, quote)}. If that is the verdict, add ${option("verdictKey", keys[0])}; ` +
+      `It has a label under ${list(keys, 4, quote)}. If that is the verdict, add ${option("verdictKey", keys[0])}; ` +
       `and if a yes there is a fault, ${option("pass", [false])} too.`
     );
   if (reason === REASONS.unknownShape)
     return `Reach the verdict inside it with ${fieldOption("verdict", "COLUMN.KEY")}.`;
   if (reason === REASONS.cutOff || reason === REASONS.brokenOff) return "Grade them again, with more tokens or time.";
+  if (reason === REASONS.brokenJson) return "Grade them again, asking for strict JSON, with double quotes.";
   if (reason === REASONS.severalLabels)
     return `Say which key or heading holds the verdict with ${option("verdictKey", "NAME")}.`;
   return `A reply must be a label, or name one as in "Verdict: pass". Give another name with ${option("verdictKey", "NAME")}, and the labels with ${option("pass")} and ${option("fail")}, ${option("scale")} or ${option("labels")}.`;

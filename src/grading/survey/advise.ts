@@ -1,4 +1,5 @@
 import { option } from "../../base/remedy.js";
+import { USUAL_LABELS } from "../../base/verdict.js";
 import { list, quote, sentences } from "../../base/words.js";
 import { toNumber } from "../../io/records/values.js";
 import type { ReadOptions } from "../read/options.js";
@@ -9,14 +10,17 @@ import { draftProposal, PLACEHOLDER, type Proposal, tryProposal } from "./propos
 import { type Survey, surveyFile } from "./survey-file.js";
 
 const NAMES_AN_ANSWER = /\b(answer|response|outputs?|completion|pred|prediction|generation)$/;
+const NAMES_A_GRADE = /\b(verdict|grade|label|judge?ment|decision|rating|score|status|outcome|winner)$/;
 const MOST_COLUMNS = 8;
 
-/** Free text may be an answer, which no message holds, so only numbers, ids and short labels are shown. */
+/** Free text may be an answer, which no message holds, so only numbers, usual labels, and what is named as an id or a grade are shown. */
 function showColumn({ path, words, values }: Column, { answerPath }: Survey, areLabels: boolean): string {
   const few = [...new Set(values)].filter((value) => (value ?? "") !== "").slice(0, 3);
   const isShort = (value: unknown): boolean => typeof value !== "object" && /^\S{1,30}$/.test(String(value));
   const mayShow = (value: unknown): boolean =>
-    areLabels || NAMES_AN_ID.test(words) ? isShort(value) : toNumber(value) >= 0;
+    (areLabels && NAMES_A_GRADE.test(words)) || NAMES_AN_ID.test(words)
+      ? isShort(value)
+      : toNumber(value) >= 0 || USUAL_LABELS.has(String(value).toLowerCase());
   const isShown = path !== answerPath && !NAMES_AN_ANSWER.test(words) && few.every(mayShow);
   return isShown ? `${quote(path)} (${few.map(quote).join(", ")})` : quote(path);
 }
