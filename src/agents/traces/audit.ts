@@ -13,6 +13,7 @@ import {
 } from "./conversation.js";
 import { measureResentReasoning } from "./hidden-reasoning.js";
 import { PART_KINDS, type PartKind } from "./messages/pieces.js";
+import { simplifyServer } from "./messages/tool-names.js";
 
 export type Split<Value> = Readonly<Record<PartKind, Value>> & {
   /** Null means that the trace does not have them, not that there were none. */
@@ -47,7 +48,7 @@ export interface Audit {
   readonly share: Split<number | null>;
   /** None, where a part of the logs that was not read may hold calls. */
   readonly unusedTools: readonly string[];
-  /** Those with loaded tools, all of which are unused. */
+  /** Those with loaded tools, all of which are unused, and whose resources are too. */
   readonly unusedServers: readonly string[];
   /** Offered, but not in the context until a search finds them. Their definitions are not counted. */
   readonly deferredTools: readonly string[];
@@ -203,6 +204,7 @@ export function auditSessions(sessions: readonly Session[], facts: ToolFacts, ma
     ({ tool, sessions: used }) => tool !== null && loaded.has(tool) && used === 0 && !isNeeded(tool) && !mayHideCalls,
   );
   const turns = sessions.flat();
+  const withResources = new Set([...facts.resourceServers].map(simplifyServer));
   const [opening] = byTurn;
   const omitsPrefix = turns.some((turn) => turn.omitsPrefix);
   return {
@@ -227,7 +229,9 @@ export function auditSessions(sessions: readonly Session[], facts: ToolFacts, ma
     tokens: split((key) => total[key]),
     share: split((key) => share(total[key], sum(Object.values(total)))),
     unusedTools: unused.map(({ tool }) => tool as string),
-    unusedServers: listUnusedServers(turns, tools, new Set(unused.map(({ tool }) => tool))),
+    unusedServers: listUnusedServers(turns, tools, new Set(unused.map(({ tool }) => tool))).filter(
+      (server) => !withResources.has(simplifyServer(server)),
+    ),
     deferredTools: [...deferred].sort(byText),
     unusedTokens: offered.size === 0 || mayHideCalls ? null : tokensIn(unused),
     unofferedTools: tools.flatMap(({ tool, sessions: used }) =>

@@ -86,6 +86,8 @@ export type Session = readonly Turn[];
 
 /** What the logs say of the tools, beyond each turn's own definitions. */
 export interface ToolFacts {
+  /** MCP servers that were asked for their resources, which needs none of their tools. */
+  readonly resourceServers: ReadonlySet<string>;
   /** Those that wait for a search. */
   readonly deferred: ReadonlySet<string>;
   /** Those that a log with no definitions names as deferred, whether a catalogue has them or not. */

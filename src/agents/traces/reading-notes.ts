@@ -54,6 +54,12 @@ const FINDINGS = {
     mayHideCalls: true,
     warn: (scripts) => `Codex ran ${scripts} that could call any tool, and its log does not say which were called.`,
   },
+  missingSubagent: {
+    unit: "tool call",
+    label: "Tool calls of a subagent whose log is missing",
+    mayHideCalls: true,
+    warn: (calls) => `Left out: ${calls} of a subagent whose own log is missing. Name the project's whole folder.`,
+  },
   toolWithoutCall: {
     unit: "tool run",
     label: "Tool runs in a trace with no model call",

@@ -132,6 +132,7 @@ export class SessionBuilder {
     const { unknown } = this.pieces;
     this.pieces.total += 1;
     if (piece.kind === "unknown") unknown.set(piece.text, (unknown.get(piece.text) ?? 0) + 1);
+    if (typeof piece.server === "string") this.toolsets.facts.resourceServers.add(piece.server);
     if (piece.tool === null) return piece;
     const tool = this.toolsets.noteUse(piece.tool, setting);
     return tool === piece.tool ? piece : { ...piece, tool };

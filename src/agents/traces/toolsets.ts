@@ -21,6 +21,7 @@ export class Toolsets {
     builtIn: new Set<string>(),
     calledByClient: new Set<string>(),
     servers: new Map<string, string>(),
+    resourceServers: new Set<string>(),
     searchesUnnamed: false as boolean,
   } satisfies ToolFacts;
   private readonly names: ToolNames;

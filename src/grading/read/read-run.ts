@@ -183,7 +183,7 @@ export async function readRun(
   }
   const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => `In ${name}, ${caution}`));
   const doubts = [...builder.listWarnings(where), ...onTotals, ...checkProbabilities(run), ...checkLabels(run)];
-  return { ...run, seal: await readSeal(run), warnings: [...warnings, ...cautions, ...doubts] };
+  return { ...run, seal: await readSeal(run, builder.writtenIds), warnings: [...warnings, ...cautions, ...doubts] };
 }
 
 /** A setting with no side serves every file that has its path. If none has, it is misspelt. */

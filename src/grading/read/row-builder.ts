@@ -73,6 +73,8 @@ export class RowBuilder {
   hasVerdicts: boolean = false;
   /** Counts the rows with no verdict, by reason. */
   readonly ungraded = new Map<string, number>();
+  /** A side table's ids as it spells them, where they are read otherwise. */
+  readonly writtenIds = new Map<string, string>();
   private readonly namesProbability: boolean;
 
   constructor(
@@ -103,7 +105,8 @@ export class RowBuilder {
     const values = response?.values ?? given;
     const isYesNo = response?.yesMeans !== undefined;
     const key = fromRowKey(values[AT.recut_key]);
-    const id = key?.id ?? readName(values[AT.id], "id");
+    const writtenId = key?.id ?? values[AT.id];
+    const id = readName(writtenId, "id");
     if (id === null) {
       if (this.finder.isFound(AT.id)) throw new RecordError("the id is empty. Give the row one, or delete it.");
       throw new RecordLayoutError(
@@ -111,6 +114,8 @@ export class RowBuilder {
         `Name the one that identifies the question with ${fieldOption("id")}.`,
       );
     }
+    if (this.role === "questions" && typeof writtenId === "string" && writtenId !== id)
+      this.writtenIds.set(id, writtenId);
     const isUngraded = isError(values[AT.error]);
     const decidedBy = readStage(values[AT.decided_by]);
     let verdict = isUngraded ? null : (response?.verdict ?? labels.verdict.read(values[AT.verdict], place));
@@ -161,7 +166,7 @@ export class RowBuilder {
       id,
       place,
       rows,
-      category: key ? key.category : readName(values[AT.category], "category"),
+      category: readName(key ? key.category : values[AT.category], "category"),
       cluster: readName(values[AT.cluster], "cluster"),
       system: readName(values[AT.system], "system"),
       verdict,

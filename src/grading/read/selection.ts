@@ -35,7 +35,7 @@ export class Selection {
       const value = readName(values[index], name) ?? "";
       const seen = this.seen[index] as Set<string>;
       if (seen.size < 100) seen.add(value);
-      return value === wanted.trim().normalize();
+      return value === (readName(wanted, name) ?? "");
     });
     return matches.every(Boolean);
   }

@@ -5,6 +5,7 @@ import { listOf, recordOf } from "../../base/objects.js";
 import { byText, quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
 import { sealPathOf } from "../../io/files/seal-path.js";
+import { foldInstants } from "../../io/formats/date-text.js";
 import { isMissing } from "../../io/records/values.js";
 import { idAt } from "./id-list.js";
 import { rowsOf } from "./row-table.js";
@@ -49,7 +50,10 @@ interface StoredSeal {
 }
 
 /** Undefined for any input but a side table with a seal beside it. */
-export async function readSeal({ input, table }: Run): Promise<Seal | undefined> {
+export async function readSeal(
+  { input, table }: Run,
+  writtenIds: ReadonlyMap<string, string>,
+): Promise<Seal | undefined> {
   const path = sealPathOf(input.name);
   const text = input.role === "questions" && (await readFile(path, "utf8").catch(() => undefined));
   if (!text) return undefined;
@@ -62,9 +66,11 @@ export async function readSeal({ input, table }: Run): Promise<Seal | undefined>
   if ((seal?.formatVersion ?? 0) > SEAL_VERSION)
     throw new InputError(`${path} is from a newer recut. Upgrade to read it.`);
   const rows = [...rowsOf(table)].map((row, index) => ({ ...row, id: idAt(table.ids, index) }));
+  // A seal covers the ids as they were drawn, whose dates may be spelt otherwise than they are read.
+  const asWritten = rows.map((row) => ({ ...row, id: writtenIds.get(row.id) ?? row.id }));
   const strata = listOf(seal?.strata).map(recordOf);
   return {
-    isIntact: seal?.fingerprint === sheetFingerprint(rows),
-    pools: new Map(strata.map(({ category, size }) => [String(category), Number(size)])),
+    isIntact: [rows, asWritten].some((spelt) => seal?.fingerprint === sheetFingerprint(spelt)),
+    pools: new Map(strata.map(({ category, size }) => [foldInstants(String(category)), Number(size)])),
   };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { list, quote, suggest } from "../../base/words.js";
+import { foldInstants } from "../../io/formats/date-text.js";
 
 /** Completes "KEY …" with what was found and what was expected. */
 export function expected(what: string): { error: (issue: { input?: unknown }) => string } {
@@ -41,12 +42,14 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
 }
 
 export function byName<Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> {
-  return z.record(z.string(), value, expected("names with values, such as { name: value }"));
+  return z.record(z.string().overwrite(foldInstants), value, expected("names with values, such as { name: value }"));
 }
 
 export const text = z.string(expected("text")).min(1, expected("text"));
 
-export const name = either([text, z.number()], "a name").transform((value) => String(value).trim().normalize());
+export const name = either([text, z.number()], "a name").transform((value) =>
+  foldInstants(String(value).trim().normalize()),
+);
 
 export const oneOrMore = <Item extends z.ZodType>(item: Item) =>
   either([item, listOf(item)], "one value or a list").transform((value) => [value].flat() as z.output<Item>[]);

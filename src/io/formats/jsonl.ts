@@ -23,12 +23,6 @@ async function readJsonLines(file: InputFile, sink: RecordSink): Promise<void> {
         sink.takeBrokenLine(line);
         return;
       }
-      if (isLast && sink.isAgentLog && !hasBareReturns) {
-        sink.warn(
-          `Passed over: line ${line} of ${file.name}, the last, which is cut off. The agent may still be writing it.`,
-        );
-        return;
-      }
       const remedy = hasBareReturns
         ? "Its lines end in a bare carriage return: save it with LF or CRLF line ends."
         : isLast

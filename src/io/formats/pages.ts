@@ -1,24 +1,43 @@
-import { isRecord, recordOf } from "../../base/objects.js";
+import { isRecord, listOf, recordOf } from "../../base/objects.js";
 import { quote } from "../../base/words.js";
 
 /** Where an API's reply keeps its paging marks, if not at its top. */
-const HOLDERS = ["meta", "pagination", "cursors"];
-const HAS_MORE = /^has_?more$/i;
+const HOLDERS = [
+  "meta",
+  "pagination",
+  "cursors",
+  "metadata",
+  "response_metadata",
+  "paging",
+  "pageInfo",
+  "page_info",
+  "links",
+  "_links",
+];
+const HAS_MORE = /^has_?(more|next(_?page)?)$/i;
 /** As Braintrust, Langfuse, Phoenix, MLflow and the clouds' own APIs name the way to the next page. */
-const NEXT_PAGE = /^(cursor|next_?(cursor|page|link|token|page_?token))$/i;
+const NEXT_PAGE = /^(cursor|(@odata\.)?next_?(cursor|page|link|token|page_?token))$/i;
 
 function listMarks(page: Record<string, unknown>): Record<string, unknown> {
   return Object.assign({}, page, ...HOLDERS.map((key) => recordOf(page[key])));
 }
 
 /** The key that says that another page follows. */
-function findMore(marks: Record<string, unknown>): string | undefined {
+function findMore(marks: Record<string, unknown>, page: Record<string, unknown>): string | undefined {
   const keys = Object.keys(marks);
   const flag = keys.find((key) => HAS_MORE.test(key) && typeof marks[key] === "boolean");
   if (flag) return marks[flag] ? flag : undefined;
-  // A bare `next` could be any column, unless it is an address or stands among cursors.
-  if (typeof marks.next === "string" && (marks.cursors || /^https?:/.test(marks.next))) return "next";
+  // At the top, a bare `next` could be any column, unless it is an address.
+  if (marks.next && (marks.next !== page.next || /^(https?:|[/?])/.test(String(marks.next)))) return "next";
   return keys.find((key) => NEXT_PAGE.test(key) && typeof marks[key] === "string" && marks[key] !== "");
+}
+
+/** Whether a record that is no row is a page of rows, with more to follow. */
+export function isEarlierPage(record: unknown): boolean {
+  const page = recordOf(record);
+  return (
+    Object.values(page).some((value) => isRecord(listOf(value)[0])) && findMore(listMarks(page), page) !== undefined
+  );
 }
 
 /** An API's last page may have nothing in its list, and is then no row itself. */
@@ -43,12 +62,14 @@ export class Pages {
     if (!isRecord(holder) || (this.hasLast && this.total === 0)) return;
     if (!Object.values(holder).some(Array.isArray)) return;
     const marks = listMarks(holder);
-    const { page, totalPages = marks.total_pages } = marks;
+    const { offset, limit, total } = marks;
+    const byOffset = typeof total === "number" && Number(limit) > 0 ? Math.ceil(total / Number(limit)) : undefined;
+    const { page = offset, totalPages = marks.total_pages ?? byOffset } = marks;
     if (typeof page === "number" && typeof totalPages === "number") {
       this.numbers.add(page);
       this.total = Math.max(this.total, totalPages);
     }
-    const more = findMore(marks);
+    const more = findMore(marks, holder);
     this.more ??= more;
     this.hasLast ||= more === undefined;
   }

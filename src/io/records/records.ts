@@ -10,10 +10,10 @@ import type { Step } from "../expressions/step.js";
 import { InputFile } from "../files/input-file.js";
 import { LIMITS } from "../files/limits.js";
 import { type Location, locate } from "../files/locate.js";
-import { placeIn, RecordError, SHARD_PLACES, type Whereabouts } from "../files/place.js";
+import { placeIn, RecordError, RecordLayoutError, SHARD_PLACES, type Whereabouts } from "../files/place.js";
 import { type DocumentLayout, type Format, type RecordSink, showFault } from "../formats/format.js";
 import { FORMATS, type FormatEntry, loadFormat } from "../formats/formats.js";
-import { Pages } from "../formats/pages.js";
+import { isEarlierPage, Pages } from "../formats/pages.js";
 import type { Harness, HarnessReader, LogListener } from "./harness.js";
 import type { IdleStep } from "./reshape-options.js";
 import type { Reshaper } from "./reshaper.js";
@@ -128,6 +128,8 @@ class Conveyor {
   readonly columns = new ShardColumns();
   readonly pages = new Pages();
   rows = 0;
+  /** That a page is no row. It waits, since no option helps where pages are missing. */
+  pageFault: Error | undefined;
 
   constructor(
     private readonly source: MappedSource & { readonly name: string },
@@ -138,7 +140,8 @@ class Conveyor {
   }
 
   take(record: unknown, place: number, json?: string, shared?: object): void {
-    if (this.reshaper?.splitter) this.pages.add(record);
+    if (this.reshaper?.splitter || this.pageFault) this.pages.add(record);
+    if (this.pageFault) return;
     if (this.reshaper)
       for (const [row, at] of this.reshaper.listRows({ record, json, shared, place }, this.where))
         this.takeRow(row, at);
@@ -163,6 +166,11 @@ class Conveyor {
       this.sink.take(record, place, map ? undefined : json);
     } catch (error) {
       if (!(error instanceof RecordError)) throw error;
+      if (error instanceof RecordLayoutError && !this.reshaper && isEarlierPage(original)) {
+        this.pages.add(original);
+        this.pageFault = error.at(placeIn(this.where, place));
+        return;
+      }
       const doubts = this.reshaper?.listDoubts() ?? [];
       if (doubts.length === 0) throw error.at(placeIn(this.where, place));
       throw new InputError(sentences(`${placeIn(this.where, place)}: ${error.message}`, ...doubts));
@@ -307,11 +315,12 @@ export async function readRecords(
   }
   const { where, rows, warnings, pages } = conveyor;
   if (pages.gap) {
-    const message = `${name} ${pages.gap} Save every page in one folder, an empty last one too, and name the folder.`;
+    const message = `${name} ${pages.gap} Save every page in one folder, an empty last one too, and name the folder. If these are all the rows that you want, save their list alone.`;
     // Any log is only some of an agent's calls, whereas a run is judged as a whole.
     if (!sink.isAgentLog) throw new InputError(message);
     warnings.add(message);
   }
+  if (conveyor.pageFault) throw conveyor.pageFault;
   const reason = rows === 0 ? reshaper?.explainNoRows(name) : undefined;
   if (reason && reshaper?.splitter) {
     const { step, hasFoundNothing } = reshaper.splitter;

@@ -5,7 +5,7 @@ import { toNumber } from "../../base/to-number.js";
 import { exactJson, quote } from "../../base/words.js";
 import { TOO_DEEP } from "../files/limits.js";
 import { RecordError, RecordLayoutError } from "../files/place.js";
-import { dateText } from "../formats/date-text.js";
+import { dateText, foldInstants } from "../formats/date-text.js";
 import { hasLostDigits, parseJson } from "../formats/json-text.js";
 import { Composite } from "./paths.js";
 
@@ -16,7 +16,8 @@ const MAY_COMPOSE = /[\u0300-\uffff]/;
 
 /** An id, category or other name, as text. Only an empty one is missing: "NA" may be a region, and "None" a kind. */
 export function readName(value: unknown, field: string): string | null {
-  if (typeof value === "string") return (MAY_COMPOSE.test(value) ? value.normalize() : value).trim() || null;
+  if (typeof value === "string")
+    return foldInstants((MAY_COMPOSE.test(value) ? value.normalize() : value).trim()) || null;
   if (value === undefined || value === null || Number.isNaN(value)) return null;
   if (value instanceof Composite) {
     const parts = value.parts.map((part) => readName(part, field));

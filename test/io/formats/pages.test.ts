@@ -9,6 +9,15 @@ const text = (ids, marks) => JSON.stringify(page(ids, marks));
 const MARKS = [
   [{ has_more: true }, { has_more: false, next_page: "p" }],
   [{ cursor: "c" }, {}],
+  [{ links: { next: "/rows?page=2" } }, { links: { next: null } }],
+  [{ "@odata.nextLink": "https://example.com/2" }, {}],
+  [{ pageInfo: { hasNextPage: true } }, { pageInfo: { hasNextPage: false } }],
+  [{ paging: { next: { after: "1" } } }, {}],
+  [{ metadata: { has_more: true } }, { metadata: { has_more: false } }],
+  [
+    { total: 2, offset: 0, limit: 1 },
+    { total: 2, offset: 1, limit: 1 },
+  ],
   [{ meta: { limit: 1, cursor: "c" } }, { meta: { limit: 1 } }],
   [{ cursors: { next: "c" } }, { cursors: { next: null } }],
   [{ next_cursor: "c" }, { next_cursor: null }],
@@ -48,4 +57,10 @@ test("an agent's log is read, with a warning", async () => {
   const sink = { isAgentLog: true, wants: () => false, take() {} };
   const { warnings } = await readRecords(fileWith("a.json", text([1], { has_more: true })), "input", {}, sink);
   expect(warnings).toEqual([expect.stringContaining("lacks its last page")]);
+});
+
+test("options are proposed for lines of pages only where none is missing", async () => {
+  const pages = [page([1, 2], { has_more: true }), page([3], { has_more: false })];
+  await expect(describeRun(fileWith("a.jsonl", pages.slice(0, 1)))).rejects.toThrow(/last page.*their list alone\.$/);
+  await expect(describeRun(fileWith("a.jsonl", pages))).rejects.toThrow(/there is no id/);
 });

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { listOf, recordOf } from "../../../base/objects.js";
 import { readAttachedMessage, ThreadSetup } from "../messages/claude-code-attachments.js";
 import { describeShape } from "../messages/message.js";
@@ -75,12 +76,16 @@ function continuesReply({ parent, call }: Line, id: string, usage: unknown): boo
 /** A resumed or forked conversation copies earlier calls into a file of its own, where their id tells them. */
 class CallNames {
   private readonly inputs = new Map<string, number>();
+  private readonly openings = new Map<string, string>();
   /** Ids that several calls have. Those calls go by their first line. */
   private readonly shared = new Set<string>();
 
   takeFile(calls: readonly Call[]): void {
     const inFile = new Set<string>();
-    for (const { id, usage } of calls) {
+    for (const { id, usage, blocks } of calls) {
+      const opening = hash("sha1", JSON.stringify(blocks[0] ?? null));
+      if (opening !== (this.openings.get(id) ?? opening)) this.shared.add(id);
+      this.openings.set(id, opening);
       const input = countInput(usage);
       if (inFile.has(id) || (input > 0 && input !== (this.inputs.get(id) ?? input))) this.shared.add(id);
       if (input > 0) this.inputs.set(id, input);
@@ -230,6 +235,12 @@ function toExchange(call: Call, setup: ThreadSetup, names: CallNames): Exchange 
   };
 }
 
+function listToolUses(blocks: unknown): unknown[] {
+  return listOf(blocks)
+    .map(recordOf)
+    .flatMap(({ type, id }) => (type === "tool_use" ? [id] : []));
+}
+
 const LINE_TYPE = /^(user|assistant|system|attachment|progress)$/;
 /** Bookkeeping that does not name its conversation. */
 const SIDE_RECORDS = /^(summary|file-history-.+|attribution-snapshot|fork-context-ref)$/;
@@ -242,7 +253,7 @@ export const claudeCode: Dialect = {
   sideFiles: /[\\/](tool-results[\\/].+|memory[\\/].+\.md|agent-[^\\/]+\.meta\.json|sessions-index\.json)$/,
   claims(record) {
     if (typeof record.type !== "string") return false;
-    if ("parentUuid" in record) return "uuid" in record && "isSidechain" in record;
+    if ("parentUuid" in record) return "uuid" in record && ("isSidechain" in record || record.type === "progress");
     if (REQUEST_COPIES.test(record.type)) return !("request" in record);
     const holdsNoMessage = !MESSAGE_KEYS.some((key) => key in record);
     return holdsNoMessage && (SIDE_RECORDS.test(record.type) || ("sessionId" in record && !("traceId" in record)));
@@ -250,8 +261,12 @@ export const claudeCode: Dialect = {
   open(add, notes) {
     let transcript = new Transcript();
     const [names, requests, sideCalls] = [new CallNames(), new Set<unknown>(), new Map<unknown, Exchange>()];
+    // A subagent's progress repeats its replies. That hides a call only where its own file is missing.
+    const [reported, read] = [new Set<unknown>(), new Set<unknown>()];
     return {
       take(record) {
+        const progress = recordOf(recordOf(recordOf(record.data).message).message);
+        for (const id of listToolUses(progress.content)) reported.add(id);
         if ("parentUuid" in record && !LINE_TYPE.test(String(record.type)))
           notes.add("unknownRecord", describeShape({ type: record.type, parentUuid: true }));
         transcript.take(record);
@@ -260,12 +275,14 @@ export const claudeCode: Dialect = {
         names.takeFile(transcript.calls);
         for (const call of transcript.calls) {
           requests.add(call.requestId);
+          for (const id of listToolUses(call.blocks)) read.add(id);
           add(toExchange(call, transcript.findSetup(call.start), names));
         }
         for (const [id, call] of transcript.sideCalls) sideCalls.set(id, call);
         transcript = new Transcript();
       },
       finish() {
+        for (const id of reported) if (!read.has(id)) notes.add("missingSubagent");
         for (const [id, call] of sideCalls) if (!requests.has(id)) add(call);
       },
     };

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isRecord, recordOf } from "../../../base/objects.js";
+import { describeShape } from "../messages/message.js";
 import { type Line, Rollout } from "./codex-rollout.js";
 import { type Dialect, toTime } from "./dialect.js";
 
@@ -7,6 +8,9 @@ const READ_LINE = /^(session_meta|turn_context|response_item|event_msg|compacted
 /** A `token_usage_record` repeats the counts that the events give. */
 const BOOKKEEPING =
   /^(world_state|inter_agent_.+|token_usage_record|security_risk_score|realtime_item|retained_context)$/;
+/** The families of Codex's `EventMsg` that rollouts keep, or once kept. Any other event may be a tool's run. */
+const KNOWN_EVENT =
+  /^(token_count|user_message|context_compacted|error|warning|(entered|exited)_review_mode|(item|thread|turn|task|agent|sub_agent|collab|exec|patch_apply|mcp_tool_call|dynamic_tool_call|web_search|image_generation|view_image|guardian|undo)_.+)$/;
 
 type Meta = Record<string, unknown>;
 
@@ -74,6 +78,8 @@ export const codex: Dialect = {
     return {
       take({ type, payload: given, timestamp, ordinal }) {
         const payload = recordOf(given);
+        if (type === "event_msg" && !KNOWN_EVENT.test(String(payload.type)))
+          notes.add("unknownRecord", describeShape({ type: payload.type, payload }));
         if (type === "session_meta") {
           if (startsRollout(payload, metas)) endFile();
           metas.push(payload);

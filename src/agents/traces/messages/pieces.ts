@@ -16,6 +16,8 @@ export interface Piece {
   readonly text: string;
   /** For a call, and for a result whose call is not among these messages. */
   readonly callId?: unknown;
+  /** For a call that asks an MCP server for its resources: that server. */
+  readonly server?: unknown;
   /** The first piece of a model's reply. */
   opensTurn?: boolean;
   isFromModel?: boolean;
@@ -24,6 +26,8 @@ export interface Piece {
 const SKIPPED: Piece = { kind: "skipped", tool: null, text: "" };
 /** A tool's own data may have the `type` "file" or "image" too, but not these keys. */
 const MEDIA_KEYS = ["source", "data", "image", "image_url", "audio", "video", "file_data", "file_id", "base64"];
+/** As Codex and Claude Code name theirs: `read_mcp_resource`, `ListMcpResourcesTool`. */
+const RESOURCE_TOOL = /mcp_?resource/i;
 /** So many unanswered calls are remembered from earlier turns. */
 const MOST_OPEN_CALLS = 100;
 
@@ -57,8 +61,10 @@ export function splitIntoPieces(messages: readonly unknown[]): Piece[] {
         return [{ kind: speaker === "tool" ? "results" : speaker, tool: null, text: block.text }];
       case "call": {
         // Re-serialised, since a client may send back with other spacing what the model wrote.
-        const text = `${block.name} ${toText(unwrapped(block.input))}`;
-        const call: Piece = { kind: "arguments", tool: String(block.name), text, callId: block.id };
+        const input = unwrapped(block.input);
+        const text = `${block.name} ${toText(input)}`;
+        const server = RESOURCE_TOOL.test(String(block.name)) ? recordOf(input).server : undefined;
+        const call: Piece = { kind: "arguments", tool: String(block.name), text, callId: block.id, server };
         open.push(call);
         return [call];
       }

@@ -19,7 +19,7 @@ export function toIdentifier(name: string): string {
   return name.replace(/[^\w$]/g, "_");
 }
 
-function simplifyServer(server: string): string {
+export function simplifyServer(server: string): string {
   const words = server.toLowerCase().split(/[^\p{L}\p{N}]+/u);
   return [...new Set(words.filter((word) => !FILLER.test(word)))].join("") || server;
 }

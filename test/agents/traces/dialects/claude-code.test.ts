@@ -189,3 +189,17 @@ test("a compaction's call is billed, and is no session", async () => {
   // $1 a million in, and $5 out.
   expectNear(audit.totalCost.dollars, 0.003 + 0.000525);
 });
+
+test("a relay's one id joins no calls that report no input", async () => {
+  const logs = [1, 2, 3].map((n) => [said(`u${n}`, null, 5), reply(`a${n}`, `u${n}`, "relay", text(n), [0, 0, 5])]);
+  expect(await traces([...logs, logs[0]])).toMatchObject({ turns: 3 });
+});
+
+test("progress stops the advice only where it shows a call that no log has", async () => {
+  const progress = (data) => ({ type: "progress", uuid: data.type, parentUuid: "u", sessionId: "s", data });
+  const own = [said("u", null, 5), reply("a", "u", "m", text(5), [100, 0, 5]), progress({ type: "hook_progress" })];
+  const subagent = [said("v", null, 5), reply("b", "v", "n", use("t", REFUND), [100, 0, 5])];
+  const parent = [...own, progress({ type: "agent_progress", message: subagent[1] })];
+  expect((await traces([parent, subagent])).unread).toEqual([]);
+  expect((await traces([parent])).unread).toMatchObject([{ reason: "missingSubagent", count: 1, mayHideCalls: true }]);
+});

@@ -169,3 +169,30 @@ test("a tier holds until the thread's settings change", async () => {
   ];
   expect((await traces([lines])).warnings).toEqual([expect.stringMatching(/^2 calls used the priority tier/)]);
 });
+
+test.each([
+  ['tools["mcp__" + server + "__get"]()', 1],
+  ["tools?.[name]()", 1],
+  ["const all = tools; all[name]()", 1],
+  ["tools.read_mcp_resource({ server, uri })", 1],
+  ['tools["shell"]({ cmd: "ls src/tools" }); tools?.shell({})', 0],
+])("the script %s counts as %i unknown", async (code, unknown) =>
+  expect((await traces([[...start, script(code), counts[0]]], { tools: catalogue })).unread).toHaveLength(unknown),
+);
+
+test("an event of an unknown type stops the advice", async () =>
+  expect(
+    await traces([[...newer, line("event_msg", { type: "connector_call_end" })]], { tools: catalogue }),
+  ).toMatchObject({
+    unusedServers: [],
+    unread: [{ reason: "unknownRecord", count: 1 }],
+  }));
+
+test.each([
+  ["read_mcp_resource", "my-billing", []],
+  ["ReadMcpResourceTool", "my_billing", []],
+  ["read_mcp_resource", "docs", ["my-billing"]],
+])("%s of %s leaves unused the servers %j", async (name, server, unusedServers) => {
+  const read = item({ type: "function_call", call_id: "r", name, arguments: JSON.stringify({ server }) });
+  expect(await traces([[...start, read, counts[0]]], { tools: catalogue })).toMatchObject({ unusedServers });
+});
