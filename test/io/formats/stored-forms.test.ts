@@ -106,7 +106,7 @@ test("JSON in a cell is never failed by --pass", async () => {
     { id: 1, verdict: "good" },
     { id: 2, verdict: '{"grade":"good"}' },
   ];
-  await expect(describeRun(rows, { pass: ["good"] })).rejects.toThrow(/not a known label/);
+  await expect(describeRun(rows, { pass: ["good"] })).rejects.toThrow(/name those that fail/);
 });
 
 test("a pass mark of 70 on percentages says how to write it", async () => {
