@@ -52,7 +52,7 @@ const inPage = await bundle("src/grading/page/main.ts", "dist/grading/page/bundl
   format: "iife",
   plugins: [withoutUnusedTransforms, withoutProbe],
 });
-const HEAVY_MODULES = ["stats/special-functions", "agents/traces/tokenizer", "report/vega-lite"];
+const HEAVY_MODULES = ["stats/special-functions", "agents/logs/tokenizer", "report/vega-lite"];
 const inLibrary = shieldArqueroTypes();
 for (const path of HEAVY_MODULES)
   inLibrary.push(...(await bundle(`src/${path}.ts`, `dist/${path}.js`, { external: ["vega"] })));

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { tallySql } from "../src/grading/pair/print-sql.js";
+import { tallySql } from "../src/grading/commands/tally/print-sql.js";
 import { pairRuns } from "../src/index.js";
 
 type Row = Record<string, unknown>;

@@ -1,13 +1,13 @@
-import type { CampaignOptions } from "../agents/campaign/campaign-rows.js";
-import type { GateOptions } from "../agents/gate/gate-rows.js";
-import type { TrimReplayOptions } from "../agents/gate/payload-rows.js";
-import type { DiscoveryOptions } from "../agents/traces/discovery.js";
-import type { TracesOptions } from "../agents/traces/read-traces.js";
+import type { CampaignOptions } from "../agents/commands/campaign/campaign.js";
+import type { GateOptions } from "../agents/commands/gate/gate.js";
+import type { TrimReplayOptions } from "../agents/commands/trim/trim.js";
+import type { DiscoveryOptions } from "../agents/commands/discovery/discovery.js";
+import type { TracesOptions } from "../agents/commands/traces/traces.js";
 import type { FieldOptions } from "../io/records/read-fields.js";
 import type { Definition } from "./command.js";
 import { DECODING_FLAGS, FILE_FLAGS, flag, OUTPUT_FLAGS } from "./flags.js";
 import { jsonText } from "./output.js";
-import { memberList, named, numberFlag, numberList, once, pathFlag, repeated, tokenPrices } from "./parsers.js";
+import { memberList, named, numberFlag, numberList, once, pathFlag, repeated, tokenPrices } from "../base/parsers.js";
 
 const TOKEN_PRICE = flag(
   "--price <kind=dollars,…>",
@@ -28,7 +28,7 @@ const gate: Definition = {
     ...COMMON,
   ],
   async run([file], options: GateOptions, output) {
-    const { gate } = await import("../agents/gate/gate-rows.js");
+    const { gate } = await import("../agents/commands/gate/gate.js");
     await output.emit(await gate(file, options));
   },
 };
@@ -45,7 +45,7 @@ const trim: Definition = {
     ...COMMON,
   ],
   async run([file], options: TrimReplayOptions, output) {
-    const { trim } = await import("../agents/gate/payload-rows.js");
+    const { trim } = await import("../agents/commands/trim/trim.js");
     await output.emit(await trim(file, options));
   },
 };
@@ -70,7 +70,7 @@ const campaign: Definition = {
     ...COMMON,
   ],
   async run([file], options: CampaignOptions, output) {
-    const { campaign } = await import("../agents/campaign/campaign-rows.js");
+    const { campaign } = await import("../agents/commands/campaign/campaign.js");
     await output.emit(await campaign(file, options));
   },
 };
@@ -82,7 +82,7 @@ const billing: Definition = {
   example: "data/campaign.jsonl",
   flags: COMMON,
   async run([file], options: FieldOptions, output) {
-    const { billing } = await import("../agents/pricing/billing-rows.js");
+    const { billing } = await import("../agents/commands/billing/billing.js");
     await output.emit(await billing(file, options));
   },
 };
@@ -102,7 +102,7 @@ const traces: Definition = {
     flag("--keep-list <file>", "write the tools to keep, as JSON", pathFlag).helpGroup("Output:"),
   ],
   async run(paths, { keepList, ...options }: TracesOptions & { keepList?: string }, output) {
-    const { traces } = await import("../agents/traces/read-traces.js");
+    const { traces } = await import("../agents/commands/traces/traces.js");
     const result = await traces(paths, options);
     const { formatVersion, recommendation, keep, alwaysLoaded, unusedTools } = result;
     await output.emit(result, [
@@ -129,7 +129,7 @@ const discovery: Definition = {
     ...[TOP, ...COMMON],
   ],
   async run([catalogue, queries = ""], options: DiscoveryOptions, output) {
-    const { discovery } = await import("../agents/traces/discovery.js");
+    const { discovery } = await import("../agents/commands/discovery/discovery.js");
     await output.emit(await discovery(catalogue, queries, options));
   },
 };

@@ -1,10 +1,10 @@
-import type { ChooseOptions } from "../grading/choose/choose-runs.js";
-import type { WatchOptions } from "../grading/watch/watch-logs.js";
+import type { ChooseOptions } from "../grading/commands/choose/choose.js";
+import type { WatchOptions } from "../grading/commands/watch/watch.js";
 import { withShortNames } from "../report/method.js";
 import type { Definition } from "./command.js";
 import { ANSWERS, DELTA, ENGINE, flag, JUNIT, OUTPUT_FLAGS, QUESTIONS, RANK_BY, REPEAT, RUN_FLAGS } from "./flags.js";
 import { EXIT } from "./output.js";
-import { numberFlag, pathFlag, stagePrices } from "./parsers.js";
+import { numberFlag, pathFlag, stagePrices } from "../base/parsers.js";
 import { MODEL_2 } from "./runs.js";
 
 const choose: Definition = {
@@ -27,7 +27,7 @@ const choose: Definition = {
     ...[RANK_BY, ...RUN_FLAGS, QUESTIONS, REPEAT, ANSWERS, ENGINE, ...OUTPUT_FLAGS],
   ],
   async run([reference, ...candidates], options: Omit<ChooseOptions, "reference" | "candidates">, output) {
-    const { choose } = await import("../grading/choose/choose-runs.js");
+    const { choose } = await import("../grading/commands/choose/choose.js");
     // A report that cannot be written is refused before the bar is.
     const { out, questions, repeat } = options;
     const kept = [reference, candidates, questions, repeat, out, out && `${out}.lock`].flat();
@@ -48,9 +48,9 @@ const watch: Definition = {
     ...[...RUN_FLAGS, QUESTIONS, ...OUTPUT_FLAGS, JUNIT],
   ],
   async run(logs, { junit, ...options }: WatchOptions & { junit?: string }, output) {
-    const { watch } = await import("../grading/watch/watch-logs.js");
-    const { toWatchSuite } = await import("../grading/watch/watch-view.js");
-    const { junitXml } = await import("../grading/views/junit.js");
+    const { watch } = await import("../grading/commands/watch/watch.js");
+    const { toWatchSuite } = await import("../grading/commands/watch/view.js");
+    const { junitXml } = await import("../grading/blocks/review-suite.js");
     const result = await watch(logs, options);
     await output.emit(result, [
       junit,

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import type { PlanOptions } from "../grading/decide/plan.js";
+import type { PlanOptions } from "../grading/commands/plan/plan.js";
 import type { ReadOptions } from "../grading/read/options.js";
-import type { RegisterOptions } from "../grading/review/register.js";
-import type { Requirements } from "../grading/review/review.js";
-import type { RequestsOptions } from "../grading/verify/request-rows.js";
+import type { RegisterOptions } from "../grading/commands/register/register.js";
+import type { Requirements } from "../grading/bar/judged-run.js";
+import type { RequestsOptions } from "../grading/commands/requests/requests.js";
 import { sealPathOf } from "../io/files/seal-path.js";
 import { withShortNames } from "../report/method.js";
 import type { Result } from "../results/view.js";
@@ -25,7 +25,7 @@ import {
   RUN_FLAGS,
 } from "./flags.js";
 import { EXIT, type Output } from "./output.js";
-import { numberFlag, pathFlag, repeated } from "./parsers.js";
+import { numberFlag, pathFlag, repeated } from "../base/parsers.js";
 import { MODEL_2, nameRuns, RUN_ARGUMENTS, withRuns } from "./runs.js";
 
 const REVIEW_FLAGS = [
@@ -37,7 +37,7 @@ const REVIEW_FLAGS = [
 type ReviewFlags = Requirements & { readonly junit?: string };
 
 async function emitReviews(result: Result<"review" | "study">, flags: ReviewFlags, output: Output): Promise<void> {
-  const { junitXml, toReviewSuite } = await import("../grading/views/junit.js");
+  const { junitXml, toReviewSuite } = await import("../grading/blocks/review-suite.js");
   const reviews = result.analysis === "review" ? [{ name: "Pass bar", review: result }] : result.comparisons;
   const warnings = withShortNames(result).map(output.inFlags);
   const suites = reviews.flatMap(({ name, review }) => (review ? toReviewSuite(name, review, warnings, flags) : []));
@@ -58,7 +58,7 @@ const plan: Definition = {
     ...[DELTA, ...OUTPUT_FLAGS],
   ],
   async run(_paths, options: PlanOptions, output) {
-    const { plan } = await import("../grading/decide/plan.js");
+    const { plan } = await import("../grading/commands/plan/plan.js");
     await output.emit(plan(options));
   },
 };
@@ -77,7 +77,7 @@ const init: Definition = {
     ...REPORT_FLAGS,
   ],
   async run(paths, { out, ...reading }: { out: string }, output) {
-    const { init } = await import("../grading/study/init.js");
+    const { init } = await import("../grading/commands/init/init.js");
     await output.protect(join(out, "study.yaml"), join(out, "bar.yaml"));
     await output.emit(await init({ ...nameRuns(paths), ...reading }, out));
   },
@@ -95,7 +95,7 @@ const register: Definition = {
     ...REPORT_FLAGS,
   ],
   async run([bar], options: RegisterOptions, output) {
-    const { register } = await import("../grading/review/register.js");
+    const { register } = await import("../grading/commands/register/register.js");
     await output.protect(bar, `${bar}.lock`, ...(options.seen ?? []));
     await output.emit(await register(bar, options));
   },
@@ -112,7 +112,7 @@ const review: Definition = {
     ...[...PRICE_FLAGS, ...PAIR_FLAGS, ...OUTPUT_FLAGS, ...REVIEW_FLAGS],
   ],
   async run(paths, flags: ReviewFlags & { bar: string }, output) {
-    const { review } = await import("../grading/review/review-runs.js");
+    const { review } = await import("../grading/commands/review/review.js");
     const { junit: _junit, ...options } = flags;
     await emitReviews(await review(withRuns(paths, options)), flags, output);
   },
@@ -125,7 +125,7 @@ const study: Definition = {
   example: "data/study.yaml",
   flags: [ANSWERS, ...OUTPUT_FLAGS, ...REVIEW_FLAGS],
   async run([file], flags: ReviewFlags, output) {
-    const { study } = await import("../grading/study/study-file.js");
+    const { study } = await import("../grading/commands/study/study.js");
     const { junit: _junit, ...options } = flags;
     await emitReviews(await study(file, options), flags, output);
   },
@@ -138,7 +138,7 @@ const stability: Definition = {
   example: "data/model1-reference.jsonl data/model2-reference.jsonl",
   flags: [...RUN_FLAGS, QUESTIONS, ...OUTPUT_FLAGS],
   async run(runs, options: ReadOptions, output) {
-    const { stability } = await import("../grading/verify/stability-runs.js");
+    const { stability } = await import("../grading/commands/stability/stability.js");
     await output.emit(await stability(runs, options));
   },
 };
@@ -155,7 +155,7 @@ const sample: Definition = {
     ...[...RUN_FLAGS, QUESTIONS, ...OUTPUT_FLAGS],
   ],
   async run(paths, options: { out: string }, output) {
-    const { sample } = await import("../grading/verify/sample-sheet.js");
+    const { sample } = await import("../grading/commands/sample/sample.js");
     await output.protect(options.out, sealPathOf(options.out));
     await output.emit(await sample({ ...nameRuns(paths), ...options }));
   },
@@ -168,7 +168,7 @@ const requests: Definition = {
   example: "data/requests-measured.jsonl data/requests-shipped.jsonl --answers",
   flags: [flag("--answers", "show the text around each first differing byte"), ...FILE_FLAGS, ...OUTPUT_FLAGS],
   async run([a, b = ""], options: RequestsOptions, output) {
-    const { requests } = await import("../grading/verify/request-rows.js");
+    const { requests } = await import("../grading/commands/requests/requests.js");
     const result = await requests(a, b, options);
     await output.emit(result);
     if (result.different + result.onlyA + result.onlyB > 0) process.exitCode = EXIT.failed;

@@ -9,7 +9,7 @@ import {
   repeated,
   sidedExpression,
   stagePrices,
-} from "./parsers.js";
+} from "../base/parsers.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: each parser takes its own earlier value
 type Parser = (text: string, earlier: any) => unknown;

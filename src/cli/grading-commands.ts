@@ -1,5 +1,5 @@
 import { InputError } from "../base/input-error.js";
-import type { SweepOptions } from "../grading/decide/sweep.js";
+import type { SweepOptions } from "../grading/commands/sweep/sweep.js";
 import type { DialectName } from "../grading/engine/dialects.js";
 import type { CompareOptions } from "../grading/measure/slices.js";
 import type { ReadOptions } from "../grading/read/options.js";
@@ -20,7 +20,7 @@ import {
   REPEAT,
   RUN_FLAGS,
 } from "./flags.js";
-import { numberFlag, numberList, pathFlag } from "./parsers.js";
+import { numberFlag, numberList, pathFlag } from "../base/parsers.js";
 import { print } from "./print.js";
 import { MODEL_2, nameRuns, RUN_ARGUMENTS, withRuns } from "./runs.js";
 
@@ -31,7 +31,7 @@ const describe: Definition = {
   example: "data/model2-live.jsonl",
   flags: [...RUN_FLAGS, ...OUTPUT_FLAGS],
   async run([file], options: ReadOptions, output) {
-    const { describeRun } = await import("../grading/survey/describe.js");
+    const { describeRun } = await import("../grading/commands/describe/describe.js");
     await output.emit(await describeRun(file, options));
   },
 };
@@ -47,7 +47,7 @@ const compare: Definition = {
   ],
   async run(paths, { cutoff, groups, prices, evals, ...reading }: CompareOptions, output) {
     const { pairRuns } = await import("../grading/pair/pair-runs.js");
-    const { compare } = await import("../grading/measure/compare.js");
+    const { compare } = await import("../grading/measure/comparison.js");
     await output.emit(compare(await pairRuns(withRuns(paths, reading)), { cutoff, groups, prices, evals }));
   },
 };
@@ -68,11 +68,11 @@ const sweep: Definition = {
     const { bar, cutoff, groups, prices, evals, cutoffs, target, delta, ...reading } = given;
     const [runs, options] = [withRuns(paths, reading), { cutoff, groups, prices, evals, cutoffs, target, delta }];
     if (bar !== undefined) {
-      const { sweepWithBar } = await import("../grading/decide/sweep-with-bar.js");
+      const { sweepWithBar } = await import("../grading/commands/sweep/with-bar.js");
       return output.emit(await sweepWithBar(bar, runs, options));
     }
     const { pairRuns } = await import("../grading/pair/pair-runs.js");
-    const { sweep } = await import("../grading/decide/sweep.js");
+    const { sweep } = await import("../grading/commands/sweep/sweep.js");
     await output.emit(sweep(await pairRuns(runs), options));
   },
 };
@@ -111,7 +111,7 @@ const tally: Definition = {
         throw new InputError(
           "--sql only prints a query, so it takes no --out, --engine or report. Save it with > FILE.",
         );
-      const { tallySql } = await import("../grading/pair/print-sql.js");
+      const { tallySql } = await import("../grading/commands/tally/print-sql.js");
       const query = await tallySql({ ...nameRuns(paths), ...reading }, sql);
       printLines(query.sql);
       for (const note of query.notes) process.stderr.write(`${plainText(output.inFlags(note))}\n`);

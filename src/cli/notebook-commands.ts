@@ -6,7 +6,7 @@ import { plainText } from "../report/plain-text.js";
 import type { Definition } from "./command.js";
 import { flag, REPORT_FLAGS } from "./flags.js";
 import { EXIT, jsonText } from "./output.js";
-import { named, numberFlag } from "./parsers.js";
+import { named, numberFlag } from "../base/parsers.js";
 import { print } from "./print.js";
 
 function report(analysis: string, facts: object, sentence: string, json: boolean | undefined): void {

@@ -1,5 +1,5 @@
 import { InputError } from "../base/input-error.js";
-import { findRecuttables } from "../grading/decide/recuttable.js";
+import { findRecuttables } from "../grading/bar/recuttable.js";
 import { toHtml } from "../results/report.js";
 import type { Result } from "../results/view.js";
 import type { Bundle } from "./cell-outputs.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../base/input-error.js";
 import { isRecord } from "../base/objects.js";
 import { count, quote, suggest } from "../base/words.js";
-import type { Comparison } from "../grading/measure/compare.js";
+import type { Comparison } from "../grading/measure/comparison.js";
 import { type Disagreement, findWholeList } from "../grading/pair/disagreements.js";
 import { shortNames } from "../report/method.js";
 import { type Result, requireResult } from "./view.js";

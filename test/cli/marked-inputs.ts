@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { ClaudeLog } from "../agents/traces/client-logs.js";
+import { ClaudeLog } from "../agents/logs/client-logs.js";
 import { evalsEvent, inspectJson, inspectSample, lmEvalSample, promptfooResult } from "../harnesses/logs.js";
 import { among, chat, chatWith, claude } from "../responses/fixtures.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { stagePrices } from "../../src/cli/parsers.js";
+import { stagePrices } from "../../src/base/parsers.js";
 
 const parse = (line) => line.split(" ").reduce((earlier, text) => stagePrices(text, earlier), undefined);
 

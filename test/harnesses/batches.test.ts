@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeRun } from "../../src/grading/survey/describe.js";
+import { describeRun } from "../../src/grading/commands/describe/describe.js";
 import { fileWith } from "../helpers.js";
 import { among, chat, claude } from "../responses/fixtures.js";
 

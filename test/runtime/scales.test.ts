@@ -1,6 +1,6 @@
 import { choice, noul, score } from "@typesafe-ai/sdk";
 import { expect, test } from "vitest";
-import { describeRun } from "../../src/grading/survey/describe.js";
+import { describeRun } from "../../src/grading/commands/describe/describe.js";
 import { jevGrader, readResponse, twoStageGrader } from "../../src/runtime/index.js";
 import { among, chat, chatWith, claude } from "../responses/fixtures.js";
 import { answering, jevServer } from "./jev-server.js";

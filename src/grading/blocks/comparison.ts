@@ -21,7 +21,7 @@ import {
   pValue,
   UNDEFINED,
 } from "../../report/numbers.js";
-import type { Comparison } from "../measure/compare.js";
+import type { Comparison } from "../measure/comparison.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
 import { topSlices } from "../measure/top-slices.js";

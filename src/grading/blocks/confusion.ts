@@ -16,7 +16,7 @@ import { chart } from "../../report/chart-parts.js";
 import { decimal, percent } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import { sum } from "../../stats/counts.js";
-import type { Comparison } from "../measure/compare.js";
+import type { Comparison } from "../measure/comparison.js";
 import type { Confusion } from "../measure/paired-totals.js";
 
 /** Past this many labels, the counts fit neither a terminal's table nor a phone's squares. */

@@ -2,7 +2,7 @@ import { isPassFail } from "../../base/scale.js";
 import { count, type Maybe, plural, sentences } from "../../base/words.js";
 import { type Block, note, text } from "../../report/blocks.js";
 import { percent, percentRange } from "../../report/numbers.js";
-import type { Comparison } from "../measure/compare.js";
+import type { Comparison } from "../measure/comparison.js";
 import type { CorrectedScore } from "../measure/corrected.js";
 
 function describeCorrection(score: CorrectedScore): string {

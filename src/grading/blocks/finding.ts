@@ -3,7 +3,7 @@ import { isPassFail } from "../../base/scale.js";
 import { count, list, lowerFirst, type Maybe, plural, present, sentences } from "../../base/words.js";
 import { type Block, figures, type KeyFigure, note, type Section, section, text } from "../../report/blocks.js";
 import { cutoffText, dollars, percent, percentRange, points, pStatement, UNDEFINED } from "../../report/numbers.js";
-import type { CategoryFigures, Comparison, EvalCost } from "../measure/compare.js";
+import type { CategoryFigures, Comparison, EvalCost } from "../measure/comparison.js";
 import type { Figures } from "../measure/figures.js";
 import { topSlices } from "../measure/top-slices.js";
 import { correctedFinding } from "./corrected.js";

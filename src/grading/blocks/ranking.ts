@@ -16,7 +16,7 @@ import { toChartLabels } from "../../report/chart-labels.js";
 import { chart } from "../../report/chart-parts.js";
 import { decimal, pValue } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
-import type { Comparison } from "../measure/compare.js";
+import type { Comparison } from "../measure/comparison.js";
 import type { RankedSystem, Ranking, Swap } from "../measure/ranking.js";
 import { capitalise, chooseWords, explainSteps, scoreText } from "./scale-words.js";
 

@@ -1,4 +1,4 @@
-import type { Comparison, SliceFigures } from "../measure/compare.js";
+import type { Comparison, SliceFigures } from "../measure/comparison.js";
 
 export const ALL_ROWS = "All rows";
 

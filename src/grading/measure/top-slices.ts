@@ -1,4 +1,4 @@
-import type { Comparison, SliceFigures } from "./compare.js";
+import type { Comparison, SliceFigures } from "./comparison.js";
 
 export interface TopSlice extends SliceFigures {
   readonly name: string;

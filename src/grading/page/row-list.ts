@@ -3,7 +3,7 @@ import { count, plural } from "../../base/words.js";
 import { note, type Section, section, text } from "../../report/blocks.js";
 import { disagreementSummary, disagreementTable } from "../blocks/comparison.js";
 import { nameDirection } from "../blocks/scale-words.js";
-import { handledAmong } from "../measure/compare.js";
+import { handledAmong } from "../measure/comparison.js";
 import type { Disagreement } from "../pair/disagreements.js";
 import { categoryOf } from "../read/row.js";
 import { type Cut, LONGEST_ANSWER, type Panel } from "./panel.js";

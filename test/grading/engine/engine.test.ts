@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { describe, expect, test } from "vitest";
-import { tallySql } from "../../../src/grading/pair/print-sql.js";
+import { tallySql } from "../../../src/grading/commands/tally/print-sql.js";
 import { choose, compare, pairRuns, review } from "../../../src/index.js";
 import { fileWith, folderWith, jsonl, recut } from "../../helpers.js";
 import { drawRuns } from "./untidy-runs.js";

@@ -1,7 +1,7 @@
 import { PASS_FAIL } from "../../../src/base/scale.js";
-import { NO_LIMITS } from "../../../src/grading/choose/limits.js";
-import { CutoffWalk } from "../../../src/grading/choose/safe-cutoff.js";
-import { certifySlice } from "../../../src/grading/decide/certificate.js";
+import { NO_LIMITS } from "../../../src/grading/commands/choose/limits.js";
+import { CutoffWalk } from "../../../src/grading/commands/choose/safe-cutoff.js";
+import { certifySlice } from "../../../src/grading/proof/certificate.js";
 import { Ledger } from "../../../src/grading/measure/ledger.js";
 import { boundTest } from "../../../src/grading/proof/bounds.js";
 import { listLimits } from "../../../src/grading/proof/limit.js";

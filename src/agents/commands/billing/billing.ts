@@ -1,0 +1,64 @@
+import { sortedGroups } from "../../../base/group-by.js";
+import { InputError } from "../../../base/input-error.js";
+import { requireKnownOptions } from "../../../base/options.js";
+import { fieldOption } from "../../../base/remedy.js";
+import { toResult } from "../../../base/result.js";
+import { present } from "../../../base/words.js";
+import { HARNESSES } from "../../../harnesses/harnesses.js";
+import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "../../../io/records/read-fields.js";
+import type { Source } from "../../../io/records/records.js";
+import { readAmount } from "../../../io/records/values.js";
+import { type BilledCall, type BillingResult, fitAndCheckRates } from "./fit-rates.js";
+import { readUsageFields } from "../../pricing/read-usage.js";
+import { inputTokensOf } from "../../pricing/usage.js";
+import { isUsageColumn } from "../../pricing/usage-counts.js";
+
+const ONE_HOUR_WRITES =
+  "Some cache writes last an hour, and those cost more. One rate is fitted to all writes, so it may be the one-hour rate or a mix.";
+
+/** Recovers each model's token rates from billed calls, and lists the calls that do not fit. */
+export async function billing(source: Source, options: FieldOptions = {}): Promise<BillingResult> {
+  requireKnownOptions(options, FIELD_OPTIONS, "billing");
+  const calls: (Omit<BilledCall, "place"> & { place: number })[] = [];
+  const cautions = new Set<string>();
+  function take(fields: Fields<"model" | "usage" | "cost">): void {
+    const { usage, overlap, mismatch, isOwnKey, oneHourWrites, ...read } = readUsageFields(fields);
+    for (const assumption of read.assumptions) cautions.add(assumption);
+    if (oneHourWrites > 0) cautions.add(ONE_HOUR_WRITES);
+    const cost = readAmount(read.cost ?? fields.get("cost") ?? fields.record["usage.cost"], "cost");
+    const isEmpty = inputTokensOf(usage) + usage.output === 0;
+    const [unusable = null] = present([
+      overlap,
+      mismatch,
+      isOwnKey && "billed to your own key",
+      cost === null && "no cost",
+      cost === 0 && "billed nothing",
+      isEmpty && "no tokens",
+      read.blanks.includes("input") && "no input count",
+    ]);
+    calls.push({ model: fields.name("model"), place: fields.place, usage, oneHourWrites, cost, unusable });
+  }
+  const alsoWants = (column: string): boolean => isUsageColumn(column) || column === "usage.cost";
+  const { input, warnings, placeOf } = await readFields(
+    source,
+    { names: ["model", "usage", "cost"], harnesses: HARNESSES, alsoWants },
+    options,
+    take,
+  );
+  if (calls.every(({ cost }) => cost === null))
+    throw new InputError(`${input.name} has no bills. Put them in usage.cost or cost, or add ${fieldOption("cost")}.`);
+  const fitted = await Promise.all(
+    sortedGroups(calls, ({ model }) => model).map(([model, own]) =>
+      fitAndCheckRates(
+        model,
+        own.map((call) => ({ ...call, place: placeOf(call.place) })),
+      ),
+    ),
+  );
+  return toResult("billing", {
+    models: fitted.map(({ rates }) => rates),
+    misfits: fitted.flatMap(({ misfits }) => misfits),
+    inputs: [input],
+    warnings: [...warnings, ...cautions],
+  });
+}

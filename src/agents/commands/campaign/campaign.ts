@@ -1,0 +1,174 @@
+import { InputError } from "../../../base/input-error.js";
+import { isRecord } from "../../../base/objects.js";
+import { type Groups, requireKnownOptions } from "../../../base/options.js";
+import { fieldOption, option } from "../../../base/remedy.js";
+import { toResult } from "../../../base/result.js";
+import { quote } from "../../../base/words.js";
+import { HARNESSES } from "../../../harnesses/harnesses.js";
+import { RecordError } from "../../../io/files/place.js";
+import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "../../../io/records/read-fields.js";
+import type { Source } from "../../../io/records/records.js";
+import { yesOrNo } from "../../../io/records/usual-labels.js";
+import { isError, isMissing, readAmount, readCount, readName, toNumber, unwrapped } from "../../../io/records/values.js";
+import { EXAMPLE_PRICE, givenPricing, type Pricing, requirePricing } from "../../pricing/prices.js";
+import { FOUR_COUNTS, readUsageFields } from "../../pricing/read-usage.js";
+import { inputTokensOf, type Rates, type TokenKind, totalUsage } from "../../pricing/usage.js";
+import { isUsageColumn } from "../../pricing/usage-counts.js";
+import type { CampaignRow } from "./arms.js";
+import { type CampaignResult, compareArms } from "./analyse.js";
+import { onHelperTokens, onLongContext, onOneHourWrites, onRuns, onTotals } from "./cautions.js";
+import { countFailures } from "./failures.js";
+
+export interface CampaignOptions extends FieldOptions {
+  readonly baseline: string;
+  /** Models of the bundled price table. The first prices the main figures, unless `price` is given. */
+  readonly models?: readonly string[] | undefined;
+  /** Dollars a million tokens. */
+  readonly price?: Partial<Rates> | undefined;
+  /** Dollars a million of the helper's tokens. */
+  readonly helperPrice?: number | undefined;
+  readonly monthlyRuns?: number | undefined;
+  /** The arms that join others, such as `{ both: ["skills", "trim"] }`. */
+  readonly combined?: Groups | undefined;
+  /** For resampling: 1 by default. */
+  readonly seed?: number | undefined;
+}
+
+const RUN_FIELDS = ["task", "arm", "usage", "helperTokens", "turns", "passed", "checks", "model", "error"] as const;
+
+/** `checks` is their number, with `passed` of them; or the outcomes themselves; or `{ passed, total }`. */
+function readChecks(passed: unknown, given: unknown): CampaignRow["checks"] {
+  const checks = unwrapped(given);
+  if (isRecord(checks) && "total" in checks) return readChecks(checks.passed, checks.total);
+  if (typeof checks === "object" && checks !== null) {
+    const outcomes = Object.values(checks).map((check) =>
+      yesOrNo(isRecord(check) ? (check.passed ?? check.pass) : check, "a check"),
+    );
+    return { passed: outcomes.filter(Boolean).length, total: outcomes.length };
+  }
+  if (isMissing(passed)) return null;
+  const total = readCount(checks, "checks");
+  if (total === null || Number.isNaN(toNumber(passed)))
+    return { passed: yesOrNo(passed, "passed") ? total || 1 : 0, total: total || 1 };
+  const counted = readCount(passed, "passed") ?? 0;
+  if (counted > total) throw new RecordError(`passed is ${counted}, which is more than the ${total} checks.`);
+  return { passed: counted, total };
+}
+
+/** Each pricing once. Results go by the model's name, which takes its provider's too where it would mislead. */
+function nameApart(pricings: readonly Pricing[]): Pricing[] {
+  const named = pricings.map((own) => {
+    const hasTwin = pricings.some(({ model, provider }) => model === own.model && provider !== own.provider);
+    const looksLikeOpenRouters = own.model.includes("/") && own.provider !== "OpenRouter";
+    return hasTwin || looksLikeOpenRouters ? { ...own, model: `${own.model} (${own.provider})` } : own;
+  });
+  return [...new Map(named.map((own) => [own.model, own])).values()];
+}
+
+/** Compares arms with a baseline over the tasks that they share, and prices their tokens again. */
+export async function campaign(source: Source, options: CampaignOptions): Promise<CampaignResult> {
+  requireKnownOptions(
+    options,
+    [...FIELD_OPTIONS, "baseline", "models", "price", "helperPrice", "monthlyRuns", "combined", "seed"],
+    "campaign",
+  );
+  const { baseline, models = [], price, helperPrice, monthlyRuns = null, combined, seed = 1 } = options;
+  if (!price && models.length === 0)
+    throw new InputError(`Give the agent's prices: ${option("models", ["ID"])}, or ${EXAMPLE_PRICE}.`);
+  for (const [name, value] of Object.entries({ helperPrice, monthlyRuns, seed })) {
+    if (!((value ?? 0) >= 0 && (value ?? 0) <= 1e12))
+      throw new InputError(`${option(name)} is ${quote(value)}; expected a number, zero or more.`);
+  }
+  const listed = await Promise.all([models].flat().map(requirePricing));
+  const rows: CampaignRow[] = [];
+  const cautions = new Set<string>();
+  const leftOut: { arm: string }[] = [];
+  const firstBlanks = new Map<TokenKind, number>();
+  function take(fields: Fields<(typeof RUN_FIELDS)[number]>): void {
+    const [task, arm] = [fields.name("task"), fields.name("arm")];
+    const [checks, hasError] = [readChecks(fields.get("passed"), fields.get("checks")), isError(fields.get("error"))];
+    if (hasError && !checks?.total) return void leftOut.push({ arm });
+    const { usage, blanks, overlap, unexplained, assumptions, oneHourWrites, otherCharges } = readUsageFields(
+      fields,
+      hasError,
+    );
+    for (const caution of assumptions) cautions.add(caution);
+    if (overlap) throw new RecordError(`${overlap}. ${FOUR_COUNTS}`);
+    const helperTokens = readCount(fields.get("helperTokens"), "helperTokens");
+    const turns = readAmount(fields.get("turns"), "turns");
+    // A run's total may count the helper's tokens too, which have their own price.
+    const unexplainedTokens = unexplained === helperTokens ? 0 : unexplained;
+    const hasCrashed = hasError || inputTokensOf(usage) + usage.output === 0;
+    if (!hasCrashed) for (const kind of blanks) if (!firstBlanks.has(kind)) firstBlanks.set(kind, fields.place);
+    const model = typeof fields.get("model") === "string" ? readName(fields.get("model"), "model") : null;
+    if (hasCrashed && !checks?.total) leftOut.push({ arm });
+    else
+      rows.push({
+        task,
+        arm,
+        usage,
+        oneHourWrites,
+        otherCharges,
+        unexplainedTokens,
+        helperTokens,
+        turns,
+        checks,
+        model,
+        hasCrashed,
+      });
+  }
+  const read = await readFields(
+    source,
+    { names: RUN_FIELDS, harnesses: HARNESSES, alsoWants: isUsageColumn },
+    options,
+    take,
+  );
+  // A count that no run has leaves the arms alike. One that only some have would pass for a saving.
+  for (const [kind, place] of firstBlanks) {
+    if (rows.some(({ usage }) => usage[kind] > 0))
+      throw new InputError(
+        `${read.placeOf(place)}: the ${kind} token count is blank, though other runs have one. Fill it in, with 0 if there were none, or delete the run.`,
+      );
+  }
+  if (leftOut.some(({ arm }) => arm === String(baseline)) && !rows.some(({ arm }) => arm === String(baseline)))
+    throw new InputError(`Every run of ${quote(baseline)} has an error or no tokens, so there is no baseline.`);
+  if (helperPrice === undefined && rows.some(({ helperTokens }) => helperTokens)) {
+    throw new InputError(
+      `The runs used helper tokens, which are part of the bill. Give their price in dollars a million: ${option("helperPrice", 0.042)}, or 0.`,
+    );
+  }
+  const pricings = [
+    ...(price ? [givenPricing(price, totalUsage(rows.map(({ usage }) => usage)))] : []),
+    ...nameApart(listed),
+  ];
+  const result = compareArms(rows, {
+    baseline: String(baseline),
+    pricings,
+    helperPrice: helperPrice ?? 0,
+    monthlyRuns,
+    combined,
+    seed,
+  });
+  const helperCautions = !helperPrice
+    ? []
+    : "helperTokens" in read.input.fields
+      ? onHelperTokens(rows, String(baseline))
+      : [
+          `The runs have no helperTokens, so the helper costs nothing here. Name the column with ${fieldOption("helperTokens")}.`,
+        ];
+  return toResult("campaign", {
+    ...result,
+    failures: countFailures(rows, leftOut),
+    inputs: [read.input],
+    warnings: [
+      ...read.warnings,
+      ...onTotals(rows),
+      ...helperCautions,
+      ...cautions,
+      ...onOneHourWrites(rows, pricings),
+      ...onLongContext(rows, pricings),
+      ...onRuns(rows, leftOut),
+      ...result.warnings,
+    ],
+  });
+}

@@ -1,0 +1,157 @@
+import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
+import { openingSections } from "../../../report/answer.js";
+import {
+  type Block,
+  type Column,
+  charts,
+  figures,
+  note,
+  section,
+  table,
+  text,
+  type View,
+} from "../../../report/blocks.js";
+import { intervalChart } from "../../../report/chart-parts.js";
+import { methodSection, subtitleOf } from "../../../report/method.js";
+import { decimal, dollars, percent, UNDEFINED, whole } from "../../../report/numbers.js";
+import type { Traffic } from "./arms.js";
+import type { ArmResult, CampaignResult, TaskResult } from "./analyse.js";
+import { answerCampaign, chooseBestArm, describeInterval, describeQuality } from "./answer.js";
+import type { Priced } from "./reprice.js";
+import { describeBreakEven, pricesSection } from "./reprice-view.js";
+
+const MOST_TASK_ROWS = 80;
+
+function trafficColumns(rows: readonly (Traffic & Priced)[]): Maybe<Column<Traffic & Priced>>[] {
+  const scale = Math.min(...rows.slice(0, 100).map(({ baselineCost }) => baselineCost));
+  return [
+    ["Saving", ({ saving }) => percent(saving)],
+    ["Cost", ({ meanCost }) => dollars(meanCost, scale)],
+    rows.some(({ checks }) => checks > 0) && [
+      "Checks passed",
+      ({ checks, checksPassed }) => (checks > 0 ? `${count(checksPassed)} of ${count(checks)}` : UNDEFINED),
+    ],
+    ["Runs", ({ runs }) => count(runs)],
+    rows.some(({ turns }) => turns !== null) && ["Turns", ({ turns }) => decimal(turns, 1)],
+    ["Fresh", ({ usage }) => whole(usage.input + usage.cacheWrite)],
+    ["Cached", ({ usage }) => whole(usage.cacheRead)],
+    ["Output", ({ usage }) => whole(usage.output)],
+    ["Helper's share", ({ helperShare }) => percent(helperShare)],
+  ];
+}
+
+function keyFigures(arm: ArmResult, monthlyRuns: number | null): Block {
+  const { saving, savingInterval, meanCost, baselineCost, monthlyCost, breakEvenInputPrice, cheaper } = arm;
+  return figures(
+    {
+      label: "Saving",
+      value: percent(saving),
+      detail: savingInterval ? `95% interval ${describeInterval(arm)}` : "on one task",
+    },
+    { label: "A run", value: dollars(meanCost, baselineCost), detail: `against ${dollars(baselineCost)}` },
+    monthlyRuns !== null && {
+      label: "A month",
+      value: dollars(monthlyCost),
+      detail: `against ${dollars(baselineCost * monthlyRuns)}, for ${plural(monthlyRuns, "run")}`,
+    },
+    {
+      label: "Break-even input price",
+      value: breakEvenInputPrice === null ? "none" : dollars(breakEvenInputPrice),
+      detail:
+        breakEvenInputPrice === null
+          ? describeBreakEven(arm)
+          : `a million tokens; it pays ${cheaper === "arm" ? "above" : "below"} that`,
+    },
+  );
+}
+
+export function viewCampaign(result: CampaignResult): View {
+  const { arms, baseline, tasks, interference, inputs } = result;
+  const others = arms.slice(1);
+  const best = chooseBestArm(result);
+  const rest = others.filter((arm) => arm !== best);
+  const onTask = (own: ArmResult["bestTask"]): string => (own ? `${percent(own.saving, 0)}, ${own.task}` : UNDEFINED);
+  const clashes = [...new Set(interference.map(({ arm, part }) => JSON.stringify([arm, part])))].map((key) => {
+    const own = interference.filter(({ arm, part }) => JSON.stringify([arm, part]) === key);
+    return `The arm ${quote(own[0]?.arm)} saves less than ${quote(own[0]?.part)} alone on ${list(own, 5, ({ task }) => (task === null ? "all tasks together" : quote(task)))}.`;
+  });
+  return {
+    title: "Agent cost campaign",
+    subtitle: subtitleOf(inputs),
+    sections: [
+      ...openingSections(answerCampaign(result, best), result.warnings),
+      section("figures", null, [best && keyFigures(best, result.monthlyRuns)]),
+      section("arms", "Arms", [
+        table<ArmResult>(
+          "Means for one run",
+          arms,
+          [
+            ["Arm", ({ arm }) => arm],
+            ...trafficColumns(arms),
+            others.some((arm) => arm.tasks !== arms[0]?.tasks) && [
+              "Baseline, same tasks",
+              ({ baselineCost }) => dollars(baselineCost),
+            ],
+          ],
+          ({ arm }) => arm === baseline,
+        ),
+        table("Saving by arm", others, [
+          ["Arm", ({ arm }) => arm],
+          ["95% interval", describeInterval],
+          ["Best task", ({ bestTask }) => onTask(bestTask)],
+          ["Mean task", ({ meanTaskSaving }) => percent(meanTaskSaving, 0)],
+          ["Worst task", ({ worstTask }) => onTask(worstTask)],
+          ["Break-even input price", describeBreakEven],
+        ]),
+        charts(
+          intervalChart(
+            "Saving against the baseline",
+            "Saving, with 95% interval",
+            others.map(({ arm, saving, savingInterval }) => ({ name: arm, value: saving, interval: savingInterval })),
+          ),
+        ),
+        ...rest.map((arm) => text(describeQuality(arm))),
+        text(...clashes),
+        note(
+          "Tokens and costs are means for one run, with every task weighing the same.",
+          others.some((arm) => arm.tasks < 20) &&
+            "With under 20 tasks, an interval from resampling them tends to be too narrow.",
+        ),
+      ]),
+      pricesSection(result),
+      {
+        ...section("tasks", "By task", [
+          table<TaskResult>(
+            "By task and arm",
+            tasks.toSorted((a, b) => Number(a.task > b.task) - Number(a.task < b.task)).slice(0, MOST_TASK_ROWS),
+            [["Task", ({ task }) => task], ["Arm", ({ arm }) => arm, "name"], ...trafficColumns(tasks)],
+            ({ arm }) => arm === baseline,
+          ),
+          note(
+            tasks.length > MOST_TASK_ROWS &&
+              `Shown are ${MOST_TASK_ROWS} of ${count(tasks.length)} lines; the JSON has all.`,
+          ),
+        ]),
+        isAppendix: tasks.length > 40,
+      },
+      methodSection(inputs, [
+        [
+          "Saving",
+          "One less the arm's cost over the baseline's, helper included, on the tasks that both have. Its interval is a seeded percentile bootstrap over tasks.",
+        ],
+        [
+          "Fresh, cached",
+          "Fresh input is billed at the plain or the cache-write rate, and cached input at the cache-read rate.",
+        ],
+        [
+          "Quality",
+          "Each run's share of checks passed. A difference is called real at p under 0.05, from shuffling the two arms' runs within each task. A difference that is too small to tell at this sample size may still be real.",
+        ],
+        [
+          "Break-even",
+          "The agent's input price at which the arm and the baseline cost the same, with its four prices scaled together and the helper's held.",
+        ],
+      ]),
+    ],
+  };
+}

@@ -1,0 +1,113 @@
+import { sortedGroups } from "../../../base/group-by.js";
+import { InputError } from "../../../base/input-error.js";
+import { requireKnownOptions, requireShare } from "../../../base/options.js";
+import { fieldOption } from "../../../base/remedy.js";
+import { toResult } from "../../../base/result.js";
+import { plural, quote } from "../../../base/words.js";
+import { HARNESSES } from "../../../harnesses/harnesses.js";
+import { RecordError } from "../../../io/files/place.js";
+import { FIELD_OPTIONS, type FieldOptions, readFields } from "../../../io/records/read-fields.js";
+import type { Source } from "../../../io/records/records.js";
+import { yesOrNo } from "../../../io/records/usual-labels.js";
+import { readAmount, readName, readShare } from "../../../io/records/values.js";
+import { buildMatcher } from "../../../runtime/path-patterns.js";
+import { scoreOf } from "../../../runtime/preload-skills.js";
+import { leavesOf } from "../../../runtime/trim-payload.js";
+import { analyseVariant, type GateResult, type GateRow } from "./analyse.js";
+import { type Doubts, PAYLOAD_FIELDS, readPayloadRow, warnOfDoubts } from "../trim/trim.js";
+import type { PayloadRow } from "../trim/replay.js";
+
+export interface GateOptions extends FieldOptions {
+  /** The thresholds to try. By default, every recorded score. */
+  readonly thresholds?: readonly number[] | undefined;
+  /** The one to look at in full. By default the first of `thresholds`, or else the highest safe one. */
+  readonly threshold?: number | undefined;
+}
+
+/** A payload's leaves as gate rows. The policy keeps an unscored field, so it is no part of the question. */
+function listFieldRows({ task, tool, variant, payload, scores, critical }: PayloadRow): GateRow[] {
+  const isCritical = buildMatcher(critical);
+  return leavesOf(payload)
+    .map(({ path, value }) => ({
+      task,
+      variant,
+      item: `${tool}: ${path}`,
+      score: readShare(scoreOf(scores, path), "score"),
+      needed: isCritical(path),
+      size: JSON.stringify(value).length,
+    }))
+    .filter(({ score }) => score !== null);
+}
+
+/** Sweeps an inclusion threshold over recorded scores of skills or payload fields. */
+export async function gate(source: Source, options: GateOptions = {}): Promise<GateResult> {
+  requireKnownOptions(options, [...FIELD_OPTIONS, "thresholds", "threshold"], "gate");
+  const { thresholds, threshold = thresholds?.[0] } = options;
+  for (const value of [thresholds ?? [], threshold ?? []].flat()) requireShare(value, "A threshold");
+  const rows: GateRow[] = [];
+  const seen = new Map<string, Map<string, { needed: boolean; repetitions: Set<string | null> | string | null }>>();
+  const doubts: Doubts = { strays: new Set(), hiddenNulls: 0 };
+  let blanks = 0;
+  const { input, warnings } = await readFields(
+    source,
+    { names: [...PAYLOAD_FIELDS, "item", "score", "needed", "size", "repetition"], harnesses: HARNESSES },
+    options,
+    (fields) => {
+      if (fields.get("scores") !== undefined) {
+        for (const row of listFieldRows(readPayloadRow(fields, doubts))) rows.push(row);
+        return;
+      }
+      const [task, item, variant] = [
+        fields.name("task"),
+        fields.name("item"),
+        readName(fields.get("variant"), "variant"),
+      ];
+      const stated = yesOrNo(fields.get("needed"), "needed");
+      const [needed, repetition] = [stated ?? false, readName(fields.get("repetition"), "repetition")];
+      const key = JSON.stringify([variant, task]);
+      const items = seen.get(key) ?? new Map();
+      seen.set(key, items);
+      const earlier = items.get(item);
+      if (earlier) {
+        if (!(earlier.repetitions instanceof Set)) earlier.repetitions = new Set([earlier.repetitions]);
+        if (earlier.repetitions.has(repetition))
+          throw new RecordError(
+            `${quote(item)} is already scored for ${quote(task)}. Tell the rows apart with a repetition or a variant.`,
+          );
+        if (earlier.needed !== needed)
+          throw new RecordError(`${quote(item)} is needed for ${quote(task)} in one repetition and not in another.`);
+        earlier.repetitions.add(repetition);
+      } else items.set(item, { needed, repetitions: repetition });
+      blanks += Number(stated === null);
+      rows.push({
+        task,
+        item,
+        variant,
+        needed,
+        score: readShare(fields.get("score"), "score"),
+        size: readAmount(fields.get("size"), "size"),
+      });
+    },
+  );
+  const lacking = !("scores" in input.fields) && ["score", "needed"].find((field) => !(field in input.fields));
+  if (lacking) throw new InputError(`${input.name} has no ${lacking}. Name its column with ${fieldOption(lacking)}.`);
+  if (!rows.some(({ score }) => score !== null)) throw new InputError(`No row of ${input.name} has a score.`);
+
+  const analysed = sortedGroups(rows, ({ variant }) => variant).map(([, own]) =>
+    analyseVariant(own, thresholds, threshold),
+  );
+  const only = analysed.length === 1 ? analysed[0]?.variant : undefined;
+  return toResult("gate", {
+    points: analysed.flatMap(({ points }) => points),
+    needed: only?.needed ?? null,
+    neededUnscored: only?.neededUnscored ?? null,
+    highestSafeThreshold: only?.highestSafeThreshold ?? null,
+    variants: analysed.map(({ variant }) => variant),
+    inputs: [input],
+    warnings: [
+      ...warnings,
+      ...warnOfDoubts(doubts),
+      ...(blanks > 0 ? [`On ${plural(blanks, "row")} needed is empty, and is taken as no.`] : []),
+    ],
+  });
+}

@@ -1,0 +1,220 @@
+import { clears } from "../../../base/cutoff.js";
+import { count, type Maybe, plural, present } from "../../../base/words.js";
+import { openingSections } from "../../../report/answer.js";
+import { type Block, type Chart, charts, figures, note, section, table, text, type View } from "../../../report/blocks.js";
+import { bands, chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
+import { methodSection, subtitleOf } from "../../../report/method.js";
+import { cutoffText, percent, percentRange, UNDEFINED } from "../../../report/numbers.js";
+import { COLOUR } from "../../../report/palette.js";
+import type { GatePoint, GateResult, GateVariant, ItemList, ItemScores } from "./analyse.js";
+import { answerGate } from "./answer.js";
+
+const USUAL_THRESHOLDS = [0, 0.2, 0.3, 0.35, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9, 0.95];
+
+function keyFigures({ at, rows, tasksWithNeeds }: GateVariant): Maybe<Block> {
+  return (
+    at &&
+    figures(
+      { label: "Threshold", value: cutoffText(at.threshold), detail: "kept at or above it" },
+      { label: "Recall", value: percent(at.recall), detail: `95% interval ${percentRange(at.recallInterval)}` },
+      {
+        label: "Tasks complete",
+        value: `${count(at.tasksComplete)} of ${count(tasksWithNeeds)}`,
+        detail: "keep all that they need",
+        tone: at.tasksComplete < tasksWithNeeds ? "bad" : undefined,
+      },
+      {
+        label: at.sizeShare === null ? "Items kept" : "Size kept",
+        value: percent(at.sizeShare ?? at.kept / rows),
+        detail: `${count(at.kept)} of ${plural(rows, "item")}`,
+      },
+    )
+  );
+}
+
+function scoreChart({ charted, at }: GateVariant): Maybe<Chart> {
+  const tasks = [...new Set(charted.map(({ task }) => task))];
+  const { y, ...frame } = bands(tasks);
+  const values = charted
+    .map((item) => ({ ...item, band: tasks.indexOf(item.task), kind: item.needed ? "Needed" : "Not needed" }))
+    .reverse();
+  const x = (field: string): object => ({
+    field,
+    type: "quantitative",
+    scale: { domain: [0, 1] },
+    axis: { title: "Lowest score, with its range over repetitions" },
+  });
+  const by = (range: string[]): object => ({
+    field: "kind",
+    title: null,
+    scale: { domain: ["Needed", "Not needed"], range },
+  });
+  const color = by([COLOUR.accent, COLOUR.faint]);
+  return (
+    at &&
+    chart("Scores by task", "Each task's scores, needed or not. The vertical line is the threshold.", {
+      ...frame,
+      data: { values: values.map(({ band, kind, lowest, highest }) => ({ band, kind, lowest, highest })) },
+      layer: [
+        { mark: "rule", encoding: { y, x: x("lowest"), x2: { field: "highest" }, color } },
+        {
+          mark: { type: "point", filled: true, opacity: 0.9, size: 55 },
+          encoding: { y, x: x("lowest"), color, shape: by(["diamond", "circle"]) },
+        },
+        {
+          data: { values: [{ lowest: at.threshold }] },
+          mark: { type: "rule", color: COLOUR.ink },
+          encoding: { x: x("lowest") },
+        },
+      ],
+    })
+  );
+}
+
+function recallChart({ points, variants }: GateResult): Chart {
+  const hasSize = points.every(({ sizeShare }) => sizeShare !== null);
+  const rowsOf = new Map(variants.map(({ variant, rows }) => [variant, rows]));
+  const placed = ({ variant, recall, sizeShare, kept }: GatePoint): object => ({
+    variant: variant ?? UNDEFINED,
+    recall,
+    kept: hasSize ? sizeShare : kept / (rowsOf.get(variant) ?? 1),
+  });
+  const chosen = variants.flatMap(({ at }) => (at ? { ...placed(at), label: cutoffText(at.threshold) } : []));
+  const { params, color } = colourByName(
+    "variant",
+    variants.map(({ variant }) => variant ?? UNDEFINED),
+  );
+  return chart(
+    `Recall against ${hasSize ? "size" : "items"} kept`,
+    "Recall of needed items as the threshold falls and more is kept. The dot is the threshold in use.",
+    {
+      height: 190,
+      params,
+      data: { values: points.map(placed).reverse() },
+      layer: [
+        { mark: { type: "line", interpolate: "step-after", strokeWidth: 2, point: points.length < 8 } },
+        { data: { values: chosen }, mark: { type: "point", filled: true, opacity: 1, size: 70 } },
+        {
+          data: { values: chosen },
+          mark: { type: "text", align: "left", dx: 7, dy: 10 },
+          encoding: { text: { field: "label" } },
+        },
+      ],
+      encoding: {
+        x: {
+          field: "kept",
+          type: "quantitative",
+          scale: { domain: [0, 1] },
+          axis: percentAxis(hasSize ? "Size kept" : "Items kept"),
+        },
+        y: { field: "recall", type: "quantitative", scale: { domain: [0, 1] }, axis: percentAxis("Recall") },
+        ...(variants.length > 1 && { color }),
+      },
+    },
+  );
+}
+
+function listBlocks(title: string, { count: total, items }: ItemList): Maybe<Block>[] {
+  const range = ({ lowest, highest }: ItemScores): string =>
+    lowest === highest ? cutoffText(lowest) : `${cutoffText(lowest)} to ${cutoffText(highest)}`;
+  return [
+    total > 0 && { kind: "subheading", text: `${title}: ${total > 10 ? `10 of ${count(total)}` : total}` },
+    table(title, items.slice(0, 10), [
+      ["Task", ({ task }) => task],
+      ["Item", ({ item }) => item, "name"],
+      ["Needed", ({ needed }) => (needed ? "yes" : "no"), "name"],
+      ["Score", range],
+      ["Repetitions", ({ repetitions }) => count(repetitions)],
+    ]),
+  ];
+}
+
+function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block>[] {
+  const { highestSafeThreshold: safe, margin, leaveOneTaskOut: held, at, suggested } = own;
+  const marks = [...USUAL_THRESHOLDS, safe ?? 0].map((mark) => all.find(({ threshold }) => clears(threshold, mark)));
+  const listed = [...all.filter((point) => all.length <= 16 || marks.includes(point)), ...present([suggested, at])];
+  const shown = [...new Map(listed.map((point) => [point.threshold, point])).values()].sort(
+    (a, b) => a.threshold - b.threshold,
+  );
+  return [
+    text(
+      margin !== null &&
+        margin > 0 &&
+        `Lowering the threshold from ${cutoffText(safe)} by less than ${cutoffText(margin)} keeps no extra item.`,
+      held &&
+        (held.tasksComplete < held.tasks
+          ? `Had the lowest-scoring of the ${plural(held.tasks, "task")} been left out, the highest safe threshold of the others would have missed ${plural(held.needed - held.neededKept, "item")} that it needs. A new task may do the same.`
+          : `Two or more of the ${plural(held.tasks, "task")} share the lowest needed score, so the highest safe threshold does not rest on one task.`),
+    ),
+    table<GatePoint>(
+      "By threshold",
+      shown,
+      [
+        ["Threshold", ({ threshold }) => cutoffText(threshold)],
+        ["Needed kept", ({ neededKept }) => `${count(neededKept)} of ${count(own.needed)}`],
+        ["Recall", ({ recall }) => percent(recall)],
+        ["95% interval", ({ recallInterval }) => percentRange(recallInterval)],
+        ["Tasks complete", ({ tasksComplete }) => `${count(tasksComplete)} of ${count(own.tasksWithNeeds)}`],
+        ["Items kept", ({ kept }) => count(kept)],
+        all.some(({ sizeShare }) => sizeShare !== null) && ["Size kept", ({ sizeShare }) => percent(sizeShare)],
+      ],
+      ({ threshold }) => threshold === at?.threshold,
+    ),
+    charts(scoreChart(own)),
+    ...listBlocks("Missed in every repetition", own.misses),
+    ...listBlocks("Needed but never scored", own.unscored),
+    ...listBlocks("Kept in every repetition, though not needed", own.falsePositives),
+    ...listBlocks("Crossing the threshold between repetitions", own.crossing),
+  ];
+}
+
+export function viewGate(result: GateResult): View {
+  const { variants, points, inputs } = result;
+  return {
+    title: "Gate threshold",
+    subtitle: subtitleOf(inputs),
+    sections: [
+      ...openingSections(answerGate(variants), result.warnings),
+      section("finding", null, [
+        variants.length === 1 && variants[0] && keyFigures(variants[0]),
+        table("Variants", variants.length > 1 ? variants : [], [
+          ["Variant", ({ variant }) => variant ?? "(none)"],
+          ["Highest safe", ({ highestSafeThreshold }) => cutoffText(highestSafeThreshold)],
+          ["Margin", ({ margin }) => cutoffText(margin)],
+          ["Set to", ({ suggested }) => cutoffText(suggested?.threshold ?? null)],
+          ["Measured at", ({ at }) => cutoffText(at?.threshold ?? null)],
+          ["Recall", ({ at }) => percent(at?.recall)],
+          ["Items kept", ({ at }) => (at ? count(at.kept) : UNDEFINED)],
+          ["Size kept", ({ at }) => percent(at?.sizeShare)],
+        ]),
+        note(
+          variants.length > 1 &&
+            "Each variant is measured apart, because a threshold that suits one wording or state may not suit another.",
+        ),
+        charts(recallChart(result)),
+      ]),
+      ...variants.slice(0, 8).map((own, index) =>
+        section(
+          index === 0 ? "thresholds" : `thresholds-${index + 1}`,
+          own.variant === null ? "By threshold" : `By threshold: ${own.variant}`,
+          variantBlocks(
+            own,
+            points.filter(({ variant }) => variant === own.variant),
+          ),
+        ),
+      ),
+      methodSection(inputs, [
+        ["Kept", "An item whose score is at or above the threshold. Each repetition counts."],
+        [
+          "Recall",
+          "The share of needed items that are kept; one with no score is missed. Its 95% Clopper-Pearson interval counts an item's repetitions as one trial, and takes the items of a task as independent.",
+        ],
+        [
+          "Threshold to set",
+          "The lowest score of a needed item, less room for noise: the most that a needed item's score moved between repetitions and at least 0.05, or 0.10 with no repetitions. It is a rule of thumb, not a guarantee.",
+        ],
+        ["Complete", "A task that keeps every needed item in every repetition."],
+      ]),
+    ],
+  };
+}

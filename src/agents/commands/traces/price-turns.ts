@@ -1,0 +1,74 @@
+import { groupBy } from "../../../base/group-by.js";
+import { option } from "../../../base/remedy.js";
+import { count, list, plural, present, quote } from "../../../base/words.js";
+import { PRICE_TABLE } from "../../pricing/find-listing.js";
+import { listCharges, nameTier, OTHER_CHARGES, warnOfCharge } from "../../pricing/other-charges.js";
+import { findTariff, type Pricing, type Tariff } from "../../pricing/prices.js";
+import { ONE_HOUR_WARNING } from "../../pricing/read-usage.js";
+import type { BilledAs, Turn } from "../../logs/conversation.js";
+
+export interface TurnPrices {
+  readonly findPricing: (turn: Turn) => Pricing | null;
+  /** Each set of rates that some call pays. */
+  readonly pricings: Pricing[];
+  /** What the calls were billed for, and those rates leave out. */
+  readonly unpricedCharges: string[];
+  readonly warnings: string[];
+}
+
+function warnOfUnlisted(turns: readonly Turn[], unlisted: readonly Turn[]): string | false {
+  const models = new Set(unlisted.flatMap(({ billedAs }) => billedAs.model ?? []));
+  const priceOptions = `${option("model")} or ${option("price")}`;
+  const remedy =
+    unlisted.length < turns.length
+      ? `, so the costs leave out ${count(unlisted.length)} of ${plural(turns.length, "call")}. To price every call alike, add ${priceOptions}.`
+      : `. For costs, add ${priceOptions}.`;
+  return models.size > 0 && `The price table has no ${list([...models].map(quote), 4)}${remedy}`;
+}
+
+function warnOfTier(tier: string, calls: number, unpriced: number): string {
+  const start = `${plural(calls, "call")} used ${nameTier(tier)}`;
+  if (unpriced === 0) return `${start}, and the costs are at its rates.`;
+  return `${start}. These prices have no such rate for ${unpriced < calls ? `${count(unpriced)} of them` : "that model and date"}, so the costs are at standard rates there, and are not the bill.`;
+}
+
+async function findPricings(turns: readonly Turn[], chosen: Tariff | null): Promise<Map<BilledAs, Pricing | null>> {
+  const pricings = new Map<BilledAs, Pricing | null>();
+  for (const own of groupBy(turns, ({ billedAs }) => `${billedAs.model} ${billedAs.provider}`).values()) {
+    const { model, provider } = (own[0] as Turn).billedAs;
+    const tariff = chosen ?? (model === null ? null : await findTariff(model, provider));
+    for (const { billedAs } of own) pricings.set(billedAs, tariff?.(billedAs.date, billedAs.tier) ?? null);
+  }
+  return pricings;
+}
+
+/** Prices each call at its own date and tier, as its own model unless one is chosen. */
+export async function priceTurns(turns: readonly Turn[], chosen: Tariff | null): Promise<TurnPrices> {
+  const pricings = await findPricings(turns, chosen);
+  const findPricing = ({ billedAs }: Turn): Pricing | null => pricings.get(billedAs) ?? null;
+  const inTiers = turns.filter(({ billedAs }) => billedAs.tier !== null);
+  const tiers = [...groupBy(inTiers, ({ billedAs }) => billedAs.tier as string)].map(([tier, own]) => ({
+    tier,
+    calls: own.length,
+    unpriced: own.filter((turn) => findPricing(turn)?.tier !== tier).length,
+  }));
+  const charges = [...new Set(turns.flatMap(({ billedAs }) => listCharges(billedAs.extras)))];
+  const undated = turns.filter((turn) => turn.billedAs.date === undefined && findPricing(turn)?.changesWithTime);
+  const unlisted = turns.filter((turn) => !findPricing(turn));
+  return {
+    findPricing,
+    pricings: [...new Map(present([...new Set(pricings.values())]).map((own) => [JSON.stringify(own), own])).values()],
+    unpricedCharges: [
+      ...tiers.flatMap(({ tier, unpriced }) => (unpriced > 0 ? nameTier(tier) : [])),
+      ...charges.map((charge) => OTHER_CHARGES[charge].name),
+    ],
+    warnings: present([
+      warnOfUnlisted(turns, unlisted),
+      ...tiers.map(({ tier, calls, unpriced }) => warnOfTier(tier, calls, unpriced)),
+      ...charges.map(warnOfCharge),
+      undated.length > 0 &&
+        `The log gives no date for ${plural(undated.length, "call")} to a model whose rates change with time, so those of ${PRICE_TABLE.date} are used.`,
+      turns.some((turn) => turn.oneHourWrites > 0 && findPricing(turn)?.oneHourWriteRate === null) && ONE_HOUR_WARNING,
+    ]),
+  };
+}

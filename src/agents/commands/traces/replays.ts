@@ -1,0 +1,172 @@
+import { byText } from "../../../base/words.js";
+import { share, sum } from "../../../stats/counts.js";
+import { type Pricing, priceCall } from "../../pricing/prices.js";
+import type { Audit } from "./audit.js";
+import {
+  type Part,
+  perToolset,
+  type Session,
+  type Turn,
+  tokensIn,
+  toolsCalledIn,
+  toolsUsedIn,
+} from "../../logs/conversation.js";
+
+export interface Replay {
+  readonly option: "asRecorded" | "prune" | "discovery" | "codeExecution";
+  readonly inputTokens: number;
+  /** Of input tokens, against the trace as recorded. */
+  readonly saving: number | null;
+  readonly extraTurns: number;
+  /** Dollars for all sessions, output included. Null unless every turn's model has a price. */
+  readonly costWithCaching: number | null;
+  readonly costWithoutCaching: number | null;
+  /** With caching, for the turns that have a price. */
+  readonly pricedCost: number;
+}
+
+export interface ReplaySettings {
+  readonly findPricing: (turn: Turn) => Pricing | null;
+  readonly alwaysLoaded: readonly string[];
+  readonly top: number;
+  readonly searchToolTokens: number;
+}
+
+/** What the model writes to call the search. */
+export const SEARCH_CALL_TOKENS = 20;
+
+/** Bills a series of calls. With caching, each reads all of the one before, unless the start of its input changed. */
+class Meter {
+  inputTokens = 0;
+  turns = 0;
+  isAllPriced = true;
+  costWithCaching = 0;
+  costWithoutCaching = 0;
+  private context = 0;
+  private before = { prefix: -1, input: 0 };
+
+  constructor(private readonly findPricing: ReplaySettings["findPricing"]) {}
+
+  restart(): void {
+    this.context = 0;
+    this.before = { prefix: -1, input: 0 };
+  }
+
+  append(tokens: number): void {
+    this.context += tokens;
+  }
+
+  call(definitions: number, output: number, turn: Turn): void {
+    const prefix = definitions + turn.unrecorded;
+    const input = prefix + this.context;
+    const cacheRead = prefix === this.before.prefix ? this.before.input : 0;
+    const pricing = this.findPricing(turn);
+    if (pricing) {
+      this.costWithCaching += priceCall(pricing, { input: 0, cacheWrite: input - cacheRead, cacheRead, output });
+      this.costWithoutCaching += priceCall(pricing, { input, cacheWrite: 0, cacheRead: 0, output });
+    } else this.isAllPriced = false;
+    this.inputTokens += input;
+    this.turns += 1;
+    this.before = { prefix, input };
+  }
+}
+
+type Policy = (session: Session, meter: Meter) => void;
+
+function withDefinitions(definitionsOf: (tools: Turn["tools"]) => number): Policy {
+  return (session, meter) => {
+    for (const turn of session) {
+      const { added, restarts, tools, output } = turn;
+      if (restarts) meter.restart();
+      meter.append(tokensIn(added));
+      meter.call(definitionsOf(tools), tokensIn(output), turn);
+    }
+  };
+}
+
+function withSearch({ alwaysLoaded, top, searchToolTokens }: ReplaySettings): Policy {
+  const layoutOf = perToolset((tools) => {
+    const hidden = tools.filter(({ name }) => !alwaysLoaded.includes(name));
+    const upFront = tokensIn(tools) - tokensIn(hidden) + (hidden.length > 0 ? searchToolTokens : 0);
+    return { upFront, sizes: new Map(hidden.map(({ name, tokens }) => [name, tokens])), all: tokensIn(hidden) };
+  });
+  return (session, meter) => {
+    let found = { names: new Set<string>(), tokens: 0 };
+    for (const turn of session) {
+      const { added, restarts, tools, output } = turn;
+      if (restarts) {
+        meter.restart();
+        found = { names: new Set(), tokens: 0 };
+      }
+      meter.append(tokensIn(added));
+      const { upFront, sizes, all } = layoutOf(tools);
+      for (const name of toolsCalledIn(output)) {
+        const size = sizes.get(name);
+        if (size === undefined || found.names.has(name)) continue;
+        meter.call(upFront, SEARCH_CALL_TOKENS, turn);
+        // The search also brings others, of the mean size, but never more than is still hidden.
+        const loaded = Math.max(0, Math.min(all - found.tokens, Math.round(size + ((top - 1) * all) / sizes.size)));
+        meter.append(SEARCH_CALL_TOKENS + loaded);
+        found.names.add(name);
+        found.tokens += loaded;
+      }
+      meter.call(upFront, tokensIn(output), turn);
+    }
+  };
+}
+
+const withCode: Policy = (session, meter) => {
+  const used = toolsUsedIn(session);
+  const definitionsOf = perToolset((tools) => tokensIn(tools.filter(({ name }) => used.has(name))));
+  let wasInScript = false;
+  for (const [index, turn] of session.entries()) {
+    const { added, restarts, tools, output } = turn;
+    if (restarts) meter.restart();
+    const isLeftOut = ({ kind }: Part): boolean =>
+      kind === "results" || (wasInScript && !restarts && (kind === "arguments" || kind === "assistant"));
+    meter.append(tokensIn(added.filter((part) => !isLeftOut(part))));
+    const followsCall =
+      !restarts &&
+      toolsCalledIn(session[index - 1]?.output ?? []).length > 0 &&
+      !added.some(({ kind }) => kind === "user");
+    wasInScript = followsCall && toolsCalledIn(output).length > 0;
+    if (!wasInScript) meter.call(definitionsOf(tools), tokensIn(output), turn);
+  }
+};
+
+export function replaySessions(sessions: readonly Session[], audit: Audit, settings: ReplaySettings): Replay[] {
+  const unused = new Set(audit.unusedTools);
+  const policies: [Replay["option"], Policy][] = [
+    ["asRecorded", withDefinitions(perToolset(tokensIn))],
+    ["prune", withDefinitions(perToolset((tools) => tokensIn(tools.filter(({ name }) => !unused.has(name)))))],
+    ["discovery", withSearch({ ...settings, alwaysLoaded: [...settings.alwaysLoaded, ...audit.builtInTools] })],
+    ["codeExecution", withCode],
+  ];
+  const recorded = sum(Object.values(audit.tokens).map((tokens) => tokens ?? 0));
+  return policies
+    .filter(([option]) => audit.unusedTokens !== null || option === "asRecorded" || option === "codeExecution")
+    .filter(([option]) => option !== "discovery" || audit.deferredTools.length === 0)
+    .map(([option, policy]) => {
+      const meter = new Meter(settings.findPricing);
+      for (const session of sessions) policy(session, meter);
+      const { inputTokens, turns } = meter;
+      const [costWithCaching = null, costWithoutCaching = null] =
+        recorded > 0 && meter.isAllPriced ? [meter.costWithCaching, meter.costWithoutCaching] : [];
+      return {
+        option,
+        inputTokens,
+        saving: share(recorded - inputTokens, recorded),
+        extraTurns: turns - audit.turns,
+        costWithCaching,
+        costWithoutCaching,
+        pricedCost: meter.costWithCaching,
+      };
+    });
+}
+
+export function mostUsedTools({ tools }: Audit): string[] {
+  return tools
+    .filter(({ tool, sessions }) => tool !== null && sessions > 0)
+    .sort((a, b) => b.sessions - a.sessions || b.calls - a.calls || byText(a.tool ?? "", b.tool ?? ""))
+    .map(({ tool }) => tool as string);
+}

@@ -1,0 +1,125 @@
+import { requireKnownOptions, requireWhole } from "../../../base/options.js";
+import { option } from "../../../base/remedy.js";
+import { toResult } from "../../../base/result.js";
+import { count, list, plural, present, quote } from "../../../base/words.js";
+import type { FileOptions, Source } from "../../../io/records/records.js";
+import { loadTextHash } from "../../../io/records/text-hash.js";
+import { searchDefinition } from "../../../runtime/tool-search.js";
+import { givenPricing, requireTariff, type Tariff } from "../../pricing/prices.js";
+import type { Rates } from "../../pricing/usage.js";
+import { readCatalogue } from "../../logs/catalogue.js";
+import { type ToolFacts, type Turn, tokensIn } from "../../logs/conversation.js";
+import { addUnrecordedPrefix } from "./measure-prefix.js";
+import { priceTurns } from "./price-turns.js";
+import { readLogs } from "../../logs/read-logs.js";
+import { definitionText } from "../../logs/toolsets.js";
+import { analyseTraces, type TracesResult } from "./analyse.js";
+
+export interface TracesOptions extends FileOptions {
+  /** A catalogue, for traces that hold no definitions, and to name each tool's server. */
+  readonly tools?: Source | undefined;
+  /** Prices every call as this model of the bundled table. By default, as the model that it names. */
+  readonly model?: string | undefined;
+  /** Or at these dollars a million tokens. */
+  readonly price?: Partial<Rates> | undefined;
+  /** How many of the most used tools discovery keeps loaded: 3 by default. */
+  readonly alwaysTop?: number | undefined;
+  /** How many tools a search gives: 5 by default. */
+  readonly top?: number | undefined;
+  /** Whether someone would run a sandbox for model-written code. */
+  readonly sandbox?: boolean | undefined;
+  /** Keep the start of the largest results, which reports then show. */
+  readonly answers?: boolean | undefined;
+}
+
+const OPTIONS = ["tools", "model", "price", "alwaysTop", "top", "sandbox", "answers", "encoding", "format"];
+
+async function chooseTariff({ price, model }: TracesOptions): Promise<Tariff | null> {
+  if (!price) return model === undefined ? null : requireTariff(model);
+  const pricing = givenPricing(price, null);
+  return () => pricing;
+}
+
+/** Claude Code sometimes logs a reply's usage only as it stood when the reply began. */
+function understatesOutput({ usage, output }: Turn): boolean {
+  const written = tokensIn(output.filter(({ kind }) => kind !== "results"));
+  return usage !== null && written > 2 * usage.output + 100;
+}
+
+/** What was assumed of a catalogue, for a log that does not say which tools were loaded. */
+function listCatalogueWarnings(logged: readonly Turn[], measured: readonly Turn[], facts: ToolFacts): string[] {
+  const misfits = measured.filter(({ tools }, at) => tools === null && logged[at]?.tools).length;
+  return present([
+    measured.some(({ omitsPrefix, tools }) => omitsPrefix && tools?.length) &&
+      "The log does not say which tools each session had loaded, so the catalogue is assumed. If some of it was not connected, or waited for a search, the saving is overstated.",
+    facts.searchesUnnamed &&
+      facts.deferred.size > 0 &&
+      "The log shows a search for tools, but not which ones waited for it, so the whole catalogue is assumed to have waited. To audit sessions that had no search, give them alone.",
+    misfits > 0 &&
+      `The catalogue is not counted in ${count(misfits)} of ${plural(measured.length, "turn")}, whose input was too small to have held it.`,
+  ]);
+}
+
+function listWarnings(turns: readonly Turn[]): string[] {
+  const countTurns = (holds: (turn: Turn) => unknown): number => turns.filter(holds).length;
+  const orphans = countTurns(({ lacksHistory }) => lacksHistory);
+  const blind = countTurns(({ tools }) => tools === null);
+  const understated = countTurns(understatesOutput);
+  return present([
+    orphans > 0 &&
+      `The history is missing for ${plural(orphans, "call")}: the one before is not in the log. Their input is undercounted.`,
+    understated > 0 &&
+      `The reported output of ${plural(understated, "call")} is under half of the reply's text, so the reported output and its cost are too low.`,
+    blind > 0 &&
+      blind < turns.length &&
+      `${count(blind)} of ${plural(turns.length, "turn")} record no tool definitions, and count as having none. If they had some, add ${option("tools")}.`,
+  ]);
+}
+
+/** Splits an agent's input tokens by source, and replays pruning, discovery and code execution on them. */
+export async function traces(sources: readonly Source[] | string, options: TracesOptions = {}): Promise<TracesResult> {
+  requireKnownOptions(options, OPTIONS, "traces");
+  const { alwaysTop = 3, top = 5, sandbox = false, answers = false } = options;
+  requireWhole(top, "top", 1);
+  requireWhole(alwaysTop, "alwaysTop", 0);
+  const chosen = await chooseTariff(options);
+  const catalogue = options.tools === undefined ? null : await readCatalogue(options.tools, options.encoding);
+  const reading = { encoding: catalogue?.otherEncoding ?? options.encoding, format: options.format };
+  const { SessionBuilder, tokensOf } = await import("../../logs/session-builder.js");
+  const builder = new SessionBuilder(await loadTextHash(), catalogue?.tools ?? null, answers);
+  const logs = await readLogs(typeof sources === "string" ? [sources] : sources, builder, reading);
+  const turns = logs.sessions.flat();
+  const { sideCalls, facts } = builder;
+  const prices = await priceTurns([...turns, ...sideCalls], chosen);
+  const sessions = logs.sessions.map(addUnrecordedPrefix);
+  const warnings = new Set([
+    ...logs.warnings,
+    ...listWarnings(turns),
+    ...prices.warnings,
+    ...listCatalogueWarnings(turns, sessions.flat(), facts),
+  ]);
+  const search = searchDefinition(top);
+  const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
+  const result = analyseTraces(sessions, {
+    findPricing: prices.findPricing,
+    unpricedCharges: prices.unpricedCharges,
+    alwaysTop,
+    top,
+    sandbox,
+    searchToolTokens,
+    facts,
+    sideCalls,
+    unread: logs.unread,
+  });
+  if (result.unofferedTools.length > 0)
+    warnings.add(
+      `Called, but not among the definitions: ${list(result.unofferedTools.map(quote), 5)}. If these or their servers have other names there, they wrongly count as unused.`,
+    );
+  return toResult("traces", {
+    ...result,
+    period: logs.period,
+    pricings: prices.pricings,
+    inputs: [...logs.inputs, ...(catalogue ? [catalogue.input] : [])],
+    warnings: [...warnings],
+  });
+}

@@ -1,0 +1,189 @@
+import { InputError } from "../../base/input-error.js";
+import { option } from "../../base/remedy.js";
+import type { ResultOf } from "../../base/result.js";
+import { list, quote } from "../../base/words.js";
+import { type Comparison, compareAtCutoffs } from "../measure/comparison.js";
+import { type CompareOptions, findSlices, resolveCutoffs } from "../measure/slices.js";
+import type { Pairing } from "../pair/pairing.js";
+import type { Change, ChangeDirection } from "./amendments.js";
+import type { Bar, Outcome } from "./bar.js";
+import type { CriterionResult } from "./criteria.js";
+import { countRowsToSettle, type Judgement, judgeRun } from "./judgement.js";
+import { bySlice, type Cutoffs, passingRecut, resolveRecut } from "./recut.js";
+
+export interface Amendment {
+  readonly registeredAt: string;
+  readonly reason: string | null;
+  readonly direction: ChangeDirection;
+  readonly changes: readonly Change[];
+  /** Whether any run was declared as seen with it, or since. */
+  readonly namesSeen: boolean;
+}
+
+/** A bar, and what its lock says of it. */
+export interface BarRecord {
+  readonly name: string;
+  /** Of its content: comments, layout and the order of keys do not count. */
+  readonly sha256: string;
+  readonly content: Bar;
+  /** When it was first registered; null if never. */
+  readonly registeredAt: string | null;
+  readonly commit: string | null;
+  readonly amendments: readonly Amendment[];
+  /** The runs that were declared as already seen. */
+  readonly seen: readonly { readonly name: string; readonly sha256: string }[];
+}
+
+export type BarStanding = "unregistered" | "registered" | "amended";
+
+export function findStanding({ registeredAt, amendments }: BarRecord): BarStanding {
+  if (registeredAt === null) return "unregistered";
+  return amendments.length > 0 ? "amended" : "registered";
+}
+
+/** What can be shown of whether a run was known when the bar was written. */
+export interface RunStanding {
+  readonly name: string;
+  /** Null for rows from memory, which have no fingerprint. */
+  readonly seen: boolean | null;
+  /** Which of the two git history has first. */
+  readonly committed: "barFirst" | "runFirst" | "together" | "unknown";
+}
+
+export interface Provenance {
+  readonly bar: BarRecord;
+  readonly runs: readonly RunStanding[];
+  /** The reading options in force that the bar does not fix, as flags. */
+  readonly readingNotFixed: readonly string[];
+}
+
+/** A run against its bar as first registered. */
+export interface OriginalJudgement extends Judgement {
+  readonly content: Bar;
+  /** Why that bar cannot be applied to these runs, which leaves it inconclusive. */
+  readonly fault: string | null;
+}
+
+/** What a review rests on, besides the runs. */
+export interface Grounds extends Provenance {
+  /** Null where the bar was never amended. */
+  readonly beforeAmendments: OriginalJudgement | null;
+}
+
+/**
+ * What speaks for a run that meets an amended bar, and not the bar as first registered.
+ * - `confirmed`: the amendment named the runs that prompted it, and this is another.
+ * - `unnamed`: it named none, so this run may have prompted it.
+ * - `seen`: this run is among them.
+ * - `noFingerprint`: rows from memory, or a tally, cannot be told from them.
+ */
+export type AmendedPass = "confirmed" | "unnamed" | "seen" | "noFingerprint";
+
+export interface Review extends Judgement, Grounds {
+  /** By the bar as first registered; null where it was never amended. */
+  readonly outcomeBeforeAmendments: Outcome | null;
+  /** Null unless the run passes only by an amendment. */
+  readonly amendedPass: AmendedPass | null;
+  /**
+   * What the exit code follows: `outcome`, but inconclusive for a pass that an amendment may have been fitted to. With
+   * `requireOriginal` it is the outcome before any amendment.
+   */
+  readonly decidingOutcome: Outcome;
+  readonly registration: "registered" | "unregistered";
+  /** True where `outcome` is at stricter cutoffs than the bar's own, chosen after looking. */
+  readonly recut: boolean;
+  readonly recutTo: Cutoffs | null;
+  readonly outcomeBeforeRecut: Outcome | null;
+  readonly criteriaBeforeRecut: readonly CriterionResult[] | null;
+  /** On a failure, the loosest stricter cutoffs that would have passed. They too are chosen after looking. */
+  readonly wouldPassAt: Cutoffs | null;
+  /** Where it is inconclusive for lack of rows: about how many more would settle it, at the rates seen. */
+  readonly moreRows: number | null;
+  /** The figures at the cutoffs that `outcome` is for. */
+  readonly comparison: Comparison;
+}
+
+export interface ReviewResult extends ResultOf<"review">, Review {}
+
+export interface Requirements {
+  /** Refuse a bar that has no lock, and any re-cut. */
+  readonly requireRegistered?: boolean | undefined;
+  /** The same, and let the bar as first registered decide, whatever its amendments. */
+  readonly requireOriginal?: boolean | undefined;
+}
+
+export interface JudgeOptions extends CompareOptions, Requirements {}
+
+/** The option that asks for a registered bar, if any does. */
+export function findRequirement({ requireRegistered, requireOriginal }: Requirements): string | null {
+  if (requireOriginal) return option("requireOriginal");
+  return requireRegistered ? option("requireRegistered") : null;
+}
+
+function unjudged({ criteria }: Judgement): string[] {
+  const skipped = criteria
+    .flatMap(({ checks }) => checks)
+    .filter(({ outcome, handled }) => outcome === "skipped" && handled > 0);
+  const names = [...new Set(skipped.map(({ slice }) => quote(slice)))];
+  return names.length > 0
+    ? [
+        `The first pass handles rows in ${list(names, 5)}, but none is compared, so no criterion for each slice was judged there.`,
+      ]
+    : [];
+}
+
+function findAmendedPass(
+  { bar, runs, beforeAmendments }: Grounds,
+  outcome: Outcome,
+  { source }: Pairing,
+): AmendedPass | null {
+  if (outcome !== "pass" || !beforeAmendments || beforeAmendments.outcome === "pass") return null;
+  if (runs.some(({ seen }) => seen)) return "seen";
+  const mayEase = bar.amendments.filter(({ direction, changes }) => direction !== "tightened" && changes.length > 0);
+  if (!(mayEase.at(-1) ?? bar.amendments.at(-1))?.namesSeen) return "unnamed";
+  return source === "tally" || runs.some(({ seen }) => seen === null) ? "noFingerprint" : "confirmed";
+}
+
+export function reviewPairing(
+  pairing: Pairing,
+  grounds: Grounds,
+  { cutoff, prices, evals, groups, ...requirements }: JudgeOptions,
+): { review: Review; warnings: string[] } {
+  const { tally } = pairing;
+  const bar = grounds.bar.content;
+  const recut = resolveRecut(tally, bar, cutoff);
+  const requirement = findRequirement(requirements);
+  if (requirement && recut)
+    throw new InputError(`${requirement} allows no re-cut: the review must be at the bar's own cutoffs.`);
+  const cutoffs = recut ?? bar.cutoffs;
+  const { comparison, warnings } = compareAtCutoffs(pairing, {
+    cutoff: cutoffs,
+    groups: groups ?? bar.groups,
+    prices,
+    evals,
+  });
+  const before = judgeRun(tally, bar, bar.cutoffs);
+  const judgement = recut ? judgeRun(tally, bar, recut) : before;
+  const slices = findSlices(tally, bar.groups);
+  const original = grounds.beforeAmendments;
+  const amendedPass = findAmendedPass(grounds, judgement.outcome, pairing);
+  const asAmended = amendedPass === null || amendedPass === "confirmed" ? judgement.outcome : "inconclusive";
+  const review: Review = {
+    outcome: judgement.outcome,
+    outcomeBeforeAmendments: original?.outcome ?? null,
+    amendedPass,
+    decidingOutcome: requirements.requireOriginal && original ? original.outcome : asAmended,
+    registration: grounds.bar.registeredAt === null ? "unregistered" : "registered",
+    recut: recut !== null,
+    recutTo: recut && bySlice(slices, resolveCutoffs(slices, recut), resolveCutoffs(slices, bar.cutoffs)),
+    outcomeBeforeRecut: recut && before.outcome,
+    criteria: judgement.criteria,
+    criteriaBeforeRecut: recut && before.criteria,
+    safeguards: judgement.safeguards,
+    wouldPassAt: judgement.outcome === "fail" ? passingRecut(tally, bar, judgement, cutoffs) : null,
+    moreRows: countRowsToSettle(judgement, comparison.overall.rows),
+    ...grounds,
+    comparison,
+  };
+  return { review, warnings: [...warnings, ...unjudged(judgement)] };
+}

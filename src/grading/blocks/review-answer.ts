@@ -1,0 +1,256 @@
+import { shellWord } from "../../base/flags.js";
+import { entriesOf } from "../../base/options.js";
+import { count, list, lowerFirst, type Maybe, plural, present } from "../../base/words.js";
+import type { Answer } from "../../report/answer.js";
+import { hideFolders } from "../../report/method.js";
+import { cutoffInProse, cutoffText, roughly } from "../../report/numbers.js";
+import { cutoffsInWords, settingInWords } from "./finding.js";
+import { JUDGE_SENTENCES } from "./lean.js";
+import { losesFirstPlace } from "./ranking.js";
+import type { Comparison } from "../measure/comparison.js";
+import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
+import type { Outcome } from "../bar/bar.js";
+import type { Check } from "../bar/criteria.js";
+import type { Judgement } from "../bar/judgement.js";
+import { findStanding, type Review } from "../bar/judged-run.js";
+import {
+  describeLeanIn,
+  describeMatches,
+  describeRanking,
+  describeUse,
+  describeWholeClusters,
+  startSentence,
+} from "./comparison-answer.js";
+import { TONE_OF } from "./criteria.js";
+import { describeMiss, describeUnshownPass } from "./miss-sentence.js";
+
+const LABELS: Readonly<Record<Outcome, string>> = { pass: "Passed", fail: "Failed", inconclusive: "Not proven yet" };
+const VERBS: Readonly<Record<Outcome, string>> = { pass: "met", fail: "missed", inconclusive: "is not shown to meet" };
+
+/** A run against one form of its bar. */
+export interface Hearing {
+  readonly judgement: Judgement;
+  /** Follows "met" or "missed". */
+  readonly against: string;
+  /** Starts a sentence on it, where there are several hearings. */
+  readonly when?: string;
+  /** This form of the bar does not fit the runs, as where it names a category that they lack. */
+  readonly isInapplicable?: boolean;
+}
+
+interface Verdict {
+  /** What was fixed first comes first. */
+  readonly hearings: readonly [...Hearing[], Hearing];
+  readonly outcome: Outcome;
+  /** The pass rests on a bar or a cutoff that may have been fitted to these very rows. */
+  readonly isLatePass: boolean;
+  readonly comparison: Comparison;
+  readonly subject?: string | undefined;
+}
+
+function listChecks({ criteria }: Judgement, outcome: Check["outcome"]): Check[] {
+  return criteria.flatMap(({ checks }) => checks).filter((check) => check.outcome === outcome);
+}
+
+/** The slices that a pass says nothing about. */
+export function listSkipped(judgement: Judgement): string[] {
+  const skipped = judgement.outcome === "pass" ? listChecks(judgement, "skipped") : [];
+  return [...new Set(skipped.flatMap(({ slice }) => slice ?? []))];
+}
+
+function describeLeftOut(judgement: Judgement, { pairing }: Comparison): Maybe<string> {
+  const skipped = listSkipped(judgement);
+  const gaps = present([
+    pairing.answerChanged > 0 &&
+      `${count(pairing.answerChanged)} of ${plural(pairing.joined, "answer")}, which changed between the runs`,
+    skipped.length > 0 && `all of ${list(skipped, 4)}, where nothing could be checked`,
+  ]);
+  return gaps.length > 0 && `The check leaves out ${gaps.join(", and ")}.`;
+}
+
+function describeEvidence({ hearings, comparison, outcome, isLatePass }: Verdict): Maybe<string> {
+  const isConfirmed = outcome === "pass" && !isLatePass && hearings.at(-1)?.judgement.outcome === "pass";
+  const missed = isConfirmed ? undefined : hearings.find(({ judgement }) => judgement.outcome !== "pass");
+  if (missed?.isInapplicable) return startSentence(missed.when, "the bar could not be applied to these runs.");
+  if (missed) return describeMiss(missed.judgement, hearings.length > 1 ? missed.when : undefined);
+  const doubt = describeUnshownPass((hearings.at(-1) as Hearing).judgement);
+  return doubt || (comparison.overall.compared > 0 && `It ${describeMatches(comparison)}.`);
+}
+
+/** The next step where a pass is no reason to switch, since a bar limits neither the cost nor the ranking. */
+function adviseAgainst({ cost, ranking }: Comparison): Maybe<string> {
+  if ((cost?.saving ?? 1) <= 0) return "keep the trusted judge, since at these prices the cheap one saves nothing.";
+  return (
+    losesFirstPlace(ranking?.systems ?? []) &&
+    "keep the trusted judge for ranking systems, since the cheap one picks another winner although it meets the bar."
+  );
+}
+
+export function answerVerdict(verdict: Verdict, next: string): Answer {
+  const { hearings, outcome, isLatePass, comparison, subject } = verdict;
+  const clauses = hearings.map(({ judgement, against }, index) => {
+    const earlier = hearings[index - 1]?.judgement.outcome;
+    const joint = earlier === undefined ? "" : earlier === judgement.outcome ? ", and " : ", but ";
+    return `${joint}${VERBS[judgement.outcome]} ${against}`;
+  });
+  const where = subject === undefined ? "" : `${lowerFirst(subject)}, `;
+  const objection = (outcome === "pass" || isLatePass) && adviseAgainst(comparison);
+  return {
+    headline: `${isLatePass ? "Not confirmed yet" : LABELS[outcome]}: ${where}the cheap judge ${clauses.join("")}.`,
+    tone: isLatePass || objection ? "unsure" : TONE_OF[outcome],
+    support: [
+      describeEvidence(verdict),
+      describeLeanIn(comparison),
+      describeUse(comparison),
+      describeRanking(comparison),
+    ],
+    caveats: [describeWholeClusters(comparison), describeLeftOut((hearings.at(-1) as Hearing).judgement, comparison)],
+    mostSentences: JUDGE_SENTENCES,
+    next: objection || next,
+  };
+}
+
+/** The run at the bar's own cutoffs, before any re-cut. */
+export function judgeAtOwnCutoffs(review: Review): Judgement {
+  return {
+    outcome: review.outcomeBeforeRecut ?? review.outcome,
+    criteria: review.criteriaBeforeRecut ?? review.criteria,
+    safeguards: review.safeguards,
+  };
+}
+
+/** Only the cutoffs that were raised or, where those are many, all of them, which is shorter. */
+function describeRecut({ recutTo, comparison }: Review, word = cutoffText): string {
+  return entriesOf(recutTo ?? undefined).length > 3
+    ? cutoffsInWords(comparison, word)
+    : settingInWords(recutTo ?? undefined, word);
+}
+
+function listHearings(review: Review): Verdict["hearings"] {
+  const { recutTo, beforeAmendments, bar } = review;
+  const atOwnCutoffs = judgeAtOwnCutoffs(review);
+  const original = beforeAmendments?.outcome === atOwnCutoffs.outcome ? null : beforeAmendments;
+  const earlier = present<Hearing>([
+    original && {
+      judgement: original,
+      against: "the pass bar as first registered",
+      when: "Before it was amended",
+      isInapplicable: original.fault !== null,
+    },
+  ]);
+  const own = {
+    judgement: atOwnCutoffs,
+    against: `the ${findStanding(bar)} pass bar`,
+    when: recutTo ? "At the bar's own cutoffs" : "Under the amended bar",
+  };
+  if (!recutTo) return [...earlier, own];
+  const recut = `it with the cutoff raised to ${describeRecut(review, cutoffInProse)} after the results were seen`;
+  return [...earlier, own, { judgement: review, against: recut, when: "At the raised cutoff" }];
+}
+
+/** The run passes, but only by a bar or a cutoff that may have been fitted to it. */
+export function passesLate({ outcome, outcomeBeforeRecut, amendedPass }: Review): boolean {
+  const isUnconfirmed = amendedPass !== null && amendedPass !== "confirmed";
+  return outcome === "pass" && (isUnconfirmed || (outcomeBeforeRecut ?? "pass") !== "pass");
+}
+
+/** Records the bar as it stands, and that these runs were seen. */
+function writeRegistration({ bar, runs }: Review, { amends }: { amends: boolean }): string {
+  const [path, ...seen] = hideFolders([bar.name, ...new Set(runs.map(({ name }) => name))]).map(shellWord);
+  const areFiles = runs.every((run) => run.seen !== null);
+  const needsReason = amends && bar.registeredAt !== null;
+  return `\`recut register ${path}${needsReason ? ' --reason "…"' : ""} --seen ${areFiles ? seen.join(" ") : "RUN…"}\``;
+}
+
+/** Why a pass under an amended bar does not count. */
+export function explainUnconfirmed({ amendedPass }: Review): Maybe<string> {
+  const reasons = {
+    confirmed: null,
+    unnamed: "The amendment does not say which runs prompted it, so it may have been fitted to this one.",
+    seen: "This run was seen before the amendment, so it cannot confirm it.",
+    noFingerprint:
+      "A tally, or rows from memory, may be of the very run that prompted the amendment: only a run's own file shows that it is new.",
+  };
+  return amendedPass && reasons[amendedPass];
+}
+
+function adviseOnPass(review: Review): string {
+  const { recutTo, bar, runs, amendedPass } = review;
+  if (recutTo)
+    return `put ${describeRecut(review)} in the bar, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
+  if (bar.registeredAt === null)
+    return "register the bar and confirm this on a new run, since nothing shows that the bar was set first.";
+  if (amendedPass === "unnamed")
+    return `name the runs that prompted the amendment, and confirm it on another; if it was this run, that is ${writeRegistration(review, { amends: false })}.`;
+  if (amendedPass === "noFingerprint")
+    return "review the runs' own files, or register the amended bar under a new name before the next run.";
+  if (runs.some(({ seen }) => seen))
+    return "confirm this on a new run, since the bar may have been fitted to this one.";
+  const gap = explainGap(review);
+  if (gap) return `before you switch, ${MEND_SHORTFALL}, since ${gap}.`;
+  return describeUnshownPass(review)
+    ? "put the cheap judge into production only if you can accept that doubt, or else add a confidence to the bar and review a larger run."
+    : "put the cheap judge into production as tested, and check its logs with `recut watch`.";
+}
+
+/** Where more of the same rows would leave a check open because they are no fair sample: why. */
+function explainGap(judgement: Judgement): Maybe<string> {
+  const endless = listChecks(judgement, judgement.outcome === "pass" ? "pass" : "inconclusive").filter(
+    ({ evidence, moreRows }) => evidence?.outcome === "inconclusive" && moreRows === null,
+  );
+  const gap = endless.map(({ evidence }) => evidence).find((own) => own?.untested.length || own?.shortfall);
+  if (gap?.shortfall) return describeShortfall(gap.shortfall);
+  return gap && `too few answers in ${list(gap.untested, 3)} can be compared`;
+}
+
+/** Where more of the same rows would leave a check open: why. */
+export function explainDeadlock(judgement: Judgement): Maybe<string> {
+  const open = listChecks(judgement, "inconclusive");
+  const endless = open.find((check) => check.evidence?.outcome === "inconclusive" && check.moreRows === null);
+  const gap = explainGap(judgement);
+  if (gap) return gap;
+  if (endless?.test === "maxShift")
+    return "with a confidence, the lenient and the strict share must each be under the limit, even where they cancel";
+  return endless && "the run is too close to the limit, or has too few clusters";
+}
+
+function adviseOnDoubt(review: Review): string {
+  if (review.safeguards.some(({ outcome }) => outcome !== "pass"))
+    return "find the cause, mend the run, and review it again.";
+  if (review.moreRows !== null) {
+    const isClustered = listChecks(review, "inconclusive").some(({ clusters }) => clusters !== null);
+    return `grade about ${roughly(review.moreRows)} more answers${isClustered ? " in new clusters" : ""}, and only then review again.`;
+  }
+  const gap = explainGap(review);
+  if (gap) return `${MEND_SHORTFALL}, since ${gap}.`;
+  return explainDeadlock(review)
+    ? "try a stricter cutoff or a better judge, since more answers like these would not settle it."
+    : "make a run that has what is missing, and review that.";
+}
+
+function adviseOnFailure(review: Review): string {
+  if (review.wouldPassAt)
+    return `raise the cutoff to ${settingInWords(review.wouldPassAt)}, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
+  const failed = listChecks(review, "fail").map(({ test }) => test);
+  if (failed.every((test) => test === "minCompared")) return "grade more answers, and review that run.";
+  if (failed.every((test) => test === "minCompared" || test === "minCoverage"))
+    return `look with \`recut sweep\` for a lower cutoff that grades enough answers, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
+  return "keep the trusted judge or try a better cheap one, since no stricter cutoff was found that passes.";
+}
+
+function advise(review: Review): string {
+  if (review.outcome === "pass") return adviseOnPass(review);
+  if (review.decidingOutcome === "pass")
+    return "settle which form of the bar holds before you switch, since only the first is met.";
+  return review.outcome === "inconclusive" ? adviseOnDoubt(review) : adviseOnFailure(review);
+}
+
+export function answerReview(review: Review, subject?: string): Answer {
+  const { decidingOutcome: outcome, comparison } = review;
+  const isLatePass = passesLate(review) && outcome !== "fail";
+  const answer = answerVerdict(
+    { hearings: listHearings(review), outcome, isLatePass, comparison, subject },
+    advise(review),
+  );
+  return { ...answer, caveats: [explainUnconfirmed(review), ...(answer.caveats ?? [])] };
+}

@@ -1,0 +1,321 @@
+import { shellWord } from "../../../base/flags.js";
+import { option } from "../../../base/remedy.js";
+import { count, list, type Maybe, plural, present, sentences, shortenApart } from "../../../base/words.js";
+import type { Answer } from "../../../report/answer.js";
+import { type Block, table, text } from "../../../report/blocks.js";
+import {
+  chosenPercent,
+  cutoffInProse,
+  cutoffText,
+  dollars,
+  percent,
+  points,
+  roughly,
+  UNDEFINED,
+} from "../../../report/numbers.js";
+import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../../blocks/lean.js";
+import { losesFirstPlace } from "../../blocks/ranking.js";
+import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
+import { describeLeanIn, describeRanking, describeWholeClusters } from "../../blocks/comparison-answer.js";
+import type { ChooseResult, Exploration } from "./choice.js";
+import type { GraderChoice, Obstacle } from "./grader.js";
+import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
+
+// The answer of `choose`, in a few lines for someone who has not read the method.
+
+const MOST_NAMED = 3;
+const LONGEST_NAME = 60;
+/** The share of handled rows that the manual advises to audit. */
+const USUAL_AUDIT_RATE = 0.05;
+
+function describeLimits({ maxFlipped, maxShift, maxMissed }: Limits, tolerance: number): string {
+  const differ = tolerance > 0 ? `be over ${plural(tolerance, "step")} from` : "differ from";
+  return list(
+    present([
+      maxFlipped && `at most ${chosenPercent(maxFlipped)} of all verdicts will ${differ} the trusted judge's`,
+      maxShift &&
+        `the pass rate will move by at most ${chosenPercent(maxShift).replace("%", maxShift === 0.01 ? " point" : " points")}, even if no flips cancel out`,
+      maxMissed && `at most ${chosenPercent(maxMissed)} of the trusted judge's failures will pass`,
+    ]),
+  );
+}
+
+/** "1.4% of verdicts flip", by the limit that these rows are over. */
+export function describeExcess(counts: FlipCounts, limits: Limits): string {
+  const limit = findBrokenLimit(counts, limits);
+  const { errors, rows } = limit ? countUnder(limit, counts) : { errors: counts.differing, rows: counts.comparable };
+  const towards = limit?.direction ? ` to a ${limit.direction === "lenient" ? "pass" : "fail"}` : "";
+  const flips =
+    limit?.test === "maxMissed" ? `${plural(rows, "failure")} pass` : `${plural(rows, "verdict")} flip${towards}`;
+  return `${count(errors)} of ${flips}, or ${percent(errors / rows, 1, limit?.bound)}`;
+}
+
+/** Why the rows are too few, or count as fewer than they are. */
+function describeScarcity({ comparable, tested, testedFlips, isDrawn }: GraderChoice, { maxMissed }: Limits): string {
+  const failures = maxMissed === null ? "" : `, with ${plural(testedFlips.failures ?? 0, "failure")},`;
+  if (tested === comparable)
+    return `${plural(comparable, "row")}${failures} ${comparable === 1 ? "is" : "are"} too few`;
+  const rule = isDrawn
+    ? "a proof takes at most one row from a cluster, and fewer from small ones"
+    : "rows that the cheap judge could not have graded are little or no evidence";
+  return `${rule}, so ${plural(comparable, "row")} count as ${count(tested)}${failures.slice(0, -1)}`;
+}
+
+/** "at cutoff 0.94 it …" */
+export function describeObstacle(
+  grader: GraderChoice,
+  { reason, shortfall, verdict, firstUseful, moreRows }: Obstacle,
+  limits: Limits,
+): string {
+  const { cutoff, saving, comparable, testedFlips, isDrawn } = grader;
+  if (verdict !== null)
+    return `cannot be tested: the trusted judge gave "${verdict}" to all ${plural(comparable, "answer")}, and matching that takes no skill`;
+  if (shortfall)
+    return `cannot be proved safe on these runs, which are no fair sample: ${describeShortfall(shortfall)}`;
+  const rows = `about ${roughly(moreRows ?? 0)} more rows${isDrawn ? ", in new clusters," : ""}`;
+  if (firstUseful === null) return "costs as much as the trusted judge alone, or more, at any cutoff";
+  const isPriced = firstUseful.saving !== null;
+  if (reason === "costsMore") {
+    const cost =
+      saving === 0 ? "saves nothing" : `costs ${percent(-(saving ?? 0), 0)} more than the trusted judge alone`;
+    return `${cost} at its safe cutoff, ${cutoffInProse(cutoff)}${moreRows === null ? ", and errs too often at any that saves" : `; ${rows} could prove one that saves`}`;
+  }
+  if (reason === "tooFewRows" && moreRows === null)
+    return limits.maxMissed !== null && testedFlips.failures === 0
+      ? "cannot be proved safe: the trusted judge failed none of the answers that were tested"
+      : "cannot be proved safe: no eval has the rows to show so small a limit";
+  if (reason === "tooFewRows") {
+    const evidence = describeScarcity(grader, limits);
+    const gain = isPriced
+      ? `saves ${percent(firstUseful.saving, 0)}`
+      : `lets it grade ${percent(firstUseful.coverage, 0)}`;
+    return `is not proved safe yet: ${evidence}, and with ${rows} there is an even chance to prove its strictest useful cutoff, which ${gain}`;
+  }
+  const strictest = isPriced ? "the strictest cutoff that saves money" : "its strictest cutoff";
+  const counts = { ...firstUseful, comparable, failures: grader.failures };
+  return `errs too often${findBrokenLimit(counts, limits) ? "" : " to be proved safe"}: even at ${strictest}, ${cutoffInProse(firstUseful.cutoff)}, ${describeExcess(counts, limits)}`;
+}
+
+function describeSaving({ saving, cost, coverage }: GraderChoice, isPartial: boolean): string {
+  const grades = `It grades ${percent(coverage, 0)} of the answers${isPartial ? " that it was run on" : ""}${coverage === 1 ? "" : ", and the trusted judge the rest"}`;
+  if (saving === null || !cost) return `${grades}; for the saving, add ${option("prices")} for each judge.`;
+  return `${grades}, which saves ${percent(saving, 0)} before audits: about ${dollars(cost.twoStage)} an eval in place of ${dollars(cost.allReference)}.`;
+}
+
+/** It quotes the counts that the test used. */
+function describePromise(result: ChooseResult, { testedFlips, isDrawn, comparable }: GraderChoice): string {
+  const { differing, lenient, strict, failures, comparable: tested } = testedFlips;
+  const where = isDrawn
+    ? `In a draw of at most one row from each cluster`
+    : tested < comparable
+      ? "Leaving out rows that it could not have graded,"
+      : "In these runs";
+  const findings = present([
+    `changed ${count(differing)} of ${plural(tested, "verdict")} (${percent(differing / tested, 2)})`,
+    result.maxShift && `moved the pass rate by ${points(((lenient ?? 0) - (strict ?? 0)) / tested, 2)} points`,
+    result.maxMissed && `passed ${count(lenient ?? 0)} of ${plural(failures ?? 0, "failure")}`,
+  ]);
+  return `${where} it ${list(findings)}, which proves, with at most a ${chosenPercent(result.delta)} risk of being wrong, that on average, on answers like these, ${describeLimits(result, result.shown.scale.tolerance)}.`;
+}
+
+function describeExceptions({ worse, untested }: GraderChoice, limits: Limits): Maybe<string> {
+  const names = shortenApart([...worse.map(({ category }) => category), ...untested], LONGEST_NAME);
+  const excesses = worse.map((own, index) => `${names[index]} (${describeExcess(own, limits)})`);
+  const clauses = present([
+    worse.length > 0 && `it does worse in ${list(excesses, MOST_NAMED)}`,
+    untested.length > 0 &&
+      `it was not tested in ${list(names.slice(worse.length), MOST_NAMED)}, which the trusted judge grades alone`,
+  ]);
+  return clauses.length > 0 && `That promise is for all answers together: ${clauses.join(", and ")}.`;
+}
+
+function listCaveats(choice: GraderChoice, { maxFlipped, maxShift }: Limits): Maybe<string>[] {
+  const { saving, coverage, rows, comparable, shortfall } = choice;
+  return [
+    shortfall && `The proof allowed fewer flips, since ${describeShortfall(shortfall)}.`,
+    saving !== null &&
+      saving <= USUAL_AUDIT_RATE * (coverage ?? 0) &&
+      `Auditing ${chosenPercent(USUAL_AUDIT_RATE)} of its answers would cost more than it saves.`,
+    (coverage ?? 0) <= 2 * (maxFlipped ?? maxShift ?? 0) &&
+      "On so few answers a coin would keep the limit too, so the change may not be worth making.",
+    rows > comparable &&
+      `${plural(rows - comparable, "more row")} could not be compared: the answer changed, or a verdict is missing.`,
+  ];
+}
+
+function describeRival(rival: GraderChoice): string {
+  if (rival.cutoff === null) return `${rival.name} is not proved safe`;
+  if (rival.obstacle) return `${rival.name} saves nothing`;
+  const gives = rival.saving === null ? `grade ${percent(rival.coverage, 0)}` : `save ${percent(rival.saving, 0)}`;
+  return `${rival.name} would ${gives}`;
+}
+
+function describeRivals(rivals: readonly GraderChoice[]): string {
+  const worthOf = ({ saving, coverage }: GraderChoice): number => saving ?? coverage ?? Number.MIN_SAFE_INTEGER;
+  const named = rivals.toSorted((a, b) => worthOf(b) - worthOf(a)).slice(0, MOST_NAMED);
+  return sentences(
+    `By comparison, ${list(named, MOST_NAMED, describeRival)}.`,
+    rivals.length > MOST_NAMED && `The report has the other ${count(rivals.length - MOST_NAMED)}.`,
+  );
+}
+
+/** The opening, and the few lines that follow it. */
+interface ChoiceAnswer extends Answer {
+  readonly more: readonly Maybe<Block>[];
+}
+
+function announceChoice(result: ChooseResult, choice: GraderChoice): ChoiceAnswer {
+  const { bar, graders, shown } = result;
+  const rivals = graders.filter(({ name }) => name !== choice.name);
+  const changedWinner = losesFirstPlace(shown.ranking?.systems ?? []) && describeRanking(shown);
+  const { untested, tested, comparable } = choice;
+  const exceptions = present([
+    untested.length > 0 && `in ${plural(untested.length, "untested category", "untested categories")}`,
+    changedWinner && "to rank systems",
+  ]);
+  return {
+    headline: `Use ${choice.name}, at a cutoff of ${cutoffText(choice.cutoff)}${exceptions.length > 0 ? `, but not ${exceptions.join(" or ")}` : ""}.`,
+    tone: changedWinner ? "unsure" : "good",
+    support: [
+      describeSaving(choice, shown.pairing.onlyReference > 0.05 * shown.pairing.reference),
+      describePromise(result, choice),
+      describeLean(shown.scale, shown.overall, tested < comparable ? { among: "On all rows it" } : {}),
+    ],
+    mostSentences: JUDGE_SENTENCES,
+    caveats: [
+      changedWinner,
+      describeWholeClusters(shown),
+      describeExceptions(choice, result),
+      ...listCaveats(choice, result),
+    ],
+    next:
+      bar === null
+        ? `add ${option("out", "bar.yaml")} to write this down as a pass bar, for your grader to read and for \`recut watch\` to check.`
+        : `lock the bar with \`recut register ${shellWord(bar)}\`, give its cutoff to your grader, and check the logs with \`recut watch\`.`,
+    more: [text(rivals.length > 0 && describeRivals(rivals))],
+  };
+}
+
+/** No limit helps such graders. */
+function neverSave(graders: readonly GraderChoice[]): boolean {
+  return graders.every(({ obstacle }) => obstacle?.reason === "costsMore" && obstacle.firstUseful === null);
+}
+
+function describePrice({ shown: { cost }, shownGrader }: ChooseResult): Maybe<string> {
+  return (
+    cost && `With ${shownGrader} an eval costs about ${dollars(cost.twoStage)}, against ${dollars(cost.allReference)}.`
+  );
+}
+
+const TRY_CHEAPER = "try a cheaper judge, since no limit would make this pay.";
+
+/** What must be mended in the runs before any limit can be proved. */
+function adviseOnRuns(graders: readonly GraderChoice[]): Maybe<string> {
+  const has = (reason: Obstacle["reason"]): boolean => graders.some(({ obstacle }) => obstacle?.reason === reason);
+  return has("oneVerdict") ? CHECK_VERDICTS : has("unfairSample") && `${MEND_SHORTFALL}, and choose again.`;
+}
+
+function adviseWithoutChoice({ graders }: ChooseResult): string {
+  const onRuns = adviseOnRuns(graders);
+  if (onRuns) return onRuns;
+  if (neverSave(graders)) return TRY_CHEAPER;
+  const needs = graders.flatMap(({ obstacle }) => obstacle?.moreRows ?? []);
+  if (needs.length === 0) return "try a cheaper or a better judge, or decide whether a looser limit would do.";
+  const onClusters = graders.some(({ isDrawn }) => isDrawn) ? ", in new clusters" : "";
+  return `have every judge grade well over ${roughly(Math.min(...needs))} more rows${onClusters}, and choose just once more, since each try adds its own risk.`;
+}
+
+function keepReference(result: ChooseResult): ChoiceAnswer {
+  const { graders, delta, shown } = result;
+  const closestFirst = graders.toSorted(
+    (a, b) => (a.obstacle?.moreRows ?? Number.MAX_VALUE) - (b.obstacle?.moreRows ?? Number.MAX_VALUE),
+  );
+  const [closest, ...others] = closestFirst
+    .slice(0, MOST_NAMED)
+    .map((grader) => grader.obstacle && `${grader.name} ${describeObstacle(grader, grader.obstacle, result)}.`);
+  return {
+    headline: "Keep the trusted judge.",
+    tone: "unsure",
+    support: [
+      `A cheap judge had to save money and to prove, at a risk of ${chosenPercent(delta)}, that on average ${describeLimits(result, shown.scale.tolerance)}.`,
+      closest,
+      neverSave(graders) && describePrice(result),
+    ],
+    next: adviseWithoutChoice(result),
+    more: [
+      ...others.map((sentence) => text(sentence)),
+      text(graders.length > MOST_NAMED && `The report has the other ${count(graders.length - MOST_NAMED)}.`),
+    ],
+  };
+}
+
+const WHY_NOT: Readonly<Record<Obstacle["reason"], string>> = {
+  oneVerdict: "only one verdict",
+  unfairSample: "no fair sample",
+  tooFewRows: "too few rows",
+  costsMore: "no saving",
+  errsTooOften: "too many errors",
+};
+
+function describeGains(bests: readonly (readonly [limit: number, best: GraderChoice | undefined])[]): string {
+  const gains = bests.flatMap(([limit, best]) => {
+    const gain =
+      best?.saving === null ? `let it grade ${percent(best.coverage, 0)}` : `save ${percent(best?.saving, 0)}`;
+    return best ? `Allowing ${chosenPercent(limit)} of verdicts to change would ${gain}.` : [];
+  });
+  return gains[0] ?? "None of the usual limits can be proved on these runs.";
+}
+
+function explore(result: ChooseResult): ChoiceAnswer {
+  const { explored, delta } = result;
+  const bestOf = ({ best, graders }: Exploration): GraderChoice | undefined =>
+    graders.find(({ name }) => name === best);
+  const whyNone = ({ graders }: Exploration): string =>
+    Object.entries(WHY_NOT).find(([reason]) => graders.some(({ obstacle }) => obstacle?.reason === reason))?.[1] ?? "";
+  const isPriced = explored.some((own) => (bestOf(own)?.saving ?? null) !== null);
+  const isFutile = explored.every(({ graders }) => neverSave(graders));
+  const hasGain = explored.some(({ best }) => best !== null);
+  const loosest = explored.at(-1) as Exploration;
+  const stuck = hasGain ? undefined : loosest.graders.find((grader) => adviseOnRuns([grader]));
+  const setLimit = `decide how many changed verdicts you can accept, give that limit, such as ${option("maxFlipped", 0.01)}, and confirm it on new rows, since a limit picked after looking has more than the usual ${chosenPercent(delta)} risk.`;
+  return {
+    headline: "Exploring only: with no limit given, nothing is chosen.",
+    support: [
+      isFutile ? describePrice(result) : describeGains(explored.map((own) => [own.maxFlipped, bestOf(own)])),
+      hasGain && describeLeanIn(result.shown),
+      stuck?.obstacle && `${stuck.name} ${describeObstacle(stuck, stuck.obstacle, result)}.`,
+    ],
+    caveats: [hasGain && describeWholeClusters(result.shown)],
+    next: (stuck && adviseOnRuns([stuck])) || (isFutile ? TRY_CHEAPER : setLimit),
+    more: [
+      table<Exploration>("What each limit would give", explored, [
+        ["Limit on flips", ({ maxFlipped }) => chosenPercent(maxFlipped)],
+        ["Grader", (own) => own.best ?? `the trusted judge (${whyNone(own)})`, "name"],
+        ["Cutoff", (own) => cutoffText(bestOf(own)?.cutoff ?? null)],
+        ["It grades", (own) => percent(bestOf(own)?.coverage, 0)],
+        isPriced && ["Saving", (own) => (own.best === null ? UNDEFINED : percent(bestOf(own)?.saving, 0))],
+      ]),
+    ],
+  };
+}
+
+export function answerChoice(result: ChooseResult): ChoiceAnswer {
+  if (result.explored.length > 0) return explore(result);
+  return result.choice ? announceChoice(result, result.choice) : keepReference(result);
+}
+
+/** For a reader who looks at a grader that has a safe cutoff, and yet was not chosen. */
+export function answerRival(result: ChooseResult, position: number): Answer | null {
+  const rival = result.graders[position];
+  if (!rival || rival.cutoff === null) return null;
+  return {
+    headline: `Not chosen, though proved safe at a cutoff of ${cutoffText(rival.cutoff)}: ${describeRival(rival)}.`,
+    tone: "unsure",
+    support: [
+      describePromise(result, rival),
+      describeLean(result.shown.scale, rival),
+      describeExceptions(rival, result),
+    ],
+    next: "see the report's own answer below.",
+  };
+}

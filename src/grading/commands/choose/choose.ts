@@ -1,0 +1,129 @@
+import { basename, resolve } from "node:path";
+import { InputError } from "../../../base/input-error.js";
+import { entriesOf, REST, requireKnownOptions } from "../../../base/options.js";
+import { option } from "../../../base/remedy.js";
+import { quote, suggest } from "../../../base/words.js";
+import { sharingPipes } from "../../../io/files/pipes.js";
+import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
+import { type Source, unpack } from "../../../io/records/records.js";
+import type { Prices } from "../../measure/slices.js";
+import { keepRows, type PairOptions, readAndPair } from "../../pair/pair-runs.js";
+import { readDelta } from "../../proof/claim.js";
+import { listLimits } from "../../proof/limit.js";
+import { READ_OPTIONS, type ReadOptions, readingIn } from "../../read/options.js";
+import { cachingReader } from "../../read/run-cache.js";
+import { blame, type ChooseResult, chooseAmong } from "./choice.js";
+import { writeBarText } from "./chosen-bar.js";
+import type { Candidate } from "./grader.js";
+import { readLimit } from "./limits.js";
+import { requireTwoJudges } from "./two-judges.js";
+
+export interface ChooseOptions
+  extends ReadOptions,
+    Pick<PairOptions, "repeat" | "questions" | "rankBy" | "answers" | "engine"> {
+  /** The trusted grader's run. */
+  readonly reference: Source;
+  /** The cheap graders' runs. Each is named by its file, less the extension, or as in `{ from: rows, name }`. */
+  readonly candidates: readonly Source[];
+  /** The largest share of all verdicts that may differ from the reference's. With no limit, several are explored. */
+  readonly maxFlipped?: number | undefined;
+  /** The most that the pass rate may move, up or down. */
+  readonly maxShift?: number | undefined;
+  /** The largest share of the reference's fails that may pass. */
+  readonly maxMissed?: number | undefined;
+  /** The chance of a wrong promise that is allowed: 0.05 by default. */
+  readonly delta?: number | undefined;
+  /** Dollars a verdict. `first` is one price, or one for each candidate's name. */
+  readonly prices?: Prices | null | undefined;
+  /** Where to write the choice, as a pass bar. */
+  readonly out?: string | undefined;
+}
+
+const OWN_OPTIONS = [
+  "reference",
+  "candidates",
+  "maxFlipped",
+  "maxShift",
+  "maxMissed",
+  "delta",
+  "prices",
+  "out",
+  "repeat",
+  "questions",
+  "rankBy",
+  "answers",
+  "engine",
+];
+
+/** A version such as "3.5-turbo" is no extension. */
+const EXTENSION = /(\.[a-z][a-z0-9]*)?(\.gz)?$/i;
+
+function nameCandidate(source: Source, index: number): string {
+  if (typeof source === "object" && source !== null && "name" in source && source.name) return source.name;
+  const { from } = unpack(source, "candidate");
+  if (typeof from !== "string") return `candidate ${index + 1}`;
+  const file = basename(resolve(from)).normalize();
+  return file.replace(EXTENSION, "") || file;
+}
+
+function nameCandidates(sources: readonly Source[]): string[] {
+  const isList = Array.isArray(sources) && sources.length > 0;
+  if (!isList)
+    throw new InputError(`Give one cheap grader's run or more, such as ${option("candidates", ["cheap.jsonl"])}.`);
+  const names = sources.map(nameCandidate);
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated === undefined) return names;
+  throw new InputError(
+    `Two candidates are named ${quote(repeated)}. A candidate takes its file's name, less the extension, so rename one of the files.`,
+  );
+}
+
+function priceCandidates(names: readonly string[], prices: Prices | undefined): (Prices | undefined)[] {
+  const given = new Map(entriesOf(prices?.first));
+  const stray = [...given.keys()].find((name) => name !== REST && !names.includes(name));
+  if (stray !== undefined)
+    throw new InputError(`A price is given for ${quote(stray)}, which is no candidate. ${suggest(stray, names)}`);
+  return names.map((name) => prices && { ...prices, first: given.get(name) ?? given.get(REST) });
+}
+
+/** Finds the cheapest grader and cutoff that is shown to keep limits on flipped verdicts, the score's shift or missed fails. */
+export async function choose(options: ChooseOptions): Promise<ChooseResult> {
+  requireKnownOptions(options, [...OWN_OPTIONS, ...READ_OPTIONS], "choose");
+  const { candidates: sources, maxFlipped, maxShift, maxMissed, delta: givenDelta, prices, out, ...shared } = options;
+  const limits = {
+    maxFlipped: readLimit(maxFlipped, "maxFlipped"),
+    maxShift: readLimit(maxShift, "maxShift"),
+    maxMissed: readLimit(maxMissed, "maxMissed"),
+  };
+  const delta = readDelta(givenDelta);
+  unpack(shared.reference, "reference");
+  const names = nameCandidates(sources);
+  const ownPrices = priceCandidates(names, prices ?? undefined);
+  if (out !== undefined && listLimits(limits).length === 0)
+    throw new InputError(
+      `With no limit nothing is chosen, so ${option("out")} has no bar to write. Add ${option("maxFlipped", 0.01)}.`,
+    );
+  if (out !== undefined) await requireAbsent([out, `${out}.lock`]);
+
+  const kept = await keepRows({ ...shared, candidate: "" });
+  const read = cachingReader((role) => role !== "candidate");
+  const candidates: Candidate[] = [];
+  await sharingPipes(async () => {
+    for (const [index, name] of names.entries()) {
+      const runs = { ...kept, candidate: sources[index] as Source };
+      const pairing = await readAndPair(runs, undefined, read).catch(blame(name, names.length));
+      requireTwoJudges({ ...shared, candidate: runs.candidate }, pairing);
+      candidates.push({ name, pairing, prices: ownPrices[index] });
+    }
+  });
+
+  const result = chooseAmong(candidates, limits, delta);
+  if (out === undefined) return result;
+  if (!result.choice)
+    return Object.assign(result, {
+      warnings: [`Nothing was chosen, so ${basename(out)} was not written.`, ...result.warnings],
+    });
+  await writeFiles([[out, writeBarText(result, readingIn(options), out)]]);
+  // The report's sliders are attached to this very object.
+  return Object.assign(result, { bar: out });
+}

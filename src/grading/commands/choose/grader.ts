@@ -1,0 +1,233 @@
+import type { Cutoff } from "../../../base/cutoff.js";
+import { thinned } from "../../../base/cutoff-grid.js";
+import { InputError } from "../../../base/input-error.js";
+import type { BySlice } from "../../../base/options.js";
+import type { Label } from "../../../base/scale.js";
+import { canonicalJson, count } from "../../../base/words.js";
+import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
+import { findEmptyVerdict } from "../../measure/empty-agreement.js";
+import type { Shortfall } from "../../measure/fair-sample.js";
+import { type Figures, measureFigures } from "../../measure/figures.js";
+import { type GridTally, shrinkFor } from "../../measure/grid-tally.js";
+import { type Ledger, ledgerAt } from "../../measure/ledger.js";
+import type { Prices } from "../../measure/slices.js";
+import { countFunnel } from "../../pair/funnel.js";
+import type { Pairing } from "../../pair/pairing.js";
+import { type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
+import { CutoffWalk } from "./safe-cutoff.js";
+
+/** A cheap grader's run, paired with the reference's. */
+export interface Candidate {
+  readonly name: string;
+  readonly pairing: Pairing;
+  readonly prices: Prices | undefined;
+}
+
+/** One grader at one cutoff, over all of its rows. */
+export interface ChoicePoint
+  extends Pick<
+    Figures,
+    "handled" | "coverage" | "differing" | "lenient" | "strict" | "flipped" | "shift" | "missed" | "cost"
+  > {
+  readonly cutoff: number;
+  readonly saving: number | null;
+}
+
+/** A category that, on these rows, is over a limit that all rows together keep. */
+export interface WorseCategory extends FlipCounts, Pick<Figures, "flipped"> {
+  readonly category: string;
+}
+
+/** Why a grader cannot be chosen. */
+export interface Obstacle {
+  readonly reason: "costsMore" | "errsTooOften" | "tooFewRows" | "unfairSample" | "oneVerdict";
+  /** For `unfairSample`: the rows of which too few can be compared. */
+  readonly shortfall: Shortfall | null;
+  /** For `oneVerdict`: what the reference gave to every row. */
+  readonly verdict: Label | null;
+  /** The strictest cutoff that saves anything; with no prices, the strictest of all. Null where none saves. */
+  readonly firstUseful: ChoicePoint | null;
+  /** The further rows that would show that cutoff to be safe, at the rates seen. Null where none would. */
+  readonly moreRows: number | null;
+}
+
+type OrNull<Fields> = { readonly [Key in keyof Fields]: Fields[Key] | null };
+
+/** A grader at its loosest safe cutoff. With no such cutoff, its figures are null. */
+export interface GraderChoice extends OrNull<ChoicePoint> {
+  readonly name: string;
+  /** Categories with too few compared rows at the cutoff. They go to the reference. */
+  readonly untested: readonly string[];
+  readonly rows: number;
+  readonly comparable: number;
+  readonly failures: number | null;
+  /** The comparable rows that are evidence or, where they share clusters, those of them that the draw took. */
+  readonly tested: number;
+  /** What the cutoff flips among those. */
+  readonly testedFlips: FlipCounts;
+  readonly isDrawn: boolean;
+  /** Rows that are compared less often than the rest, for which the proof allowed fewer flips. */
+  readonly shortfall: Shortfall | null;
+  readonly worse: readonly WorseCategory[];
+  readonly obstacle: Obstacle | null;
+}
+
+const CURVE_POINTS = 100;
+const FINE_POINTS = 2000;
+
+const NO_POINT: OrNull<ChoicePoint> = {
+  cutoff: null,
+  handled: null,
+  coverage: null,
+  differing: null,
+  lenient: null,
+  strict: null,
+  flipped: null,
+  shift: null,
+  missed: null,
+  saving: null,
+  cost: null,
+};
+
+function toPoint(cutoff: number, figures: Figures): ChoicePoint {
+  const { handled, coverage, differing, lenient, strict, flipped, shift, missed, cost } = figures;
+  return {
+    cutoff,
+    handled,
+    coverage,
+    differing,
+    lenient,
+    strict,
+    flipped,
+    shift,
+    missed,
+    saving: cost?.saving ?? null,
+    cost,
+  };
+}
+
+/** With no prices, any row that is handled may. */
+function mayPay({ cost }: Pick<ChoicePoint, "cost">): boolean {
+  return cost === null || cost.twoStage < cost.allReference;
+}
+
+function requireRowsToTest({ name, pairing }: Candidate, { rows }: CutoffWalk): void {
+  requireProbabilities(pairing);
+  if (rows.asked.length > 0) return;
+  const { joined, answerChanged, ungraded } = countFunnel(pairing.tally, null);
+  throw new InputError(
+    `No row of ${name} that has a probability can be compared with the reference: of ${count(joined)} in both runs, ${count(answerChanged)} have a ` +
+      `changed answer and ${count(ungraded)} are ungraded. Have both graders grade the very same answers.`,
+  );
+}
+
+/** One candidate's safe cutoffs, one for each set of limits, and its figures at those and along its whole curve. */
+export class Contender {
+  /** Strictest cutoff first. */
+  readonly curve: readonly ChoicePoint[];
+  readonly tally: GridTally;
+  private readonly walk: CutoffWalk;
+  private readonly emptyVerdict: Label | null;
+  private readonly safeCutoffs: ReadonlyMap<string, number | null>;
+
+  constructor(
+    readonly candidate: Candidate,
+    allLimits: readonly Limits[],
+    delta: number,
+  ) {
+    const { tally } = candidate.pairing;
+    this.walk = new CutoffWalk(tally, delta);
+    requireRowsToTest(candidate, this.walk);
+    this.emptyVerdict = findEmptyVerdict(tally);
+    const findSafe = (limits: Limits): number | null => (this.emptyVerdict ? null : this.walk.findSafeCutoff(limits));
+    this.safeCutoffs = new Map(allLimits.map((limits) => [canonicalJson(limits), findSafe(limits)]));
+    const safe = [...this.safeCutoffs.values()].filter((cutoff) => cutoff !== null);
+    const cutoffs = [...new Set([...usableCutoffs(tally, CURVE_POINTS), ...safe])].sort((a, b) => b - a);
+    this.tally = shrinkFor(tally, cutoffs);
+    this.curve = this.traceCurve(this.tally, cutoffs);
+  }
+
+  settingAt(cutoff: number): BySlice<Cutoff> {
+    return this.walk.rows.settingAt(cutoff);
+  }
+
+  chooseUnder(limits: Limits | null): GraderChoice {
+    const { name, prices } = this.candidate;
+    const cutoff = (limits && this.safeCutoffs.get(canonicalJson(limits))) ?? null;
+    const { ledger } = ledgerAt(this.tally, { cutoff: cutoff === null ? "never" : this.settingAt(cutoff), prices });
+    const overall = measureFigures(ledger.overall);
+    const point = cutoff === null ? NO_POINT : toPoint(cutoff, overall);
+    const worse = ledger.categories.flatMap((account): WorseCategory[] => {
+      const { comparable, failures, differing, lenient, strict, flipped } = measureFigures(account);
+      const own = { category: account.name as string, comparable, failures, differing, lenient, strict, flipped };
+      return limits && findBrokenLimit(own, limits) ? [own] : [];
+    });
+    const { drawn } = this.walk.countAt(cutoff);
+    return {
+      name,
+      ...point,
+      untested: this.walk.rows.listUntested(cutoff ?? 0),
+      rows: overall.rows,
+      comparable: overall.comparable,
+      failures: overall.failures,
+      tested: drawn.comparable,
+      testedFlips: drawn,
+      isDrawn: this.walk.largestCluster !== null,
+      shortfall: limits && cutoff !== null ? this.walk.findShortfall(cutoff, limits) : null,
+      worse: worse.sort((a, b) => (b.flipped ?? 0) - (a.flipped ?? 0)),
+      obstacle: limits && this.findObstacle(point, limits),
+    };
+  }
+
+  private findObstacle(point: OrNull<ChoicePoint>, limits: Limits): Obstacle | null {
+    if (point.cutoff !== null && mayPay(point)) return null;
+    const blank = { shortfall: null, verdict: null, firstUseful: null, moreRows: null };
+    if (this.emptyVerdict) return { reason: "oneVerdict", ...blank, verdict: this.emptyVerdict };
+
+    const firstUseful = this.findFirstUseful(point.cutoff ?? Number.POSITIVE_INFINITY);
+    const moreRows = firstUseful && this.walk.countRowsToProve(firstUseful.cutoff, limits);
+    const shortfall = firstUseful ? this.findGapInTheWay(firstUseful, moreRows, limits) : this.findCostlyGap();
+    if (shortfall) return { reason: "unfairSample", ...blank, shortfall, firstUseful };
+    const found = { ...blank, firstUseful, moreRows: moreRows || null };
+    if (point.cutoff !== null || firstUseful === null) return { reason: "costsMore", ...found };
+    return { reason: moreRows === null && firstUseful.differing > 0 ? "errsTooOften" : "tooFewRows", ...found };
+  }
+
+  /** A gap in the sample stops a proof if these rows, or more like them, would give one without it. */
+  private findGapInTheWay({ cutoff }: ChoicePoint, moreRows: number | null, limits: Limits): Shortfall | null {
+    const shortfall = this.walk.findShortfall(cutoff, limits);
+    const ifFair = shortfall && this.walk.countRowsToProve(cutoff, limits, { asIfFair: true });
+    return ifFair === 0 || (ifFair !== null && moreRows === null) ? shortfall : null;
+  }
+
+  /** The largest category that is too thin to test, where the grader would pay for itself if all could be. */
+  private findCostlyGap(): Shortfall | null {
+    const [largest] = [...this.walk.rows.sample.thin.values()].sort((a, b) => b.rows - a.rows);
+    const loosest = this.curve.at(-1)?.cutoff;
+    if (!largest || loosest === undefined) return null;
+    const { ledger } = ledgerAt(this.tally, { cutoff: loosest, prices: this.candidate.prices });
+    return mayPay(measureFigures(ledger.overall)) ? largest : null;
+  }
+
+  /** The curve is on a grid, so the recorded cutoffs that lead up to its first useful point are tried too. */
+  private findFirstUseful(under: number): ChoicePoint | null {
+    const isUseful = (point: ChoicePoint): boolean => point.cutoff < under && point.handled > 0 && mayPay(point);
+    const at = this.curve.findIndex(isUseful);
+    const [onGrid, before] = [this.curve[at], this.curve[at - 1]?.cutoff ?? Number.POSITIVE_INFINITY];
+    if (!onGrid) return null;
+    const { tally } = this.candidate.pairing;
+    const between = recordedCutoffs(tally).cutoffs.filter((cutoff) => cutoff > onGrid.cutoff && cutoff < before);
+    const tried = thinned(between, FINE_POINTS)
+      .filter((cutoff) => cutoff > onGrid.cutoff)
+      .sort((a, b) => b - a);
+    return (tried.length > 0 && this.traceCurve(shrinkFor(tally, tried), tried).find(isUseful)) || onGrid;
+  }
+
+  private traceCurve(tally: GridTally, cutoffs: readonly number[]): ChoicePoint[] {
+    const curve: ChoicePoint[] = [];
+    const visit = (cutoff: number, { overall }: Ledger): void =>
+      void curve.push(toPoint(cutoff, measureFigures(overall)));
+    walkCutoffs(tally, { prices: this.candidate.prices }, cutoffs, visit, this.walk.rows.openings);
+    return curve;
+  }
+}

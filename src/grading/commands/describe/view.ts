@@ -1,0 +1,101 @@
+import { fieldOption, option } from "../../../base/remedy.js";
+import { isPassFail, type Scale } from "../../../base/scale.js";
+import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
+import { openingSections } from "../../../report/answer.js";
+import { type Column, note, section, table, type View } from "../../../report/blocks.js";
+import { methodSection, subtitleOf } from "../../../report/method.js";
+import { cutoffText } from "../../../report/numbers.js";
+import { scoreText } from "../../blocks/scale-words.js";
+import { MOST_CATEGORIES } from "../../blocks/slices.js";
+import type { RunInFile, VerdictCounts } from "../../read/verdict-counts.js";
+import type { DescribeResult } from "./describe.js";
+
+/** With more, a column for each would not fit. */
+const MOST_VERDICT_COLUMNS = 11;
+
+function listCountColumns(scale: Scale): Maybe<Column<VerdictCounts>>[] {
+  const shown = isPassFail(scale)
+    ? [["Passed", 1] as const, ["Failed", 0] as const]
+    : scale.labels.map((label, step) => [label, step] as const);
+  return [
+    ["Rows", ({ rows }) => count(rows)],
+    ...(shown.length <= MOST_VERDICT_COLUMNS ? shown : []).map(
+      ([label, step]): Column<VerdictCounts> => [label, ({ verdicts }) => count(verdicts[step] ?? 0)],
+    ),
+    ["Ungraded", ({ ungraded }) => count(ungraded)],
+    scale.ordered && [isPassFail(scale) ? "Pass rate" : "Mean score", ({ meanScore }) => scoreText(scale, meanScore)],
+  ];
+}
+
+function describeVerdicts({ scale, verdicts, passed, failed }: DescribeResult): string {
+  if (passed !== null && failed !== null) return `${count(passed)} passed, ${count(failed)} failed`;
+  const given = scale.labels.flatMap((label, step) =>
+    verdicts[step] ? `${count(verdicts[step])} graded ${quote(label)}` : [],
+  );
+  return (
+    [...given.slice(0, MOST_VERDICT_COLUMNS), ...(given.length > MOST_VERDICT_COLUMNS ? ["other verdicts"] : [])].join(
+      ", ",
+    ) || "0 graded"
+  );
+}
+
+export function viewDescribe(result: DescribeResult): View {
+  const { rows, ids, scale, ungraded, probabilities, decidedBy, categories, fields } = result;
+  const used = new Set(Object.values(fields).flatMap((path) => [path, ...path.split(/[+.]/)]));
+  const unused = result.columns.filter((column) => !used.has(column));
+  const instruments = result.inputs[0]?.instruments ?? [];
+  return {
+    title: "Run description",
+    subtitle: `${subtitleOf(result.inputs)}, read as ${result.format}`,
+    sections: [
+      ...openingSections(
+        {
+          headline: `The file has ${plural(rows, "row")}: ${describeVerdicts(result)} and ${count(ungraded)} ungraded.`,
+          support: [
+            ids < rows &&
+              result.runs.length < 2 &&
+              `They have only ${plural(ids, "distinct id")}: the file holds retries or several runs, or its id needs another column.`,
+            probabilities
+              ? `${count(probabilities.rows)} have a probability, with ${plural(probabilities.distinct, "distinct value")} from ${cutoffText(probabilities.lowest)} to ${cutoffText(probabilities.highest)}.`
+              : "None has a probability.",
+            instruments.length > 1 && `It mixes graders: ${list(instruments, 5)}.`,
+            decidedBy &&
+              `The cheap judge decided ${count(decidedBy.first)} and the trusted judge ${count(decidedBy.reference)}.`,
+          ],
+          next: "if that is what the file holds, give it to `recut choose` or `recut compare`, with the same options.",
+        },
+        result.warnings,
+      ),
+      section("ungraded", "Ungraded rows", [
+        table<DescribeResult["ungradedReasons"][number]>("Ungraded rows by reason", result.ungradedReasons, [
+          ["Reason", ({ reason }) => reason],
+          ["Rows", ({ rows }) => count(rows)],
+        ]),
+      ]),
+      section("runs", "Runs in this file", [
+        table<RunInFile>("Runs", result.runs.length > 1 ? result.runs : [], [
+          ["To pick it", ({ select }) => ({ text: option("select", select), isOption: true }), "code"],
+          ...listCountColumns(scale),
+        ]),
+      ]),
+      section("fields", "Fields", [
+        table("Fields", Object.entries(fields), [
+          ["Field", ([field]) => field],
+          ["Read from", ([, column]) => column, "code"],
+        ]),
+        note(unused.length > 0 && `Not read: ${list(unused, 30)}. To use one, add ${fieldOption("NAME")}.`),
+      ]),
+      section("categories", "Categories", [
+        table<DescribeResult["categories"][number]>("Verdicts by category", categories.slice(0, MOST_CATEGORIES), [
+          ["Category", ({ category }) => category],
+          ...listCountColumns(scale),
+        ]),
+        note(
+          categories.length > MOST_CATEGORIES &&
+            `Shown are ${MOST_CATEGORIES} of ${count(categories.length)} categories; the JSON has all.`,
+        ),
+      ]),
+      methodSection(result.inputs, []),
+    ],
+  };
+}

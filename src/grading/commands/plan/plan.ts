@@ -1,0 +1,63 @@
+import { InputError } from "../../../base/input-error.js";
+import { requireKnownOptions, requireShare } from "../../../base/options.js";
+import { option } from "../../../base/remedy.js";
+import { type ResultOf, toResult } from "../../../base/result.js";
+import { count, quote } from "../../../base/words.js";
+import { binomialCdf } from "../../../stats/binomial.js";
+import { type Claim, MOST_ROWS, type PoweredSize, rowsForChance, rowsNeeded } from "../../../stats/rows-needed.js";
+import { type ClaimOptions, readClaim } from "../../proof/claim.js";
+
+export interface PlanOptions extends ClaimOptions {
+  readonly target: number;
+  /** The table runs from 0 errors to this many: 5 by default. */
+  readonly errors?: number | undefined;
+  /** The true agreement to assume. */
+  readonly agreement?: number | undefined;
+  /** The chance of passing that is wanted at that agreement: 0.8 by default. */
+  readonly power?: number | undefined;
+}
+
+export interface PlanResult extends ResultOf<"plan">, Claim {
+  /** The compared rows that show the target with this many errors, and the chance of so few at the assumed agreement. */
+  readonly sizes: readonly { readonly errors: number; readonly rows: number; readonly chance: number | null }[];
+  readonly powered: (PoweredSize & { readonly agreement: number; readonly power: number }) | null;
+}
+
+const MOST_ERRORS = 200;
+
+function tooMany(): never {
+  throw new InputError(`That would take over ${count(MOST_ROWS)} rows. Choose a lower target.`);
+}
+
+function poweredSize(claim: Claim, agreement: number, power: number): PlanResult["powered"] {
+  requireShare(agreement, "The assumed agreement");
+  requireShare(power, "The power");
+  if (agreement <= claim.target) {
+    throw new InputError(
+      `The assumed agreement, ${agreement}, is not above the target, ${claim.target}, so no number of rows makes a pass likely.`,
+    );
+  }
+  if (power === 0 || power === 1) throw new InputError(`The power is ${power}; expected a chance such as 0.8.`);
+  return { agreement, power, ...(rowsForChance(claim, agreement, power) ?? tooMany()) };
+}
+
+/** How many compared rows it takes to show an agreement, at a cutoff that is fixed beforehand. */
+export function plan(options: PlanOptions): PlanResult {
+  requireKnownOptions(options, ["target", "delta", "errors", "agreement", "power"], "plan");
+  const claim = readClaim(options);
+  const { errors = 5, agreement, power } = options;
+  if (!Number.isInteger(errors) || errors < 0 || errors > MOST_ERRORS) {
+    throw new InputError(`${option("errors")} is ${quote(errors)}; expected a whole number from 0 to ${MOST_ERRORS}.`);
+  }
+  if (power !== undefined && agreement === undefined) {
+    throw new InputError(
+      `A chance of passing needs a true agreement to assume, such as ${option("agreement", 0.997)}.`,
+    );
+  }
+  const powered = agreement === undefined ? null : poweredSize(claim, agreement, power ?? 0.8);
+  const sizes = Array.from({ length: errors + 1 }, (_, allowed) => {
+    const rows = rowsNeeded(claim, allowed) ?? tooMany();
+    return { errors: allowed, rows, chance: powered && binomialCdf(allowed, rows, 1 - powered.agreement) };
+  });
+  return toResult("plan", { ...claim, sizes, powered, inputs: [], warnings: [] });
+}

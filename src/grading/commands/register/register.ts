@@ -1,0 +1,99 @@
+import { dirname, relative } from "node:path";
+import { InputError } from "../../../base/input-error.js";
+import { requireKnownOptions } from "../../../base/options.js";
+import { type ResultOf, toResult } from "../../../base/result.js";
+import { takeTurn } from "../../../io/files/take-turn.js";
+import { writeFiles } from "../../../io/files/write-files.js";
+import { describeYaml, readYaml, type YamlFile } from "../../../io/files/yaml-file.js";
+import { fingerprintPath } from "../../../io/records/records.js";
+import { reshapingSteps } from "../../read/options.js";
+import { BAR, type BarDocument } from "../../bar/bar-schema.js";
+import { headCommit } from "../../bar/git-history.js";
+import { buildBarRecord, contentHash, type LockEntry, lockPathOf, lockText, readLock, versionsIn } from "../../bar/lock.js";
+import type { BarRecord } from "../../bar/judged-run.js";
+
+export interface RegisterOptions {
+  /** The runs whose results were already seen. Only another run can confirm an amendment, and only if it names these. */
+  readonly seen?: readonly string[] | undefined;
+  /** Why the bar is amended. Every later report shows it. */
+  readonly reason?: string | undefined;
+}
+
+export interface RegisterResult extends ResultOf<"register"> {
+  /** `noted`: the bar is as it was, and more runs are named as seen. */
+  readonly action: "registered" | "amended" | "noted" | "unchanged";
+  readonly lock: string;
+  readonly bar: BarRecord;
+}
+
+type SeenRun = LockEntry["seen"][number];
+
+interface Registration {
+  readonly file: YamlFile<BarDocument>;
+  readonly entries: readonly LockEntry[];
+  readonly action: RegisterResult["action"];
+  /** The named runs that the lock does not hold for this version of the bar. */
+  readonly seen: SeenRun[];
+}
+
+/** A slip that is locked in takes an amendment to mend. */
+async function requireExpressions(bar: YamlFile<BarDocument>): Promise<void> {
+  for (const step of reshapingSteps(bar.data).filter(({ text }) => text.trim() !== "")) {
+    const { Expression } = await import("../../../io/expressions/expression.js");
+    try {
+      new Expression(step);
+    } catch (error) {
+      throw error instanceof InputError ? bar.errorAt([step.option], error.message) : error;
+    }
+  }
+}
+
+async function planRegistration(path: string, named: readonly SeenRun[]): Promise<Registration> {
+  const file = await readYaml(path, BAR);
+  await requireExpressions(file);
+  const entries = await readLock(path);
+  const last = entries.at(-1);
+  const isAmended = last?.sha256 !== contentHash(file.raw);
+  // An amendment names the runs that prompted it, even those that an earlier version knew.
+  const ofThisVersion = isAmended ? [] : entries.slice(entries.indexOf(versionsIn(entries).at(-1) as LockEntry));
+  const known = new Set(ofThisVersion.flatMap(({ seen }) => seen.map((run) => run.sha256)));
+  const seen = named.filter((run) => !known.has(run.sha256));
+  const action = !last ? "registered" : isAmended ? "amended" : seen.length > 0 ? "noted" : "unchanged";
+  return { file, entries, action, seen };
+}
+
+async function appendEntry(path: string, named: readonly SeenRun[], reason: string | null): Promise<Registration> {
+  const commit = await headCommit(path);
+  return takeTurn(lockPathOf(path), async () => {
+    // Another process may have registered while this one waited.
+    const plan = await planRegistration(path, named);
+    if (plan.action === "unchanged") return plan;
+    const { file, seen } = plan;
+    const registeredAt = new Date().toISOString();
+    const entry = { registeredAt, sha256: contentHash(file.raw), commit, reason, seen, bar: file.raw };
+    const entries = [...plan.entries, entry];
+    await writeFiles([[lockPathOf(path), lockText(entries)]]);
+    return { ...plan, entries };
+  });
+}
+
+/** Writes the lock beside a pass bar, or appends an amendment to it. */
+export async function register(path: string, options: RegisterOptions = {}): Promise<RegisterResult> {
+  requireKnownOptions(options, ["seen", "reason"], "register");
+  const named = await Promise.all(
+    [options.seen ?? []]
+      .flat()
+      .map(async (run) => ({ name: relative(dirname(path), run), sha256: await fingerprintPath(run) })),
+  );
+  // With nothing to add no turn is taken, so the folder may be read-only.
+  const plan = await planRegistration(path, named);
+  const { file, entries, action } =
+    plan.action === "unchanged" ? plan : await appendEntry(path, named, options.reason ?? null);
+  return toResult("register", {
+    action,
+    lock: lockPathOf(path),
+    bar: buildBarRecord(file, entries),
+    inputs: [describeYaml(file, "bar")],
+    warnings: [],
+  });
+}

@@ -1,0 +1,123 @@
+import { createHash } from "node:crypto";
+import { stringify } from "lossless-json";
+import { InputError } from "../../../base/input-error.js";
+import { requireKnownOptions } from "../../../base/options.js";
+import { fieldOption } from "../../../base/remedy.js";
+import { toResult } from "../../../base/result.js";
+import { quote } from "../../../base/words.js";
+import { HARNESSES } from "../../../harnesses/harnesses.js";
+import { sharingPipes } from "../../../io/files/pipes.js";
+import { RecordError } from "../../../io/files/place.js";
+import {
+  FIELD_OPTIONS,
+  type FieldOptions,
+  type Fields,
+  type FieldsRead,
+  readFields,
+} from "../../../io/records/read-fields.js";
+import type { SidedOptions, Source } from "../../../io/records/records.js";
+import { listSteps, pickSteps } from "../../../io/records/reshape-options.js";
+import { requireSides } from "../../../io/records/sides.js";
+import { isMissing } from "../../../io/records/values.js";
+import { locateDifference, type RequestDifference, type RequestsResult, type Sent } from "./difference.js";
+
+export interface RequestsOptions extends FieldOptions {
+  /** Include the text around each first differing byte. */
+  readonly answers?: boolean | undefined;
+}
+
+const NAMES = ["id", "request", "request_hash", "request_hash_of"] as const;
+
+function readSent(fields: Fields<(typeof NAMES)[number]>): Sent {
+  const [request, hash] = [fields.get("request") ?? "", fields.get("request_hash")];
+  if (request !== "") {
+    const body = Buffer.from(typeof request === "string" ? request : (stringify(request) ?? ""));
+    return { hash: createHash("sha256").update(body).digest("hex"), body };
+  }
+  if (isMissing(hash)) {
+    if (hash === undefined) fields.require("request");
+    throw new RecordError("the row has neither a request nor a request_hash.");
+  }
+  const digits = /^\s*(?:sha-?256[:=-])?([\da-f]{64})\s*$/i.exec(String(hash))?.[1];
+  if (digits) return { hash: digits.toLowerCase(), body: null };
+  throw new RecordError(`request_hash is ${quote(hash)}; expected the SHA-256 of the body, as 64 hex digits.`);
+}
+
+/** Hands over each id's request once. A retry that sent the same bytes again is no second request. */
+async function readRequests(
+  source: Source,
+  options: FieldOptions & SidedOptions,
+  take: (id: string, sent: Sent) => void,
+): Promise<FieldsRead & { hasItems: boolean }> {
+  const seen = new Map<string, { hash: string; place: number }>();
+  let clash: { id: string; places: number[] } | undefined;
+  let [hasObjects, hasItems] = [false, false];
+  const steps = pickSteps(listSteps(options, ["a", "b"]), options.sides?.[0]);
+  const read = await readFields(source, { names: NAMES, harnesses: HARNESSES, steps }, options, (fields) => {
+    const [id, sent] = [fields.name("id"), readSent(fields)];
+    const earlier = seen.get(id);
+    hasObjects ||= sent.body !== null && typeof fields.get("request") !== "string";
+    hasItems ||= sent.body === null && fields.get("request_hash_of") === "item";
+    if (earlier && earlier.hash !== sent.hash) clash ??= { id, places: [earlier.place, fields.place] };
+    if (earlier) return;
+    seen.set(id, { hash: sent.hash, place: fields.place });
+    take(id, sent);
+  });
+  if (clash) {
+    throw new InputError(
+      `${clash.places.map(read.placeOf).join(" and ")} hold different requests for the id ${quote(clash.id)}. ` +
+        `Keep one, or tell them apart with ${fieldOption("id", "A+B")}.`,
+    );
+  }
+  const onObjects =
+    `${read.input.name} stores requests as objects, which are compared as compact JSON. Differences in spacing, ` +
+    "escapes, the spelling of numbers or the order of numeric keys are not seen, nor are null fields in Parquet: log " +
+    "each body as text to see them.";
+  return { ...read, hasItems, warnings: [...read.warnings, ...(hasObjects ? [onObjects] : [])] };
+}
+
+/** Checks that two sets of request bodies, or their hashes, are byte-identical by id. */
+export function requests(a: Source, b: Source, options: RequestsOptions = {}): Promise<RequestsResult> {
+  return sharingPipes(() => compareRequests(a, b, options));
+}
+
+async function compareRequests(a: Source, b: Source, options: RequestsOptions): Promise<RequestsResult> {
+  requireKnownOptions(options, [...FIELD_OPTIONS, "answers"], "requests");
+  requireSides(options.encoding, ["a", "b"], "encoding");
+  const sideOptions = (side: string): FieldOptions & SidedOptions => {
+    const entries = Object.entries(options.fields ?? {});
+    const own = entries.filter(([key]) => key.toLowerCase().startsWith(`${side}.`));
+    const shared = entries.filter(([key]) => !/^[ab]\./i.test(key));
+    return {
+      ...options,
+      sides: [side],
+      fields: Object.fromEntries([...shared, ...own.map(([key, path]) => [key.slice(2), path])]),
+    };
+  };
+  const waiting = new Map<string, Sent>();
+  const differences: RequestDifference[] = [];
+  const onlyB: string[] = [];
+  let identical = 0;
+  const readA = await readRequests(a, sideOptions("a"), (id, sent) => waiting.set(id, sent));
+  const readB = await readRequests(b, sideOptions("b"), (id, sent) => {
+    const partner = waiting.get(id);
+    waiting.delete(id);
+    if (!partner) onlyB.push(id);
+    else if (partner.hash === sent.hash) identical += 1;
+    else differences.push(locateDifference(id, partner, sent, options.answers === true));
+  });
+  return toResult("requests", {
+    identical,
+    different: differences.length,
+    onlyA: waiting.size,
+    onlyB: onlyB.length,
+    hasItemHashes: readA.hasItems || readB.hasItems,
+    differences,
+    unmatched: [
+      ...[...waiting.keys()].map((id) => ({ id, side: "A" as const })),
+      ...onlyB.map((id) => ({ id, side: "B" as const })),
+    ],
+    inputs: [readA.input, readB.input],
+    warnings: [...new Set([...readA.warnings, ...readB.warnings])],
+  });
+}

@@ -1,0 +1,93 @@
+import { InputError } from "../../../base/input-error.js";
+import { requireKnownOptions } from "../../../base/options.js";
+import { fieldOption } from "../../../base/remedy.js";
+import { toResult } from "../../../base/result.js";
+import { count, plural, present, shorten } from "../../../base/words.js";
+import { csvText } from "../../../io/files/csv-text.js";
+import { sharingPipes } from "../../../io/files/pipes.js";
+import { protectFolders } from "../../../io/files/protect-folders.js";
+import { sealPathOf } from "../../../io/files/seal-path.js";
+import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
+import { hashToText } from "../../../io/records/text-hash.js";
+import { exactText } from "../../../io/records/values.js";
+import { type PairOptions, readRuns, rereadable, revisitRows } from "../../pair/pair-runs.js";
+import { buildPairing } from "../../pair/pairing.js";
+import { READ_OPTIONS } from "../../read/options.js";
+import { AT } from "../../read/row-builder.js";
+import { SEAL_VERSION, sheetFingerprint, toRowKey } from "../../read/sheet-keys.js";
+import { drawRows, type SampleResult } from "./draw.js";
+
+export interface SampleOptions extends Omit<PairOptions, "repeat" | "answers"> {
+  /** The CSV file to write. Its seal goes beside it. */
+  readonly out: string;
+  /** 100 by default. */
+  readonly size?: number | undefined;
+  /** 1 by default. */
+  readonly seed?: number | undefined;
+}
+
+/** Excel's limit for a cell, less room for the mark that stops a formula. */
+const LONGEST_CELL = 32_000;
+
+/** Writes a blind, stratified sheet of answers for people to label, and its seal. */
+export function sample(options: SampleOptions): Promise<SampleResult> {
+  return sharingPipes(() => writeSample(options));
+}
+
+async function writeSample(options: SampleOptions): Promise<SampleResult> {
+  requireKnownOptions(
+    options,
+    [...READ_OPTIONS, "reference", "candidate", "questions", "out", "size", "seed"],
+    "sample",
+  );
+  const { out, size = 100, seed = 1, ...given } = options;
+  if (typeof out !== "string" || !/\.csv$/i.test(out))
+    throw new InputError("The sheet is a CSV file, so its name must end in .csv, such as labels.csv.");
+  const seal = sealPathOf(out);
+  await requireAbsent([out, seal]);
+  const reading = { ...given, candidate: await rereadable(given.candidate) };
+  const runs = await readRuns(reading);
+  const { inputs, warnings } = buildPairing(runs);
+  const inputNames = inputs.map(({ name }) => name);
+  await protectFolders([out, seal], inputNames);
+  const { rows, strata } = drawRows(runs, size, seed);
+
+  const texts = new Map<string, { context: string; answer: string }>();
+  let cut = 0;
+  await revisitRows(reading.candidate, runs.candidate, reading, new Set(rows.map(({ id }) => id)), (id, values) => {
+    const [context, answer] = [exactText(values[AT.context]), exactText(values[AT.answer])];
+    if (Math.max(context.length, answer.length) > LONGEST_CELL) cut += 1;
+    texts.set(id, { context: shorten(context, LONGEST_CELL), answer: shorten(answer, LONGEST_CELL) });
+  });
+  const { fields } = runs.candidate.input;
+  const lines = rows.map((row) => ({
+    ...row,
+    ...texts.get(row.id),
+    answer_hash: hashToText(row.answerHash ?? 0),
+    recut_key: toRowKey(row),
+  }));
+  const shown = ["context", "answer"].filter((field) => field in fields);
+  const sheet = csvText(lines, ["id", "category", ...shown, "truth", "answer_hash", "recut_key"]);
+  const fingerprint = sheetFingerprint(rows);
+  const drawnFrom = inputs.map(({ role, sha256 }) => ({ role, sha256 }));
+  const sealed = { formatVersion: SEAL_VERSION, fingerprint, seed, strata, drawnFrom };
+  await writeFiles([
+    [seal, `${JSON.stringify(sealed, null, 2)}\n`],
+    [out, sheet],
+  ]);
+  return toResult("sample", {
+    sheet: out,
+    seal,
+    seed,
+    scale: runs.candidate.table.scale,
+    fingerprint,
+    strata,
+    inputs,
+    warnings: present([
+      ...warnings,
+      !("answer" in fields) &&
+        `The run has no answer field, so the sheet holds ids only. Name it with ${fieldOption("answer")}.`,
+      cut > 0 && `On ${plural(cut, "row")} the text is cut at ${count(LONGEST_CELL)} characters, to fit a cell.`,
+    ]),
+  });
+}

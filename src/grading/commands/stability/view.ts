@@ -1,0 +1,148 @@
+import { isPassFail, type Scale } from "../../../base/scale.js";
+import { count, list, plural } from "../../../base/words.js";
+import { type Answer, openingSections } from "../../../report/answer.js";
+import { type Column, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
+import { intervalChart } from "../../../report/chart-parts.js";
+import { methodSection, shortNames } from "../../../report/method.js";
+import { decimal, percent, percentRange, pValue, UNDEFINED } from "../../../report/numbers.js";
+import {
+  capitalise,
+  changeColumns,
+  changeText,
+  chooseWords,
+  explainSteps,
+  scoreText,
+  withinSteps,
+} from "../../blocks/scale-words.js";
+import { defineScoreChange } from "../../blocks/terms.js";
+import type { Scores } from "../../measure/scores.js";
+import type { RunScore, StabilityResult, Step } from "./follow-scores.js";
+
+type Tested = Scores & { readonly pValueHolm: number };
+
+function testedColumns(scale: Scale): Column<Tested>[] {
+  return [
+    ["Rows", ({ rows }) => count(rows)],
+    ...changeColumns(scale),
+    ["Holm's p", ({ pValueHolm }) => pValue({ pValue: pValueHolm })],
+  ];
+}
+
+const FLIPS_COLUMN: Column<Pick<Step, "flippedOnSameAnswer">> = [
+  "Flips on the same answer",
+  ({ flippedOnSameAnswer }) => (flippedOnSameAnswer === null ? UNDEFINED : count(flippedOnSameAnswer)),
+];
+
+type NamedStep = Step & { readonly name: string };
+
+const NOTHING_SHARED = "No question is graded in two runs, so no change can be tested.";
+
+function answerOnScores({ runs, scale }: StabilityResult, steps: readonly NamedStep[]): Answer {
+  const moved = steps.filter(({ pValueHolm }) => pValueHolm < 0.05);
+  const describe = ({ name, scores }: NamedStep): string =>
+    `${name}, by ${changeText(scale, scores?.difference ?? 0)}${isPassFail(scale) ? " points" : ""}`;
+  const conclusion =
+    moved.length > 0
+      ? `It moves more than chance explains in ${list(moved.map(describe), 3)}.`
+      : "No step is larger than chance explains, which does not show that nothing changed.";
+  const means = runs.flatMap(({ meanScore }) => meanScore ?? []);
+  const [from, to] = [runs[0], runs.at(-1)].map((run) => scoreText(scale, run?.meanScore));
+  const [lowest, highest] = [Math.min(...means), Math.max(...means)].map((mean) => scoreText(scale, mean));
+  const straysBetween = means.length > 2 && [lowest, highest].some((end) => end !== from && end !== to);
+  const range = straysBetween ? `, and ranges from ${lowest} to ${highest}` : "";
+  return {
+    headline: `Over ${plural(runs.length, "run")} the ${chooseWords(scale).score} goes from ${from} to ${to}${range}.`,
+    support: [steps.length === 0 ? NOTHING_SHARED : conclusion],
+    next:
+      moved.length > 0
+        ? "before you credit the model, check how many verdicts flipped on the same answer, which is the judge's own noise."
+        : "do not report this as a gain or a loss.",
+  };
+}
+
+/** The last step runs from the first run to the last. */
+function answerOnLabels(steps: readonly NamedStep[]): Answer {
+  const step = steps.at(-1);
+  if (!step) return { headline: NOTHING_SHARED, next: "check that the runs use the same ids." };
+  return {
+    headline: `In ${step.name}, ${count(step.changed)} of ${plural(step.graded, "verdict")} change (${percent(step.changed / step.graded)}).`,
+    support: ["Labels have no order, so there is no score to follow."],
+    next: "check how many of those flipped on the same answer, which is the judge's own noise.",
+  };
+}
+
+function runsSection({ scale }: StabilityResult, runs: readonly RunScore[]): Section {
+  const score = capitalise(chooseWords(scale).score);
+  const range = ({ interval }: RunScore): string =>
+    isPassFail(scale) ? percentRange(interval) : (interval?.map((end) => decimal(end, 2)).join(" to ") ?? UNDEFINED);
+  return section("runs", "Runs", [
+    table(scale.ordered ? `${score} by run` : "Verdicts by run", runs, [
+      ["Run", ({ name }) => name],
+      ["Graded", ({ rows, ungraded }) => count(rows - ungraded)],
+      ["Ungraded", ({ ungraded }) => count(ungraded)],
+      scale.ordered && [score, ({ meanScore }) => scoreText(scale, meanScore)],
+      scale.ordered && ["95% interval", range],
+    ]),
+    note(scale.ordered && explainSteps(scale)),
+    charts(
+      intervalChart(
+        `${score} by run`,
+        `${score}, with 95% interval`,
+        runs.map(({ name, meanScore, interval }) => ({ name, value: meanScore, interval })),
+        isPassFail(scale) ? undefined : ".3~f",
+      ),
+    ),
+  ]);
+}
+
+function stepsSection({ scale }: StabilityResult, steps: readonly NamedStep[]): Section {
+  const tested = steps.flatMap((step) => (step.scores ? [{ ...step, ...step.scores }] : []));
+  const categories = steps
+    .filter((step) => step.categories.length > 1)
+    .flatMap(({ name, categories: own }) =>
+      own.map(({ category, scores, pValueHolm }) => ({ ...scores, pValueHolm, name: `${category}, ${name}` })),
+    )
+    .filter((slice) => slice.pValue < 0.05);
+  return section("steps", "From run to run", [
+    table<(typeof tested)[number]>("Paired changes", tested, [
+      ["Step", ({ name }) => name],
+      ...testedColumns(scale),
+      FLIPS_COLUMN,
+    ]),
+    !scale.ordered &&
+      table<NamedStep>("Changed verdicts", steps, [
+        ["Step", ({ name }) => name],
+        ["Rows", ({ graded }) => count(graded)],
+        ["Changed", ({ changed }) => count(changed)],
+        FLIPS_COLUMN,
+      ]),
+    note(
+      "Each step is on the questions that both runs graded. A verdict that flips on an identical answer is the grader's own noise.",
+      scale.tolerance > 0 &&
+        `A verdict that stays the same${withinSteps(scale)} is no flip, though it counts as gained or lost.`,
+    ),
+    table<(typeof categories)[number]>("Categories that moved", categories.slice(0, 40), [
+      ["Category with p < 0.05", ({ name }) => name],
+      ...testedColumns(scale),
+    ]),
+  ]);
+}
+
+export function viewStability(result: StabilityResult): View {
+  const { instrument, inputs, scale } = result;
+  const names = shortNames(inputs.map(({ name }) => name));
+  const runs = result.runs.map((run) => ({ ...run, name: names.get(run.name) ?? run.name }));
+  const steps = result.steps
+    .filter(({ graded }) => graded > 0)
+    .map((step) => ({ ...step, name: `${names.get(step.from)} → ${names.get(step.to)}` }));
+  return {
+    title: "Score stability",
+    subtitle: instrument ? `graded by ${instrument}` : "grader not recorded",
+    sections: [
+      ...openingSections(scale.ordered ? answerOnScores(result, steps) : answerOnLabels(steps), result.warnings),
+      runsSection(result, runs),
+      stepsSection(result, steps),
+      methodSection(inputs, [defineScoreChange(scale)]),
+    ],
+  };
+}

@@ -1,0 +1,194 @@
+import { groupBy } from "../../../base/group-by.js";
+import { isPassFail } from "../../../base/scale.js";
+import { clusteredMcNemar } from "../../../stats/cluster-robust.js";
+import { ClusterSums } from "../../../stats/cluster-sums.js";
+import { sum } from "../../../stats/counts.js";
+import { fisherExact } from "../../../stats/fisher.js";
+import { exactMcNemar } from "../../../stats/mcnemar.js";
+import { routeAt } from "../../measure/route.js";
+import { type Cell, findDisagreement, isCheckable, scaleOf } from "../../pair/tally.js";
+import { categoryOf } from "../../read/row.js";
+import { findInput, nameGraders } from "./graders.js";
+import type { Line, StudyPart, StudyRow } from "./parts.js";
+import type { UnitOf } from "./units.js";
+
+/** Lenient against strict, summed over the comparisons that have one slice at one cutoff, from one first pass. */
+export interface Pooled extends Pick<StudyRow, "slice" | "cutoff" | "compared"> {
+  readonly lenient: number;
+  readonly strict: number;
+  readonly pValue: number;
+  readonly comparisons: readonly string[];
+  /** Its name. Null where the runs record none, and it is only assumed to be one grader. */
+  readonly firstPass: string | null;
+  /** Questions or clusters repeat among the pooled rows, so the p-value describes and does not test. */
+  readonly descriptive: boolean;
+}
+
+/** Whether two comparisons differ. */
+export interface Difference extends Pick<StudyRow, "slice" | "cutoff"> {
+  /**
+   * `flipped`: the share of comparable rows, handled or not, that get another verdict than the reference's. `agreement`:
+   * the first pass's with the reference, on handled rows. `passRate`: by the reference's own verdicts.
+   */
+  readonly measure: "flipped" | "agreement" | "passRate";
+  readonly comparisons: readonly [string, string];
+  /** McNemar's on the questions that the two share; Fisher's where they share none. */
+  readonly test: "mcnemar" | "fisher";
+  readonly rows: readonly [number, number];
+  readonly rates: readonly [number, number];
+  /** The shared questions on which only the one, or only the other, is flipped, agrees or passes. */
+  readonly discordant: readonly [number, number] | null;
+  readonly pValue: number;
+  /** Fisher's test ignores clusters, so where they repeat its p-value describes and does not test. */
+  readonly descriptive: boolean;
+}
+
+/** Each question's yes or no, for those that `outcomeOf` does not leave out. */
+function collectOutcomes({ questions }: StudyPart, outcomeOf: (cell: Cell) => boolean | null): Map<string, boolean> {
+  const outcomes = new Map<string, boolean>();
+  for (const [id, { cell }] of questions) {
+    const outcome = outcomeOf(cell);
+    if (outcome !== null) outcomes.set(id, outcome);
+  }
+  return outcomes;
+}
+
+function findAgreements({ part, cutoffs }: Line): Map<string, boolean> {
+  return collectOutcomes(part, (cell) => {
+    const cutoff = cutoffs.get(categoryOf(cell));
+    return cutoff !== undefined && isCheckable(cell) && routeAt(cell, cutoff) === "handled"
+      ? findDisagreement(cell) === null
+      : null;
+  });
+}
+
+export function poolLines(alike: readonly Line[], unitOf: UnitOf): Pooled[] {
+  const measured = alike.filter(({ row }) => row.compared > 0 && row.lenient !== null);
+  const byGraders = groupBy(measured, ({ part }) => JSON.stringify(nameGraders(part)));
+  return [...byGraders.values()].flatMap((lines) => {
+    const [first, second] = lines;
+    if (!first || !second) return [];
+    const total = (key: "compared" | "lenient" | "strict"): number => sum(lines.map(({ row }) => row[key] ?? 0));
+    const counts = { compared: total("compared"), lenient: total("lenient"), strict: total("strict") };
+    const units = new Set(lines.flatMap((line) => [...findAgreements(line).keys()].map(unitOf)));
+    return {
+      slice: first.row.slice,
+      cutoff: first.row.cutoff,
+      comparisons: lines.map(({ part }) => part.name),
+      firstPass: nameGraders(first.part).first,
+      ...counts,
+      pValue: exactMcNemar(counts).pValue,
+      descriptive: units.size < counts.compared,
+    };
+  });
+}
+
+type Test = Pick<Difference, "test" | "rows" | "rates" | "discordant" | "pValue" | "descriptive">;
+
+type Outcomes = ReadonlyMap<string, boolean>;
+
+function countYes(outcomes: Outcomes, ids: Iterable<string>): number {
+  return [...ids].filter((id) => outcomes.get(id)).length;
+}
+
+function testDisjoint(left: Outcomes, right: Outcomes, unitOf: UnitOf): Test {
+  const [a, b] = [countYes(left, left.keys()), countYes(right, right.keys())];
+  const { pValue } = fisherExact([
+    [a, left.size - a],
+    [b, right.size - b],
+  ]);
+  const descriptive = new Set([...left.keys(), ...right.keys()].map(unitOf)).size < left.size + right.size;
+  const rates = [a / left.size, b / right.size] as const;
+  return { test: "fisher", rows: [left.size, right.size], rates, discordant: null, pValue, descriptive };
+}
+
+function testOutcomes(left: Outcomes, right: Outcomes, unitOf: UnitOf): Test[] {
+  if (left.size === 0 || right.size === 0) return [];
+  const shared = [...left.keys()].filter((id) => right.has(id));
+  if (shared.length === 0) return [testDisjoint(left, right, unitOf)];
+  const differing = shared.filter((id) => left.get(id) !== right.get(id));
+  const discordant = [countYes(left, differing), countYes(right, differing)] as const;
+  const gaps = new ClusterSums();
+  for (const id of shared)
+    gaps.add({ rows: 1, clusters: new Map([[unitOf(id), 1]]) }, Number(left.get(id)) - Number(right.get(id)));
+  const { pValue } = clusteredMcNemar({ lenient: discordant[0], strict: discordant[1] }, gaps.moments);
+  const rates = [countYes(left, shared) / shared.length, countYes(right, shared) / shared.length] as const;
+  return [{ test: "mcnemar", rows: [shared.length, shared.length], rates, discordant, pValue, descriptive: false }];
+}
+
+function listPairs<Item>(items: readonly Item[]): [Item, Item][] {
+  return items.flatMap((left, index) => items.slice(index + 1).map((right): [Item, Item] => [left, right]));
+}
+
+/** Scores compare only under one grader, and a run does not differ from itself. */
+function passRateDifferences(parts: readonly StudyPart[], unitOf: UnitOf): Difference[] {
+  const runs = parts
+    .filter((part) => findInput(part, "reference") && isPassFail(scaleOf(part.pairing.tally)))
+    .map((part) => ({
+      part,
+      passes: collectOutcomes(part, ({ reference }) => (reference === null ? null : reference === "pass")),
+    }))
+    .filter(({ part, passes }, index, all) => {
+      const isSameRun = (other: (typeof all)[number]): boolean =>
+        findInput(other.part, "reference")?.sha256 === findInput(part, "reference")?.sha256 &&
+        other.passes.size === passes.size &&
+        [...passes].every(([id, passed]) => other.passes.get(id) === passed);
+      return !all.slice(0, index).some(isSameRun);
+    });
+  return listPairs(runs)
+    .filter(
+      ([a, b]) => findInput(a.part, "reference")?.instruments[0] === findInput(b.part, "reference")?.instruments[0],
+    )
+    .flatMap(([a, b]) => {
+      const about = {
+        measure: "passRate",
+        slice: null,
+        cutoff: null,
+        comparisons: [a.part.name, b.part.name],
+      } as const;
+      return testOutcomes(a.passes, b.passes, unitOf).map((test) => ({ ...about, ...test }));
+    });
+}
+
+function findFlips({ part, cutoffs }: Line): Map<string, boolean> {
+  return collectOutcomes(part, (cell) => {
+    const cutoff = cutoffs.get(categoryOf(cell));
+    if (cutoff === undefined || cell.step !== "comparable") return null;
+    return routeAt(cell, cutoff) === "handled" && findDisagreement(cell) !== null;
+  });
+}
+
+/** Tests every two lines that have one slice at one cutoff. */
+function testLines(
+  measure: Difference["measure"],
+  findOutcomes: (line: Line) => Map<string, boolean>,
+  alike: readonly (readonly Line[])[],
+  unitOf: UnitOf,
+): Difference[] {
+  return alike
+    .filter((lines) => lines.length > 1)
+    .flatMap((lines) => listPairs(lines.map((line) => ({ ...line, outcomes: findOutcomes(line) }))))
+    .flatMap(([a, b]) => {
+      const about = {
+        measure,
+        slice: a.row.slice,
+        cutoff: a.row.cutoff,
+        comparisons: [a.part.name, b.part.name],
+      } as const;
+      return testOutcomes(a.outcomes, b.outcomes, unitOf).map((test) => ({ ...about, ...test }));
+    });
+}
+
+/** The rows that both first passes handle are the easy ones. Graders differ on those that only one of them handles. */
+export function testFlips(alike: readonly (readonly Line[])[], unitOf: UnitOf): Difference[] {
+  return testLines("flipped", findFlips, alike, unitOf);
+}
+
+export function testDifferences(
+  parts: readonly StudyPart[],
+  alike: readonly (readonly Line[])[],
+  unitOf: UnitOf,
+): Difference[] {
+  const measured = alike.map((lines) => lines.filter(({ row }) => row.compared > 0));
+  return [...testLines("agreement", findAgreements, measured, unitOf), ...passRateDifferences(parts, unitOf)];
+}

@@ -1,0 +1,173 @@
+import type { Cutoff } from "../../../base/cutoff.js";
+import { InputError } from "../../../base/input-error.js";
+import type { BySlice } from "../../../base/options.js";
+import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
+import { list, quote } from "../../../base/words.js";
+import { type Recuttable, withRecuttables } from "../../bar/recuttable.js";
+import { type Calibration, measureCalibration } from "../../measure/calibration.js";
+import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import { findSlices, resolveCutoffs } from "../../measure/slices.js";
+import { topSlices } from "../../measure/top-slices.js";
+import { scaleOf } from "../../pair/tally.js";
+import { combined, type Outcome } from "../../bar/bar.js";
+import { overlaid } from "../../bar/recut.js";
+import { findStanding, type Grounds, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
+import { type Difference, type Pooled, poolLines, testDifferences, testFlips } from "./across.js";
+import { type Choice, type ChoiceResult, tryChoice } from "./choices.js";
+import { nameGraders } from "./graders.js";
+import { inComparison, type Line, type StudyPart, type StudyRow } from "./parts.js";
+import { linkUnits } from "./units.js";
+
+export interface StudyComparison {
+  readonly name: string;
+  readonly inputs: readonly InputInfo[];
+  /** At its own cutoffs, then at the review's re-cut, then at each of `alsoAt`. */
+  readonly settings: readonly Comparison[];
+  readonly review: Review | null;
+  readonly calibration: readonly Calibration[];
+}
+
+export interface StudyResult extends ResultOf<"study"> {
+  readonly title: string;
+  /** Of all reviews together, after any re-cut. Null with no bar. */
+  readonly outcome: Outcome | null;
+  /** The same, with each amended bar as first registered. Null where none was amended. */
+  readonly outcomeBeforeAmendments: Outcome | null;
+  /** What the exit code follows. */
+  readonly decidingOutcome: Outcome | null;
+  readonly results: readonly StudyRow[];
+  readonly pooled: readonly Pooled[];
+  /** In the share of all comparable rows whose verdict the two-stage grader flips. */
+  readonly differencesOnAllRows: readonly Difference[];
+  /** In agreement, on the rows that both first passes handle, and in the pass rate. */
+  readonly differences: readonly Difference[];
+  readonly choices: readonly ChoiceResult[];
+  readonly comparisons: readonly StudyComparison[];
+}
+
+const MOST_SLICES = 8;
+
+function listLines(part: StudyPart, comparison: Comparison, cutoff: BySlice<Cutoff> | undefined): Line[] {
+  const slices = findSlices(part.pairing.tally, part.options.groups);
+  const cutoffs = resolveCutoffs(slices, cutoff);
+  const top = topSlices(comparison);
+  const shown =
+    comparison.categories.length > 1 && top.length <= MOST_SLICES ? top.filter(({ handled }) => handled > 0) : [];
+  const isWhole = shown.length === 0 || (shown.length > 1 && comparison.groups.length === 0);
+  const whole = { figures: comparison.overall, name: null, members: slices.parts };
+  return [
+    ...(isWhole ? [whole] : []),
+    ...shown.map(({ name, members, ...figures }) => ({ figures, name, members })),
+  ].map(({ figures, name, members }) => ({
+    part,
+    row: { comparison: part.name, slice: name, ...figures },
+    cutoffs: new Map(members.map((member) => [member, cutoffs.get(member) ?? null])),
+  }));
+}
+
+/** Lines with one key are the same slice at the same cutoffs, on the same scale. */
+export function identifyLine({ part, row, cutoffs }: Line): string {
+  const distinct = new Set(cutoffs.values());
+  return JSON.stringify([row.slice, scaleOf(part.pairing.tally), distinct.size === 1 ? [...distinct] : [...cutoffs]]);
+}
+
+function analyse(
+  part: StudyPart,
+  requirements: Requirements,
+): { comparison: StudyComparison; lines: Line[]; recuttable: Recuttable; warnings: string[] } {
+  const { name, pairing, options } = part;
+  const slices = findSlices(pairing.tally, options.groups);
+  const { recut, ...grounds } = part.review ?? {};
+  const reviewed =
+    part.review && reviewPairing(pairing, grounds as Grounds, { ...options, cutoff: recut, ...requirements });
+  const changes = [...(reviewed?.review.recutTo ? [reviewed.review.recutTo] : []), ...part.alsoAt];
+  const cutoffs = [options.cutoff, ...changes.map((change) => overlaid(slices, options.cutoff, change))];
+  const settings = cutoffs.map((cutoff) => ({ cutoff, ...compareAtCutoffs(pairing, { ...options, cutoff }) }));
+  const lines = settings.flatMap(({ comparison, cutoff }) => listLines(part, comparison, cutoff));
+  const warnings = new Set([...settings, ...(reviewed ? [reviewed] : [])].flatMap((own) => own.warnings));
+  return {
+    comparison: {
+      name,
+      inputs: pairing.inputs,
+      settings: settings.map(({ comparison }) => comparison),
+      review: reviewed?.review ?? null,
+      calibration: measureCalibration(pairing.tally),
+    },
+    recuttable: {
+      name,
+      pairing,
+      options: { ...options, cutoff: settings[reviewed?.review.recut ? 1 : 0]?.cutoff },
+      remark: "",
+      bar: part.review && { content: part.review.bar.content, standing: findStanding(part.review.bar) },
+    },
+    lines: [...new Map(lines.map((line) => [identifyLine(line), line])).values()],
+    warnings: [...warnings].map((warning) => inComparison(name, warning)),
+  };
+}
+
+interface Study {
+  readonly title: string;
+  readonly parts: readonly StudyPart[];
+  readonly choices: readonly Choice[];
+  /** The study's own file, and its bars'. */
+  readonly files: readonly InputInfo[];
+}
+
+export function analyseStudy({ title, parts, choices, files }: Study, requirements: Requirements): StudyResult {
+  const analysed = parts.map((part) => inPart(part.name, () => analyse(part, requirements)));
+  const comparisons = analysed.map(({ comparison }) => comparison);
+  const lines = analysed.flatMap((own) => own.lines);
+  const alike = [...new Set(lines.map(identifyLine))].map((key) => lines.filter((line) => identifyLine(line) === key));
+  const unitOf = linkUnits(parts);
+  const reviews = comparisons.flatMap(({ review }) => review ?? []);
+  const combine = (pick: (review: Review) => Outcome): Outcome | null =>
+    reviews.length > 0 ? combined(reviews.map(pick)) : null;
+  const isAmended = reviews.some(({ beforeAmendments }) => beforeAmendments);
+  const pooled = alike.flatMap((same) => poolLines(same, unitOf));
+  const chosen = choices.map((choice) => tryChoice(choice, parts, unitOf));
+  const inputs = [...files, ...parts.flatMap(({ pairing }) => pairing.inputs)];
+  const result: StudyResult = toResult("study", {
+    title,
+    outcome: combine(({ outcome }) => outcome),
+    outcomeBeforeAmendments: isAmended
+      ? combine((review) => review.outcomeBeforeAmendments ?? review.outcomeBeforeRecut ?? review.outcome)
+      : null,
+    decidingOutcome: combine(({ decidingOutcome }) => decidingOutcome),
+    results: lines.map(({ row }) => row),
+    pooled,
+    differencesOnAllRows: testFlips(alike, unitOf),
+    differences: testDifferences(parts, alike, unitOf),
+    choices: chosen,
+    comparisons,
+    inputs: [...new Map(inputs.map((input) => [JSON.stringify(input), input])).values()],
+    warnings: [...analysed.flatMap(({ warnings }) => warnings), ...warnOfUnnamedGraders(parts, pooled, chosen)],
+  });
+  const recuttables = analysed.map(({ recuttable }) => recuttable);
+  return withRecuttables(result, recuttables);
+}
+
+function warnOfUnnamedGraders(
+  parts: readonly StudyPart[],
+  pooled: readonly Pooled[],
+  chosen: readonly ChoiceResult[],
+): string[] {
+  const together = [
+    ...pooled.map(({ comparisons }) => comparisons),
+    ...chosen.map(({ chosenOn, trials }) => [...chosenOn, ...trials.map(({ comparison }) => comparison)]),
+  ];
+  const joined = new Set(together.filter((names) => new Set(names).size > 1).flat());
+  const unnamed = parts.filter((part) => joined.has(part.name) && nameGraders(part).first === null);
+  if (unnamed.length === 0) return [];
+  return [
+    `The first pass has no name in ${list(unnamed, 5, ({ name }) => quote(name))}, so pooled and held-out figures assume that it is one grader throughout. ` +
+      "If it is not, disregard them, and record each grader's name in an instrument column.",
+  ];
+}
+
+function inPart<Value>(name: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`In the comparison ${quote(name)}: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,39 @@
+import type { Cutoff } from "../../../base/cutoff.js";
+import type { BySlice } from "../../../base/options.js";
+import { quote } from "../../../base/words.js";
+import type { SliceFigures } from "../../measure/comparison.js";
+import type { CompareOptions } from "../../measure/slices.js";
+import type { Pairing } from "../../pair/pairing.js";
+import type { Cell } from "../../pair/tally.js";
+import type { Grounds } from "../../bar/judged-run.js";
+
+/** One of a study's comparisons, read and ready. */
+export interface StudyPart {
+  readonly name: string;
+  readonly pairing: Pairing;
+  /** By id, for the tests across comparisons, which a tally cannot support. */
+  readonly questions: ReadonlyMap<string, { readonly cell: Cell; readonly cluster: string | null }>;
+  readonly options: CompareOptions;
+  readonly alsoAt: readonly BySlice<Cutoff>[];
+  readonly review: (Grounds & { readonly recut: BySlice<Cutoff> | undefined }) | null;
+}
+
+/** A line of the results table. */
+export interface StudyRow extends SliceFigures {
+  readonly comparison: string;
+  /** A category or a group; null for all rows. */
+  readonly slice: string | null;
+}
+
+/** A line of the results table, with what it takes to find its rows again. */
+export interface Line {
+  readonly part: StudyPart;
+  readonly row: StudyRow;
+  /** Of the slice's categories. */
+  readonly cutoffs: ReadonlyMap<string, Cutoff | null>;
+}
+
+/** A study's warning says which comparison it is of. */
+export function inComparison(name: string, warning: string): string {
+  return `Comparison ${quote(name)}: ${warning}`;
+}

@@ -1,0 +1,122 @@
+import type { Scale } from "../../../base/scale.js";
+import { count, list, type Maybe } from "../../../base/words.js";
+import { type Block, type Column, note, type Section, section, table, text } from "../../../report/blocks.js";
+import { chosenPercent, cutoffText, percent, pStatement, pValue } from "../../../report/numbers.js";
+import { agreementColumns } from "../../blocks/comparison.js";
+import { capitalise, chooseWords, directionColumns } from "../../blocks/scale-words.js";
+import { ALL_ROWS } from "../../blocks/slices.js";
+import type { Difference, Pooled } from "./across.js";
+import type { ChoiceResult, Trial } from "./choices.js";
+import type { StudyResult } from "./analyse.js";
+import { describeDraw, exceptionsTo, whatItWouldTake } from "../../blocks/certificate.js";
+
+const P_COLUMN: Column<Pooled | Difference> = ["p", (row) => `${pValue(row)}${row.descriptive ? ", descriptive" : ""}`];
+
+export function pooledSection(pooled: readonly Pooled[], scale: Scale): Section {
+  const { lenient, strict } = chooseWords(scale);
+  return section("pooled", `${capitalise(lenient)} against ${strict}, pooled`, [
+    table<Pooled>("Pooled disagreements", pooled, [
+      ["Slice", ({ slice }) => slice ?? ALL_ROWS],
+      ["Cutoff", ({ cutoff }) => cutoffText(cutoff ?? "as recorded")],
+      ["Pooled from", ({ comparisons }) => list(comparisons, 6), "name"],
+      ["First pass", ({ firstPass }) => firstPass ?? { text: "assumed to be one", tone: "unsure" }, "name"],
+      ["Compared", ({ compared }) => count(compared)],
+      ...directionColumns(scale),
+      P_COLUMN,
+    ]),
+    note(
+      pooled.some(({ descriptive }) => descriptive) &&
+        "Descriptive: the same questions occur more than once, so the rows are not independent and the p-value is no test.",
+    ),
+  ]);
+}
+
+function nameSetting({ slice, cutoff }: Difference): string {
+  return `in ${slice ?? "all rows"}${cutoff === null ? "" : ` at ${cutoffText(cutoff)}`}`;
+}
+
+function describeFlips(flips: readonly Difference[]): Maybe<string> {
+  const clear = flips.filter((row) => row.pValue < 0.05 && !row.descriptive);
+  const inWords = (row: Difference): string =>
+    `${nameSetting(row)}, ${row.comparisons[0]} flips ${percent(row.rates[0])} of the reference's verdicts and ${row.comparisons[1]} ${percent(row.rates[1])} (${pStatement(row)})`;
+  if (clear.length > 0) return `Yes: ${list(clear.map(inWords), 3)}.`;
+  const isTested = flips.some(({ descriptive }) => !descriptive);
+  return isTested && "Chance could explain the differences in how many of the reference's verdicts they flip.";
+}
+
+export function differencesSection({ differencesOnAllRows, differences: others }: StudyResult): Section {
+  const differences = [...differencesOnAllRows, ...others];
+  const measureOf = (row: Difference): string =>
+    ({
+      flipped: `Flipped verdicts ${nameSetting(row)}`,
+      agreement: `Agreement where both handle the row, ${nameSetting(row)}`,
+      passRate: "Pass rate, by the reference",
+    })[row.measure];
+  return section("differences", "Do the comparisons differ?", [
+    text(describeFlips(differencesOnAllRows)),
+    table<Difference>("Differences between comparisons", differences, [
+      ["Measure", measureOf],
+      ["Between", ({ comparisons }) => list(comparisons), "name"],
+      ["Rates", ({ rates }) => rates.map((rate) => percent(rate)).join(", ")],
+      ["Questions", ({ test, rows }) => (test === "mcnemar" ? `${count(rows[0])} shared` : list(rows.map(count)))],
+      ["Test", ({ discordant }) => (discordant ? `McNemar, ${discordant.map(count).join(" to ")}` : "Fisher"), "name"],
+      P_COLUMN,
+    ]),
+    note(
+      differencesOnAllRows.length > 0 &&
+        "Flipped verdicts count every comparable row, handled or not. Rows that both first passes handle are the easy ones, so agreement there can hide a difference.",
+      differences.length > 0 &&
+        "McNemar's test is on the questions that both have, and Fisher's is used only where they share none. The p-values are not adjusted, and a large one does not show that the two are alike.",
+      differences.some(({ descriptive }) => descriptive) && "Descriptive: clusters repeat, so the p-value is no test.",
+    ),
+  ]);
+}
+
+function choiceBlocks({ slice, chosenOn, cutoff, certificate, trials }: ChoiceResult, scale: Scale): Maybe<Block>[] {
+  const where = `for ${slice ?? "all rows"}`;
+  const claim = certificate && `${chosenPercent(certificate.target)} agreement`;
+  if (cutoff === null && !certificate)
+    return [
+      text(
+        `No cutoff ${where} is certified on ${list(chosenOn)}, since their graders differ. Choose on each grader's own comparisons.`,
+      ),
+    ];
+  if (cutoff === null) {
+    return [
+      text(
+        `No cutoff ${where} can be certified for ${claim} on ${list(chosenOn)}: ${certificate && whatItWouldTake(certificate)}.`,
+      ),
+    ];
+  }
+  const heldOut = trials.filter(({ standing }) => standing === "held-out");
+  return [
+    text(
+      `${cutoffText(cutoff)} ${where} was ${claim ? `certified for ${claim}` : "chosen"} on ${list(chosenOn)}.`,
+      certificate && exceptionsTo(certificate),
+      certificate && describeDraw(certificate),
+      heldOut.length === 0 && "No comparison is held out, so it has not been tested on new rows.",
+      trials.some(({ standing }) => standing === "other grader") &&
+        "A cutoff holds for one grader, so its figures on another do not test it.",
+      heldOut.some(({ sharedQuestions }) => sharedQuestions > 0) &&
+        "What is held out is the run, not the questions, which the choice saw too.",
+    ),
+    table<Trial>(`${cutoffText(cutoff)} ${where}`, trials, [
+      ["Tested on", ({ comparison }) => comparison],
+      ["Standing", ({ standing }) => ({ text: standing, tone: standing === "held-out" ? "good" : "unsure" }), "name"],
+      ["Coverage", ({ coverage }) => percent(coverage)],
+      ...agreementColumns(scale).map(([label, cell]) =>
+        label === "Agreement"
+          ? ([label, (trial: Trial) => percent(trial.agreement, 1, certificate?.target)] as const)
+          : ([label, cell] as const),
+      ),
+    ]),
+  ];
+}
+
+export function choicesSection(choices: readonly ChoiceResult[], scale: Scale): Section {
+  return section(
+    "choices",
+    "Chosen on one run, tested on another",
+    choices.flatMap((choice) => choiceBlocks(choice, scale)),
+  );
+}

@@ -1,0 +1,93 @@
+import type { Scale } from "../../../base/scale.js";
+import { list, plural } from "../../../base/words.js";
+import type { Answer } from "../../../report/answer.js";
+import { chosenPercent, cutoffText, percent } from "../../../report/numbers.js";
+import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../../blocks/lean.js";
+import { withinSteps } from "../../blocks/scale-words.js";
+import type { Certificate } from "../../proof/certificate.js";
+import type { Comparison } from "../../measure/comparison.js";
+import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
+import { whatItWouldTake } from "../../blocks/certificate.js";
+import { describeLeanIn, describeRanking, describeWholeClusters } from "../../blocks/comparison-answer.js";
+
+const MOST_NAMED = 3;
+
+function describeExceptions({ underTarget, untested }: Certificate): string {
+  const clauses = [
+    ...(underTarget.length > 0 ? [`it is under the target in ${list(underTarget, MOST_NAMED)}`] : []),
+    ...(untested.length > 0
+      ? [`it could not be tested in ${list(untested, MOST_NAMED)}, which the trusted judge must grade alone`]
+      : []),
+  ];
+  return clauses.length > 0 ? `The proof is for all answers together: ${clauses.join(", and ")}.` : "";
+}
+
+function describeGain({ coverage, saving }: Certificate): string {
+  const grades = `There it would grade ${percent(coverage, 0)} of answers`;
+  if (saving === null) return `${grades}; the saving is unknown without prices.`;
+  return saving >= 0 ? `${grades} and save ${percent(saving, 0)}.` : `${grades} but cost ${percent(-saving, 0)} more.`;
+}
+
+function explainShortfall(all: Certificate): string {
+  const tested = plural(all.rows, all.drawnFrom ? "independent answer" : "answer");
+  const errsTooOften = all.withheld === null && all.rows > 0 && all.moreRows === null;
+  return errsTooOften
+    ? `It errs so often on these ${tested} that more of the same would not help.`
+    : `The test had ${tested}, and ${whatItWouldTake(all)}.`;
+}
+
+function adviseUnproved({ withheld, moreRows }: Certificate): string {
+  if (withheld === "oneVerdict") return CHECK_VERDICTS;
+  if (withheld === "unfairSample") return `${MEND_SHORTFALL}, and test again.`;
+  return moreRows === null
+    ? "keep the trusted judge, or try `recut choose`, which limits the share of all verdicts that change."
+    : "have both judges grade that many more, and only then test again.";
+}
+
+function answerUnproved(all: Certificate, slices: readonly Certificate[], claim: string): Answer {
+  const proved = slices.flatMap(({ category, cutoff }) =>
+    cutoff === null ? [] : `${cutoffText(cutoff)} for ${category}`,
+  );
+  return {
+    headline: `Not proven: at no cutoff is the cheap judge shown to ${claim}.`,
+    tone: "unsure",
+    support: [
+      explainShortfall(all),
+      proved.length > 0 && `For some questions a cutoff is proved: ${list(proved, MOST_NAMED)}.`,
+    ],
+    next: adviseUnproved(all),
+  };
+}
+
+/** The first certificate is for all rows. `atCutoff` is the comparison at that one's cutoff, if it has one. */
+export function answerCertificates(
+  all: Certificate,
+  slices: readonly Certificate[],
+  scale: Scale,
+  atCutoff: Comparison,
+): Answer {
+  const claim = `match the trusted judge${withinSteps(scale)} on ${chosenPercent(all.target)} of the answers that it grades, on average`;
+  if (all.cutoff === null) return answerUnproved(all, slices, claim);
+  const exceptions = describeExceptions(all);
+  const butNot = all.untested.length > 0 ? `, with the cutoff "never" for ${list(all.untested, MOST_NAMED)},` : "";
+  const isDearer = all.saving !== null && all.saving <= 0;
+  return {
+    headline: `At a cutoff of ${cutoffText(all.cutoff)}, the cheap judge is proved to ${claim}.`,
+    tone: exceptions || isDearer ? "unsure" : "good",
+    support: [
+      `In these runs it matched on ${percent(all.agreement, 1, all.target)}, and the risk that the proof is wrong is at most ${chosenPercent(all.delta)}.`,
+      describeLeanIn(atCutoff),
+      describeGain(all),
+    ],
+    caveats: [
+      exceptions,
+      describeWholeClusters(atCutoff),
+      describeRanking(atCutoff),
+      all.shortfall && `The test allowed fewer errors, since ${describeShortfall(all.shortfall)}.`,
+    ],
+    mostSentences: JUDGE_SENTENCES,
+    next: isDearer
+      ? "keep the trusted judge, since this cutoff saves nothing."
+      : `write that cutoff into a pass bar with \`recut init\`${butNot || ","} register it, and review the next run against it.`,
+  };
+}

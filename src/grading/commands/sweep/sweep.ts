@@ -1,0 +1,132 @@
+import { InputError } from "../../../base/input-error.js";
+import { entriesOf, requireKnownOptions, requireShare } from "../../../base/options.js";
+import { fieldOption, option } from "../../../base/remedy.js";
+import { type ResultOf, toResult } from "../../../base/result.js";
+import { count } from "../../../base/words.js";
+import { type Calibration, measureCalibration } from "../../measure/calibration.js";
+import { COMPARE_OPTIONS, type Comparison, compareAtCutoffs, type SweepPoint } from "../../measure/comparison.js";
+import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
+import { measureFigures } from "../../measure/figures.js";
+import { type CompareOptions, findSlices } from "../../measure/slices.js";
+import type { Pairing } from "../../pair/pairing.js";
+import { scaleOf } from "../../pair/tally.js";
+import { type ClaimOptions, readClaim } from "../../proof/claim.js";
+import { ProofRows } from "../../proof/proof-rows.js";
+import type { Review } from "../../bar/judged-run.js";
+import { type Certificate, certifySlices } from "../../proof/certificate.js";
+import { withRecuttables } from "../../bar/recuttable.js";
+
+export interface SweepOptions extends CompareOptions, ClaimOptions {
+  /** The cutoffs to try. By default, every recorded probability. */
+  readonly cutoffs?: readonly number[] | undefined;
+}
+
+export interface SweepResult extends ResultOf<"sweep"> {
+  /** All rows, then each group, then each category; within each, from the loosest cutoff to the strictest. */
+  readonly points: readonly SweepPoint[];
+  readonly cutoffsAre: "recorded" | "given";
+  /** For all rows, each group and each category. Empty without a target. */
+  readonly certified: readonly Certificate[];
+  readonly calibration: readonly Calibration[];
+  /** The full comparison at `cutoff`; with none, at the cutoff certified for all rows; failing that, at an example. */
+  readonly shown: Comparison;
+  readonly shownBecause: "given" | "certified" | "example";
+  /** The comparison at the cutoff certified for all rows, where `shown` is at another. */
+  readonly atCertified: Comparison | null;
+  /** At the bar's own cutoffs, where `--bar` names one. */
+  readonly review: Review | null;
+}
+
+/** Slices times cutoffs. Each point takes exact intervals to compute and half a kilobyte to print. */
+const MOST_POINTS = 50_000;
+
+/** The customary place to look first. It is no recommendation, and the view says so. */
+const EXAMPLE_CUTOFF = 0.95;
+
+export const CUTOFF_REMARKS = {
+  given: "",
+  certified: "This is the certified cutoff.",
+  example: "This cutoff is an example, not a recommendation.",
+} as const;
+
+function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: string[]): number[] {
+  const { categories, groups } = findSlices(tally, options.groups);
+  // A point goes through its confusion matrix, so a long scale gets fewer.
+  const mostPoints = MOST_POINTS / Math.max(1, (scaleOf(tally).labels.length / 10) ** 2);
+  const recorded = recordedCutoffs(tally);
+  const cutoffs = usableCutoffs(tally, mostPoints / (1 + categories.length + groups.size));
+  if (recorded.blockedAt !== null) {
+    const message = `The log does not hold the first pass's verdict for a row escalated at ${recorded.blockedAt}`;
+    if (cutoffs.length === 0)
+      throw new InputError(`${message}. Name that column with ${fieldOption("candidate.first_verdict")}.`);
+    warnings.push(`${message}, so the sweep covers stricter cutoffs only.`);
+  }
+  if (cutoffs.length === 0)
+    throw new InputError("No graded row of the candidate has a probability, so there is nothing to sweep.");
+  if (cutoffs.length < recorded.cutoffs.length) {
+    warnings.push(
+      `The run has ${count(recorded.cutoffs.length)} distinct probabilities, so the sweep takes a grid of ` +
+        `${count(cutoffs.length)} cutoffs. Each point is exact; ${option("cutoffs")} gives any others.`,
+    );
+  }
+  return cutoffs;
+}
+
+function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number {
+  const spansExample = (cutoffs[0] ?? 0) >= EXAMPLE_CUTOFF && (cutoffs.at(-1) ?? 1) <= EXAMPLE_CUTOFF;
+  if (areRecorded && spansExample) return EXAMPLE_CUTOFF;
+  if (areRecorded && (cutoffs[0] ?? 0) < EXAMPLE_CUTOFF) return cutoffs[Math.floor(cutoffs.length / 2)] as number;
+  return cutoffs.reduce((best, cutoff) =>
+    Math.abs(cutoff - EXAMPLE_CUTOFF) < Math.abs(best - EXAMPLE_CUTOFF) ? cutoff : best,
+  );
+}
+
+/** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
+export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
+  requireKnownOptions(options, [...COMPARE_OPTIONS, "cutoffs", "target", "delta"], "sweep");
+  const claim = (options.target ?? options.delta) === undefined ? null : readClaim(options);
+  requireProbabilities(pairing);
+  const ownWarnings: string[] = [];
+  if (options.cutoffs && !(Array.isArray(options.cutoffs) && options.cutoffs.length > 0)) {
+    throw new InputError("The cutoffs of a sweep are a list of one or more probabilities.");
+  }
+  for (const cutoff of options.cutoffs ?? []) requireShare(cutoff, "A cutoff");
+  const given = options.cutoffs && [...new Set(options.cutoffs)].sort((a, b) => b - a);
+  const cutoffs = given ?? defaultCutoffs(pairing, options, ownWarnings);
+
+  const curves: SweepPoint[][] = [];
+  walkCutoffs(pairing.tally, options, cutoffs, (cutoff, ledger) => {
+    for (const [index, account] of ledger.accounts.entries()) {
+      curves[index] ??= [];
+      curves[index].push({
+        category: account.name,
+        cutoff,
+        ...measureFigures(account),
+        truth: ledger.measureTruth(account),
+      });
+    }
+  });
+
+  const isGiven = entriesOf(options.cutoff).length > 0;
+  const certified = claim ? certifySlices(pairing.tally, options, claim) : [];
+  const proved = certified[0]?.cutoff ?? null;
+  const forAllRows = proved === null ? null : new ProofRows(pairing.tally).settingAt(proved);
+  const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(cutoffs, !options.cutoffs));
+  const { comparison, warnings } = compareAtCutoffs(pairing, { ...options, cutoff });
+  const result: SweepResult = toResult("sweep", {
+    points: curves.flatMap((curve) => curve.reverse()),
+    cutoffsAre: options.cutoffs ? "given" : "recorded",
+    certified,
+    calibration: measureCalibration(pairing.tally),
+    shown: comparison,
+    shownBecause: isGiven ? "given" : forAllRows === null ? "example" : "certified",
+    atCertified:
+      isGiven && forAllRows !== null ? compareAtCutoffs(pairing, { ...options, cutoff: forAllRows }).comparison : null,
+    inputs: pairing.inputs,
+    review: null,
+    warnings: [...new Set([...warnings, ...ownWarnings])],
+  });
+  return withRecuttables(result, [
+    { name: "sweep", pairing, options: { ...options, cutoff }, remark: CUTOFF_REMARKS[result.shownBecause], bar: null },
+  ]);
+}

@@ -1,0 +1,191 @@
+import { clears } from "../../../base/cutoff.js";
+import { count, lowerFirst, type Maybe, present } from "../../../base/words.js";
+import { type Answer, openingSections } from "../../../report/answer.js";
+import { appendix, type Block, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
+import { methodSection, subtitleOf } from "../../../report/method.js";
+import { cutoffText, dollars, percent } from "../../../report/numbers.js";
+import {
+  agreementColumns,
+  agreementSection,
+  costSection,
+  disagreementSection,
+  flipColumns,
+  funnelSection,
+  scoresSection,
+  smallSliceNote,
+} from "../../blocks/comparison.js";
+import { confusionSection } from "../../blocks/confusion.js";
+import { curveCharts } from "../../blocks/curve-charts.js";
+import { cutoffsInWords, summarySections } from "../../blocks/finding.js";
+import { rankingSection } from "../../blocks/ranking.js";
+import { ALL_ROWS } from "../../blocks/slices.js";
+import { listGradingTerms } from "../../blocks/terms.js";
+import { calibrationSection, truthByCutoff, truthSection } from "../../blocks/truth.js";
+import type { Certificate } from "../../proof/certificate.js";
+import { CUTOFF_REMARKS, type SweepResult } from "./sweep.js";
+import type { Comparison, SweepPoint } from "../../measure/comparison.js";
+import { topSlices } from "../../measure/top-slices.js";
+import { CERTIFICATE_TERM, certificateFinding, certificateSection } from "../../blocks/certificate.js";
+import { answerCertificates } from "./answer.js";
+import { answerComparison } from "../../blocks/comparison-answer.js";
+import { criteriaSectionBlocks, registrationBlocks, reviewBlocks, warnOfStanding } from "../../blocks/review.js";
+import { answerReview } from "../../blocks/review-answer.js";
+
+const USUAL_CUTOFFS = [0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999];
+const MOST_TABLE_ROWS = 16;
+const MOST_CHART_POINTS = 100;
+const MOST_CHARTED_SLICES = 6;
+
+/** Of the points for all rows: the loosest, the strictest, and those that the usual cutoffs come to. */
+export function selectReadable({ points }: SweepResult): SweepPoint[] {
+  const curve = points.filter(({ category }) => category === null);
+  if (curve.length <= MOST_TABLE_ROWS) return curve;
+  const wanted = [0, ...USUAL_CUTOFFS].map((cutoff) => curve.find((point) => clears(point.cutoff, cutoff)));
+  return curve.filter((point) => wanted.includes(point) || point === curve.at(-1));
+}
+
+/** A chart is a few hundred pixels wide, so one point for each sliver of its axis is all that shows. */
+function chartable(curve: readonly SweepPoint[]): SweepPoint[] {
+  const sliver = (point: SweepPoint | undefined): number => Math.floor((point?.cutoff ?? -1) * 2 * MOST_CHART_POINTS);
+  return curve.length <= MOST_CHART_POINTS
+    ? [...curve]
+    : curve.filter((point, index) => sliver(point) !== sliver(curve[index - 1]));
+}
+
+/** Where all rows have one cutoff, it has a row of its own, which stands out. */
+export function cutoffsSection(points: readonly SweepPoint[], { overall, scale }: Comparison): Section {
+  const { cutoff: inForce } = overall;
+  const marked = typeof inForce === "number" && { ...overall, category: null, cutoff: inForce };
+  const others = points.filter(({ cutoff }) => cutoff !== inForce);
+  const rows = present([...others, marked]).sort((a, b) => a.cutoff - b.cutoff);
+  const hasCost = rows.some(({ cost }) => cost);
+  return section("cutoffs", "What each cutoff gives", [
+    table<SweepPoint>(
+      "All rows by cutoff",
+      rows,
+      [
+        ["Cutoff", ({ cutoff }) => cutoffText(cutoff)],
+        hasCost && ["Saving", ({ cost }) => percent(cost?.saving)],
+        ["Coverage", ({ coverage }) => percent(coverage)],
+        ...(rows.some(({ compared }) => compared > 0) ? [...agreementColumns(scale), ...flipColumns(scale)] : []),
+        rows.some(({ floor }) => floor?.source === "repeat") && [
+          "Floor",
+          ({ floor }) => percent(floor?.source === "repeat" ? floor.agreement : null),
+        ],
+        hasCost && ["Est. cost", ({ cost }) => dollars(cost?.twoStage, cost?.allReference)],
+        ["Handled", ({ handled }) => count(handled)],
+      ],
+      (point) => point === marked,
+    ),
+    smallSliceNote(rows.map((point) => ({ ...point, name: `cutoff ${cutoffText(point.cutoff)}` }))),
+    note(
+      "The JSON has every cutoff, by category too.",
+      "A cutoff read off these rows tends to look better here than on the next run.",
+    ),
+    truthByCutoff(rows),
+  ]);
+}
+
+/** The curves of all rows and, where they are few, of each group and each category outside the groups. */
+export function curveBlocks(
+  points: readonly SweepPoint[],
+  shown: Comparison,
+  { isComplete, marked, withOverall }: { isComplete: boolean; marked: Comparison | null; withOverall: boolean },
+): Maybe<Block>[] {
+  const curveOf = (name: string | null): SweepPoint[] => points.filter(({ category }) => category === name);
+  const top = topSlices(shown);
+  const own =
+    top.length > 1 && top.length <= MOST_CHARTED_SLICES
+      ? top.filter(({ name }) => curveOf(name).some(({ handled }) => handled > 0))
+      : [];
+  const slices = [...(withOverall || own.length === 0 ? [{ ...shown.overall, name: null }] : []), ...own];
+  const numeric = (cutoff: unknown): number | null => (typeof cutoff === "number" ? cutoff : null);
+  return [
+    ...slices.flatMap(({ name, cutoff, floor }): Maybe<Block>[] => [
+      own.length > 0 && { kind: "subheading", text: name ?? ALL_ROWS },
+      charts(
+        ...curveCharts(chartable(curveOf(name)), {
+          marker: numeric(cutoff),
+          fixedMarker:
+            marked &&
+            numeric((name === null ? marked.overall : topSlices(marked).find((slice) => slice.name === name))?.cutoff),
+          floor: floor?.source === "escalated" ? floor : null,
+          isComplete,
+        }),
+      ),
+    ]),
+    note(`The solid line is the cutoff that the figures are for${marked ? ", and the dotted one the bar's own" : ""}.`),
+  ];
+}
+
+/** An opening names only a few of the categories that are under the target, so those must be the worst. */
+function withWorstFirst(all: Certificate, points: SweepResult["points"]): Certificate {
+  const agreements = new Map<string | null, number | null>();
+  for (const { category, cutoff, agreement } of points) {
+    const isReached = clears(cutoff, all.cutoff ?? "never");
+    if (isReached && !agreements.has(category)) agreements.set(category, agreement);
+  }
+  const agreementIn = (category: string): number => agreements.get(category) ?? 1;
+  return { ...all, underTarget: all.underTarget.toSorted((a, b) => agreementIn(a) - agreementIn(b)) };
+}
+
+function answerSweep({
+  review,
+  certified: [all, ...slices],
+  points,
+  shown,
+  shownBecause,
+  atCertified,
+}: SweepResult): Answer {
+  if (review) return answerReview(review);
+  if (all) {
+    const answer = answerCertificates(withWorstFirst(all, points), slices, shown.scale, atCertified ?? shown);
+    const isElsewhere = shownBecause === "given" && all.cutoff !== null && shown.overall.cutoff !== all.cutoff;
+    const elsewhere = isElsewhere && `The figures below are for the setting that you gave, ${cutoffsInWords(shown)}.`;
+    return { ...answer, caveats: [...(answer.caveats ?? []), elsewhere] };
+  }
+  const answer = answerComparison(shown);
+  return shownBecause === "example" ? { ...answer, headline: `For example: ${lowerFirst(answer.headline)}` } : answer;
+}
+
+export function viewSweep(result: SweepResult): View {
+  const { shown, review, certified, points, cutoffsAre } = result;
+  return {
+    title: "Cutoff sweep",
+    subtitle: subtitleOf(result.inputs),
+    sections: [
+      ...openingSections(answerSweep(result), [...(review ? warnOfStanding(review) : []), ...result.warnings]),
+      ...summarySections(shown, { remark: CUTOFF_REMARKS[result.shownBecause], hasBar: review !== null }),
+      section("finding", "The finding in words", [
+        ...(review ? reviewBlocks(review) : []),
+        certificateFinding(certified, shown.scale),
+      ]),
+      section(
+        "criteria",
+        "The pass bar",
+        review ? [...criteriaSectionBlocks(review), ...registrationBlocks(review)] : [],
+      ),
+      certificateSection(result.certified),
+      cutoffsSection(selectReadable(result), shown),
+      appendix(
+        "curves",
+        "Coverage, agreement and cost by cutoff",
+        curveBlocks(points, shown, {
+          isComplete: cutoffsAre !== "given",
+          marked: review?.comparison ?? null,
+          withOverall: true,
+        }),
+      ),
+      rankingSection(shown),
+      agreementSection(shown),
+      confusionSection(shown),
+      { ...scoresSection(shown), isAppendix: true },
+      truthSection(shown),
+      costSection(shown),
+      calibrationSection(result.calibration, shown.scale),
+      funnelSection(shown),
+      disagreementSection(shown),
+      methodSection(result.inputs, [result.certified.length > 0 && CERTIFICATE_TERM, ...listGradingTerms(shown.scale)]),
+    ],
+  };
+}

@@ -1,0 +1,43 @@
+import { InputError } from "../../../base/input-error.js";
+import { entriesOf } from "../../../base/options.js";
+import { option } from "../../../base/remedy.js";
+import { describeYaml } from "../../../io/files/yaml-file.js";
+import type { PairOptions, TallyOptions } from "../../pair/pair-runs.js";
+import { readBar } from "../../bar/bar-file.js";
+import { pairUnder } from "../../bar/pair-under-bar.js";
+import { findStanding, reviewPairing } from "../../bar/judged-run.js";
+import { findRecuttables, withRecuttables } from "../../bar/recuttable.js";
+import { type SweepOptions, type SweepResult, sweep } from "./sweep.js";
+
+/** A sweep that opens at a bar's cutoffs, and whose report judges every re-cut against that bar. */
+export async function sweepWithBar(
+  path: string,
+  runs: PairOptions | TallyOptions,
+  options: SweepOptions,
+): Promise<SweepResult> {
+  if (options.groups || entriesOf(options.cutoff).length > 0) {
+    throw new InputError(
+      `With ${option("bar")}, the groups and cutoffs are the bar's. Leave out ${option("groups")} and ${option("cutoff")}.`,
+    );
+  }
+  const bar = await readBar(path);
+  const { pairing, grounds } = await pairUnder(bar, runs, true);
+  const { review } = reviewPairing(pairing, grounds, { prices: options.prices, evals: options.evals });
+  const { content } = grounds.bar;
+  const result = sweep(pairing, { ...options, groups: bar.data.groups, cutoff: content.cutoffs });
+  const judged = { content, standing: findStanding(bar.record) };
+  return withRecuttables(
+    {
+      ...result,
+      shown: review.comparison,
+      shownBecause: "given",
+      review,
+      inputs: [...result.inputs, describeYaml(bar, "bar")],
+    },
+    findRecuttables(result).map((source) => ({
+      ...source,
+      options: { ...source.options, cutoff: content.cutoffs },
+      bar: judged,
+    })),
+  );
+}

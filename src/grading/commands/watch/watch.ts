@@ -1,0 +1,139 @@
+import { InputError } from "../../../base/input-error.js";
+import { requireKnownOptions } from "../../../base/options.js";
+import { option } from "../../../base/remedy.js";
+import { toResult } from "../../../base/result.js";
+import { list, quote } from "../../../base/words.js";
+import { sharingPipes } from "../../../io/files/pipes.js";
+import { describeYaml } from "../../../io/files/yaml-file.js";
+import { type Source, unpack } from "../../../io/records/records.js";
+import { hideFolders } from "../../../report/method.js";
+import { idOf } from "../../pair/join.js";
+import { keepRows, type PairOptions, readRuns } from "../../pair/pair-runs.js";
+import { buildPairing, type Pairing } from "../../pair/pairing.js";
+import { isCheckable, scaleOf } from "../../pair/tally.js";
+import { readClaim, readDelta } from "../../proof/claim.js";
+import { listLimits, requireFittingScale } from "../../proof/limit.js";
+import { requireRulesUsed } from "../../read/label-rules.js";
+import { READ_OPTIONS, type ReadOptions } from "../../read/options.js";
+import { cachingReader } from "../../read/run-cache.js";
+import { type BarFile, readBar, readingUnder, requireGroupsForEach } from "../../bar/bar-file.js";
+import {
+  type ReadLog,
+  requireNumbersInOrder,
+  requireOneHistory,
+  warnOfLog,
+  warnOfLooserCutoffs,
+  warnOfRepeatedAudits,
+} from "./log-checks.js";
+import { followLogs, requireAudits, type WatchResult } from "./alarm.js";
+import { listScopedLimits, listUnwatched, type ScopedLimit, type UnwatchedTest } from "./watched-limits.js";
+
+export interface WatchOptions extends ReadOptions, Pick<PairOptions, "questions"> {
+  /** The agreement that the handled rows must keep. */
+  readonly target?: number | undefined;
+  /** In its place, the path of a pass bar, whose limits are watched. */
+  readonly bar?: string | undefined;
+  /** The chance of ever raising a false alarm: 0.05 by default. */
+  readonly delta?: number | undefined;
+}
+
+function findLimits(target: number | undefined, bar: BarFile | undefined): ScopedLimit[] {
+  if ((target === undefined) === (bar === undefined))
+    throw new InputError(`Say what to watch, with one of ${option("target", 0.99)} and ${option("bar", "bar.yaml")}.`);
+  if (target !== undefined && target > 0 && target < 0.5) {
+    throw new InputError(
+      `${option("target")} is the share of handled rows that must agree, and ${target} is worse than a coin. Did you mean ${option("target", Number((1 - target).toPrecision(12)))}?`,
+    );
+  }
+  if (!bar) return listLimits({ minAgreement: readClaim({ target }).target });
+  requireGroupsForEach(bar);
+  const limits = listScopedLimits(bar.data);
+  if (limits.length > 0) return limits;
+  throw bar.errorAt(
+    ["criteria"],
+    "no criterion can be watched. Add maxFlipped, maxShift, maxMissed or a numeric minAgreement.",
+  );
+}
+
+function warnOfUnwatched(unwatched: readonly UnwatchedTest[]): string[] {
+  const named = unwatched.map(
+    ({ test, slice, each }) => test + (each ? ` in each ${each}` : slice ? ` in ${quote(slice)}` : ""),
+  );
+  return named.length > 0 ? [`Not watched, since only \`recut review\` judges it: the bar's ${list(named, 6)}.`] : [];
+}
+
+async function readLogs(
+  sources: readonly Source[],
+  given: Omit<PairOptions, "candidate">,
+  bar: BarFile | undefined,
+): Promise<(ReadLog & Pairing)[]> {
+  const { questions } = await keepRows({ ...given, candidate: "" });
+  const read = cachingReader((role) => role === "questions");
+  const logs: (ReadLog & Pairing)[] = [];
+  for (const [index, source] of sources.entries()) {
+    const own = {
+      ...given,
+      questions,
+      candidate: typeof source === "string" ? source : unpack(source, `run ${index + 1}`),
+    };
+    const reading = bar ? readingUnder(bar, own).reading : {};
+    // A bar's rules for verdicts may be for the runs that it was measured on, so only the user's own must govern.
+    const runs = await readRuns({ ...own, ...reading }, read, (all) => requireRulesUsed(all, given));
+    const auditedIds: string[] = [];
+    const pairing = buildPairing(runs, (pair) => void (isCheckable(pair.cell) && auditedIds.push(idOf(pair))));
+    const { input } = runs.candidate;
+    logs.push({ ...pairing, name: input.name, input, auditedIds });
+  }
+  const names = hideFolders(logs.map(({ name }) => name));
+  return logs.map((log, index) => ({ ...log, name: names[index] as string }));
+}
+
+/** Watches the audits of a live grader's logs, oldest first. However often it is run, a false alarm stays unlikely. */
+export async function watch(sources: readonly Source[], options: WatchOptions): Promise<WatchResult> {
+  requireKnownOptions(options ?? {}, [...READ_OPTIONS, "questions", "target", "bar", "delta"], "watch");
+  const { target, bar: path, delta, ...reading } = options ?? {};
+  if (!Array.isArray(sources) || sources.length === 0)
+    throw new InputError("Give a list of logs, oldest first, each of one whole run.");
+  if (sources.every((source) => typeof source === "string")) requireNumbersInOrder(sources);
+  const bar = path === undefined ? undefined : await readBar(path);
+  const [limits, risk] = [findLimits(target, bar), readDelta(delta)];
+
+  const logs = await sharingPipes(() => readLogs(sources, reading, bar));
+  for (const log of logs) requireAudits(log);
+  requireOneHistory(logs);
+  const scale = scaleOf(logs[0]?.tally ?? []);
+  requireFittingScale(scale, limits, (test) => `The bar's ${test}`);
+
+  const followed = followLogs(logs, limits, risk, bar?.data.groups);
+  const blind = new Set(followed.limits.flatMap(({ slice, audits }) => (audits === 0 && slice !== null ? slice : [])));
+  if (followed.limits.every(({ audits }) => audits === 0)) {
+    throw new InputError(
+      blind.size > 0
+        ? `Nothing can be watched: the bar's limits are for ${list([...blind].map(quote), 5)}, and no audit in these logs falls there. Check the names, or add a limit for all rows.`
+        : "Nothing can be watched: the first pass handled no row of these logs, so they have no audits.",
+    );
+  }
+  const sideTables = logs[0]?.inputs.filter(({ role }) => role === "questions") ?? [];
+  const unwatched = bar ? listUnwatched(bar.data) : [];
+  return toResult("watch", {
+    ...followed,
+    scale,
+    unwatched,
+    inputs: [
+      ...logs.map(({ input }) => ({ ...input, role: "run" as const })),
+      ...sideTables,
+      ...(bar ? [describeYaml(bar, "bar")] : []),
+    ],
+    warnings: [
+      ...new Set([
+        ...warnOfRepeatedAudits(logs),
+        ...(blind.size > 0
+          ? [`No audit fell in ${list([...blind].map(quote), 5)}, so the bar's limits there are not watched.`]
+          : []),
+        ...warnOfUnwatched(unwatched),
+        ...(bar ? warnOfLooserCutoffs(logs, bar.data) : []),
+        ...logs.flatMap((log) => [...log.warnings, ...warnOfLog(log)]),
+      ]),
+    ],
+  });
+}
