@@ -1,6 +1,8 @@
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
+import { TOPICS, type Usage } from "../src/command/command.js";
 
 /** A path under `src/` as the bundles in `dist/cli/` reach its built file. */
 function fromBundles(source: string): string {
@@ -33,8 +35,15 @@ function leavingOut(modules: readonly string[]): Plugin {
 /** Node takes longer to open 150 small modules than `compare` takes on the sample, so the command line is a few large ones. */
 export async function bundleCli(alreadyBundled: readonly string[]): Promise<void> {
   rmSync("dist/cli", { recursive: true });
+  const all: Usage[] = Object.values(await import(pathToFileURL("dist/results/commands.js").href));
+  const commands = Object.keys(TOPICS).flatMap((topic) => all.filter((command) => command.topic === topic));
+  const sources = readdirSync("src", { recursive: true, encoding: "utf8" });
+  const bundles = commands.map(({ name }) => ({
+    in: join("src", sources.find((path) => path.endsWith(join("commands", name, "command.ts"))) as string),
+    out: `recut-${name}`,
+  }));
   await build({
-    entryPoints: ["src/cli/main.ts"],
+    entryPoints: [{ in: "src/cli/main.ts", out: "main" }, ...bundles],
     outdir: "dist/cli",
     bundle: true,
     splitting: true,
@@ -44,5 +53,6 @@ export async function bundleCli(alreadyBundled: readonly string[]): Promise<void
     packages: "external",
     plugins: [keepingOwnUrls, leavingOut(alreadyBundled)],
   });
+  writeFileSync("dist/cli/commands.json", JSON.stringify(commands.map((command) => ({ ...command, options: {} }))));
   chmodSync("dist/cli/main.js", 0o755);
 }

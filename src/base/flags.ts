@@ -13,6 +13,7 @@ const SINGULARS: Readonly<Record<string, string>> = {
   groups: "group",
   prices: "price",
   models: "model",
+  synonyms: "synonym",
 };
 
 export function nameFlag(option: string): string {

@@ -1,4 +1,5 @@
 import { InputError } from "./input-error.js";
+import type { OptionSpecs } from "./option-specs.js";
 import { option } from "./remedy.js";
 import { quote, suggest } from "./words.js";
 
@@ -31,7 +32,8 @@ export function requireWhole(value: number, name: string, least: number): void {
 }
 
 /** A misspelt option would otherwise be ignored, and give a figure for something that was not asked. */
-export function requireKnownOptions(options: object, known: readonly string[], caller: string): void {
+export function requireKnownOptions(options: object, specs: OptionSpecs | readonly string[], caller: string): void {
+  const known: readonly string[] = Array.isArray(specs) ? specs : Object.keys(specs);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined)
     throw new InputError(`${caller} has no option ${quote(unknown)}. ${suggest(unknown, known)}`);

@@ -1,5 +1,5 @@
-import { InvalidArgumentError } from "commander";
 import type { Cutoff } from "./cutoff.js";
+import { InputError } from "./input-error.js";
 import { REST } from "./options.js";
 
 type Named<Value> = Readonly<Record<string, Value>>;
@@ -8,8 +8,8 @@ export function numberFlag(text: string): number {
   const number = /^\s*$|^0[xob]/i.test(text) ? Number.NaN : Number(text);
   if (Number.isFinite(number)) return number;
   const percentage = /^([\d.]+) ?%$/.exec(text)?.[1];
-  if (Number(percentage) >= 0) throw new InvalidArgumentError(`Write it as a share: ${Number(`${percentage}e-2`)}.`);
-  throw new InvalidArgumentError("Expected a number with a decimal point, such as 0.95.");
+  if (Number(percentage) >= 0) throw new InputError(`Write it as a share: ${Number(`${percentage}e-2`)}.`);
+  throw new InputError("Expected a number with a decimal point, such as 0.95.");
 }
 
 export function numberList(text: string, earlier: number[] = []): number[] {
@@ -18,13 +18,13 @@ export function numberList(text: string, earlier: number[] = []): number[] {
 
 /** For a flag that another command lets repeat. */
 export function once(text: string, earlier: string | undefined): string {
-  if (earlier !== undefined) throw new InvalidArgumentError(`It was already given as ${earlier}. Give it once.`);
+  if (earlier !== undefined) throw new InputError(`It was already given as ${earlier}. Give it once.`);
   return text;
 }
 
 /** With the name left out, the next flag would be taken for it. */
 export function pathFlag(text: string): string {
-  if (text === "" || text.startsWith("--")) throw new InvalidArgumentError("Expected a file's name.");
+  if (text === "" || text.startsWith("--")) throw new InputError("Expected a file's name.");
   return text;
 }
 
@@ -40,10 +40,10 @@ export function named<Value>(
   return (text, earlier = {}) => {
     const at = splitAt === "first" ? text.indexOf("=") : text.lastIndexOf("=");
     const name = at < 0 ? bareName : text.slice(0, at).trim().normalize();
-    if (!name) throw new InvalidArgumentError(`Expected a name and a value, such as ${example}.`);
+    if (!name) throw new InputError(`Expected a name and a value, such as ${example}.`);
     const value = parse(text.slice(at + 1));
     if (Object.hasOwn(earlier, name) && String(earlier[name]) !== String(value)) {
-      throw new InvalidArgumentError(
+      throw new InputError(
         `It was already given as ${earlier[name]}. Give it once${bareName ? "" : `, or once for each side, as reference.${name} and candidate.${name}`}.`,
       );
     }
@@ -69,21 +69,15 @@ function dollarsFlag(text: string): number {
   return numberFlag(text.replace(/^\$/, ""));
 }
 
-/** The prices as they were typed: `reference` may be given only once, but `reference.*` may replace it. */
-const typedPrices = new WeakMap<object, Named<number>>();
-
 /** `reference.recall=0.02` becomes `{ reference: { recall: 0.02 } }`. */
 export function stagePrices(text: string, earlier: Named<Named<number>> = {}): Named<Named<number>> {
-  const [, stage, slice] = /^(first|reference)(?:\.(.*))?=[^=]*$/s.exec(text) ?? [];
+  const [, stage, slice, dollars] = /^(first|reference)(?:\.(.*))?=([^=]*)$/s.exec(text) ?? [];
   if (!stage)
-    throw new InvalidArgumentError(
+    throw new InputError(
       "Expected first=DOLLARS, reference=DOLLARS or, with a dot before the slice, reference.SLICE=DOLLARS.",
     );
-  const collect = named(dollarsFlag, { example: "reference=0.014", bareName: REST, splitAt: "last" });
-  const dollars = dollarsFlag(text.slice(text.lastIndexOf("=") + 1));
-  const prices = { ...earlier, [stage]: { ...earlier[stage], [slice?.trim().normalize() || REST]: dollars } };
-  typedPrices.set(prices, collect(text, typedPrices.get(earlier)));
-  return prices;
+  const bySlice = named(dollarsFlag, { example: "reference=0.014", bareName: REST, splitAt: "last" });
+  return { ...earlier, [stage]: bySlice(`${slice?.trim() || REST}=${dollars}`, earlier[stage]) };
 }
 
 export function tokenPrices(text: string, earlier: Named<number> = {}): Named<number> {

@@ -49,3 +49,6 @@ export function toResult<const Analysis extends string, Own extends Pick<ResultO
 ): ResultOf<Analysis> & Own {
   return { formatVersion: FORMAT_VERSION, analysis, ...own };
 }
+
+/** How a check came out. */
+export type Outcome = "pass" | "fail" | "inconclusive";

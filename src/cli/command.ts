@@ -1,42 +1,59 @@
-import type { Command, Option } from "commander";
-import { wordAsFlags } from "../base/flags.js";
+import { InvalidArgumentError, Option, type Command as Program } from "commander";
+import { nameFlag, wordAsFlags } from "../base/flags.js";
 import { InputError } from "../base/input-error.js";
-import { Output } from "./output.js";
+import { omit } from "../base/objects.js";
+import type { OptionSpec, OptionSpecs, OptionsOf } from "../base/option-specs.js";
+import type { Command, Usage } from "../command/command.js";
+import { TOPICS } from "../command/command.js";
+import type { OutputOptions } from "./output.js";
+import { OUTPUT_OPTIONS, Output } from "./output.js";
 
-/** Flags in, one library call, a renderer out. `run` loads its own code, so that a command starts quickly. */
-export interface Definition {
-  /** With its arguments, such as `gate <file>`. */
-  readonly usage: string;
-  readonly summary: string;
-  /** What each argument is, in order. */
-  readonly arguments?: readonly string[];
-  /** The rest of a command line that runs from the package's folder. */
-  readonly example: string;
-  readonly flags: readonly Option[];
-  /** `options` holds every flag but those of the output, under the library's names. */
-  run(paths: [string, ...string[]], options: never, output: Output): Promise<void>;
+function toFlag(name: string, { usage, help, parse, choices, heading, isRequired }: OptionSpec): Option {
+  const option = new Option(`${nameFlag(name)} ${usage}`.trim(), help).makeOptionMandatory(isRequired === true);
+  option.attributeName = () => name;
+  if (heading) option.helpGroup(heading);
+  if (choices) return option.choices(choices);
+  if (!parse) return option;
+  return option.argParser((text, earlier) => {
+    try {
+      return parse(text, earlier as never);
+    } catch (error) {
+      throw error instanceof InputError ? new InvalidArgumentError(error.message) : error;
+    }
+  });
 }
 
-export function addCommands(program: Command, heading: string, definitions: readonly Definition[]): void {
-  program.commandsGroup(heading);
-  for (const definition of definitions) {
-    const [name = "", ...names] = definition.usage.split(" ");
-    const command = program.command(name).description(definition.summary);
-    for (const [at, argument] of names.entries()) command.argument(argument, definition.arguments?.[at]);
-    for (const option of definition.flags) command.addOption(option);
-    command.addHelpText("after", `\nExample:\n  recut ${name} ${definition.example}`);
-    command.action(async () => {
-      const { brief, json, html, markdown, csv, ...options } = command.opts();
-      // An option that this command has no flag for stays as it is, which is how a study's file spells it.
-      const inFlags = (message: string): string =>
-        wordAsFlags(message, (long) => definition.flags.some((own) => own.long === long));
-      const couldUseEngine =
-        definition.flags.some(({ long }) => long === "--engine") && !options.engine && !options.tally;
-      const output = new Output({ brief, json, html, markdown, csv }, inFlags, couldUseEngine);
-      const run = (): Promise<void> => definition.run(command.args as [string], options as never, output);
-      await output.collect(run).catch((error: unknown) => {
-        throw error instanceof InputError ? new InputError(inFlags(error.message)) : error;
-      });
-    });
-  }
+type Action<Options> = (
+  paths: [string, ...string[]],
+  options: Options,
+  inFlags: (message: string) => string,
+) => Promise<void>;
+
+/** Gives the program a command's arguments, flags and help, and words its errors with those flags. */
+export function declare<Specs extends OptionSpecs>(
+  program: Program,
+  usage: Usage<Specs>,
+  act: Action<OptionsOf<Specs>>,
+): void {
+  const command = program.command(usage.name).description(usage.summary).helpGroup(TOPICS[usage.topic]);
+  for (const [argument, help] of Object.entries(usage.arguments ?? {})) command.argument(argument, help);
+  const flagged = Object.entries(usage.options).filter(([, spec]) => spec.usage !== null);
+  for (const [name, spec] of flagged) command.addOption(toFlag(name, spec));
+  command.addHelpText("after", `\nExample:\n  recut ${usage.name} ${usage.example}`);
+  // An option that this command has no flag for stays as it is, which is how a study's file spells it.
+  const inFlags = (message: string): string =>
+    wordAsFlags(message, (long) => command.options.some((own) => own.long === long));
+  command.action(() =>
+    act(command.args as [string], command.opts() as OptionsOf<Specs>, inFlags).catch((error: unknown) => {
+      throw error instanceof InputError ? new InputError(inFlags(error.message)) : error;
+    }),
+  );
+}
+
+export function addCommand(program: Program, command: Command): void {
+  const outputs = command.suites ? OUTPUT_OPTIONS : omit(OUTPUT_OPTIONS, "junit");
+  declare(program, { ...command, options: { ...command.options, ...outputs } }, (paths, given, inFlags) => {
+    const { brief, json, html, markdown, csv, junit, ...options } = given as OutputOptions;
+    return new Output(command, options, { brief, json, html, markdown, csv, junit }, inFlags).run(paths);
+  });
 }

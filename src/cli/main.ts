@@ -1,22 +1,20 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command, CommanderError } from "commander";
+import { CommanderError, Command as Program } from "commander";
 import { InputError } from "../base/input-error.js";
+import type { Command } from "../command/command.js";
 import { sharingPipes } from "../io/files/pipes.js";
 import { plainText } from "../report/plain-text.js";
-import { AGENT_COMMANDS } from "./agent-commands.js";
-import { CHOICE_COMMANDS } from "./choice-commands.js";
-import { addCommands } from "./command.js";
-import { DECISION_COMMANDS } from "./decision-commands.js";
-import { GRADING_COMMANDS } from "./grading-commands.js";
-import { NOTEBOOK_COMMANDS } from "./notebook-commands.js";
+import { addCommand } from "./command.js";
+import { addNotebookCommands } from "./notebook-commands.js";
 import { EXIT } from "./output.js";
 import { print } from "./print.js";
 import { clearProgress, showProgress } from "./progress.js";
 
-const { version, description } = createRequire(import.meta.url)("../../package.json");
+const readJson = createRequire(import.meta.url);
+const { version, description } = readJson("../../package.json");
 
-const program = new Command("recut")
+const program = new Program("recut")
   .description(description)
   .version(version)
   .exitOverride()
@@ -28,22 +26,15 @@ const program = new Command("recut")
     "after",
     "\nExit codes: 0 done or passed, 1 a check failed, 2 bad input, usage or output, 3 inconclusive, 4 a bug in recut.",
   );
-const ON_GRADERS = [...CHOICE_COMMANDS, ...GRADING_COMMANDS, ...DECISION_COMMANDS];
-const MAIN_PATH = ["choose", "register", "review", "watch"].flatMap((name) =>
-  ON_GRADERS.filter(({ usage }) => usage.startsWith(`${name} `)),
-);
-addCommands(
-  program,
-  "Start here: choose a cheap judge, lock that, confirm it on a new run, and keep watch:",
-  MAIN_PATH,
-);
-addCommands(
-  program,
-  "Look closer at a judge:",
-  ON_GRADERS.filter((command) => !MAIN_PATH.includes(command)),
-);
-addCommands(program, "Measure what an agent reads, and where its tokens go:", AGENT_COMMANDS);
-addCommands(program, "Work in notebooks:", NOTEBOOK_COMMANDS);
+
+// Loading every command takes longer than a small analysis. So the build gives each a bundle of its own, and lists
+// them for the help. The one that is asked for is the first argument, or the second after `help`.
+for (const listed of readJson("./commands.json") as Command[]) {
+  const isAskedFor = process.argv.slice(2, 4).includes(listed.name);
+  const bundle = new URL(`recut-${listed.name}.js`, import.meta.url);
+  addCommand(program, isAskedFor ? (await import(bundle.href)).default : listed);
+}
+addNotebookCommands(program);
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
@@ -63,7 +54,7 @@ try {
 } catch (error) {
   clearProgress();
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+    process.exitCode = error.exitCode === 0 ? EXIT.pass : EXIT.badInput;
   } else if (error instanceof InputError) {
     process.stderr.write(`recut: ${plainText(error.message)}\n`);
     process.exitCode = EXIT.badInput;

@@ -1,35 +1,40 @@
-import type { InputInfo } from "../base/result.js";
+import { InputError } from "../base/input-error.js";
+import type { OptionsOf } from "../base/option-specs.js";
+import { flag, toggle, under } from "../base/option-specs.js";
+import { pathFlag } from "../base/parsers.js";
+import type { InputInfo, ResultOf } from "../base/result.js";
+import { present } from "../base/words.js";
+import type { Command, Printout } from "../command/command.js";
+import { pickTable } from "../command/tables.js";
 import { requireFreePaths, requireReplaceable } from "../io/files/free-paths.js";
 import { protectFolders } from "../io/files/protect-folders.js";
 import { sealPathOf } from "../io/files/seal-path.js";
 import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
-import { rewordView, type View } from "../report/blocks.js";
-import { withoutFolders } from "../report/method.js";
+import { rewordView, type View, withoutEmptySections } from "../report/blocks.js";
+import { jsonText } from "../report/json.js";
+import { renderMarkdown } from "../report/markdown.js";
+import { withShortNames } from "../report/method.js";
+import { plainText } from "../report/plain-text.js";
+import { renderText } from "../report/terminal.js";
 import type { Result } from "../results/view.js";
 import { print } from "./print.js";
 import { clearProgress } from "./progress.js";
 
-export interface OutputFlags {
-  readonly brief?: boolean;
-  readonly json?: boolean;
-  readonly html?: string;
-  readonly markdown?: string;
-  readonly csv?: string;
-}
+export const OUTPUT_OPTIONS = under("Output:", {
+  brief: toggle("print only the answer, with the warnings that bear on it"),
+  json: toggle("print the result as JSON"),
+  html: flag("<file>", "write a self-contained report", pathFlag),
+  markdown: flag("<file>", "write the report as Markdown", pathFlag),
+  csv: flag("<file>", "write the main table", pathFlag),
+  junit: flag("<file>", "write the checks as JUnit XML", pathFlag),
+});
+export type OutputOptions = OptionsOf<typeof OUTPUT_OPTIONS>;
 
-export const EXIT = { done: 0, failed: 1, badInput: 2, inconclusive: 3, bug: 4 } as const;
+export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3, bug: 4 } as const;
 
 /** The default reader takes a few seconds over this many. */
 const ROWS_WORTH_AN_ENGINE = 500_000;
-
-/** Also escapes the controls that JSON leaves as they are, and that a terminal would act on. */
-export function jsonText(value: object): string {
-  return `${JSON.stringify(value, null, 2)}\n`.replace(
-    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 /** An input with the file that vouches for it: a bar's lock, or a label sheet's seal. */
 function withCompanion({ name, role }: InputInfo): string[] {
@@ -44,72 +49,81 @@ async function protectFiles(outputs: readonly string[], kept: readonly string[])
   await requireReplaceable(outputs);
 }
 
-/** Where one command's result goes, and how its remedies are worded. */
+/** Runs a command and hands out its result. Its own files, such as a bar, and its reports appear together or not at all. */
 export class Output {
-  private readonly files = new PendingFiles();
+  private readonly pending = new PendingFiles();
 
   constructor(
-    readonly flags: OutputFlags,
-    readonly inFlags: (message: string) => string,
-    /** Whether the command takes `--engine`, and was run without it. */
-    private readonly couldUseEngine: boolean,
+    private readonly command: Command,
+    private readonly options: Readonly<Record<string, unknown>>,
+    private readonly flags: OutputOptions,
+    private readonly inFlags: (message: string) => string,
   ) {}
 
-  /** Runs a command, so that its own files, such as a bar, and its reports appear together or not at all. */
-  async collect(run: () => Promise<void>): Promise<void> {
+  async run(paths: [string, ...string[]]): Promise<void> {
+    const { command, options, flags } = this;
+    if (flags.brief && flags.json) throw new InputError("--brief cannot be used with --json. Leave out one.");
     // Before any reading: an input that was taken for a report's name would otherwise show as some other fault.
-    await this.protect();
-    await this.files.collect(run);
+    const kept = (command.protects?.(paths, options) ?? []).flat().filter((path) => typeof path === "string");
+    await protectFiles(present([flags.html, flags.markdown, flags.csv]), kept);
+    await this.pending.collect(async () => {
+      const result = await command.run(paths, options, Object.values(flags).some(Boolean));
+      if ("analysis" in result) await this.emit(result);
+      else this.printAsItIs(result);
+      this.mentionEngine(result.inputs);
+    });
   }
 
-  /** For a command that writes files of its own: refuses, before it runs, a report that would replace one of them. */
-  protect(...kept: string[]): Promise<void> {
-    const { html, markdown, csv } = this.flags;
-    return protectFiles(
-      [html, markdown, csv].filter((path) => path !== undefined),
-      kept,
+  /** Renders everything before it writes anything. */
+  private async emit(result: ResultOf<string>): Promise<void> {
+    const { brief, json } = this.flags;
+    const files = await this.renderFiles(result);
+    const printed = json
+      ? jsonText({ ...result, warnings: result.warnings.map(this.inFlags) })
+      : renderText(brief ? keepOpening(this.view(result)) : this.view(result), process.stdout.columns || undefined);
+    const paths = files.map(([path]) => path);
+    await protectFiles(paths, result.inputs.flatMap(withCompanion));
+    await this.pending.add(files);
+    clearProgress();
+    await this.pending.writeStreams();
+    print(printed);
+    this.pending.putInPlace();
+    if (!json) for (const path of paths) process.stderr.write(`Wrote ${path}\n`);
+    process.exitCode = EXIT[this.command.outcome?.(result) ?? "pass"];
+  }
+
+  private view(result: ResultOf<string>): View {
+    return rewordView(
+      withoutEmptySections(this.command.view({ ...result, warnings: withShortNames(result) })),
+      this.inFlags,
     );
   }
 
-  /** Renders everything before it writes anything. `extra` is one more file, where its flag gives it a path. */
-  async emit(result: Result, extra?: [path: string | undefined, render: () => string]): Promise<void> {
-    const { brief, json, html, markdown, csv } = this.flags;
-    const view = async (): Promise<View> =>
-      rewordView(await (await import("./load-view.js")).loadView(result), this.inFlags);
-    const files: [string, string][] = extra?.[0] === undefined ? [] : [[extra[0], extra[1]()]];
-    if (html !== undefined)
-      files.push([html, await (await import("../results/report-page.js")).reportPage(result, await view())]);
-    if (markdown !== undefined)
-      files.push([markdown, (await import("../report/markdown.js")).renderMarkdown(withoutFolders(await view()))]);
-    if (csv !== undefined) {
-      const [{ csvText }, { pickTable }] = [
-        await import("../io/files/csv-text.js"),
-        await import("../results/tables.js"),
-      ];
-      files.push([csv, csvText(pickTable(result))]);
-    }
-    const printed = json
-      ? jsonText({ ...result, warnings: result.warnings.map(this.inFlags) })
-      : (await import("../report/terminal.js")).renderText(
-          brief ? keepOpening(await view()) : await view(),
-          process.stdout.columns || undefined,
-        );
-    const paths = files.map(([path]) => path);
-    await protectFiles(paths, result.inputs.flatMap(withCompanion));
-    await this.files.add(files);
-    clearProgress();
-    await this.files.writeStreams();
-    print(printed);
-    this.files.putInPlace();
-    if (!json) for (const path of paths) process.stderr.write(`Wrote ${path}\n`);
-    this.mentionEngine(result);
+  private async renderFiles(result: ResultOf<string>): Promise<[path: string, text: string][]> {
+    const { command, options } = this;
+    const { html, markdown, csv, junit } = this.flags;
+    const forwarded = { ...result, warnings: withShortNames(result).map(this.inFlags) };
+    return present<[string, string]>([
+      ...(command.files?.(result, options) ?? []),
+      junit && [junit, (await import("../report/junit.js")).junitXml(command.suites?.(forwarded, options) ?? [])],
+      html && [html, await (await import("../results/report-page.js")).reportPage(result as Result, this.view(result))],
+      markdown && [markdown, renderMarkdown(this.view(result))],
+      csv && [csv, (await import("../io/files/csv-text.js")).csvText(pickTable(command, result))],
+    ]);
   }
 
-  mentionEngine({ inputs }: Result): void {
+  /** A file takes users' text as it is, and a terminal must not act on it. */
+  private printAsItIs({ text, notes }: Printout): void {
+    print(process.stdout.isTTY ? text.split(/\r?\n/).map(plainText).join("\n") : text);
+    for (const note of notes) process.stderr.write(`${plainText(this.inFlags(note))}\n`);
+  }
+
+  private mentionEngine(inputs: readonly InputInfo[]): void {
+    const couldUseEngine = "engine" in this.command.options && !this.options.engine && !this.options.tally;
     const runs = inputs.filter(({ role }) => role !== "bar");
     const isLong = runs.reduce((rows, input) => rows + input.rows, 0) >= ROWS_WORTH_AN_ENGINE;
     const isReadable = runs.every(({ format, reshaped }) => ["jsonl", "parquet"].includes(format) && !reshaped);
-    if (this.couldUseEngine && isLong && isReadable)
+    if (couldUseEngine && isLong && isReadable)
       process.stderr.write(
         "For runs this large, --engine duckdb gives the same result, and is quicker where probabilities are rounded.\n",
       );

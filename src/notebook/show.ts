@@ -1,10 +1,10 @@
 import { InputError } from "../base/input-error.js";
 import { isRecord } from "../base/objects.js";
 import { count, type Maybe, quote, suggest } from "../base/words.js";
+import { flatRows } from "../command/tables.js";
 import { type Block, charts, note, type Section, section, table, type View } from "../report/blocks.js";
 import { withoutFolders } from "../report/method.js";
 import { UNDEFINED } from "../report/numbers.js";
-import { flatRows } from "../results/tables.js";
 import { buildWholeView, type Result } from "../results/view.js";
 import { type Bundle, bundleSections } from "./cell-outputs.js";
 import { display } from "./display.js";

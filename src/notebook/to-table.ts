@@ -1,6 +1,7 @@
 import { type ColumnTable, from } from "arquero";
-import { pickTable } from "../results/tables.js";
+import { pickTable } from "../command/tables.js";
 import type { Result } from "../results/view.js";
+import { findCommand } from "../results/view.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: a verb can add any column, and `unknown` would need a cast at each use.
 type Row = Record<string, any>;
@@ -14,5 +15,5 @@ interface ResultTable extends ColumnTable {
 
 /** A result's main table, or another of its lists by name, as an Arquero table. It is whole, or it throws. */
 export function toTable(result: Result, name?: string): ResultTable {
-  return from(pickTable(result, name)) as ResultTable;
+  return from(pickTable(findCommand(result), result, name)) as ResultTable;
 }

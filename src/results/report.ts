@@ -1,5 +1,4 @@
 import { renderMarkdown } from "../report/markdown.js";
-import { withoutFolders } from "../report/method.js";
 import { renderText } from "../report/terminal.js";
 import { buildView, type Result } from "./view.js";
 
@@ -10,11 +9,11 @@ export function toText(result: Result): string {
 
 /** A result as Markdown, without its charts. */
 export function toMarkdown(result: Result): string {
-  return renderMarkdown(withoutFolders(buildView(result)));
+  return renderMarkdown(buildView(result));
 }
 
 /** A result as one self-contained HTML page. The same result always gives the same bytes. */
 export async function toHtml(result: Result): Promise<string> {
   const { reportPage } = await import("./report-page.js");
-  return reportPage(result);
+  return reportPage(result, buildView(result));
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { describeRun } from "../../src/grading/commands/describe/describe.js";
 import { readRun } from "../../src/grading/read/read-run.js";
 import { rowAt } from "../../src/grading/read/row-table.js";
-import { describeRun } from "../../src/grading/commands/describe/describe.js";
 import { readResponse } from "../../src/runtime/index.js";
 import { among, chat, chatWith, claude, toTokens } from "./fixtures.js";
 

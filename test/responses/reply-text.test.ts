@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { describeRun } from "../../src/grading/commands/describe/describe.js";
 import { readRun } from "../../src/grading/read/read-run.js";
 import { rowAt } from "../../src/grading/read/row-table.js";
-import { describeRun } from "../../src/grading/commands/describe/describe.js";
 import { compare, pairRuns } from "../../src/index.js";
 import { readResponse } from "../../src/runtime/index.js";
 import { chatWith, claude } from "./fixtures.js";

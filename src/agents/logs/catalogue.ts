@@ -3,7 +3,8 @@ import { isRecord } from "../../base/objects.js";
 import { entriesOf } from "../../base/options.js";
 import { rewordOptions } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
-import { type FileOptions, readRecords, type Source } from "../../io/records/records.js";
+import type { FileOptions } from "../../io/records/file-options.js";
+import { readRecords, type Source } from "../../io/records/records.js";
 import { findDefinitions, type ToolDefinition } from "./messages/definitions.js";
 
 /** `format` is for a command's other files, so a catalogue can change only its name. */

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { closest } from "fastest-levenshtein";
 import { InputError } from "../../base/input-error.js";
+import { flag } from "../../base/option-specs.js";
+import { tokenPrices } from "../../base/parsers.js";
 import { option } from "../../base/remedy.js";
 import { list, quote, suggest } from "../../base/words.js";
 import { findListing, type Listing, PRICE_TABLE, TABLE_TIME } from "./find-listing.js";
@@ -158,3 +160,9 @@ export function givenPricing(given: Partial<Rates>, used: Usage | null): Pricing
     changesWithTime: false,
   };
 }
+
+export const TOKEN_PRICE = flag<Partial<Rates>>(
+  "<kind=dollars,…>",
+  "dollars a million tokens: input, cacheWrite, cacheRead, output",
+  tokenPrices,
+);

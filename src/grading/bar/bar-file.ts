@@ -9,7 +9,7 @@ import type { Step } from "../../io/expressions/step.js";
 import { readYaml, type YamlFile } from "../../io/files/yaml-file.js";
 import { looseName } from "../../io/records/paths.js";
 import { RESHAPE_OPTIONS } from "../../io/records/reshape-options.js";
-import type { PairOptions } from "../pair/pair-runs.js";
+import type { PairOptions } from "../pair/options.js";
 import type { Pairing } from "../pair/pairing.js";
 import { listCategories } from "../pair/tally.js";
 import type { LabelOptions } from "../read/labels.js";
@@ -24,8 +24,8 @@ import {
 import { compareBars } from "./amendments.js";
 import { BAR, type BarDocument } from "./bar-schema.js";
 import { commitOrder, firstCommitOf, firstCommitWith } from "./git-history.js";
-import { buildBarRecord, type LockEntry, lockPathOf, readLock, versionsIn } from "./lock.js";
 import type { BarRecord, Provenance } from "./judged-run.js";
+import { buildBarRecord, type LockEntry, lockPathOf, readLock, versionsIn } from "./lock.js";
 import { mentionsIn, requireSlices } from "./slice-names.js";
 
 export interface BarFile extends YamlFile<BarDocument> {

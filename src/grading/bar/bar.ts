@@ -1,8 +1,7 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import type { BySlice, Groups } from "../../base/options.js";
+import type { Outcome } from "../../base/result.js";
 import { LIMIT_TESTS } from "../proof/limit.js";
-
-export type Outcome = "pass" | "fail" | "inconclusive";
 
 export const TESTS = [...LIMIT_TESTS, "notLenientAt", "maxLenient", "minCoverage", "minCompared"] as const;
 export type Test = (typeof TESTS)[number];

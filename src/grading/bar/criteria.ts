@@ -1,5 +1,6 @@
 import { InputError } from "../../base/input-error.js";
 import { option } from "../../base/remedy.js";
+import type { Outcome } from "../../base/result.js";
 import type { Scale } from "../../base/scale.js";
 import { clusteredMcNemar, countEffectiveClusters } from "../../stats/cluster-robust.js";
 import { countClusters } from "../../stats/cluster-sums.js";
@@ -11,7 +12,7 @@ import type { PairedTotals } from "../measure/paired-totals.js";
 import type { Cell, Tally } from "../pair/tally.js";
 import { boundTest } from "../proof/bounds.js";
 import { type LimitTest, listLimits, requireFittingScale } from "../proof/limit.js";
-import { type Criterion, combined, type Outcome, TESTS, type Test } from "./bar.js";
+import { type Criterion, combined, TESTS, type Test } from "./bar.js";
 import { type Evidence, judgeValue, type Ruling, weighEvidence } from "./evidence.js";
 
 /** One test of one slice. */

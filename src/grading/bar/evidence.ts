@@ -1,7 +1,7 @@
+import type { Outcome } from "../../base/result.js";
 import type { Interval } from "../../stats/counts.js";
 import { MOST_ROWS, smallestWhere } from "../../stats/rows-needed.js";
 import type { BoundedShare } from "../proof/bounds.js";
-import type { Outcome } from "./bar.js";
 
 /** A share's one-sided bounds, and what they alone would decide. */
 export interface Evidence extends Pick<BoundedShare, "shortfall" | "untested"> {

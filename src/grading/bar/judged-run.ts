@@ -1,12 +1,14 @@
 import { InputError } from "../../base/input-error.js";
+import type { OptionsOf } from "../../base/option-specs.js";
+import { toggle } from "../../base/option-specs.js";
 import { option } from "../../base/remedy.js";
-import type { ResultOf } from "../../base/result.js";
+import type { Outcome, ResultOf } from "../../base/result.js";
 import { list, quote } from "../../base/words.js";
 import { type Comparison, compareAtCutoffs } from "../measure/comparison.js";
 import { type CompareOptions, findSlices, resolveCutoffs } from "../measure/slices.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Change, ChangeDirection } from "./amendments.js";
-import type { Bar, Outcome } from "./bar.js";
+import type { Bar } from "./bar.js";
 import type { CriterionResult } from "./criteria.js";
 import { countRowsToSettle, type Judgement, judgeRun } from "./judgement.js";
 import { bySlice, type Cutoffs, passingRecut, resolveRecut } from "./recut.js";
@@ -105,12 +107,11 @@ export interface Review extends Judgement, Grounds {
 
 export interface ReviewResult extends ResultOf<"review">, Review {}
 
-export interface Requirements {
-  /** Refuse a bar that has no lock, and any re-cut. */
-  readonly requireRegistered?: boolean | undefined;
-  /** The same, and let the bar as first registered decide, whatever its amendments. */
-  readonly requireOriginal?: boolean | undefined;
-}
+export const REQUIREMENTS = {
+  requireRegistered: toggle("refuse an unregistered bar, and any re-cut"),
+  requireOriginal: toggle("the same, and let the bar as first registered decide, whatever its amendments"),
+};
+export type Requirements = OptionsOf<typeof REQUIREMENTS>;
 
 export interface JudgeOptions extends CompareOptions, Requirements {}
 

@@ -1,5 +1,6 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import type { BySlice } from "../../base/options.js";
+import type { Outcome } from "../../base/result.js";
 import { isPassFail } from "../../base/scale.js";
 import { countAudits } from "../measure/audits.js";
 import { MOST_LOST } from "../measure/cautions.js";
@@ -10,7 +11,7 @@ import { cellsBySlice, numericCutoffs } from "../measure/levels.js";
 import { routeAt } from "../measure/route.js";
 import { countRows, isJoined, isLogAlone, scaleOf, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
-import { type Bar, combined, type Outcome } from "./bar.js";
+import { type Bar, combined } from "./bar.js";
 import { type CriterionResult, type JudgedRun, judgeCriterion } from "./criteria.js";
 
 /** A limit on rows that are lost, or that show nothing. Past it the run may be broken, and the review is inconclusive. */

@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../base/input-error.js";
 import { RESHAPE_OPTIONS } from "../../io/records/reshape-options.js";
 import { findSlices, requireMembers } from "../measure/slices.js";
-import { type PairOptions, pairRuns, readAndPair, type TallyOptions } from "../pair/pair-runs.js";
+import type { PairOptions, TallyOptions } from "../pair/options.js";
+import { pairRuns, readAndPair } from "../pair/pair-runs.js";
 import type { Pairing } from "../pair/pairing.js";
 import { type ReadOptions, readingIn } from "../read/options.js";
 import { type BarFile, findFixedReading, type GivenReading, VERDICT_RULES } from "./bar-file.js";
 import { BAR, type BarDocument } from "./bar-schema.js";
-import { judgeRun } from "./judgement.js";
 import type { OriginalJudgement } from "./judged-run.js";
+import { judgeRun } from "./judgement.js";
 
 /** The bar as first registered, where an amendment has changed it since. */
 export function findOriginal({ record, firstVersion }: BarFile): BarDocument | null {

@@ -1,6 +1,7 @@
 import { isPassFail, type Scale, type ScaleOptions } from "../../base/scale.js";
 import { list, present, quote } from "../../base/words.js";
-import { keepRows, type PairOptions, pairRuns, readAndPair, type TallyOptions } from "../pair/pair-runs.js";
+import type { PairOptions, TallyOptions } from "../pair/options.js";
+import { keepRows, pairRuns, readAndPair } from "../pair/pair-runs.js";
 import type { Pairing } from "../pair/pairing.js";
 import { scaleOf } from "../pair/tally.js";
 import { requireRulesUsed } from "../read/label-rules.js";
@@ -13,8 +14,8 @@ import {
   readingUnder,
   warnOfLostClusters,
 } from "./bar-file.js";
-import { findOriginal, judgeByOriginal } from "./original-bar.js";
 import type { Grounds } from "./judged-run.js";
+import { findOriginal, judgeByOriginal } from "./original-bar.js";
 
 export async function gatherGrounds(
   bar: BarFile,

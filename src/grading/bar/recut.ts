@@ -2,6 +2,7 @@ import type { Cutoff } from "../../base/cutoff.js";
 import { thinned } from "../../base/cutoff-grid.js";
 import { InputError } from "../../base/input-error.js";
 import { type BySlice, entriesOf, REST } from "../../base/options.js";
+import type { Outcome } from "../../base/result.js";
 import { quote } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { snapToGrid } from "../measure/grid-tally.js";
@@ -11,7 +12,7 @@ import { findClustering } from "../pair/clusters.js";
 import type { Tally } from "../pair/tally.js";
 import { mergeCells } from "../pair/tally-builder.js";
 import { categoryOf } from "../read/row.js";
-import type { Bar, Outcome } from "./bar.js";
+import type { Bar } from "./bar.js";
 import { type Judgement, judgeRun } from "./judgement.js";
 
 export type Cutoffs = Readonly<Record<string, Cutoff>>;

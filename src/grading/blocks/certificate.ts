@@ -3,10 +3,10 @@ import { count, list, type Maybe, plural, sentences } from "../../base/words.js"
 import { type Block, note, type Section, section, table } from "../../report/blocks.js";
 import type { Definition } from "../../report/method.js";
 import { chosenPercent, cutoffText, percent, roughly, UNDEFINED } from "../../report/numbers.js";
+import { describeShortfall } from "../measure/shortfall.js";
+import type { Certificate, CutoffChoice } from "../proof/certificate.js";
 import { withinSteps } from "./scale-words.js";
 import { ALL_ROWS, MOST_CATEGORIES } from "./slices.js";
-import type { Certificate, CutoffChoice } from "../proof/certificate.js";
-import { describeShortfall } from "../measure/shortfall.js";
 
 export const CERTIFICATE_TERM: Definition = [
   "Certified cutoff",

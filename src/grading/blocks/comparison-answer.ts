@@ -1,12 +1,12 @@
 import { count, type Maybe, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { cutoffInProse, dollars, percent, percentRange } from "../../report/numbers.js";
+import type { Comparison } from "../measure/comparison.js";
+import type { Cost } from "../measure/figures.js";
 import { cutoffsInWords, findWeakest, isAlone } from "./finding.js";
 import { describeLean, JUDGE_SENTENCES } from "./lean.js";
 import { describeWinner, losesFirstPlace } from "./ranking.js";
 import { capitalise, withinSteps } from "./scale-words.js";
-import type { Comparison } from "../measure/comparison.js";
-import type { Cost } from "../measure/figures.js";
 
 // An opening says "cheap judge" and "trusted judge", where the detail says first pass and reference.
 

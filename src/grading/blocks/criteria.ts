@@ -1,13 +1,13 @@
+import type { Outcome } from "../../base/result.js";
 import { count, list, type Maybe, plural } from "../../base/words.js";
 import { type Block, note, type TableCell, type Tone, table } from "../../report/blocks.js";
 import { chosenPercent, percent, pStatement, UNDEFINED } from "../../report/numbers.js";
+import type { Check, CriterionResult } from "../bar/criteria.js";
+import type { OriginalJudgement } from "../bar/judged-run.js";
+import type { Judgement, Safeguard } from "../bar/judgement.js";
+import { describeShortfall } from "../measure/shortfall.js";
 import { chooseWords, countDirections, type ScaleWords, withinSteps } from "./scale-words.js";
 import { ALL_ROWS } from "./slices.js";
-import { describeShortfall } from "../measure/shortfall.js";
-import type { Outcome } from "../bar/bar.js";
-import type { Check, CriterionResult } from "../bar/criteria.js";
-import type { Judgement, Safeguard } from "../bar/judgement.js";
-import type { OriginalJudgement } from "../bar/judged-run.js";
 
 export const TONE_OF: Readonly<Record<Check["outcome"], Tone>> = {
   pass: "good",

@@ -1,12 +1,12 @@
 import type { Scale } from "../../base/scale.js";
 import { count, type Maybe, plural } from "../../base/words.js";
 import { chosenPercent, percent } from "../../report/numbers.js";
-import { describeErrors } from "./lean.js";
-import { withinSteps } from "./scale-words.js";
 import type { Check } from "../bar/criteria.js";
 import type { Judgement, Safeguard } from "../bar/judgement.js";
 import { startSentence } from "./comparison-answer.js";
 import { findOpenEnd } from "./criteria.js";
+import { describeErrors } from "./lean.js";
+import { withinSteps } from "./scale-words.js";
 
 // Why a run did not pass its bar, or may have passed by chance, as one sentence of an opening.
 

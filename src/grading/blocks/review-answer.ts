@@ -1,18 +1,15 @@
 import { shellWord } from "../../base/flags.js";
 import { entriesOf } from "../../base/options.js";
+import type { Outcome } from "../../base/result.js";
 import { count, list, lowerFirst, type Maybe, plural, present } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { hideFolders } from "../../report/method.js";
 import { cutoffInProse, cutoffText, roughly } from "../../report/numbers.js";
-import { cutoffsInWords, settingInWords } from "./finding.js";
-import { JUDGE_SENTENCES } from "./lean.js";
-import { losesFirstPlace } from "./ranking.js";
+import type { Check } from "../bar/criteria.js";
+import { findStanding, type Review } from "../bar/judged-run.js";
+import type { Judgement } from "../bar/judgement.js";
 import type { Comparison } from "../measure/comparison.js";
 import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
-import type { Outcome } from "../bar/bar.js";
-import type { Check } from "../bar/criteria.js";
-import type { Judgement } from "../bar/judgement.js";
-import { findStanding, type Review } from "../bar/judged-run.js";
 import {
   describeLeanIn,
   describeMatches,
@@ -22,7 +19,10 @@ import {
   startSentence,
 } from "./comparison-answer.js";
 import { TONE_OF } from "./criteria.js";
+import { cutoffsInWords, settingInWords } from "./finding.js";
+import { JUDGE_SENTENCES } from "./lean.js";
 import { describeMiss, describeUnshownPass } from "./miss-sentence.js";
+import { losesFirstPlace } from "./ranking.js";
 
 const LABELS: Readonly<Record<Outcome, string>> = { pass: "Passed", fail: "Failed", inconclusive: "Not proven yet" };
 const VERBS: Readonly<Record<Outcome, string>> = { pass: "met", fail: "missed", inconclusive: "is not shown to meet" };

@@ -1,32 +1,18 @@
 import { entriesOf } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
 import { count, list, type Maybe, plural, present, sentences } from "../../base/words.js";
-import { openingSections } from "../../report/answer.js";
-import { type Block, note, type Section, section, table, text, type View } from "../../report/blocks.js";
-import { type Definition, hideFolders, methodSection, shortNames, subtitleOf } from "../../report/method.js";
+import { type Block, note, table, text } from "../../report/blocks.js";
+import { type Definition, shortNames } from "../../report/method.js";
 import { roughly } from "../../report/numbers.js";
-import {
-  agreementSection,
-  costSection,
-  disagreementSection,
-  funnelSection,
-  scoresSection,
-} from "./comparison.js";
-import { confusionSection } from "./confusion.js";
-import { settingInWords, summarySections } from "./finding.js";
-import { listGradingTerms } from "./terms.js";
-import { truthSection } from "./truth.js";
-import type { RegisterResult } from "../commands/register/register.js";
 import {
   type BarRecord,
   findStanding,
   type OriginalJudgement,
   type Review,
-  type ReviewResult,
   type RunStanding,
 } from "../bar/judged-run.js";
 import { criteriaBlocks, reasonsFor, TONE_OF, VERB_OF } from "./criteria.js";
-import { answerReview, explainDeadlock, judgeAtOwnCutoffs, listSkipped, passesLate } from "./review-answer.js";
+import { settingInWords } from "./finding.js";
+import { explainDeadlock, judgeAtOwnCutoffs, listSkipped, passesLate } from "./review-answer.js";
 
 export const BAR_TERMS: readonly Definition[] = [
   [
@@ -130,7 +116,7 @@ export function criteriaSectionBlocks(review: Review): Maybe<Block>[] {
   ];
 }
 
-function recordBlocks(bar: BarRecord): Maybe<Block>[] {
+export function recordBlocks(bar: BarRecord): Maybe<Block>[] {
   const changes = bar.amendments.flatMap((amendment) =>
     (amendment.changes.length > 0
       ? amendment.changes
@@ -180,56 +166,4 @@ export function registrationBlocks({ bar, runs, readingNotFixed }: Review): Mayb
     ]),
     text(readingNotFixed.length > 0 && `Reading options that the bar does not fix: ${readingNotFixed.join(" ")}`),
   ];
-}
-
-export function viewReview(result: ReviewResult): View {
-  const { comparison } = result;
-  const asAppendix = (part: Section): Section => ({ ...part, isAppendix: true });
-  return {
-    title: "Pass-bar review",
-    subtitle: subtitleOf(result.inputs),
-    sections: [
-      ...openingSections(answerReview(result), [...warnOfStanding(result), ...result.warnings]),
-      ...summarySections(comparison, {
-        hasBar: true,
-        remark: result.beforeAmendments && "They are under the bar as amended.",
-      }),
-      section("finding", "The review in words", reviewBlocks(result)),
-      section("criteria", "Criteria", criteriaSectionBlocks(result)),
-      section("registration", "Registration", registrationBlocks(result)),
-      ...[agreementSection, confusionSection, scoresSection, truthSection, costSection, funnelSection].map((part) =>
-        asAppendix(part(comparison)),
-      ),
-      disagreementSection(comparison),
-      methodSection(result.inputs, [...BAR_TERMS, ...listGradingTerms(comparison.scale)]),
-    ],
-  };
-}
-
-export function viewRegister({ action, bar, lock, inputs }: RegisterResult): View {
-  const last = bar.amendments.at(-1);
-  const done = {
-    registered: "The bar is registered.",
-    amended: `The amendment is recorded as ${last?.direction}, and every later report will show it.`,
-    noted: "The bar is unchanged, and more runs are recorded as already seen.",
-    unchanged: "The bar is already registered as it stands, so nothing was written.",
-  }[action];
-  return {
-    title: "Registration",
-    paths: [lock],
-    subtitle: subtitleOf(inputs),
-    sections: [
-      ...openingSections({
-        headline: done,
-        support: [
-          bar.seen.length > 0 && `Declared as already seen: ${list(hideFolders(bar.seen.map(({ name }) => name)))}.`,
-          last?.namesSeen === false &&
-            last.direction !== "tightened" &&
-            `It names no run that prompted it, so a run that meets only the amended bar is inconclusive until you add those with ${option("seen", ["RUN"])}.`,
-        ],
-        next: `commit and share ${lock} with the bar before the eval runs, since a lock that only you hold proves little to others.`,
-      }),
-      section("finding", null, recordBlocks(bar)),
-    ],
-  };
 }

@@ -1,22 +1,19 @@
 import { type Cutoff, clears } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
-import { requireKnownOptions } from "../../base/options.js";
 import { fieldOption, option } from "../../base/remedy.js";
-import { type ResultOf, toResult } from "../../base/result.js";
 import type { Scale } from "../../base/scale.js";
 import { count, quote } from "../../base/words.js";
 import { share } from "../../stats/counts.js";
 import { holm } from "../../stats/holm.js";
-import { type Disagreement, listMostImportant } from "../pair/disagreements.js";
+import { type Disagreement, findWholeList, listMostImportant } from "../pair/disagreements.js";
 import { countFunnel, type Funnel, type PassRates, passRatesAt } from "../pair/funnel.js";
 import { warnOfUndrawnLabels } from "../pair/label-draw.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
-import { type Calibration, measureCalibration } from "./calibration.js";
 import { cautionsOn } from "./cautions.js";
 import { type CorrectedScore, correctScore } from "./corrected.js";
-import { requireProbabilities, usableCutoffs, walkCutoffs } from "./curve.js";
+import { requireProbabilities } from "./curve.js";
 import { type Cost, type Figures, measureFigures, selectCompared } from "./figures.js";
 import { type GridTally, shrinkFor } from "./grid-tally.js";
 import { type Account, type Ledger, ledgerAt } from "./ledger.js";
@@ -91,16 +88,6 @@ export interface SweepPoint extends Figures {
   readonly cutoff: number;
   readonly truth: Truth | null;
 }
-
-export interface CompareResult extends ResultOf<"compare">, Comparison {
-  /** All rows at a spread of cutoffs, for the charts. `sweep` gives every cutoff and slice. */
-  readonly curve: readonly SweepPoint[];
-  readonly calibration: readonly Calibration[];
-}
-
-export const COMPARE_OPTIONS: readonly (keyof CompareOptions)[] = ["cutoff", "groups", "prices", "evals"];
-
-const CURVE_POINTS = 120;
 
 function withTrainingRun(cost: Cost | null, evals: number | undefined): EvalCost | null {
   if (evals !== undefined && !(Number.isInteger(evals) && evals >= 1)) {
@@ -206,26 +193,12 @@ export function compareAtCutoffs(
   return { comparison, cutoffs, warnings };
 }
 
-/** Agreement, its direction, the score change, the floor and the cost, at one choice of cutoffs or as recorded. */
-export function compare(pairing: Pairing, options: CompareOptions = {}): CompareResult {
-  requireKnownOptions(options, COMPARE_OPTIONS, "compare");
-  const cutoffs = usableCutoffs(pairing.tally, CURVE_POINTS);
-  const tally = shrinkFor(pairing.tally, [...cutoffs, ...numericCutoffs(options.cutoff)]);
-  const { comparison, warnings } = compareAtCutoffs(pairing, options, tally);
-  const curve: SweepPoint[] = [];
-  walkCutoffs(tally, options, cutoffs, (cutoff, ledger) => {
-    curve.push({
-      category: null,
-      cutoff,
-      ...measureFigures(ledger.overall),
-      truth: ledger.measureTruth(ledger.overall),
-    });
-  });
-  return toResult("compare", {
-    ...comparison,
-    curve: curve.reverse(),
-    calibration: measureCalibration(pairing.tally),
-    inputs: pairing.inputs,
-    warnings,
-  });
+export function listAllDisagreements({ disagreements, overall, source }: Comparison): readonly Disagreement[] {
+  const rows = findWholeList(disagreements);
+  if (rows.length >= overall.differing) return rows;
+  throw new InputError(
+    source === "tally"
+      ? "A tally holds no ids, so its disagreeing rows cannot be listed. Pair the runs themselves."
+      : `This is a copy of a result, and holds only ${count(rows.length)} of the ${count(overall.differing)} disagreeing rows. Pass the result just as the analysis returned it.`,
+  );
 }

@@ -1,6 +1,9 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
+import type { OptionsOf } from "../../base/option-specs.js";
+import { flag, numeric } from "../../base/option-specs.js";
 import { type BySlice, entriesOf, type Groups, REST, requireShare } from "../../base/options.js";
+import { cutoffFlag, memberList, named, stagePrices } from "../../base/parsers.js";
 import { fieldOption, option } from "../../base/remedy.js";
 import { list, quote, suggest } from "../../base/words.js";
 import { listCategories, type Tally } from "../pair/tally.js";
@@ -12,17 +15,26 @@ export interface Prices {
   readonly reference?: BySlice<number> | undefined;
 }
 
-/** The cutoffs, groups and prices of a comparison or a sweep. */
-export interface CompareOptions {
-  /** Once any is given, a slice without one goes to the reference. With none, the run is taken as recorded. */
-  readonly cutoff?: BySlice<Cutoff> | undefined;
-  /** Named sets of categories. */
-  readonly groups?: Groups | undefined;
-  /** For calls whose cost was not recorded. */
-  readonly prices?: Prices | null | undefined;
-  /** How many evals one training run takes, to scale the cost by. */
-  readonly evals?: number | undefined;
-}
+export const COMPARE_OPTIONS = {
+  cutoff: flag<BySlice<Cutoff>>(
+    "<[slice=]p>",
+    "the lowest probability that stands, or never; a slice without one goes to the trusted judge",
+    named(cutoffFlag, { example: "recall=0.9", bareName: REST, splitAt: "last" }),
+  ),
+  groups: flag<Groups>(
+    "<name=a,b>",
+    "a named set of categories; write \\, for a comma in a name",
+    named(memberList, { example: "tricks=trick_a,trick_b" }),
+  ),
+  prices: flag<Prices | null>(
+    "<stage[.slice]=dollars>",
+    "dollars a verdict, for the stage first or reference",
+    stagePrices,
+  ),
+  evals: numeric("<n>", "also give the cost of a training run of n evals"),
+};
+/** The cutoffs, groups and prices of a comparison or a sweep. With no cutoff, the run is taken as recorded. */
+export type CompareOptions = OptionsOf<typeof COMPARE_OPTIONS>;
 
 /** The slices of a tally. Every row is in one of `parts`, which are the categories or, with none, a stand-in. */
 export interface Slices {

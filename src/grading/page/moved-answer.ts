@@ -1,13 +1,13 @@
 import type { Answer } from "../../report/answer.js";
 import { chosenPercent } from "../../report/numbers.js";
-import { describeExcess } from "../commands/choose/answer.js";
-import { findBrokenLimit } from "../commands/choose/limits.js";
-import type { Cell, Tally } from "../pair/tally.js";
 import type { Bar } from "../bar/bar.js";
 import { judgeRun } from "../bar/judgement.js";
 import { findLoosening } from "../bar/recut.js";
 import { answerComparison } from "../blocks/comparison-answer.js";
 import { answerVerdict } from "../blocks/review-answer.js";
+import { describeExcess } from "../commands/choose/answer.js";
+import { findBrokenLimit } from "../commands/choose/limits.js";
+import type { Cell, Tally } from "../pair/tally.js";
 import type { Cut, PageData, Panel } from "./panel.js";
 
 // The answer at a setting that the reader picked, which takes the place of the report's own.

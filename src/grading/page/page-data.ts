@@ -5,21 +5,21 @@ import { count, shorten } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { section, type View } from "../../report/blocks.js";
 import { sum } from "../../stats/counts.js";
+import { condenseCutoffs } from "../bar/recut.js";
+import { findRecuttables, type Recuttable } from "../bar/recuttable.js";
+import { answerReview } from "../blocks/review-answer.js";
 import { answerRival } from "../commands/choose/answer.js";
 import type { ChooseResult } from "../commands/choose/choice.js";
-import { findRecuttables, type Recuttable } from "../bar/recuttable.js";
+import type { StudyResult } from "../commands/study/analyse.js";
+import { chooseLead } from "../commands/study/answer.js";
 import type { SweepResult } from "../commands/sweep/sweep.js";
+import { selectReadable } from "../commands/sweep/view.js";
 import { recordedCutoffs } from "../measure/curve.js";
 import { snapToGrid } from "../measure/grid-tally.js";
 import { cellsBySlice, numericCutoffs } from "../measure/levels.js";
 import { type CompareOptions, findSlices, resolveCutoffs, type Slices } from "../measure/slices.js";
 import { type Disagreement, LISTED_PER_DIRECTION } from "../pair/disagreements.js";
 import type { Tally, WholeTally } from "../pair/tally.js";
-import { condenseCutoffs } from "../bar/recut.js";
-import type { StudyResult } from "../commands/study/analyse.js";
-import { answerReview } from "../blocks/review-answer.js";
-import { chooseLead } from "../commands/study/answer.js";
-import { selectReadable } from "../commands/sweep/view.js";
 import {
   type Control,
   LONGEST_ANSWER,

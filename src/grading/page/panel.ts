@@ -4,6 +4,8 @@ import type { Scale } from "../../base/scale.js";
 import type { Answer } from "../../report/answer.js";
 import type { Section } from "../../report/blocks.js";
 import type { RowsByCluster } from "../../stats/cluster-sums.js";
+import type { Bar } from "../bar/bar.js";
+import type { BarStanding } from "../bar/judged-run.js";
 import type { Limits } from "../commands/choose/limits.js";
 import type { Comparison, SweepPoint } from "../measure/comparison.js";
 import type { CompareOptions } from "../measure/slices.js";
@@ -11,8 +13,6 @@ import type { Disagreement } from "../pair/disagreements.js";
 import type { Pairing } from "../pair/pairing.js";
 import { type Cell, scaleOf, type Tally } from "../pair/tally.js";
 import { mergeCells } from "../pair/tally-builder.js";
-import type { Bar } from "../bar/bar.js";
-import type { BarStanding } from "../bar/judged-run.js";
 
 /** A slider, and the slice that it sets. */
 export interface Control {

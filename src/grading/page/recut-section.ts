@@ -2,11 +2,11 @@ import { toFlags } from "../../base/flags.js";
 import { entriesOf } from "../../base/options.js";
 import { note, type Section, section, table } from "../../report/blocks.js";
 import { cutoffText, dollars, percent } from "../../report/numbers.js";
+import { condenseCutoffs } from "../bar/recut.js";
 import { agreementColumns, flipColumns } from "../blocks/comparison.js";
 import { settingInWords } from "../blocks/finding.js";
 import { ALL_ROWS } from "../blocks/slices.js";
 import type { Slices } from "../measure/slices.js";
-import { condenseCutoffs } from "../bar/recut.js";
 import type { Cut, Panel } from "./panel.js";
 
 /** What stands under the sliders: a line for each of `shown`, and the command that gives the same figures. */

@@ -4,16 +4,14 @@ import { count, list, plural, present, quote } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { categoryOf } from "../read/row.js";
 import type { SettledRun } from "../read/run.js";
+import type { PairOptions } from "./options.js";
 import { type Cell, canBeLabelled, countRows, type Tally, type WholeTally } from "./tally.js";
 import { mergeCells } from "./tally-builder.js";
 
 // People mostly label the rows that look wrong. So labels speak for other rows only where they are known to be a fair
 // draw: a sheet from `sample`, a label on every row, or the user's word.
 
-export interface LabelDrawOptions {
-  /** Says that the labelled rows were drawn at random within each category, so that they may correct a score. */
-  readonly randomLabels?: boolean | undefined;
-}
+export type LabelDrawOptions = Pick<PairOptions, "randomLabels">;
 
 /** A few retried rows may join a category after the draw. They can move its score by no more than their share. */
 const MOST_GROWTH = 1.01;

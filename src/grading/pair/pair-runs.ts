@@ -1,24 +1,17 @@
 import { nameFlag, shellWord, toFlags } from "../../base/flags.js";
 import { InputError } from "../../base/input-error.js";
+import { omit } from "../../base/objects.js";
 import { requireKnownOptions } from "../../base/options.js";
 import { option } from "../../base/remedy.js";
-import type { ScaleOptions } from "../../base/scale.js";
 import { present, quote, shorten } from "../../base/words.js";
 import { sharingPipes } from "../../io/files/pipes.js";
-import { type FileOptions, type Source, unpack } from "../../io/records/records.js";
+import { type Source, unpack } from "../../io/records/records.js";
 import { pickForSide } from "../../io/records/sides.js";
 import { exactText } from "../../io/records/values.js";
 import { hideFolders } from "../../report/method.js";
 import { type RuledRun, requireRulesUsed } from "../read/label-rules.js";
 import type { LabelOptions } from "../read/labels.js";
-import {
-  READ_OPTIONS,
-  type ReadOptions,
-  type RunFile,
-  readingFlags,
-  readingIn,
-  requireDuplicatesRule,
-} from "../read/options.js";
+import { type ReadOptions, type RunFile, readingFlags, readingIn, requireDuplicatesRule } from "../read/options.js";
 import { type RunReader, readRunAnywhere } from "../read/read-in-worker.js";
 import { readRun, requireOneInstrument, requireSettingsUsed } from "../read/read-run.js";
 import { AT } from "../read/row-builder.js";
@@ -26,46 +19,14 @@ import type { SettledRun } from "../read/run.js";
 import { proposingOptions } from "../survey/propose.js";
 import { expandStandIns } from "./disagreements.js";
 import { forEachPair, idOf, nameRows, type Runs, settleRuns } from "./join.js";
-import { type LabelDrawOptions, readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
+import { readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
+import type { PairOptions, TallyOptions } from "./options.js";
+import { PAIR_OPTIONS, TALLY_OPTIONS } from "./options.js";
 import { buildPairing, type Pairing } from "./pairing.js";
 import type { Cell } from "./tally.js";
 
-/** The runs to pair, and how to read them. */
-export interface PairOptions extends ReadOptions, LabelDrawOptions {
-  /** The trusted grader's run. Without it, the candidate is a live log read alone. */
-  readonly reference?: Source | undefined;
-  /** The run under test. */
-  readonly candidate: Source;
-  /** A second run of the reference grader, to measure its agreement with itself. */
-  readonly repeat?: Source | undefined;
-  /** A side table, joined by id, that supplies `category`, `truth` or `cluster`; or the paths of several. */
-  readonly questions?: Source | readonly string[] | undefined;
-  /** A column that names what gave each answer, such as the model. Results then rank its values under each grader. */
-  readonly rankBy?: string | undefined;
-  /** Keep the text of the disagreeing answers, and of ids that are a test's own text. Reports then show both. */
-  readonly answers?: boolean | undefined;
-  /** Has DuckDB join and count JSONL or Parquet files, which is quicker for large ones. It needs `@duckdb/node-api`. */
-  readonly engine?: "duckdb" | (string & {}) | undefined;
-}
-
-export interface TallyOptions extends FileOptions, ScaleOptions, LabelDrawOptions {
-  /** A table of counts, in place of the runs. */
-  readonly tally: Source;
-}
-
 type RuleCheck = (runs: readonly RuledRun[], rules: LabelOptions) => void;
 
-const PAIR_OPTIONS = [
-  ...READ_OPTIONS,
-  "reference",
-  "candidate",
-  "repeat",
-  "questions",
-  "rankBy",
-  "randomLabels",
-  "answers",
-];
-const TALLY_OPTIONS = ["tally", "encoding", "format", "scale", "labels", "tolerance", "randomLabels"];
 const LONGEST_ANSWER = 1500;
 
 export function listSideTables(questions: PairOptions["questions"]): Source[] {
@@ -196,7 +157,7 @@ export async function keepRows(runs: PairOptions): Promise<PairOptions> {
 /** Reads two runs, joins them by id and reduces them to counts, for `compare`, `sweep` and the other analyses. */
 export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pairing> {
   if ("tally" in options) {
-    const extra = Object.entries(options).find(([key, value]) => value !== undefined && !TALLY_OPTIONS.includes(key));
+    const extra = Object.entries(options).find(([key, value]) => value !== undefined && !(key in TALLY_OPTIONS));
     if (extra)
       throw new InputError(`A tally is already joined and counted, so ${option(extra[0])} cannot apply to it.`);
     const pairing = await (await import("./read-tally.js")).readTally(options.tally, options);
@@ -227,7 +188,7 @@ async function pairByDefault(options: PairOptions, checkRules?: RuleCheck, read?
 }
 
 export async function readAndPair(options: PairOptions, checkRules?: RuleCheck, read?: RunReader): Promise<Pairing> {
-  requireKnownOptions(options, [...PAIR_OPTIONS, "engine"], "pairRuns");
+  requireKnownOptions(options, PAIR_OPTIONS, "pairRuns");
   const given = options.answers ? { ...options, candidate: await rereadable(options.candidate) } : options;
   return sharingPipes(async () => {
     const [pairing, runs] = await (given.engine === undefined ? pairByDefault : pairInEngine)(given, checkRules, read);
@@ -244,7 +205,7 @@ export interface PairedRow
 
 /** The join itself, one row for each question, for exploring with other tools. */
 export async function pairedRows(options: PairOptions): Promise<PairedRow[]> {
-  requireKnownOptions(options, PAIR_OPTIONS, "pairedRows");
+  requireKnownOptions(options, omit(PAIR_OPTIONS, "engine"), "pairedRows");
   const rows: PairedRow[] = [];
   const runs = await sharingPipes(() => readRuns(options));
   const nameRow = nameRows(runs);

@@ -6,8 +6,9 @@ import { count, list, present, quote, suggest } from "../../base/words.js";
 import { LIMITS } from "../../io/files/limits.js";
 import { placeIn, RecordError } from "../../io/files/place.js";
 import { FieldFinder, listColumns } from "../../io/records/field-finder.js";
+import type { FileOptions } from "../../io/records/file-options.js";
 import { looseName } from "../../io/records/paths.js";
-import { type FileOptions, readRecords, type Source } from "../../io/records/records.js";
+import { readRecords, type Source } from "../../io/records/records.js";
 import { yesOrNo } from "../../io/records/usual-labels.js";
 import {
   exactText,

@@ -28,8 +28,8 @@ import {
   type Tally,
   type WholeTally,
 } from "../pair/tally.js";
-import { ProofRows } from "./proof-rows.js";
 import { categoryOf } from "../read/row.js";
+import { ProofRows } from "./proof-rows.js";
 
 /** A cutoff, and what it gives on all of the slice's rows. */
 export interface CutoffChoice {

@@ -1,15 +1,16 @@
 import { InputError } from "../../base/input-error.js";
+import type { OptionsOf } from "../../base/option-specs.js";
+import { numeric } from "../../base/option-specs.js";
 import { requireShare } from "../../base/options.js";
 import { option } from "../../base/remedy.js";
 import { quote } from "../../base/words.js";
 import type { Claim } from "../../stats/rows-needed.js";
 
-export interface ClaimOptions {
-  /** The agreement to show. */
-  readonly target?: number | undefined;
-  /** The chance of showing it wrongly that is allowed: 0.05 by default, and at most 0.25. */
-  readonly delta?: number | undefined;
-}
+export const CLAIM_OPTIONS = {
+  target: numeric("<agreement>", "the agreement to prove"),
+  delta: numeric("<chance>", "the risk of a wrong proof (default: 0.05)"),
+};
+export type ClaimOptions = OptionsOf<typeof CLAIM_OPTIONS>;
 
 export const MOST_DELTA = 0.25;
 

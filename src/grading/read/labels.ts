@@ -3,20 +3,12 @@ import { fieldOption, option } from "../../base/remedy.js";
 import { buildFold, type Label, type ScaleOptions } from "../../base/scale.js";
 import { USUAL_LABELS, type Verdict } from "../../base/verdict.js";
 import { list, quote } from "../../base/words.js";
-import type { BySide } from "../../io/records/sides.js";
 import { spellLabel } from "../../io/records/usual-labels.js";
 import { exactText, isMissing, toNumber, unwrapped } from "../../io/records/values.js";
 import { nameLabels } from "../../responses/vocabulary.js";
+import type { ReadOptions } from "./options.js";
 
-export interface LabelOptions extends ScaleOptions {
-  /** Labels that pass. Alone, they make every other label fail; with `fail`, the rest is ungraded. */
-  readonly pass?: readonly (string | number | boolean)[] | undefined;
-  readonly fail?: readonly (string | number | boolean)[] | undefined;
-  /** Turns a numeric score into a verdict: this or more passes. By side: `{ reference: 4, candidate: 0.5 }`. */
-  readonly passAt?: BySide<number> | undefined;
-  /** The key or heading under which a judge's reply gives its verdict. By side: `{ candidate: "supported" }`. */
-  readonly verdictKey?: BySide<string> | undefined;
-}
+export type LabelOptions = Pick<ReadOptions, "pass" | "fail" | "passAt" | "verdictKey" | keyof ScaleOptions>;
 
 /** `spellLabel`, but for the case that tells these verdicts apart. */
 export function buildSpeller(verdicts: readonly (readonly unknown[])[]): (value: unknown) => string {

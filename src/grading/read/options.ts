@@ -1,40 +1,47 @@
 import { toFlags } from "../../base/flags.js";
 import { InputError } from "../../base/input-error.js";
+import type { OptionsOf } from "../../base/option-specs.js";
+import { flag, numeric, oneOf, under } from "../../base/option-specs.js";
+import { REST } from "../../base/options.js";
+import { memberList, named, numberFlag, repeated } from "../../base/parsers.js";
 import { option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote, suggest } from "../../base/words.js";
 import type { Step } from "../../io/expressions/step.js";
 import type { FieldSpec } from "../../io/records/field-finder.js";
+import { FIELD_OPTIONS } from "../../io/records/file-options.js";
 import { looseName } from "../../io/records/paths.js";
-import type { FileOptions, Source } from "../../io/records/records.js";
-import { listSteps, RESHAPE_OPTIONS, type ReshapeOptions } from "../../io/records/reshape-options.js";
-import type { LabelOptions } from "./labels.js";
-import type { Duplicates } from "./run.js";
+import type { Source } from "../../io/records/records.js";
+import { listSteps, type ReshapeOptions } from "../../io/records/reshape-options.js";
+import type { BySide } from "../../io/records/sides.js";
 
-export interface ReadOptions extends FileOptions, ReshapeOptions, LabelOptions {
-  /** Where each field is: `{ id: "task+index", "candidate.probability": "judge.p" }`. An empty path means none. */
-  readonly fields?: Readonly<Record<string, string>> | undefined;
-  /** Picks one run from a file that holds several: `{ "reference.scorer": "opus" }`. */
-  readonly select?: Readonly<Record<string, string | number | boolean>> | undefined;
-  /** Which row stands for an id that repeats and is no retry. */
-  readonly duplicates?: Duplicates | undefined;
-}
+type Labels = readonly (string | number | boolean)[];
 
-export const READ_OPTIONS: readonly (keyof ReadOptions)[] = [
-  ...RESHAPE_OPTIONS,
-  "fields",
-  "select",
-  "pass",
-  "fail",
-  "passAt",
-  "verdictKey",
-  "scale",
-  "labels",
-  "tolerance",
-  "duplicates",
-  "encoding",
-  "format",
-];
+export const READ_OPTIONS = under("Reading:", {
+  ...FIELD_OPTIONS,
+  select: flag<Readonly<Record<string, string | number | boolean>>>(
+    "<[side.]key=value>",
+    "picks one run from a file that holds several",
+    named(String, { example: "scorer=match" }),
+  ),
+  pass: flag<Labels>("<label>", "a label that passes; alone, it makes all others fail", repeated),
+  fail: flag<Labels>("<label>", "a label that fails; beside labels that pass, the rest is ungraded", repeated),
+  passAt: flag<BySide<number>>(
+    "<[side=]score>",
+    "the lowest numeric score that passes",
+    named(numberFlag, { example: "reference=4", bareName: REST }),
+  ),
+  verdictKey: flag<BySide<string>>(
+    "<[side=]name>",
+    "the key or heading under which a judge's reply gives its verdict",
+    named(String, { example: "candidate=supported", bareName: REST }),
+  ),
+  scale: flag<Labels>("<a,b,c>", "ordered verdicts, worst first, such as 1,2,3,4,5 or B,tie,A", memberList),
+  labels: flag<Labels>("<a,b,c>", "verdicts with no order", memberList),
+  tolerance: numeric("<steps>", "on a scale, how far apart two verdicts may be and still agree (default: 0)"),
+  duplicates: oneOf("<which>", "the row that stands for a repeated id", ["first", "last"]),
+});
+export type ReadOptions = OptionsOf<typeof READ_OPTIONS>;
 
 export type Role = Extract<InputInfo["role"], "reference" | "candidate" | "repeat" | "questions">;
 
@@ -158,7 +165,8 @@ export function requireDuplicatesRule(duplicates: unknown): void {
 }
 
 export function readingIn(options: ReadOptions): ReadOptions {
-  return Object.fromEntries(READ_OPTIONS.flatMap((key) => (options[key] === undefined ? [] : [[key, options[key]]])));
+  const names = Object.keys(READ_OPTIONS) as (keyof ReadOptions)[];
+  return Object.fromEntries(names.flatMap((name) => (options[name] === undefined ? [] : [[name, options[name]]])));
 }
 
 export function readingFlags(options: ReadOptions): string[] {

@@ -6,18 +6,12 @@ import { quote, suggest } from "../../base/words.js";
 import type { Step } from "../expressions/step.js";
 import { placeIn, RecordError } from "../files/place.js";
 import { FieldFinder, listColumns } from "./field-finder.js";
+import type { FieldOptions } from "./file-options.js";
 import type { Harness } from "./harness.js";
 import { looseName } from "./paths.js";
-import { type FileOptions, readRecords, type Source } from "./records.js";
-import { listSteps, pickSteps, RESHAPE_OPTIONS, type ReshapeOptions } from "./reshape-options.js";
+import { readRecords, type Source } from "./records.js";
+import { listSteps, pickSteps } from "./reshape-options.js";
 import { readName } from "./values.js";
-
-export interface FieldOptions extends FileOptions, ReshapeOptions {
-  /** Where each field is, such as `{ task: "request.id" }`. */
-  readonly fields?: Readonly<Record<string, string>> | undefined;
-}
-
-export const FIELD_OPTIONS = ["fields", ...RESHAPE_OPTIONS, "encoding", "format"];
 
 /** One record's fields. It is valid only during the call that receives it. */
 export interface Fields<Name extends string> {

@@ -14,11 +14,12 @@ import { placeIn, RecordError, RecordLayoutError, SHARD_PLACES, type Whereabouts
 import { type DocumentLayout, type Format, type RecordSink, showFault } from "../formats/format.js";
 import { FORMATS, type FormatEntry, loadFormat } from "../formats/formats.js";
 import { isEarlierPage, Pages } from "../formats/pages.js";
+import type { FileOptions } from "./file-options.js";
 import type { Harness, HarnessReader, LogListener } from "./harness.js";
 import type { IdleStep } from "./reshape-options.js";
 import type { Reshaper } from "./reshaper.js";
 import { ShardColumns } from "./shard-columns.js";
-import { type BySide, pickForSide, requireSides } from "./sides.js";
+import { pickForSide, requireSides } from "./sides.js";
 
 /** Objects from memory. An Arquero table is such an iterable. */
 export type Rows = Iterable<object> | AsyncIterable<object>;
@@ -34,13 +35,6 @@ export interface MappedSource {
 
 /** The path of a file or a folder of shards, rows from memory, or either with a function that maps each row. */
 export type Source = string | Rows | MappedSource;
-
-export interface FileOptions {
-  /** For text that is not UTF-8. Where there are several files, by side: `{ candidate: "windows-1252" }`. */
-  readonly encoding?: BySide<string> | undefined;
-  /** Overrides the format that is recognised from the file. */
-  readonly format?: string | undefined;
-}
 
 /** A file's options once its side is known. */
 export interface SidedOptions extends FileOptions {

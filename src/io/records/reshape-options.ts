@@ -4,15 +4,11 @@ import { entriesOf, REST } from "../../base/options.js";
 import { option } from "../../base/remedy.js";
 import { quote } from "../../base/words.js";
 import { nameStep, type Step } from "../expressions/step.js";
+import type { FieldOptions } from "./file-options.js";
 import { looseName } from "./paths.js";
-import { type BySide, requireSides } from "./sides.js";
+import { requireSides } from "./sides.js";
 
-export interface ReshapeOptions {
-  /** A JMESPath expression that gives each record's rows: `"testCases"`, or by side `{ candidate: "results" }`. */
-  readonly rows?: BySide<string> | undefined;
-  /** Columns to add, each from a JMESPath expression: `{ "candidate.verdict": "grades[0].passed" }`. */
-  readonly derive?: Readonly<Record<string, string>> | undefined;
-}
+export type ReshapeOptions = Pick<FieldOptions, "rows" | "derive">;
 
 export const RESHAPE_OPTIONS = ["rows", "derive"] as const;
 
@@ -30,7 +26,7 @@ export function listSteps({ rows, derive = {} }: ReshapeOptions, sides: readonly
     throw new InputError(`${option("derive")} is ${quote(derive)}; expected columns, each with a JMESPath expression.`);
   requireSides(rows, sides, "rows");
   const steps = [
-    ...entriesOf(rows).map(
+    ...entriesOf<string>(rows).map(
       ([key, text]): Step => ({ option: "rows", key, side: key === REST ? undefined : key, column: "", text }),
     ),
     ...Object.entries(derive).map(([key, text]): Step => {

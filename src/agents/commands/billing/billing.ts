@@ -5,13 +5,15 @@ import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { present } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
-import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "../../../io/records/read-fields.js";
+import type { FieldOptions } from "../../../io/records/file-options.js";
+import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import { type Fields, readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { readAmount } from "../../../io/records/values.js";
-import { type BilledCall, type BillingResult, fitAndCheckRates } from "./fit-rates.js";
 import { readUsageFields } from "../../pricing/read-usage.js";
 import { inputTokensOf } from "../../pricing/usage.js";
 import { isUsageColumn } from "../../pricing/usage-counts.js";
+import { type BilledCall, type BillingResult, fitAndCheckRates } from "./fit-rates.js";
 
 const ONE_HOUR_WRITES =
   "Some cache writes last an hour, and those cost more. One rate is fitted to all writes, so it may be the one-hour rate or a mix.";

@@ -4,8 +4,8 @@ import { type Column, note, section, table, type View } from "../../../report/bl
 import { methodSection, subtitleOf } from "../../../report/method.js";
 import { dollars, rateText, UNDEFINED } from "../../../report/numbers.js";
 import { sum } from "../../../stats/counts.js";
-import { type BillingResult, type Misfit, MOST_MEDIAN_ERROR, type ModelRates, TOLERANCE } from "./fit-rates.js";
 import type { TokenKind } from "../../pricing/usage.js";
+import { type BillingResult, type Misfit, MOST_MEDIAN_ERROR, type ModelRates, TOLERANCE } from "./fit-rates.js";
 
 const MOST_MISFITS = 40;
 

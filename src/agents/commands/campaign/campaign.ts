@@ -1,38 +1,55 @@
 import { InputError } from "../../../base/input-error.js";
 import { isRecord } from "../../../base/objects.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, numeric, required } from "../../../base/option-specs.js";
 import { type Groups, requireKnownOptions } from "../../../base/options.js";
+import { memberList, named, repeated } from "../../../base/parsers.js";
 import { fieldOption, option } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { RecordError } from "../../../io/files/place.js";
-import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "../../../io/records/read-fields.js";
+import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import { type Fields, readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { yesOrNo } from "../../../io/records/usual-labels.js";
-import { isError, isMissing, readAmount, readCount, readName, toNumber, unwrapped } from "../../../io/records/values.js";
-import { EXAMPLE_PRICE, givenPricing, type Pricing, requirePricing } from "../../pricing/prices.js";
+import {
+  isError,
+  isMissing,
+  readAmount,
+  readCount,
+  readName,
+  toNumber,
+  unwrapped,
+} from "../../../io/records/values.js";
+import { EXAMPLE_PRICE, givenPricing, type Pricing, requirePricing, TOKEN_PRICE } from "../../pricing/prices.js";
 import { FOUR_COUNTS, readUsageFields } from "../../pricing/read-usage.js";
-import { inputTokensOf, type Rates, type TokenKind, totalUsage } from "../../pricing/usage.js";
+import { inputTokensOf, type TokenKind, totalUsage } from "../../pricing/usage.js";
 import { isUsageColumn } from "../../pricing/usage-counts.js";
-import type { CampaignRow } from "./arms.js";
 import { type CampaignResult, compareArms } from "./analyse.js";
+import type { CampaignRow } from "./arms.js";
 import { onHelperTokens, onLongContext, onOneHourWrites, onRuns, onTotals } from "./cautions.js";
 import { countFailures } from "./failures.js";
 
-export interface CampaignOptions extends FieldOptions {
-  readonly baseline: string;
-  /** Models of the bundled price table. The first prices the main figures, unless `price` is given. */
-  readonly models?: readonly string[] | undefined;
-  /** Dollars a million tokens. */
-  readonly price?: Partial<Rates> | undefined;
-  /** Dollars a million of the helper's tokens. */
-  readonly helperPrice?: number | undefined;
-  readonly monthlyRuns?: number | undefined;
-  /** The arms that join others, such as `{ both: ["skills", "trim"] }`. */
-  readonly combined?: Groups | undefined;
-  /** For resampling: 1 by default. */
-  readonly seed?: number | undefined;
-}
+export const CAMPAIGN_OPTIONS = {
+  baseline: required(flag("<arm>", "the arm that the others are compared with")),
+  models: flag<readonly string[]>(
+    "<id>",
+    "a model of the bundled price table; the first prices the main figures",
+    repeated,
+  ),
+  price: TOKEN_PRICE,
+  helperPrice: numeric("<dollars>", "dollars a million of the helper's tokens"),
+  monthlyRuns: numeric("<n>", "also give the cost of a month of n runs"),
+  combined: flag<Groups>(
+    "<arm=a,b>",
+    "an arm that joins others (default: those named a+b or both)",
+    named(memberList, { example: "both=skills,trim" }),
+  ),
+  seed: numeric("<n>", "for resampling tasks (default: 1)"),
+  ...FIELD_OPTIONS,
+};
+export type CampaignOptions = OptionsOf<typeof CAMPAIGN_OPTIONS>;
 
 const RUN_FIELDS = ["task", "arm", "usage", "helperTokens", "turns", "passed", "checks", "model", "error"] as const;
 
@@ -67,11 +84,7 @@ function nameApart(pricings: readonly Pricing[]): Pricing[] {
 
 /** Compares arms with a baseline over the tasks that they share, and prices their tokens again. */
 export async function campaign(source: Source, options: CampaignOptions): Promise<CampaignResult> {
-  requireKnownOptions(
-    options,
-    [...FIELD_OPTIONS, "baseline", "models", "price", "helperPrice", "monthlyRuns", "combined", "seed"],
-    "campaign",
-  );
+  requireKnownOptions(options, CAMPAIGN_OPTIONS, "campaign");
   const { baseline, models = [], price, helperPrice, monthlyRuns = null, combined, seed = 1 } = options;
   if (!price && models.length === 0)
     throw new InputError(`Give the agent's prices: ${option("models", ["ID"])}, or ${EXAMPLE_PRICE}.`);

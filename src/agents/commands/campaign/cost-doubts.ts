@@ -1,8 +1,8 @@
 import { list, quote } from "../../../base/words.js";
 import { dollars } from "../../../report/numbers.js";
 import { listCharges, OTHER_CHARGES } from "../../pricing/other-charges.js";
-import { meanTraffic, type Traffic } from "./arms.js";
 import type { ArmResult, CampaignResult } from "./analyse.js";
+import { meanTraffic, type Traffic } from "./arms.js";
 
 /** Something billed but not priced that could change which arm is cheaper, and what to do about it. */
 export interface CostDoubt {

@@ -14,9 +14,9 @@ import {
 import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf } from "../../../report/method.js";
 import { decimal, dollars, percent, UNDEFINED, whole } from "../../../report/numbers.js";
-import type { Traffic } from "./arms.js";
 import type { ArmResult, CampaignResult, TaskResult } from "./analyse.js";
 import { answerCampaign, chooseBestArm, describeInterval, describeQuality } from "./answer.js";
+import type { Traffic } from "./arms.js";
 import type { Priced } from "./reprice.js";
 import { describeBreakEven, pricesSection } from "./reprice-view.js";
 

@@ -1,25 +1,37 @@
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, numeric, toggle, withoutFlag } from "../../../base/option-specs.js";
+import type { Groups } from "../../../base/options.js";
 import { requireKnownOptions, requireWhole } from "../../../base/options.js";
+import { memberList, named } from "../../../base/parsers.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { list, plural, quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
-import { FIELD_OPTIONS, type FieldOptions, readFields } from "../../../io/records/read-fields.js";
+import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import { readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { unwrapped } from "../../../io/records/values.js";
-import { type ToolSearchOptions, toolSearch } from "../../../runtime/tool-search.js";
+import { toolSearch } from "../../../runtime/tool-search.js";
 import { type Interval, sum } from "../../../stats/counts.js";
 import { exactBounds } from "../../../stats/intervals.js";
 import { readCatalogue } from "../../logs/catalogue.js";
 import type { ToolDefinition } from "../../logs/messages/definitions.js";
 
-export interface DiscoveryOptions extends FieldOptions, ToolSearchOptions {
-  /** Your own search, to measure in place of ours. It gives tools' names, best first. */
-  readonly ranker?:
-    | ((query: string, tools: readonly ToolDefinition[]) => readonly string[] | Promise<readonly string[]>)
-    | undefined;
-  /** Keep the requests' text, which reports then show. */
-  readonly answers?: boolean | undefined;
-}
+type Ranker = (query: string, tools: readonly ToolDefinition[]) => readonly string[] | Promise<readonly string[]>;
+
+export const DISCOVERY_OPTIONS = {
+  top: numeric("<n>", "how many tools a search gives (default: 5)"),
+  alwaysLoaded: flag<readonly string[]>("<a,b>", "tools that stay in the context", memberList),
+  synonyms: flag<Groups>(
+    "<word=a,b>",
+    "a word that people use, with what the descriptions say",
+    named(memberList, { example: "facture=invoice" }),
+  ),
+  ranker: withoutFlag<Ranker>("your own search, to measure in place of ours; it gives tools' names, best first"),
+  answers: toggle("show the requests' text"),
+  ...FIELD_OPTIONS,
+};
+export type DiscoveryOptions = OptionsOf<typeof DISCOVERY_OPTIONS>;
 
 export interface RequestRecall {
   /** Its number in the file. */
@@ -54,7 +66,7 @@ export async function discovery(
   queries: Source,
   options: DiscoveryOptions = {},
 ): Promise<DiscoveryResult> {
-  requireKnownOptions(options, [...FIELD_OPTIONS, "top", "alwaysLoaded", "synonyms", "ranker", "answers"], "discovery");
+  requireKnownOptions(options, DISCOVERY_OPTIONS, "discovery");
   const { top = 5, alwaysLoaded = [], ranker } = options;
   requireWhole(top, "top", 1);
   const { tools, input, otherEncoding } = await readCatalogue(catalogue, options.encoding);

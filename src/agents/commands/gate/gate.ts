@@ -1,28 +1,32 @@
 import { sortedGroups } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare } from "../../../base/options.js";
+import { numberList } from "../../../base/parsers.js";
 import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { plural, quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { RecordError } from "../../../io/files/place.js";
-import { FIELD_OPTIONS, type FieldOptions, readFields } from "../../../io/records/read-fields.js";
+import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import { readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { yesOrNo } from "../../../io/records/usual-labels.js";
 import { readAmount, readName, readShare } from "../../../io/records/values.js";
 import { buildMatcher } from "../../../runtime/path-patterns.js";
 import { scoreOf } from "../../../runtime/preload-skills.js";
 import { leavesOf } from "../../../runtime/trim-payload.js";
-import { analyseVariant, type GateResult, type GateRow } from "./analyse.js";
-import { type Doubts, PAYLOAD_FIELDS, readPayloadRow, warnOfDoubts } from "../trim/trim.js";
 import type { PayloadRow } from "../trim/replay.js";
+import { type Doubts, PAYLOAD_FIELDS, readPayloadRow, warnOfDoubts } from "../trim/trim.js";
+import { analyseVariant, type GateResult, type GateRow } from "./analyse.js";
 
-export interface GateOptions extends FieldOptions {
-  /** The thresholds to try. By default, every recorded score. */
-  readonly thresholds?: readonly number[] | undefined;
-  /** The one to look at in full. By default the first of `thresholds`, or else the highest safe one. */
-  readonly threshold?: number | undefined;
-}
+export const GATE_OPTIONS = {
+  thresholds: flag<readonly number[]>("<a,b>", "the thresholds to try (default: every recorded score)", numberList),
+  threshold: numeric("<score>", "the one to look at in full (default: the first of those, or the highest safe one)"),
+  ...FIELD_OPTIONS,
+};
+export type GateOptions = OptionsOf<typeof GATE_OPTIONS>;
 
 /** A payload's leaves as gate rows. The policy keeps an unscored field, so it is no part of the question. */
 function listFieldRows({ task, tool, variant, payload, scores, critical }: PayloadRow): GateRow[] {
@@ -41,7 +45,7 @@ function listFieldRows({ task, tool, variant, payload, scores, critical }: Paylo
 
 /** Sweeps an inclusion threshold over recorded scores of skills or payload fields. */
 export async function gate(source: Source, options: GateOptions = {}): Promise<GateResult> {
-  requireKnownOptions(options, [...FIELD_OPTIONS, "thresholds", "threshold"], "gate");
+  requireKnownOptions(options, GATE_OPTIONS, "gate");
   const { thresholds, threshold = thresholds?.[0] } = options;
   for (const value of [thresholds ?? [], threshold ?? []].flat()) requireShare(value, "A threshold");
   const rows: GateRow[] = [];

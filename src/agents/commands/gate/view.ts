@@ -1,7 +1,17 @@
 import { clears } from "../../../base/cutoff.js";
 import { count, type Maybe, plural, present } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import { type Block, type Chart, charts, figures, note, section, table, text, type View } from "../../../report/blocks.js";
+import {
+  type Block,
+  type Chart,
+  charts,
+  figures,
+  note,
+  section,
+  table,
+  text,
+  type View,
+} from "../../../report/blocks.js";
 import { bands, chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf } from "../../../report/method.js";
 import { cutoffText, percent, percentRange, UNDEFINED } from "../../../report/numbers.js";

@@ -1,13 +1,13 @@
 import type { ResultOf } from "../../../base/result.js";
 import { sum } from "../../../stats/counts.js";
+import type { Session, ToolFacts, Turn } from "../../logs/conversation.js";
+import type { Period } from "../../logs/period.js";
+import type { Unread } from "../../logs/reading-notes.js";
 import { type Pricing, priceCall } from "../../pricing/prices.js";
 import { totalUsage } from "../../pricing/usage.js";
 import { type Audit, auditSessions } from "./audit.js";
-import type { Session, ToolFacts, Turn } from "../../logs/conversation.js";
 import { findHeldOutMisses, groupConversations, type HeldOut } from "./held-out.js";
 import { type Neighbours, neighboursAmong } from "./neighbours.js";
-import type { Period } from "../../logs/period.js";
-import type { Unread } from "../../logs/reading-notes.js";
 import { type Recommendation, recommend } from "./recommend.js";
 import { mostUsedTools, type Replay, type ReplaySettings, replaySessions } from "./replays.js";
 import { summarisePrefixes, type UnrecordedPrefix } from "./unrecorded-prefix.js";

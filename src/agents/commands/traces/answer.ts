@@ -2,10 +2,10 @@ import { option } from "../../../base/remedy.js";
 import { count, list, type Maybe, plural } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { percent } from "../../../report/numbers.js";
-import { differsFromReported, RULES } from "./recommend.js";
 import type { TracesResult } from "./analyse.js";
 import { wordSaving } from "./cost-words.js";
 import { type Opening, shareOfReasoning, wordWithoutDefinitions } from "./prefix-answer.js";
+import { differsFromReported, RULES } from "./recommend.js";
 
 /** Providers seldom cache a prompt of fewer tokens. */
 const SHORTEST_CACHED = 1024;

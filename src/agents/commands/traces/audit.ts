@@ -1,7 +1,6 @@
 import { sortedGroups } from "../../../base/group-by.js";
 import { byText } from "../../../base/words.js";
 import { share, sum } from "../../../stats/counts.js";
-import { inputTokensOf, totalUsage, type Usage } from "../../pricing/usage.js";
 import {
   type CountedTool,
   type Part,
@@ -11,9 +10,10 @@ import {
   tokensIn,
   toolsUsedIn,
 } from "../../logs/conversation.js";
-import { measureResentReasoning } from "./hidden-reasoning.js";
 import { PART_KINDS, type PartKind } from "../../logs/messages/pieces.js";
 import { simplifyServer } from "../../logs/messages/tool-names.js";
+import { inputTokensOf, totalUsage, type Usage } from "../../pricing/usage.js";
+import { measureResentReasoning } from "./hidden-reasoning.js";
 
 export type Split<Value> = Readonly<Record<PartKind, Value>> & {
   /** Null means that the trace does not have them, not that there were none. */

@@ -1,7 +1,7 @@
 import { count, list } from "../../../base/words.js";
 import { dollars, percent } from "../../../report/numbers.js";
-import type { Replay } from "./replays.js";
 import type { TotalCost, TracesResult } from "./analyse.js";
+import type { Replay } from "./replays.js";
 
 export function wordUnpriced({ unpricedCharges }: TotalCost): string {
   return unpricedCharges.length > 0 ? `, not counting ${list(unpricedCharges, 3)}` : "";

@@ -1,5 +1,5 @@
-import { inputTokensOf } from "../../pricing/usage.js";
 import { type Session, type Turn, tokensIn } from "../../logs/conversation.js";
+import { inputTokensOf } from "../../pricing/usage.js";
 
 /** The reported output beyond the reply's text, where the reply has reasoning that is encrypted or left empty. */
 export function measureHiddenOutput({ usage, output }: Turn): number {

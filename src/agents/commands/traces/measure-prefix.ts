@@ -1,5 +1,5 @@
-import { inputTokensOf } from "../../pricing/usage.js";
 import { type Part, type Session, type Turn, tokensIn } from "../../logs/conversation.js";
+import { inputTokensOf } from "../../pricing/usage.js";
 import { measureHiddenOutput } from "./hidden-reasoning.js";
 
 /** A smaller rise may be no more than a reminder that the client added. */

@@ -2,8 +2,8 @@ import { option } from "../../../base/remedy.js";
 import { count, list, type Maybe, plural } from "../../../base/words.js";
 import { dollars, percent, whole } from "../../../report/numbers.js";
 import type { TracesResult } from "./analyse.js";
-import type { UnrecordedPrefix } from "./unrecorded-prefix.js";
 import { wordTotal } from "./cost-words.js";
+import type { UnrecordedPrefix } from "./unrecorded-prefix.js";
 
 /** One sentence each. `next` follows "Next:". */
 export interface Opening {

@@ -1,11 +1,11 @@
 import { groupBy } from "../../../base/group-by.js";
 import { option } from "../../../base/remedy.js";
 import { count, list, plural, present, quote } from "../../../base/words.js";
+import type { BilledAs, Turn } from "../../logs/conversation.js";
 import { PRICE_TABLE } from "../../pricing/find-listing.js";
 import { listCharges, nameTier, OTHER_CHARGES, warnOfCharge } from "../../pricing/other-charges.js";
 import { findTariff, type Pricing, type Tariff } from "../../pricing/prices.js";
 import { ONE_HOUR_WARNING } from "../../pricing/read-usage.js";
-import type { BilledAs, Turn } from "../../logs/conversation.js";
 
 export interface TurnPrices {
   readonly findPricing: (turn: Turn) => Pricing | null;

@@ -1,6 +1,6 @@
+import { dropServerPrefix } from "../../logs/messages/tool-names.js";
 import type { Audit } from "./audit.js";
 import type { HeldOut } from "./held-out.js";
-import { dropServerPrefix } from "../../logs/messages/tool-names.js";
 import type { Replay } from "./replays.js";
 
 export interface Recommendation {

@@ -1,7 +1,5 @@
 import { byText } from "../../../base/words.js";
 import { share, sum } from "../../../stats/counts.js";
-import { type Pricing, priceCall } from "../../pricing/prices.js";
-import type { Audit } from "./audit.js";
 import {
   type Part,
   perToolset,
@@ -11,6 +9,8 @@ import {
   toolsCalledIn,
   toolsUsedIn,
 } from "../../logs/conversation.js";
+import { type Pricing, priceCall } from "../../pricing/prices.js";
+import type { Audit } from "./audit.js";
 
 export interface Replay {
   readonly option: "asRecorded" | "prune" | "discovery" | "codeExecution";

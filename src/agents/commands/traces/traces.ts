@@ -1,38 +1,34 @@
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, numeric, toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireWhole } from "../../../base/options.js";
+import { once } from "../../../base/parsers.js";
 import { option } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { count, list, plural, present, quote } from "../../../base/words.js";
-import type { FileOptions, Source } from "../../../io/records/records.js";
+import { FILE_OPTIONS } from "../../../io/records/file-options.js";
+import type { Source } from "../../../io/records/records.js";
 import { loadTextHash } from "../../../io/records/text-hash.js";
 import { searchDefinition } from "../../../runtime/tool-search.js";
-import { givenPricing, requireTariff, type Tariff } from "../../pricing/prices.js";
-import type { Rates } from "../../pricing/usage.js";
 import { readCatalogue } from "../../logs/catalogue.js";
 import { type ToolFacts, type Turn, tokensIn } from "../../logs/conversation.js";
-import { addUnrecordedPrefix } from "./measure-prefix.js";
-import { priceTurns } from "./price-turns.js";
 import { readLogs } from "../../logs/read-logs.js";
 import { definitionText } from "../../logs/toolsets.js";
+import { givenPricing, requireTariff, type Tariff, TOKEN_PRICE } from "../../pricing/prices.js";
 import { analyseTraces, type TracesResult } from "./analyse.js";
+import { addUnrecordedPrefix } from "./measure-prefix.js";
+import { priceTurns } from "./price-turns.js";
 
-export interface TracesOptions extends FileOptions {
-  /** A catalogue, for traces that hold no definitions, and to name each tool's server. */
-  readonly tools?: Source | undefined;
-  /** Prices every call as this model of the bundled table. By default, as the model that it names. */
-  readonly model?: string | undefined;
-  /** Or at these dollars a million tokens. */
-  readonly price?: Partial<Rates> | undefined;
-  /** How many of the most used tools discovery keeps loaded: 3 by default. */
-  readonly alwaysTop?: number | undefined;
-  /** How many tools a search gives: 5 by default. */
-  readonly top?: number | undefined;
-  /** Whether someone would run a sandbox for model-written code. */
-  readonly sandbox?: boolean | undefined;
-  /** Keep the start of the largest results, which reports then show. */
-  readonly answers?: boolean | undefined;
-}
-
-const OPTIONS = ["tools", "model", "price", "alwaysTop", "top", "sandbox", "answers", "encoding", "format"];
+export const TRACES_OPTIONS = {
+  tools: flag<Source>("<file>", "the tool catalogue, where the traces hold no definitions; its side is catalogue"),
+  model: flag("<id>", "price every call as this model (default: the one that it names)", once),
+  price: TOKEN_PRICE,
+  alwaysTop: numeric("<n>", "how many of the most used tools discovery keeps loaded (default: 3)"),
+  top: numeric("<n>", "how many tools a search gives (default: 5)"),
+  sandbox: toggle("someone would run a sandbox for model-written code"),
+  answers: toggle("show the start of the largest results"),
+  ...FILE_OPTIONS,
+};
+export type TracesOptions = OptionsOf<typeof TRACES_OPTIONS>;
 
 async function chooseTariff({ price, model }: TracesOptions): Promise<Tariff | null> {
   if (!price) return model === undefined ? null : requireTariff(model);
@@ -78,7 +74,7 @@ function listWarnings(turns: readonly Turn[]): string[] {
 
 /** Splits an agent's input tokens by source, and replays pruning, discovery and code execution on them. */
 export async function traces(sources: readonly Source[] | string, options: TracesOptions = {}): Promise<TracesResult> {
-  requireKnownOptions(options, OPTIONS, "traces");
+  requireKnownOptions(options, TRACES_OPTIONS, "traces");
   const { alwaysTop = 3, top = 5, sandbox = false, answers = false } = options;
   requireWhole(top, "top", 1);
   requireWhole(alwaysTop, "alwaysTop", 0);

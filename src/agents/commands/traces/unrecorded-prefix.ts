@@ -1,7 +1,7 @@
 import { share, sum } from "../../../stats/counts.js";
+import type { Session, ToolFacts, Turn } from "../../logs/conversation.js";
 import { chooseLevel, type Pricing } from "../../pricing/prices.js";
 import { costOfUsage, inputTokensOf, type Usage } from "../../pricing/usage.js";
-import type { Session, ToolFacts, Turn } from "../../logs/conversation.js";
 
 /** The system prompt and tools that every call starts with, where the log leaves them out. */
 export interface UnrecordedPrefix {

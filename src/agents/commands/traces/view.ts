@@ -20,11 +20,11 @@ import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import { sum } from "../../../stats/counts.js";
 import { pricingInWords } from "../../pricing/prices-view.js";
-import type { ToolCost } from "./audit.js";
-import { type Replay, SEARCH_CALL_TOKENS } from "./replays.js";
 import type { TracesResult } from "./analyse.js";
-import { wordUnpriced } from "./cost-words.js";
 import { answerTraces, wordCaching, wordCodeExecution, wordRareTools } from "./answer.js";
+import type { ToolCost } from "./audit.js";
+import { wordUnpriced } from "./cost-words.js";
+import { type Replay, SEARCH_CALL_TOKENS } from "./replays.js";
 
 const KINDS = {
   definitions: "Tool definitions",

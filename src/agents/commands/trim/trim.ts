@@ -1,18 +1,27 @@
 import { isRecord } from "../../../base/objects.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { numeric, required, toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare } from "../../../base/options.js";
 import { toResult } from "../../../base/result.js";
 import { exactJson, list, plural, quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { RecordError } from "../../../io/files/place.js";
-import { FIELD_OPTIONS, type FieldOptions, type Fields, readFields } from "../../../io/records/read-fields.js";
+import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import { type Fields, readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { readName, readShare, unwrapped } from "../../../io/records/values.js";
 import { patternsMatchingNone } from "../../../runtime/path-patterns.js";
 import { leavesOf } from "../../../runtime/trim-payload.js";
 import { showScoredNulls } from "./parquet-padding.js";
-import { type PayloadRow, type ReplayOptions, replayTrimming, type TrimResult } from "./replay.js";
+import { type PayloadRow, replayTrimming, type TrimResult } from "./replay.js";
 
-export interface TrimReplayOptions extends FieldOptions, ReplayOptions {}
+export const TRIM_OPTIONS = {
+  threshold: required(numeric("<score>", "a field that scores under this is dropped")),
+  minCharacters: numeric("<n>", "leave smaller payloads alone (default: 300)"),
+  protectCritical: toggle("count the saving with critical fields kept (default: test the scores alone)"),
+  ...FIELD_OPTIONS,
+};
+export type TrimReplayOptions = OptionsOf<typeof TRIM_OPTIONS>;
 
 export const PAYLOAD_FIELDS = ["task", "tool", "variant", "payload", "scores", "critical"] as const;
 
@@ -59,7 +68,7 @@ export function warnOfDoubts({ strays, hiddenNulls }: Doubts): string[] {
 
 /** Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that the scores alone drop. */
 export async function trim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
-  requireKnownOptions(options, [...FIELD_OPTIONS, "threshold", "minCharacters", "protectCritical"], "trim");
+  requireKnownOptions(options, TRIM_OPTIONS, "trim");
   const { threshold, minCharacters, protectCritical } = options;
   requireShare(threshold, "The threshold");
   const rows: PayloadRow[] = [];

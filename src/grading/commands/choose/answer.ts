@@ -13,10 +13,10 @@ import {
   roughly,
   UNDEFINED,
 } from "../../../report/numbers.js";
+import { describeLeanIn, describeRanking, describeWholeClusters } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../../blocks/lean.js";
 import { losesFirstPlace } from "../../blocks/ranking.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
-import { describeLeanIn, describeRanking, describeWholeClusters } from "../../blocks/comparison-answer.js";
 import type { ChooseResult, Exploration } from "./choice.js";
 import type { GraderChoice, Obstacle } from "./grader.js";
 import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";

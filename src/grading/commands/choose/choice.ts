@@ -5,10 +5,10 @@ import { option } from "../../../base/remedy.js";
 import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
 import { canonicalJson, list } from "../../../base/words.js";
 import { type Recuttable, withRecuttables } from "../../bar/recuttable.js";
-import { CUTOFF_REMARKS } from "../sweep/sweep.js";
 import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import { scaleOf } from "../../pair/tally.js";
 import { listLimits, requireFittingScale } from "../../proof/limit.js";
+import { CUTOFF_REMARKS } from "../sweep/sweep.js";
 import { type Candidate, type ChoicePoint, Contender, type GraderChoice } from "./grader.js";
 import { type Limits, NO_LIMITS } from "./limits.js";
 

@@ -1,16 +1,21 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../../../base/input-error.js";
+import { omit } from "../../../base/objects.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, numeric, required, withoutFlag } from "../../../base/option-specs.js";
 import { entriesOf, REST, requireKnownOptions } from "../../../base/options.js";
+import { pathFlag, stagePrices } from "../../../base/parsers.js";
 import { option } from "../../../base/remedy.js";
 import { quote, suggest } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { type Source, unpack } from "../../../io/records/records.js";
 import type { Prices } from "../../measure/slices.js";
-import { keepRows, type PairOptions, readAndPair } from "../../pair/pair-runs.js";
-import { readDelta } from "../../proof/claim.js";
+import { PAIR_OPTIONS } from "../../pair/options.js";
+import { keepRows, readAndPair } from "../../pair/pair-runs.js";
+import { CLAIM_OPTIONS, readDelta } from "../../proof/claim.js";
 import { listLimits } from "../../proof/limit.js";
-import { READ_OPTIONS, type ReadOptions, readingIn } from "../../read/options.js";
+import { readingIn } from "../../read/options.js";
 import { cachingReader } from "../../read/run-cache.js";
 import { blame, type ChooseResult, chooseAmong } from "./choice.js";
 import { writeBarText } from "./chosen-bar.js";
@@ -18,42 +23,22 @@ import type { Candidate } from "./grader.js";
 import { readLimit } from "./limits.js";
 import { requireTwoJudges } from "./two-judges.js";
 
-export interface ChooseOptions
-  extends ReadOptions,
-    Pick<PairOptions, "repeat" | "questions" | "rankBy" | "answers" | "engine"> {
-  /** The trusted grader's run. */
-  readonly reference: Source;
-  /** The cheap graders' runs. Each is named by its file, less the extension, or as in `{ from: rows, name }`. */
-  readonly candidates: readonly Source[];
-  /** The largest share of all verdicts that may differ from the reference's. With no limit, several are explored. */
-  readonly maxFlipped?: number | undefined;
-  /** The most that the pass rate may move, up or down. */
-  readonly maxShift?: number | undefined;
-  /** The largest share of the reference's fails that may pass. */
-  readonly maxMissed?: number | undefined;
-  /** The chance of a wrong promise that is allowed: 0.05 by default. */
-  readonly delta?: number | undefined;
-  /** Dollars a verdict. `first` is one price, or one for each candidate's name. */
-  readonly prices?: Prices | null | undefined;
-  /** Where to write the choice, as a pass bar. */
-  readonly out?: string | undefined;
-}
-
-const OWN_OPTIONS = [
-  "reference",
-  "candidates",
-  "maxFlipped",
-  "maxShift",
-  "maxMissed",
-  "delta",
-  "prices",
-  "out",
-  "repeat",
-  "questions",
-  "rankBy",
-  "answers",
-  "engine",
-];
+export const CHOOSE_OPTIONS = {
+  maxFlipped: numeric("<share>", "the share of all verdicts that may differ from the trusted judge's"),
+  maxShift: numeric("<share>", "the most that the pass rate may move, up or down"),
+  maxMissed: numeric("<share>", "the share of the trusted judge's fails that may pass"),
+  delta: CLAIM_OPTIONS.delta,
+  prices: flag<Prices | null>(
+    "<stage[.name]=dollars>",
+    "dollars a verdict: reference=0.014, first=0.0001, or first.NAME=0.0001 for one cheap judge",
+    stagePrices,
+  ),
+  out: flag("<file>", "write the choice as a pass bar", pathFlag),
+  ...omit(PAIR_OPTIONS, "reference", "candidate", "randomLabels"),
+  reference: required(withoutFlag<Source>("the trusted judge's run")),
+  candidates: required(withoutFlag<readonly Source[]>("one run for each cheap judge, which takes its file's name")),
+};
+export type ChooseOptions = OptionsOf<typeof CHOOSE_OPTIONS>;
 
 /** A version such as "3.5-turbo" is no extension. */
 const EXTENSION = /(\.[a-z][a-z0-9]*)?(\.gz)?$/i;
@@ -88,7 +73,7 @@ function priceCandidates(names: readonly string[], prices: Prices | undefined): 
 
 /** Finds the cheapest grader and cutoff that is shown to keep limits on flipped verdicts, the score's shift or missed fails. */
 export async function choose(options: ChooseOptions): Promise<ChooseResult> {
-  requireKnownOptions(options, [...OWN_OPTIONS, ...READ_OPTIONS], "choose");
+  requireKnownOptions(options, CHOOSE_OPTIONS, "choose");
   const { candidates: sources, maxFlipped, maxShift, maxMissed, delta: givenDelta, prices, out, ...shared } = options;
   const limits = {
     maxFlipped: readLimit(maxFlipped, "maxFlipped"),

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { chosenPercent } from "../../../report/numbers.js";
-import type { ReadOptions } from "../../read/options.js";
 import { inline, readingText, schemaLine } from "../../bar/yaml-text.js";
+import type { ReadOptions } from "../../read/options.js";
 import type { ChooseResult } from "./choice.js";
 
 const OFFLINE = `

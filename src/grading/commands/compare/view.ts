@@ -8,14 +8,14 @@ import {
   funnelSection,
   scoresSection,
 } from "../../blocks/comparison.js";
+import { answerComparison } from "../../blocks/comparison-answer.js";
 import { confusionSection } from "../../blocks/confusion.js";
 import { curveCharts } from "../../blocks/curve-charts.js";
 import { summarySections } from "../../blocks/finding.js";
 import { rankingSection } from "../../blocks/ranking.js";
 import { listGradingTerms } from "../../blocks/terms.js";
 import { calibrationSection, truthSection } from "../../blocks/truth.js";
-import type { CompareResult } from "../../measure/comparison.js";
-import { answerComparison } from "../../blocks/comparison-answer.js";
+import type { CompareResult } from "./compare.js";
 
 export function viewCompare(result: CompareResult): View {
   const { overall, curve } = result;

@@ -2,11 +2,12 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
+import { inline, pathFrom, readingText, schemaLine } from "../../bar/yaml-text.js";
 import { hasProbabilities } from "../../measure/curve.js";
-import { type PairOptions, pairRuns } from "../../pair/pair-runs.js";
+import type { PairOptions } from "../../pair/options.js";
+import { pairRuns } from "../../pair/pair-runs.js";
 import { listCategories } from "../../pair/tally.js";
 import { type ReadOptions, readingIn } from "../../read/options.js";
-import { inline, pathFrom, readingText, schemaLine } from "../../bar/yaml-text.js";
 
 export interface InitOptions extends Omit<PairOptions, "answers"> {
   readonly reference?: string | undefined;

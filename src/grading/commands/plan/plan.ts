@@ -1,21 +1,21 @@
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare } from "../../../base/options.js";
 import { option } from "../../../base/remedy.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { count, quote } from "../../../base/words.js";
 import { binomialCdf } from "../../../stats/binomial.js";
 import { type Claim, MOST_ROWS, type PoweredSize, rowsForChance, rowsNeeded } from "../../../stats/rows-needed.js";
-import { type ClaimOptions, readClaim } from "../../proof/claim.js";
+import { CLAIM_OPTIONS, readClaim } from "../../proof/claim.js";
 
-export interface PlanOptions extends ClaimOptions {
-  readonly target: number;
-  /** The table runs from 0 errors to this many: 5 by default. */
-  readonly errors?: number | undefined;
-  /** The true agreement to assume. */
-  readonly agreement?: number | undefined;
-  /** The chance of passing that is wanted at that agreement: 0.8 by default. */
-  readonly power?: number | undefined;
-}
+export const PLAN_OPTIONS = {
+  ...CLAIM_OPTIONS,
+  errors: numeric("<n>", "list the sizes for 0 to n disagreements (default: 5)"),
+  agreement: numeric("<share>", "the true agreement to assume"),
+  power: numeric("<chance>", "the chance of passing that is wanted at that agreement (default: 0.8)"),
+};
+export type PlanOptions = OptionsOf<typeof PLAN_OPTIONS>;
 
 export interface PlanResult extends ResultOf<"plan">, Claim {
   /** The compared rows that show the target with this many errors, and the chance of so few at the assumed agreement. */
@@ -43,7 +43,7 @@ function poweredSize(claim: Claim, agreement: number, power: number): PlanResult
 
 /** How many compared rows it takes to show an agreement, at a cutoff that is fixed beforehand. */
 export function plan(options: PlanOptions): PlanResult {
-  requireKnownOptions(options, ["target", "delta", "errors", "agreement", "power"], "plan");
+  requireKnownOptions(options, PLAN_OPTIONS, "plan");
   const claim = readClaim(options);
   const { errors = 5, agreement, power } = options;
   if (!Number.isInteger(errors) || errors < 0 || errors > MOST_ERRORS) {

@@ -1,23 +1,37 @@
 import { dirname, relative } from "node:path";
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
+import { repeated } from "../../../base/parsers.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { takeTurn } from "../../../io/files/take-turn.js";
 import { writeFiles } from "../../../io/files/write-files.js";
 import { describeYaml, readYaml, type YamlFile } from "../../../io/files/yaml-file.js";
 import { fingerprintPath } from "../../../io/records/records.js";
-import { reshapingSteps } from "../../read/options.js";
 import { BAR, type BarDocument } from "../../bar/bar-schema.js";
 import { headCommit } from "../../bar/git-history.js";
-import { buildBarRecord, contentHash, type LockEntry, lockPathOf, lockText, readLock, versionsIn } from "../../bar/lock.js";
 import type { BarRecord } from "../../bar/judged-run.js";
+import {
+  buildBarRecord,
+  contentHash,
+  type LockEntry,
+  lockPathOf,
+  lockText,
+  readLock,
+  versionsIn,
+} from "../../bar/lock.js";
+import { reshapingSteps } from "../../read/options.js";
 
-export interface RegisterOptions {
-  /** The runs whose results were already seen. Only another run can confirm an amendment, and only if it names these. */
-  readonly seen?: readonly string[] | undefined;
-  /** Why the bar is amended. Every later report shows it. */
-  readonly reason?: string | undefined;
-}
+export const REGISTER_OPTIONS = {
+  seen: flag<readonly string[]>(
+    "<file...>",
+    "runs whose results were already seen; only another can confirm an amendment",
+    repeated,
+  ),
+  reason: flag("<text>", "why the bar is amended, which every later report shows"),
+};
+export type RegisterOptions = OptionsOf<typeof REGISTER_OPTIONS>;
 
 export interface RegisterResult extends ResultOf<"register"> {
   /** `noted`: the bar is as it was, and more runs are named as seen. */
@@ -79,7 +93,7 @@ async function appendEntry(path: string, named: readonly SeenRun[], reason: stri
 
 /** Writes the lock beside a pass bar, or appends an amendment to it. */
 export async function register(path: string, options: RegisterOptions = {}): Promise<RegisterResult> {
-  requireKnownOptions(options, ["seen", "reason"], "register");
+  requireKnownOptions(options, REGISTER_OPTIONS, "register");
   const named = await Promise.all(
     [options.seen ?? []]
       .flat()

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { stringify } from "lossless-json";
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
@@ -8,23 +10,17 @@ import { quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { RecordError } from "../../../io/files/place.js";
-import {
-  FIELD_OPTIONS,
-  type FieldOptions,
-  type Fields,
-  type FieldsRead,
-  readFields,
-} from "../../../io/records/read-fields.js";
+import type { FieldOptions } from "../../../io/records/file-options.js";
+import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import { type Fields, type FieldsRead, readFields } from "../../../io/records/read-fields.js";
 import type { SidedOptions, Source } from "../../../io/records/records.js";
 import { listSteps, pickSteps } from "../../../io/records/reshape-options.js";
 import { requireSides } from "../../../io/records/sides.js";
 import { isMissing } from "../../../io/records/values.js";
 import { locateDifference, type RequestDifference, type RequestsResult, type Sent } from "./difference.js";
 
-export interface RequestsOptions extends FieldOptions {
-  /** Include the text around each first differing byte. */
-  readonly answers?: boolean | undefined;
-}
+export const REQUESTS_OPTIONS = { answers: toggle("show the text around each first differing byte"), ...FIELD_OPTIONS };
+export type RequestsOptions = OptionsOf<typeof REQUESTS_OPTIONS>;
 
 const NAMES = ["id", "request", "request_hash", "request_hash_of"] as const;
 
@@ -82,7 +78,7 @@ export function requests(a: Source, b: Source, options: RequestsOptions = {}): P
 }
 
 async function compareRequests(a: Source, b: Source, options: RequestsOptions): Promise<RequestsResult> {
-  requireKnownOptions(options, [...FIELD_OPTIONS, "answers"], "requests");
+  requireKnownOptions(options, REQUESTS_OPTIONS, "requests");
   requireSides(options.encoding, ["a", "b"], "encoding");
   const sideOptions = (side: string): FieldOptions & SidedOptions => {
     const entries = Object.entries(options.fields ?? {});

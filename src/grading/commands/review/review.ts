@@ -1,20 +1,24 @@
 import { InputError } from "../../../base/input-error.js";
+import { pick } from "../../../base/objects.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, required, withoutFlag } from "../../../base/option-specs.js";
 import { toResult } from "../../../base/result.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
-import type { PairOptions, TallyOptions } from "../../pair/pair-runs.js";
 import { readBar } from "../../bar/bar-file.js";
+import { REQUIREMENTS, type ReviewResult, reviewPairing } from "../../bar/judged-run.js";
 import { pairUnder } from "../../bar/pair-under-bar.js";
-import { type JudgeOptions, type ReviewResult, reviewPairing } from "../../bar/judged-run.js";
+import { COMPARE_OPTIONS } from "../../measure/slices.js";
+import type { PairOptions, TallyOptions } from "../../pair/options.js";
 
-export type ReviewOptions = (PairOptions | TallyOptions) & BarOptions;
-
-interface BarOptions extends Omit<JudgeOptions, "groups"> {
-  /** The bar's file. Its lock, if it has one, is beside it. */
-  readonly bar: string;
-  /** Whether to ask git if the bar was committed before the runs: true by default. */
-  readonly history?: boolean | undefined;
-}
+export const REVIEW_OPTIONS = {
+  bar: required(flag("<file>", "the pass bar; its lock, if it has one, is beside it")),
+  cutoff: { ...COMPARE_OPTIONS.cutoff, help: "a stricter cutoff than the bar's, reported as a re-cut" },
+  ...pick(COMPARE_OPTIONS, "prices", "evals"),
+  ...REQUIREMENTS,
+  history: withoutFlag<boolean>("whether to ask git if the bar was committed before the runs (default: true)"),
+};
+export type ReviewOptions = OptionsOf<typeof REVIEW_OPTIONS> & (PairOptions | TallyOptions);
 
 /** Judges a run against a pass bar. A failure is the result's `outcome`, not an error. */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {

@@ -1,5 +1,9 @@
 import { InputError } from "../../../base/input-error.js";
+import { pick } from "../../../base/objects.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
+import { pathFlag } from "../../../base/parsers.js";
 import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { count, plural, present, shorten } from "../../../base/words.js";
@@ -10,21 +14,24 @@ import { sealPathOf } from "../../../io/files/seal-path.js";
 import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { hashToText } from "../../../io/records/text-hash.js";
 import { exactText } from "../../../io/records/values.js";
-import { type PairOptions, readRuns, rereadable, revisitRows } from "../../pair/pair-runs.js";
+import { PAIR_OPTIONS } from "../../pair/options.js";
+import { readRuns, rereadable, revisitRows } from "../../pair/pair-runs.js";
 import { buildPairing } from "../../pair/pairing.js";
 import { READ_OPTIONS } from "../../read/options.js";
 import { AT } from "../../read/row-builder.js";
 import { SEAL_VERSION, sheetFingerprint, toRowKey } from "../../read/sheet-keys.js";
 import { drawRows, type SampleResult } from "./draw.js";
 
-export interface SampleOptions extends Omit<PairOptions, "repeat" | "answers"> {
-  /** The CSV file to write. Its seal goes beside it. */
-  readonly out: string;
-  /** 100 by default. */
-  readonly size?: number | undefined;
-  /** 1 by default. */
-  readonly seed?: number | undefined;
-}
+export const DEFAULT_SHEET = "sample.csv";
+
+export const SAMPLE_OPTIONS = {
+  out: flag("<file>", `the CSV sheet to write; its seal goes beside it (default: ${DEFAULT_SHEET})`, pathFlag),
+  size: numeric("<n>", "how many rows to draw (default: 100)"),
+  seed: numeric("<n>", "the same seed draws the same rows (default: 1)"),
+  ...READ_OPTIONS,
+  ...pick(PAIR_OPTIONS, "reference", "candidate", "questions"),
+};
+export type SampleOptions = OptionsOf<typeof SAMPLE_OPTIONS>;
 
 /** Excel's limit for a cell, less room for the mark that stops a formula. */
 const LONGEST_CELL = 32_000;
@@ -35,12 +42,8 @@ export function sample(options: SampleOptions): Promise<SampleResult> {
 }
 
 async function writeSample(options: SampleOptions): Promise<SampleResult> {
-  requireKnownOptions(
-    options,
-    [...READ_OPTIONS, "reference", "candidate", "questions", "out", "size", "seed"],
-    "sample",
-  );
-  const { out, size = 100, seed = 1, ...given } = options;
+  requireKnownOptions(options, SAMPLE_OPTIONS, "sample");
+  const { out = DEFAULT_SHEET, size = 100, seed = 1, ...given } = options;
   if (typeof out !== "string" || !/\.csv$/i.test(out))
     throw new InputError("The sheet is a CSV file, so its name must end in .csv, such as labels.csv.");
   const seal = sealPathOf(out);

@@ -1,19 +1,22 @@
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { type Source, unpack } from "../../../io/records/records.js";
-import { listSideTables, type PairOptions } from "../../pair/pair-runs.js";
+import { PAIR_OPTIONS } from "../../pair/options.js";
+import { listSideTables } from "../../pair/pair-runs.js";
 import { requireRulesUsed } from "../../read/label-rules.js";
-import { READ_OPTIONS, type ReadOptions, requireDuplicatesRule } from "../../read/options.js";
+import { READ_OPTIONS, requireDuplicatesRule } from "../../read/options.js";
 import { type ReadRun, readRun, requireOneInstrument, requireSettingsUsed } from "../../read/read-run.js";
 import { settleRepeats } from "../../read/run.js";
 import { proposingOptions } from "../../survey/propose.js";
 import { followScores, type StabilityResult } from "./follow-scores.js";
 
-export interface StabilityOptions extends ReadOptions, Pick<PairOptions, "questions"> {}
+export const STABILITY_OPTIONS = { ...READ_OPTIONS, questions: PAIR_OPTIONS.questions };
+export type StabilityOptions = OptionsOf<typeof STABILITY_OPTIONS>;
 
 /** Follows one grader's scores from run to run, with paired tests. Runs of different instruments are refused. */
 export async function stability(sources: readonly Source[], options: StabilityOptions = {}): Promise<StabilityResult> {
-  requireKnownOptions(options, [...READ_OPTIONS, "questions"], "stability");
+  requireKnownOptions(options, STABILITY_OPTIONS, "stability");
   requireDuplicatesRule(options.duplicates);
   if (!Array.isArray(sources) || sources.length < 2)
     throw new InputError("Stability takes two runs or more, oldest first.");

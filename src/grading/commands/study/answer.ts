@@ -1,10 +1,10 @@
 import { count, list, type Maybe, present } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
+import { answerComparison } from "../../blocks/comparison-answer.js";
 import { losesFirstPlace } from "../../blocks/ranking.js";
+import { answerReview, passesLate } from "../../blocks/review-answer.js";
 import type { Comparison } from "../../measure/comparison.js";
 import type { StudyComparison, StudyResult } from "./analyse.js";
-import { answerComparison } from "../../blocks/comparison-answer.js";
-import { answerReview, passesLate } from "../../blocks/review-answer.js";
 
 /** The comparison that a reader looks at first: the last that is reviewed, or else the last. */
 export function chooseLead<Part extends { readonly review: unknown }>(comparisons: readonly Part[]): Part {

@@ -1,4 +1,3 @@
-import { type Certificate, certifySlice } from "../../proof/certificate.js";
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import { type Figures, measureFigures } from "../../measure/figures.js";
 import { Ledger } from "../../measure/ledger.js";
@@ -7,6 +6,7 @@ import { findSlices } from "../../measure/slices.js";
 import { ClusterDraw, shuffleKey } from "../../pair/cluster-draw.js";
 import { type Cell, isCheckable, type Tally } from "../../pair/tally.js";
 import { mergeCells } from "../../pair/tally-builder.js";
+import { type Certificate, certifySlice } from "../../proof/certificate.js";
 import { type ClaimOptions, readClaim } from "../../proof/claim.js";
 import { categoryOf } from "../../read/row.js";
 import { areOtherGraders } from "./graders.js";

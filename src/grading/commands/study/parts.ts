@@ -1,11 +1,11 @@
 import type { Cutoff } from "../../../base/cutoff.js";
 import type { BySlice } from "../../../base/options.js";
 import { quote } from "../../../base/words.js";
+import type { Grounds } from "../../bar/judged-run.js";
 import type { SliceFigures } from "../../measure/comparison.js";
 import type { CompareOptions } from "../../measure/slices.js";
 import type { Pairing } from "../../pair/pairing.js";
 import type { Cell } from "../../pair/tally.js";
-import type { Grounds } from "../../bar/judged-run.js";
 
 /** One of a study's comparisons, read and ready. */
 export interface StudyPart {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { MOST_DELTA } from "../../proof/claim.js";
 import { cutoffs, groups, reading, rows } from "../../bar/bar-schema.js";
 import * as is from "../../bar/schema-parts.js";
+import { MOST_DELTA } from "../../proof/claim.js";
 
 const dollars = z.number(is.expected("dollars a verdict")).min(0, is.expected("zero or more"));
 

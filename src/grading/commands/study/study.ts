@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Cutoff } from "../../../base/cutoff.js";
 import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
 import { type BySlice, entriesOf, type Groups, REST, requireKnownOptions } from "../../../base/options.js";
 import { canonicalJson, present, quote } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
@@ -14,25 +15,25 @@ import {
   requireMentions,
   type YamlFile,
 } from "../../../io/files/yaml-file.js";
+import { type BarFile, findRulesThatMustGovern, readBar, readingUnder } from "../../bar/bar-file.js";
+import { findRequirement, REQUIREMENTS } from "../../bar/judged-run.js";
+import { gatherGrounds } from "../../bar/pair-under-bar.js";
+import { mentionsIn, requireSlices } from "../../bar/slice-names.js";
 import { idOf } from "../../pair/join.js";
-import { type PairOptions, readRuns, withAnswers } from "../../pair/pair-runs.js";
+import type { PairOptions } from "../../pair/options.js";
+import { PAIR_OPTIONS } from "../../pair/options.js";
+import { readRuns, withAnswers } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
 import { type Cell, listCategories } from "../../pair/tally.js";
 import { type RuledRun, requireRulesUsed } from "../../read/label-rules.js";
 import { type ReadOptions, readingIn } from "../../read/options.js";
 import { cachingReader } from "../../read/run-cache.js";
-import { type BarFile, findRulesThatMustGovern, readBar, readingUnder } from "../../bar/bar-file.js";
-import { gatherGrounds } from "../../bar/pair-under-bar.js";
-import { findRequirement, type Requirements } from "../../bar/judged-run.js";
-import { mentionsIn, requireSlices } from "../../bar/slice-names.js";
-import type { StudyPart } from "./parts.js";
 import { analyseStudy, type StudyResult } from "./analyse.js";
+import type { StudyPart } from "./parts.js";
 import { STUDY, type StudyDocument } from "./study-schema.js";
 
-export interface StudyOptions extends Requirements {
-  /** Keep the text of the disagreeing answers, which takes a second reading of each candidate. */
-  readonly answers?: boolean | undefined;
-}
+export const STUDY_OPTIONS = { ...REQUIREMENTS, answers: PAIR_OPTIONS.answers };
+export type StudyOptions = OptionsOf<typeof STUDY_OPTIONS>;
 
 type StudyFile = YamlFile<StudyDocument>;
 type Entry = StudyDocument["comparisons"][number];
@@ -172,7 +173,7 @@ export function study(path: string, options: StudyOptions = {}): Promise<StudyRe
 }
 
 async function runStudy(path: string, options: StudyOptions): Promise<StudyResult> {
-  requireKnownOptions(options, ["answers", "requireRegistered", "requireOriginal"], "study");
+  requireKnownOptions(options, STUDY_OPTIONS, "study");
   const file = await readYaml(path, STUDY);
   const { comparisons, choices = [], title = basename(path), history = true, evals } = file.data;
   const names = comparisons.map(({ name }) => name);

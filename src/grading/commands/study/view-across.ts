@@ -2,13 +2,13 @@ import type { Scale } from "../../../base/scale.js";
 import { count, list, type Maybe } from "../../../base/words.js";
 import { type Block, type Column, note, type Section, section, table, text } from "../../../report/blocks.js";
 import { chosenPercent, cutoffText, percent, pStatement, pValue } from "../../../report/numbers.js";
+import { describeDraw, exceptionsTo, whatItWouldTake } from "../../blocks/certificate.js";
 import { agreementColumns } from "../../blocks/comparison.js";
 import { capitalise, chooseWords, directionColumns } from "../../blocks/scale-words.js";
 import { ALL_ROWS } from "../../blocks/slices.js";
 import type { Difference, Pooled } from "./across.js";
-import type { ChoiceResult, Trial } from "./choices.js";
 import type { StudyResult } from "./analyse.js";
-import { describeDraw, exceptionsTo, whatItWouldTake } from "../../blocks/certificate.js";
+import type { ChoiceResult, Trial } from "./choices.js";
 
 const P_COLUMN: Column<Pooled | Difference> = ["p", (row) => `${pValue(row)}${row.descriptive ? ", descriptive" : ""}`];
 

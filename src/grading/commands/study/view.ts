@@ -15,24 +15,30 @@ import {
 import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent, pValue, UNDEFINED } from "../../../report/numbers.js";
+import { CERTIFICATE_TERM } from "../../blocks/certificate.js";
 import { agreementColumns, disagreementSection, flipColumns, smallSliceNote } from "../../blocks/comparison.js";
+import { nameSetting } from "../../blocks/comparison-answer.js";
 import { confusionSection } from "../../blocks/confusion.js";
 import { cutoffsInWords, leans, summarySections } from "../../blocks/finding.js";
 import { directionChart } from "../../blocks/grading-charts.js";
 import { rankingFinding, rankingSection } from "../../blocks/ranking.js";
+import {
+  BAR_TERMS,
+  criteriaSectionBlocks,
+  registrationBlocks,
+  reviewBlocks,
+  warnOfStanding,
+} from "../../blocks/review.js";
 import { directionColumns, findSharedScale, nameScale } from "../../blocks/scale-words.js";
 import { ALL_ROWS } from "../../blocks/slices.js";
 import { listGradingTerms } from "../../blocks/terms.js";
 import { calibrationSection, truthSection } from "../../blocks/truth.js";
 import type { Comparison } from "../../measure/comparison.js";
 import { topSlices } from "../../measure/top-slices.js";
-import { inComparison, type StudyRow } from "./parts.js";
 import type { StudyComparison, StudyResult } from "./analyse.js";
-import { CERTIFICATE_TERM } from "../../blocks/certificate.js";
-import { nameSetting } from "../../blocks/comparison-answer.js";
-import { BAR_TERMS, criteriaSectionBlocks, registrationBlocks, reviewBlocks, warnOfStanding } from "../../blocks/review.js";
-import { choicesSection, differencesSection, pooledSection } from "./view-across.js";
 import { answerStudy, chooseLead, finalOf, findDeciding } from "./answer.js";
+import { inComparison, type StudyRow } from "./parts.js";
+import { choicesSection, differencesSection, pooledSection } from "./view-across.js";
 
 function settingName(comparison: Comparison): string {
   return comparison.overall.cutoff !== null ? cutoffsInWords(comparison) : comparison.live ? "as it ran" : "none";

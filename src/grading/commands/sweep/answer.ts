@@ -2,13 +2,13 @@ import type { Scale } from "../../../base/scale.js";
 import { list, plural } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { chosenPercent, cutoffText, percent } from "../../../report/numbers.js";
-import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../../blocks/lean.js";
-import { withinSteps } from "../../blocks/scale-words.js";
-import type { Certificate } from "../../proof/certificate.js";
-import type { Comparison } from "../../measure/comparison.js";
-import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import { whatItWouldTake } from "../../blocks/certificate.js";
 import { describeLeanIn, describeRanking, describeWholeClusters } from "../../blocks/comparison-answer.js";
+import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../../blocks/lean.js";
+import { withinSteps } from "../../blocks/scale-words.js";
+import type { Comparison } from "../../measure/comparison.js";
+import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
+import type { Certificate } from "../../proof/certificate.js";
 
 const MOST_NAMED = 3;
 

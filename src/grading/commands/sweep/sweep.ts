@@ -1,25 +1,31 @@
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag } from "../../../base/option-specs.js";
 import { entriesOf, requireKnownOptions, requireShare } from "../../../base/options.js";
+import { numberList } from "../../../base/parsers.js";
 import { fieldOption, option } from "../../../base/remedy.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { count } from "../../../base/words.js";
+import type { Review } from "../../bar/judged-run.js";
+import { withRecuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
-import { COMPARE_OPTIONS, type Comparison, compareAtCutoffs, type SweepPoint } from "../../measure/comparison.js";
+import { type Comparison, compareAtCutoffs, type SweepPoint } from "../../measure/comparison.js";
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
 import { measureFigures } from "../../measure/figures.js";
-import { type CompareOptions, findSlices } from "../../measure/slices.js";
+import { COMPARE_OPTIONS, findSlices } from "../../measure/slices.js";
 import type { Pairing } from "../../pair/pairing.js";
 import { scaleOf } from "../../pair/tally.js";
-import { type ClaimOptions, readClaim } from "../../proof/claim.js";
-import { ProofRows } from "../../proof/proof-rows.js";
-import type { Review } from "../../bar/judged-run.js";
 import { type Certificate, certifySlices } from "../../proof/certificate.js";
-import { withRecuttables } from "../../bar/recuttable.js";
+import { CLAIM_OPTIONS, readClaim } from "../../proof/claim.js";
+import { ProofRows } from "../../proof/proof-rows.js";
 
-export interface SweepOptions extends CompareOptions, ClaimOptions {
-  /** The cutoffs to try. By default, every recorded probability. */
-  readonly cutoffs?: readonly number[] | undefined;
-}
+export const SWEEP_OPTIONS = {
+  ...COMPARE_OPTIONS,
+  cutoff: { ...COMPARE_OPTIONS.cutoff, help: "the cutoff that the report shows in full" },
+  cutoffs: flag<readonly number[]>("<a,b>", "the cutoffs to try (default: every recorded probability)", numberList),
+  ...CLAIM_OPTIONS,
+};
+export type SweepOptions = OptionsOf<typeof SWEEP_OPTIONS>;
 
 export interface SweepResult extends ResultOf<"sweep"> {
   /** All rows, then each group, then each category; within each, from the loosest cutoff to the strictest. */
@@ -83,7 +89,7 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
 
 /** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
 export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
-  requireKnownOptions(options, [...COMPARE_OPTIONS, "cutoffs", "target", "delta"], "sweep");
+  requireKnownOptions(options, SWEEP_OPTIONS, "sweep");
   const claim = (options.target ?? options.delta) === undefined ? null : readClaim(options);
   requireProbabilities(pairing);
   const ownWarnings: string[] = [];

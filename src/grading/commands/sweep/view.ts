@@ -4,6 +4,7 @@ import { type Answer, openingSections } from "../../../report/answer.js";
 import { appendix, type Block, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { methodSection, subtitleOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent } from "../../../report/numbers.js";
+import { CERTIFICATE_TERM, certificateFinding, certificateSection } from "../../blocks/certificate.js";
 import {
   agreementColumns,
   agreementSection,
@@ -14,22 +15,21 @@ import {
   scoresSection,
   smallSliceNote,
 } from "../../blocks/comparison.js";
+import { answerComparison } from "../../blocks/comparison-answer.js";
 import { confusionSection } from "../../blocks/confusion.js";
 import { curveCharts } from "../../blocks/curve-charts.js";
 import { cutoffsInWords, summarySections } from "../../blocks/finding.js";
 import { rankingSection } from "../../blocks/ranking.js";
+import { criteriaSectionBlocks, registrationBlocks, reviewBlocks, warnOfStanding } from "../../blocks/review.js";
+import { answerReview } from "../../blocks/review-answer.js";
 import { ALL_ROWS } from "../../blocks/slices.js";
 import { listGradingTerms } from "../../blocks/terms.js";
 import { calibrationSection, truthByCutoff, truthSection } from "../../blocks/truth.js";
-import type { Certificate } from "../../proof/certificate.js";
-import { CUTOFF_REMARKS, type SweepResult } from "./sweep.js";
 import type { Comparison, SweepPoint } from "../../measure/comparison.js";
 import { topSlices } from "../../measure/top-slices.js";
-import { CERTIFICATE_TERM, certificateFinding, certificateSection } from "../../blocks/certificate.js";
+import type { Certificate } from "../../proof/certificate.js";
 import { answerCertificates } from "./answer.js";
-import { answerComparison } from "../../blocks/comparison-answer.js";
-import { criteriaSectionBlocks, registrationBlocks, reviewBlocks, warnOfStanding } from "../../blocks/review.js";
-import { answerReview } from "../../blocks/review-answer.js";
+import { CUTOFF_REMARKS, type SweepResult } from "./sweep.js";
 
 const USUAL_CUTOFFS = [0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999];
 const MOST_TABLE_ROWS = 16;

@@ -2,11 +2,11 @@ import { InputError } from "../../../base/input-error.js";
 import { entriesOf } from "../../../base/options.js";
 import { option } from "../../../base/remedy.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
-import type { PairOptions, TallyOptions } from "../../pair/pair-runs.js";
 import { readBar } from "../../bar/bar-file.js";
-import { pairUnder } from "../../bar/pair-under-bar.js";
 import { findStanding, reviewPairing } from "../../bar/judged-run.js";
+import { pairUnder } from "../../bar/pair-under-bar.js";
 import { findRecuttables, withRecuttables } from "../../bar/recuttable.js";
+import type { PairOptions, TallyOptions } from "../../pair/options.js";
 import { type SweepOptions, type SweepResult, sweep } from "./sweep.js";
 
 /** A sweep that opens at a bar's cutoffs, and whose report judges every re-cut against that bar. */

@@ -2,7 +2,8 @@ import { present } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import type { DialectName } from "../../engine/dialects.js";
 import { type PrintedQuery, writeWarehouseSql } from "../../engine/warehouse-sql.js";
-import { listRunFiles, type PairOptions, readRuns } from "../../pair/pair-runs.js";
+import type { PairOptions } from "../../pair/options.js";
+import { listRunFiles, readRuns } from "../../pair/pair-runs.js";
 
 /** The query that counts tables with the columns of these runs. */
 export function tallySql(options: PairOptions, dialect: DialectName): Promise<PrintedQuery> {

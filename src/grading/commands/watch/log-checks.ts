@@ -1,12 +1,12 @@
 import { InputError } from "../../../base/input-error.js";
 import type { InputInfo } from "../../../base/result.js";
 import { byText, count, list, plural, present, quote } from "../../../base/words.js";
-import { countAudits } from "../../measure/audits.js";
-import { findCutoffsAsRun } from "../../measure/route.js";
-import { listAuditRates } from "../../pair/tally.js";
 import { cutoffFor } from "../../bar/amendments.js";
 import type { Bar } from "../../bar/bar.js";
 import { strictness } from "../../bar/recut.js";
+import { countAudits } from "../../measure/audits.js";
+import { findCutoffsAsRun } from "../../measure/route.js";
+import { listAuditRates } from "../../pair/tally.js";
 import type { Log } from "./alarm.js";
 
 /** A log, with what only its rows show. */

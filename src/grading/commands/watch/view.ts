@@ -2,13 +2,13 @@ import { count, list, type Maybe, plural, sentences } from "../../../base/words.
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Block, type Chart, charts, note, section, table, type View } from "../../../report/blocks.js";
 import { chart } from "../../../report/chart-parts.js";
+import type { TestCase, TestSuite } from "../../../report/junit.js";
 import { type Definition, methodSection, shortNames } from "../../../report/method.js";
 import { chosenPercent, decimal, percent } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { binomialCdf } from "../../../stats/binomial.js";
 import { sum } from "../../../stats/counts.js";
 import { describeLean, JUDGE_SENTENCES } from "../../blocks/lean.js";
-import type { TestCase, TestSuite } from "../../blocks/review-suite.js";
 import type { LimitRecord, WatchedRun, WatchResult } from "./alarm.js";
 
 const MOST_RUNS_LISTED = 30;
@@ -239,7 +239,7 @@ function listSkipped({ limits, unwatched }: WatchResult): TestCase[] {
 }
 
 /** A case for each run. An alarm is for good, so every run from it on fails. */
-export function toWatchSuite(result: WatchResult, warned: readonly string[]): TestSuite {
+export function toWatchSuite(result: WatchResult): TestSuite {
   const { runs, alarmAt, delta } = result;
   const [{ headline, support = [], next }, nameOf] = [answerWatch(result), nameRun(result)];
   const cases = runs.map((run, index) => {
@@ -254,6 +254,6 @@ export function toWatchSuite(result: WatchResult, warned: readonly string[]): Te
   return {
     name: "Watch",
     cases: [...cases, ...listSkipped(result)],
-    remarks: [headline, sentences(...support), `Next: ${next}`, ...warned],
+    remarks: [headline, sentences(...support), `Next: ${next}`, ...result.warnings],
   };
 }

@@ -1,4 +1,6 @@
 import { InputError } from "../../../base/input-error.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { flag, numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { option } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
@@ -7,16 +9,19 @@ import { sharingPipes } from "../../../io/files/pipes.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
 import { type Source, unpack } from "../../../io/records/records.js";
 import { hideFolders } from "../../../report/method.js";
+import { type BarFile, readBar, readingUnder, requireGroupsForEach } from "../../bar/bar-file.js";
 import { idOf } from "../../pair/join.js";
-import { keepRows, type PairOptions, readRuns } from "../../pair/pair-runs.js";
+import type { PairOptions } from "../../pair/options.js";
+import { PAIR_OPTIONS } from "../../pair/options.js";
+import { keepRows, readRuns } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
 import { isCheckable, scaleOf } from "../../pair/tally.js";
 import { readClaim, readDelta } from "../../proof/claim.js";
 import { listLimits, requireFittingScale } from "../../proof/limit.js";
 import { requireRulesUsed } from "../../read/label-rules.js";
-import { READ_OPTIONS, type ReadOptions } from "../../read/options.js";
+import { READ_OPTIONS } from "../../read/options.js";
 import { cachingReader } from "../../read/run-cache.js";
-import { type BarFile, readBar, readingUnder, requireGroupsForEach } from "../../bar/bar-file.js";
+import { followLogs, requireAudits, type WatchResult } from "./alarm.js";
 import {
   type ReadLog,
   requireNumbersInOrder,
@@ -25,17 +30,16 @@ import {
   warnOfLooserCutoffs,
   warnOfRepeatedAudits,
 } from "./log-checks.js";
-import { followLogs, requireAudits, type WatchResult } from "./alarm.js";
 import { listScopedLimits, listUnwatched, type ScopedLimit, type UnwatchedTest } from "./watched-limits.js";
 
-export interface WatchOptions extends ReadOptions, Pick<PairOptions, "questions"> {
-  /** The agreement that the handled rows must keep. */
-  readonly target?: number | undefined;
-  /** In its place, the path of a pass bar, whose limits are watched. */
-  readonly bar?: string | undefined;
-  /** The chance of ever raising a false alarm: 0.05 by default. */
-  readonly delta?: number | undefined;
-}
+export const WATCH_OPTIONS = {
+  bar: flag("<file>", "the pass bar whose limits to watch"),
+  target: numeric("<agreement>", "in its place, the agreement that handled rows must keep"),
+  delta: numeric("<chance>", "the risk of ever raising a false alarm (default: 0.05)"),
+  ...READ_OPTIONS,
+  questions: PAIR_OPTIONS.questions,
+};
+export type WatchOptions = OptionsOf<typeof WATCH_OPTIONS>;
 
 function findLimits(target: number | undefined, bar: BarFile | undefined): ScopedLimit[] {
   if ((target === undefined) === (bar === undefined))
@@ -90,7 +94,7 @@ async function readLogs(
 
 /** Watches the audits of a live grader's logs, oldest first. However often it is run, a false alarm stays unlikely. */
 export async function watch(sources: readonly Source[], options: WatchOptions): Promise<WatchResult> {
-  requireKnownOptions(options ?? {}, [...READ_OPTIONS, "questions", "target", "bar", "delta"], "watch");
+  requireKnownOptions(options ?? {}, WATCH_OPTIONS, "watch");
   const { target, bar: path, delta, ...reading } = options ?? {};
   if (!Array.isArray(sources) || sources.length === 0)
     throw new InputError("Give a list of logs, oldest first, each of one whole run.");

@@ -1,5 +1,5 @@
-import { type Limit, listLimits } from "../../proof/limit.js";
 import { type Bar, type Criterion, TESTS, type Test } from "../../bar/bar.js";
+import { type Limit, listLimits } from "../../proof/limit.js";
 
 /** Where a criterion applies: with neither, to all rows. */
 type Scope = Pick<Criterion, "in" | "each">;

@@ -1,0 +1,46 @@
+import { requireKnownOptions } from "../../../base/options.js";
+import type { ResultOf } from "../../../base/result.js";
+import { toResult } from "../../../base/result.js";
+import type { Calibration } from "../../measure/calibration.js";
+import { measureCalibration } from "../../measure/calibration.js";
+import type { Comparison, SweepPoint } from "../../measure/comparison.js";
+import { compareAtCutoffs } from "../../measure/comparison.js";
+import { usableCutoffs, walkCutoffs } from "../../measure/curve.js";
+import { measureFigures } from "../../measure/figures.js";
+import { shrinkFor } from "../../measure/grid-tally.js";
+import { numericCutoffs } from "../../measure/levels.js";
+import type { CompareOptions } from "../../measure/slices.js";
+import { COMPARE_OPTIONS } from "../../measure/slices.js";
+import type { Pairing } from "../../pair/pairing.js";
+
+export interface CompareResult extends ResultOf<"compare">, Comparison {
+  /** All rows at a spread of cutoffs, for the charts. `sweep` gives every cutoff and slice. */
+  readonly curve: readonly SweepPoint[];
+  readonly calibration: readonly Calibration[];
+}
+
+const CURVE_POINTS = 120;
+
+/** Agreement, its direction, the score change, the floor and the cost, at one choice of cutoffs or as recorded. */
+export function compare(pairing: Pairing, options: CompareOptions = {}): CompareResult {
+  requireKnownOptions(options, COMPARE_OPTIONS, "compare");
+  const cutoffs = usableCutoffs(pairing.tally, CURVE_POINTS);
+  const tally = shrinkFor(pairing.tally, [...cutoffs, ...numericCutoffs(options.cutoff)]);
+  const { comparison, warnings } = compareAtCutoffs(pairing, options, tally);
+  const curve: SweepPoint[] = [];
+  walkCutoffs(tally, options, cutoffs, (cutoff, ledger) => {
+    curve.push({
+      category: null,
+      cutoff,
+      ...measureFigures(ledger.overall),
+      truth: ledger.measureTruth(ledger.overall),
+    });
+  });
+  return toResult("compare", {
+    ...comparison,
+    curve: curve.reverse(),
+    calibration: measureCalibration(pairing.tally),
+    inputs: pairing.inputs,
+    warnings,
+  });
+}

@@ -1,0 +1,29 @@
+import { flag } from "../../../base/option-specs.js";
+import { defineCommand } from "../../../command/command.js";
+import { listAllDisagreements } from "../../measure/comparison.js";
+import { EXAMPLE_RUNS, OPTIONAL_RUNS, PAIR_OPTIONS, TALLY_OPTIONS, withRuns } from "../../pair/options.js";
+import { pairRuns } from "../../pair/pair-runs.js";
+import { SWEEP_OPTIONS, sweep } from "./sweep.js";
+import { viewSweep } from "./view.js";
+
+export default defineCommand({
+  name: "sweep",
+  topic: "judge",
+  summary: "coverage, agreement and cost at every cutoff",
+  arguments: OPTIONAL_RUNS,
+  example: `${EXAMPLE_RUNS} --price first=0.000033 --price reference=0.014`,
+  options: {
+    ...SWEEP_OPTIONS,
+    bar: flag("<file>", "open at a pass bar's cutoffs, and judge each re-cut in the report"),
+    ...PAIR_OPTIONS,
+    ...TALLY_OPTIONS,
+  },
+  async run(paths, { bar, cutoff, groups, prices, evals, cutoffs, target, delta, ...reading }) {
+    const [runs, options] = [withRuns(paths, reading), { cutoff, groups, prices, evals, cutoffs, target, delta }];
+    if (bar === undefined) return sweep(await pairRuns(runs), options);
+    // A bar's parser is slow to load.
+    return (await import("./with-bar.js")).sweepWithBar(bar, runs, options);
+  },
+  view: viewSweep,
+  tables: ({ points, shown }) => ({ points, disagreements: () => listAllDisagreements(shown) }),
+});
