@@ -1,9 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { nameFlag } from "../src/base/flags.js";
+import * as COMMANDS from "../src/results/commands.js";
 
 const read = (path) => readFileSync(path, "utf8");
-const FOLDERS = [...read("docs/architecture.md").matchAll(/^\| `([\w/]+)\/`/gm)].map(([, name]) => name);
+const FOLDERS = [...read("docs/architecture.md").matchAll(/^\| `([\w/*]+)\/`/gm)].map(([, name]) => name);
+/** The commands' folders are one layer. */
+const folderOf = (path) => dirname(path).replace(/commands\/\w+$/, "commands/*");
 const files = readdirSync("src", { recursive: true }).filter((path) => /\.c?ts$/.test(path));
 
 /** Each file's imports, types and dynamic ones included. */
@@ -23,12 +27,12 @@ function importsWhere(isWrong) {
 }
 
 test("the architecture lists every folder", () => {
-  const folders = files.map(dirname).filter((folder) => folder !== ".");
+  const folders = files.map(folderOf).filter((folder) => folder !== ".");
   expect([...new Set(folders)].sort()).toEqual(FOLDERS.toSorted());
 });
 
 test("a folder imports only from those above it", () => {
-  const rank = (path) => FOLDERS.indexOf(dirname(path));
+  const rank = (path) => FOLDERS.indexOf(folderOf(path));
   expect(importsWhere((from, to) => from !== "index.ts" && rank(to) > rank(from))).toEqual([]);
 });
 
@@ -51,16 +55,16 @@ test("the generic readers name no harness, and the library no flag of ours", () 
   expect(
     files.filter((path) => path.startsWith("io/") && /inspect|promptfoo|lm-eval|openai/i.test(code(path))),
   ).toEqual([]);
-  const inCli = (path) => path.startsWith("cli/");
-  const declared = files.filter(inCli).flatMap((path) => [...code(path).matchAll(/flag\(\s*"(--[a-z-]+)/g)]);
-  expect(declared.map(([, flag]) => flag)).toContain("--sandbox");
-  const flags = new RegExp(`(${declared.map(([, flag]) => flag).join("|")})(?![\\w-]|=%)`);
+  const declared = Object.values(COMMANDS).flatMap(({ options }) => Object.keys(options).map(nameFlag));
+  expect(declared).toContain("--sandbox");
+  const flags = new RegExp(`(${declared.join("|")})(?![\\w-]|=%)`);
   // A whole command line to type may hold flags.
   const prose = (path) => code(path).replace(/\brecut (register|study) [^`]*`/g, "");
-  expect(files.filter((path) => !inCli(path) && flags.test(prose(path)))).toEqual([]);
+  const speaksOfFlags = (path) => path.startsWith("cli/") || path.endsWith("/command.ts");
+  expect(files.filter((path) => !speaksOfFlags(path) && flags.test(prose(path)))).toEqual([]);
 });
 
 test("tests mirror the sources", () => {
   const tested = readdirSync("test", { recursive: true }).filter((path) => path.endsWith(".test.ts"));
-  expect(tested.map(dirname).filter((folder) => folder !== "." && !FOLDERS.includes(folder))).toEqual([]);
+  expect(tested.map(folderOf).filter((folder) => folder !== "." && !FOLDERS.includes(folder))).toEqual([]);
 });

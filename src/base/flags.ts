@@ -1,6 +1,6 @@
+import { isOption, type Message, mapParts } from "./message.js";
 import { isRecord } from "./objects.js";
 import { REST } from "./options.js";
-import { rewordOptions } from "./remedy.js";
 
 /** A word as a POSIX shell takes it. */
 export function shellWord(word: string): string {
@@ -49,9 +49,10 @@ export function toFlags(options: object): string[] {
 }
 
 /** A message with its options as flags: those that the command has, where that is known. */
-export function wordAsFlags(message: string, hasFlag: (flag: string) => boolean = () => true): string {
-  return rewordOptions(message, (name, value) => {
-    if (!hasFlag(nameFlag(name))) return undefined;
-    return value === undefined || value === true ? nameFlag(name) : toFlags({ [name]: value }).join(" ");
+export function wordAsFlags(message: Message, hasFlag: (option: string) => boolean = () => true): Message {
+  return mapParts(message, (part) => {
+    if (!isOption(part) || !hasFlag(part.option)) return part;
+    const { option, value } = part;
+    return value === undefined || value === true ? nameFlag(option) : toFlags({ [option]: value }).join(" ");
   });
 }

@@ -1,22 +1,28 @@
-import { listRemedies } from "./remedy.js";
+import { asText, isOption, type Message, partsOf, say } from "./message.js";
 
 /** Bad input or usage. The message gives the place, the value and the remedy, and is fit to show as it is. */
 export class InputError extends Error {
   override readonly name: string = "InputError";
 
+  /** `detail` is the message before it is worded, for whoever passes it on. */
+  constructor(readonly detail: Message) {
+    super(asText(detail));
+  }
+
   /** The options that the message suggests, such as `{ fields: { id: "COLUMN" } }`. Capitals stand for your own value. */
   get remedies(): Record<string, unknown>[] {
-    return listRemedies(this.message);
+    const named = partsOf(this.detail).filter(isOption);
+    return named.filter(({ value }) => value !== undefined).map(({ option, value }) => ({ [option]: value }));
   }
 }
 
 /** An input whose rows, or a field of them, are not where they were looked for. A look at the input may better the advice. */
 export class LayoutError extends InputError {
   constructor(
-    readonly finding: string,
-    readonly advice: string,
+    readonly finding: Message,
+    readonly advice: Message,
   ) {
-    super(`${finding} ${advice}`.trim());
+    super(advice ? say`${finding} ${advice}` : finding);
   }
 }
 

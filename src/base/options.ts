@@ -1,6 +1,6 @@
 import { InputError } from "./input-error.js";
+import { option, say } from "./message.js";
 import type { OptionSpecs } from "./option-specs.js";
-import { option } from "./remedy.js";
 import { quote, suggest } from "./words.js";
 
 /** One value for all rows, or values by category or group, where `"*"` stands for the rest. */
@@ -28,7 +28,7 @@ export function requireShare(value: unknown, what: string): asserts value is num
 
 export function requireWhole(value: number, name: string, least: number): void {
   if (!Number.isInteger(value) || value < least)
-    throw new InputError(`${option(name)} is ${quote(value)}; expected a whole number, ${least} or more.`);
+    throw new InputError(say`${option(name)} is ${quote(value)}; expected a whole number, ${least} or more.`);
 }
 
 /** A misspelt option would otherwise be ignored, and give a figure for something that was not asked. */

@@ -1,3 +1,5 @@
+import { asText, type Message, MessageSet } from "./message.js";
+
 /** The version of the results' JSON. Keys may be added within a version; none is removed or given another meaning. */
 export const FORMAT_VERSION = 1;
 
@@ -7,6 +9,8 @@ export interface ResultOf<Analysis extends string> {
   readonly analysis: Analysis;
   readonly inputs: readonly InputInfo[];
   readonly warnings: readonly string[];
+  /** Those of the warnings that name an option or a command, before they were worded. `--json` leaves them out. */
+  readonly unworded?: readonly Message[];
 }
 
 /** What a result says about one of its inputs. */
@@ -43,11 +47,18 @@ export interface InputInfo {
 }
 
 /** A result of one analysis, from its own keys. */
-export function toResult<const Analysis extends string, Own extends Pick<ResultOf<Analysis>, "inputs" | "warnings">>(
-  analysis: Analysis,
-  own: Own,
-): ResultOf<Analysis> & Own {
-  return { formatVersion: FORMAT_VERSION, analysis, ...own };
+export function toResult<
+  const Analysis extends string,
+  const Own extends { readonly inputs: readonly InputInfo[]; readonly warnings: readonly Message[] },
+>(analysis: Analysis, own: Own): ResultOf<Analysis> & Omit<Own, "warnings"> {
+  const messages = [...new MessageSet(own.warnings)];
+  const unworded = messages.filter((message) => typeof message !== "string");
+  return { formatVersion: FORMAT_VERSION, analysis, ...own, warnings: messages.map(asText), unworded };
+}
+
+export function listWarnings({ warnings, unworded = [] }: ResultOf<string>): Message[] {
+  const byText = new Map(unworded.map((message) => [asText(message), message]));
+  return warnings.map((warning) => byText.get(warning) ?? warning);
 }
 
 /** How a check came out. */

@@ -1,5 +1,5 @@
 import { InputError } from "./input-error.js";
-import { option } from "./remedy.js";
+import { option, say } from "./message.js";
 import { quote } from "./words.js";
 
 /** A verdict: one of a scale's labels, spelled as the scale spells it. */
@@ -51,15 +51,15 @@ function readLabels(name: "scale" | "labels", given: unknown): Label[] {
   const labels = Array.isArray(given) ? given.map((label) => String(label).trim().normalize()) : [];
   if (labels.length < 2 || labels.includes(""))
     throw new InputError(
-      `${option(name)} is ${quote(given)}; expected two verdicts or more, as in ${option(name, ["low", "mid", "high"])}.`,
+      say`${option(name)} is ${quote(given)}; expected two verdicts or more, as in ${option(name, ["low", "mid", "high"])}.`,
     );
   if (labels.length > MOST_LABELS)
     throw new InputError(
-      `${option(name)} has more than the limit of ${MOST_LABELS} verdicts. For a continuous score, use ${option("passAt")}.`,
+      say`${option(name)} has more than the limit of ${MOST_LABELS} verdicts. For a continuous score, use ${option("passAt")}.`,
     );
   const folded = labels.map(buildFold(labels.map((label) => [label])));
   const twice = labels.find((_, at) => folded.indexOf(folded[at] as string) !== at);
-  if (twice !== undefined) throw new InputError(`${option(name)} names ${quote(twice)} twice.`);
+  if (twice !== undefined) throw new InputError(say`${option(name)} names ${quote(twice)} twice.`);
   return labels;
 }
 
@@ -67,18 +67,18 @@ function readLabels(name: "scale" | "labels", given: unknown): Label[] {
 export function readScale({ scale, labels, tolerance = 0 }: ScaleOptions): Scale {
   if (scale !== undefined && labels !== undefined)
     throw new InputError(
-      `Give ${option("scale")} for verdicts with an order, or ${option("labels")} for those without, but not both.`,
+      say`Give ${option("scale")} for verdicts with an order, or ${option("labels")} for those without, but not both.`,
     );
   const ordered = labels === undefined;
   const own = ordered ? readLabels("scale", scale ?? PASS_FAIL.labels) : readLabels("labels", labels);
   if (tolerance !== 0 && (scale === undefined || own.length === 2))
     throw new InputError(
-      `${option("tolerance")} counts steps, so it needs a ${option("scale")} of three verdicts or more.`,
+      say`${option("tolerance")} counts steps, so it needs a ${option("scale")} of three verdicts or more.`,
     );
   // With the whole scale within the tolerance, nothing could disagree.
   if (!Number.isInteger(tolerance) || tolerance < 0 || tolerance > own.length - 2)
     throw new InputError(
-      `${option("tolerance")} is ${quote(tolerance)}; expected a whole number of steps, from 0 to ${own.length - 2}.`,
+      say`${option("tolerance")} is ${quote(tolerance)}; expected a whole number of steps, from 0 to ${own.length - 2}.`,
     );
   const read = { labels: own, ordered, tolerance };
   return isPassFail({ ...read, labels: own.map(foldLabel) }) ? PASS_FAIL : read;

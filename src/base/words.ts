@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { joinMessages, type Message, mapParts, say } from "./message.js";
 
 const GROUPED = new Intl.NumberFormat("en-US");
 
@@ -61,10 +62,14 @@ export function canonicalJson(value: unknown): string {
 }
 
 /** "a, b and c", or "a, b and 7 more" past the limit. */
-export function list<Item>(items: readonly Item[], most: number = 20, word: (item: Item) => string = String): string {
-  const shown = items.slice(0, most).map((item) => word(item));
+export function list(items: readonly (string | number)[], most?: number): string;
+export function list(items: readonly Message[], most?: number): Message;
+export function list<Item>(items: readonly Item[], most: number, word: (item: Item) => string): string;
+export function list<Item>(items: readonly Item[], most: number, word: (item: Item) => Message): Message;
+export function list(items: readonly unknown[], most: number = 20, word?: (item: unknown) => Message): Message {
+  const shown = items.slice(0, most).map((item) => (word ? word(item) : say`${item as Message}`));
   if (items.length > most) shown.push(`${count(items.length - most)} more`);
-  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+  return shown.length < 2 ? (shown[0] ?? "") : say`${joinMessages(shown.slice(0, -1), ", ")} and ${shown.at(-1)}`;
 }
 
 /** What follows a name that matched nothing: the nearest valid name, if one is near, and the valid ones. */
@@ -87,10 +92,16 @@ export function present<Value>(values: readonly Maybe<Value>[]): Value[] {
   return values.filter((value): value is Value => Boolean(value));
 }
 
-export function sentences(...parts: Maybe<string>[]): string {
-  return present(parts).join(" ");
+export function sentences(...parts: Maybe<string>[]): string;
+export function sentences(...parts: Maybe<Message>[]): Message;
+export function sentences(...parts: Maybe<Message>[]): Message {
+  return joinMessages(present(parts), " ");
 }
 
-export function lowerFirst(text: string): string {
-  return text.replace(/^./, (letter) => letter.toLowerCase());
+export function lowerFirst(text: string): string;
+export function lowerFirst(text: Message): Message;
+export function lowerFirst(text: Message): Message {
+  return mapParts(text, (part, index) =>
+    index === 0 && typeof part === "string" ? part.replace(/^./, (letter) => letter.toLowerCase()) : part,
+  );
 }

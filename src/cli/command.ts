@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command as Program } from "commander";
 import { nameFlag, wordAsFlags } from "../base/flags.js";
 import { InputError } from "../base/input-error.js";
+import type { Message } from "../base/message.js";
 import { omit } from "../base/objects.js";
 import type { OptionSpec, OptionSpecs, OptionsOf } from "../base/option-specs.js";
 import type { Command, Usage } from "../command/command.js";
@@ -26,7 +27,7 @@ function toFlag(name: string, { usage, help, parse, choices, heading, isRequired
 type Action<Options> = (
   paths: [string, ...string[]],
   options: Options,
-  inFlags: (message: string) => string,
+  inFlags: (message: Message) => Message,
 ) => Promise<void>;
 
 /** Gives the program a command's arguments, flags and help, and words its errors with those flags. */
@@ -41,11 +42,10 @@ export function declare<Specs extends OptionSpecs>(
   for (const [name, spec] of flagged) command.addOption(toFlag(name, spec));
   command.addHelpText("after", `\nExample:\n  recut ${usage.name} ${usage.example}`);
   // An option that this command has no flag for stays as it is, which is how a study's file spells it.
-  const inFlags = (message: string): string =>
-    wordAsFlags(message, (long) => command.options.some((own) => own.long === long));
+  const inFlags = (message: Message): Message => wordAsFlags(message, (name) => flagged.some(([own]) => own === name));
   command.action(() =>
     act(command.args as [string], command.opts() as OptionsOf<Specs>, inFlags).catch((error: unknown) => {
-      throw error instanceof InputError ? new InputError(inFlags(error.message)) : error;
+      throw error instanceof InputError ? new InputError(inFlags(error.detail)) : error;
     }),
   );
 }

@@ -46,10 +46,9 @@ const KERNEL = {
 
 /** These two analyse nothing, so they have no result or view. */
 export function addNotebookCommands(program: Program): void {
-  declare(program, NOTEBOOK, async ([file], { timeout = 300, json, ...options }, inFlags) => {
+  declare(program, NOTEBOOK, async ([file], { timeout = 300, json, ...options }) => {
     const { runNotebook } = await import("../notebook/run-notebook.js");
-    const { failure: stop, written, warnings } = await runNotebook(file, { ...options, timeout });
-    const failure = stop && { ...stop, reason: inFlags(stop.reason) };
+    const { failure, written, warnings } = await runNotebook(file, { ...options, timeout });
     const outcome =
       written.length > 0 ? `Wrote ${written.join(" and ")}.` : "Add --html FILE or --write to keep the outputs.";
     const lines = [`Every cell ran. ${outcome}`, ...warnings.map((warning) => `Warning: ${warning}`)];

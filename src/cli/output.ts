@@ -1,8 +1,12 @@
 import { InputError } from "../base/input-error.js";
+import type { Message } from "../base/message.js";
+import { asText } from "../base/message.js";
+import { omit } from "../base/objects.js";
 import type { OptionsOf } from "../base/option-specs.js";
 import { flag, toggle, under } from "../base/option-specs.js";
 import { pathFlag } from "../base/parsers.js";
 import type { InputInfo, ResultOf } from "../base/result.js";
+import { listWarnings } from "../base/result.js";
 import { present } from "../base/words.js";
 import type { Command, Printout } from "../command/command.js";
 import { pickTable } from "../command/tables.js";
@@ -13,8 +17,9 @@ import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
 import { rewordView, type View, withoutEmptySections } from "../report/blocks.js";
 import { jsonText } from "../report/json.js";
+import type { TestSuite } from "../report/junit.js";
 import { renderMarkdown } from "../report/markdown.js";
-import { withShortNames } from "../report/method.js";
+import { warningsOf } from "../report/method.js";
 import { plainText } from "../report/plain-text.js";
 import { renderText } from "../report/terminal.js";
 import type { Result } from "../results/view.js";
@@ -57,7 +62,7 @@ export class Output {
     private readonly command: Command,
     private readonly options: Readonly<Record<string, unknown>>,
     private readonly flags: OutputOptions,
-    private readonly inFlags: (message: string) => string,
+    private readonly inFlags: (message: Message) => Message,
   ) {}
 
   async run(paths: [string, ...string[]]): Promise<void> {
@@ -79,7 +84,7 @@ export class Output {
     const { brief, json } = this.flags;
     const files = await this.renderFiles(result);
     const printed = json
-      ? jsonText({ ...result, warnings: result.warnings.map(this.inFlags) })
+      ? jsonText({ ...omit(result, "unworded"), warnings: listWarnings(result).map(this.inFlags).map(asText) })
       : renderText(brief ? keepOpening(this.view(result)) : this.view(result), process.stdout.columns || undefined);
     const paths = files.map(([path]) => path);
     await protectFiles(paths, result.inputs.flatMap(withCompanion));
@@ -93,19 +98,21 @@ export class Output {
   }
 
   private view(result: ResultOf<string>): View {
-    return rewordView(
-      withoutEmptySections(this.command.view({ ...result, warnings: withShortNames(result) })),
-      this.inFlags,
-    );
+    return rewordView(withoutEmptySections(this.command.view(result)), this.inFlags);
   }
 
   private async renderFiles(result: ResultOf<string>): Promise<[path: string, text: string][]> {
     const { command, options } = this;
     const { html, markdown, csv, junit } = this.flags;
-    const forwarded = { ...result, warnings: withShortNames(result).map(this.inFlags) };
+    const listSuites = (): TestSuite[] =>
+      (command.suites?.(result, options) ?? []).map((suite) => ({
+        ...suite,
+        cases: suite.cases.map((own) => ({ ...own, message: this.inFlags(own.message) })),
+        remarks: [...suite.remarks, ...warningsOf(result)].map(this.inFlags),
+      }));
     return present<[string, string]>([
       ...(command.files?.(result, options) ?? []),
-      junit && [junit, (await import("../report/junit.js")).junitXml(command.suites?.(forwarded, options) ?? [])],
+      junit && [junit, (await import("../report/junit.js")).junitXml(listSuites())],
       html && [html, await (await import("../results/report-page.js")).reportPage(result as Result, this.view(result))],
       markdown && [markdown, renderMarkdown(this.view(result))],
       csv && [csv, (await import("../io/files/csv-text.js")).csvText(pickTable(command, result))],
@@ -115,7 +122,7 @@ export class Output {
   /** A file takes users' text as it is, and a terminal must not act on it. */
   private printAsItIs({ text, notes }: Printout): void {
     print(process.stdout.isTTY ? text.split(/\r?\n/).map(plainText).join("\n") : text);
-    for (const note of notes) process.stderr.write(`${plainText(this.inFlags(note))}\n`);
+    for (const note of notes) process.stderr.write(`${plainText(asText(this.inFlags(note)))}\n`);
   }
 
   private mentionEngine(inputs: readonly InputInfo[]): void {

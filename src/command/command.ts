@@ -1,3 +1,4 @@
+import type { Message } from "../base/message.js";
 import type { OptionSpecs, OptionsOf } from "../base/option-specs.js";
 import type { InputInfo, Outcome, ResultOf } from "../base/result.js";
 import type { Maybe } from "../base/words.js";
@@ -10,7 +11,7 @@ export type Table = readonly object[] | (() => readonly object[]);
 /** Text for standard output in place of a report, with notes for standard error. */
 export interface Printout {
   readonly text: string;
-  readonly notes: readonly string[];
+  readonly notes: readonly Message[];
   readonly inputs: readonly InputInfo[];
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from "../base/input-error.js";
+import { fieldOption, type Message, option, say } from "../base/message.js";
 import { isRecord, listOf, recordOf } from "../base/objects.js";
-import { fieldOption, option } from "../base/remedy.js";
 import { byText, list, quote } from "../base/words.js";
 import type { DocumentLayout } from "../io/formats/format.js";
 import {
@@ -23,12 +23,11 @@ import {
   type NamedMetric,
 } from "./deepeval-cases.js";
 
-const ON_SAME_INPUT =
-  `The run holds several test cases with one input. Tell them apart with ${fieldOption("id", "id+name")} or, ` +
-  `where both runs come from one list of cases, ${fieldOption("id", "id+order")}.`;
+const ON_SAME_INPUT = say`The run holds several test cases with one input. Tell them apart with ${fieldOption("id", "id+name")} or,
+    where both runs come from one list of cases, ${fieldOption("id", "id+order")}.`;
 
-function wordOtherMetrics(example: string): string {
-  return `The run holds several test cases with one input, and their metrics differ. Pick one, as in ${option("select", { scorer: example })}.`;
+function wordOtherMetrics(example: string): Message {
+  return say`The run holds several test cases with one input, and their metrics differ. Pick one, as in ${option("select", { scorer: example })}.`;
 }
 
 /** A table that someone made from a run, and gave ids or verdicts, is read as a table. */
@@ -116,7 +115,7 @@ class DeepevalReader implements HarnessReader {
     const has = (name: string | undefined): boolean => metrics.some(([own]) => own === name);
     if (wanted === undefined || has(wanted) || !has(`${wanted}-1`)) return;
     throw new InputError(
-      `${this.context.name} has ${quote(wanted)} several times in one test case. Pick one, as in ${option("select", { scorer: `${wanted}-1` })}.`,
+      say`${this.context.name} has ${quote(wanted)} several times in one test case. Pick one, as in ${option("select", { scorer: `${wanted}-1` })}.`,
     );
   }
 
@@ -127,7 +126,7 @@ class DeepevalReader implements HarnessReader {
     if (context.passMark === undefined || columns.error) return { ...columns, verdict: metric.success ?? null };
     if (passesWhenLow(metric)) {
       throw new InputError(
-        `In ${context.name} a low score of ${quote(this.choice.wanted)} passes, so ${option("passAt")} would turn its verdicts over. Leave that out, or give it the other file's side.`,
+        say`In ${context.name} a low score of ${quote(this.choice.wanted)} passes, so ${option("passAt")} would turn its verdicts over. Leave that out, or give it the other file's side.`,
       );
     }
     warnIfOverturned(context, "DeepEval", metric.score, metric.success);
@@ -140,7 +139,7 @@ class DeepevalReader implements HarnessReader {
     for (const [row, place] of this.waiting.values()) context.emit(row, place);
     if (choice.wanted !== undefined || choice.seen.size < 2) return;
     context.warn(
-      `In ${context.name} a row passes where its whole test case does. To take one of ${list([...choice.seen].map(quote), 8)}, add ${option("select", { scorer: "NAME" })}.`,
+      say`In ${context.name} a row passes where its whole test case does. To take one of ${list([...choice.seen].map(quote), 8)}, add ${option("select", { scorer: "NAME" })}.`,
     );
   }
 }

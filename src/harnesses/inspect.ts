@@ -1,5 +1,5 @@
+import { option, say } from "../base/message.js";
 import { isRecord, listOf, recordOf } from "../base/objects.js";
-import { option } from "../base/remedy.js";
 import { plural } from "../base/words.js";
 import { isZip } from "../io/formats/formats.js";
 import { categoryIn, type Harness, type Native, ScoreChoice } from "../io/records/harness.js";
@@ -106,7 +106,7 @@ export const inspect: Harness = {
           );
         if (invalidated > 0 && context.selected("invalidated") === undefined) {
           context.warn(
-            `${context.name} has ${plural(invalidated, "invalidated sample")}, counted like any other. To keep only the rest, add ${option("select", { invalidated: false })}.`,
+            say`${context.name} has ${plural(invalidated, "invalidated sample")}, counted like any other. To keep only the rest, add ${option("select", { invalidated: false })}.`,
           );
         }
       },

@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
+import type { Message } from "../base/message.js";
+import { fieldOption, MessageSet, option, say } from "../base/message.js";
 import { recordOf } from "../base/objects.js";
-import { fieldOption, option } from "../base/remedy.js";
-import { canonicalJson } from "../base/words.js";
+import { canonicalJson, sentences } from "../base/words.js";
 import { abbreviateId, type Native } from "../io/records/harness.js";
 
 /** Test numbers change with `--repeat` and with any edit, so a test is known by its variables. */
@@ -15,12 +16,10 @@ export function identifyTest(result: Native): string {
   return abbreviateId(identity);
 }
 
-const ON_REPEATS =
-  `The log holds promptfoo's repeated runs of a test. Pick one with ${option("select", { repeatIndex: 0 })}, or keep all, ` +
-  `as one cluster for each test, with ${fieldOption("id", "id+repeatIndex")}.`;
-const ON_SAME_VARS =
-  `The log holds different tests with the same vars. Tell them apart with ${fieldOption("id", "id+testCase.description")} or, ` +
-  `where both logs come from one list of tests, ${fieldOption("id", "id+testIdx")}.`;
+const ON_REPEATS = say`The log holds promptfoo's repeated runs of a test. Pick one with ${option("select", { repeatIndex: 0 })}, or keep all,
+    as one cluster for each test, with ${fieldOption("id", "id+repeatIndex")}.`;
+const ON_SAME_VARS = say`The log holds different tests with the same vars. Tell them apart with ${fieldOption("id", "id+testCase.description")} or,
+    where both logs come from one list of tests, ${fieldOption("id", "id+testIdx")}.`;
 
 function digest(value: unknown): string {
   return hash("sha256", canonicalJson(value), "base64");
@@ -36,7 +35,7 @@ export function identifyRepeats(idInRun: readonly unknown[], { testCase }: Nativ
 export class Namesakes {
   /** For each id in each run: the test and prompt numbers of its results, under what each test asserts. */
   private readonly seen = new Map<string, Map<string, string[]>>();
-  private readonly remedies = new Set<string>();
+  private readonly remedies = new MessageSet();
 
   /** Notes a result, and gives its number among the repeats of its test, which promptfoo 0.121 does not record. */
   countRepeat(idInRun: readonly unknown[], { testCase, testIdx, promptIdx }: Native): number {
@@ -52,7 +51,7 @@ export class Namesakes {
   }
 
   /** How to tell them apart; empty where nothing but retries share an id. */
-  get remedy(): string {
-    return [...this.remedies].join(" ");
+  get remedy(): Message {
+    return sentences(...this.remedies);
   }
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../base/input-error.js";
+import { option, say } from "../base/message.js";
 import { isRecord, recordOf } from "../base/objects.js";
-import { option } from "../base/remedy.js";
 import { list, quote } from "../base/words.js";
 import {
   categoryIn,
@@ -91,7 +91,7 @@ class PromptfooReader implements HarnessReader {
     if (choice.wanted === undefined && (choice.seen.size > 1 || this.hasWeightless)) {
       const ignoring = this.hasWeightless ? ", whatever its assertions of weight 0 say" : "";
       context.warn(
-        `In ${context.name} a row passes where its whole test does${ignoring}. To take one of ${list([...choice.seen].map(quote), 8)}, add ${option("select", { scorer: "NAME" })}.`,
+        say`In ${context.name} a row passes where its whole test does${ignoring}. To take one of ${list([...choice.seen].map(quote), 8)}, add ${option("select", { scorer: "NAME" })}.`,
       );
     }
     const onSuspects = this.suspects.warning(context.name);

@@ -67,7 +67,7 @@ export function plainBlockHtml(block: Exclude<Block, { kind: "charts" }>): strin
     case "finding":
       return paragraphHtml(`finding ${block.tone ?? ""}`.trim(), proseHtml(block.text), "font-size:1.15em");
     case "status":
-      return paragraphHtml(`status ${block.tone ?? ""}`.trim(), boldHtml(block.text));
+      return paragraphHtml(`status ${block.tone ?? ""}`.trim(), `<strong>${proseHtml(block.text)}</strong>`);
     default:
       return paragraphHtml(block.kind, proseHtml(block.text));
   }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { Kernel, KernelLost, type Message } from "./kernel.js";
+import { Kernel, KernelLost, type KernelMessage } from "./kernel.js";
 import { hasTag, joinLines, type Notebook, type NotebookCell, type Output, splitLines } from "./notebook.js";
 import { withoutSliders } from "./sliders.js";
 
@@ -15,7 +15,7 @@ class Outputs {
   readonly list: Output[] = [];
   private readonly displayAt = new Map<unknown, number>();
 
-  add({ type, content }: Message): void {
+  add({ type, content }: KernelMessage): void {
     if (type === "stream") {
       const last = this.list.at(-1);
       const earlier =

@@ -9,10 +9,9 @@ import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Dealer, Subscriber } from "zeromq";
 import { InputError } from "../base/input-error.js";
-import { option } from "../base/remedy.js";
 import { makeTemporaryFolder } from "../io/files/leftovers.js";
 
-export interface Message {
+export interface KernelMessage {
   readonly type: string;
   readonly content: Record<string, unknown>;
 }
@@ -59,7 +58,7 @@ export class Kernel {
   private readonly key = randomUUID();
   private readonly shell: Dealer;
   private readonly iopub: Subscriber;
-  private readonly listeners = new Map<string, (message: Message) => void>();
+  private readonly listeners = new Map<string, (message: KernelMessage) => void>();
   private child: ChildProcess | undefined;
   private exited: Promise<unknown> = Promise.resolve();
   private scratch: ReturnType<typeof makeTemporaryFolder> | undefined;
@@ -110,7 +109,7 @@ export class Kernel {
   }
 
   /** Runs a cell, passes on all that it publishes, and tells whether it succeeded. */
-  async execute(code: string, seconds: number, onMessage: (message: Message) => void): Promise<boolean> {
+  async execute(code: string, seconds: number, onMessage: (message: KernelMessage) => void): Promise<boolean> {
     for (;;) {
       const { status } = await this.request("execute_request", { code, silent: false }, seconds, onMessage);
       // For a moment after a cell fails, tslab turns away every request without running it.
@@ -141,11 +140,11 @@ export class Kernel {
     type: string,
     content: object,
     seconds: number,
-    onMessage: (message: Message) => void,
-  ): Promise<Message["content"]> {
+    onMessage: (message: KernelMessage) => void,
+  ): Promise<KernelMessage["content"]> {
     const id = randomUUID();
-    const answered = new Promise<Message["content"]>((resolve) => {
-      let reply: Message["content"] | undefined;
+    const answered = new Promise<KernelMessage["content"]>((resolve) => {
+      let reply: KernelMessage["content"] | undefined;
       let isIdle = false;
       this.listeners.set(id, (message) => {
         if (message.type.endsWith("_reply")) reply = message.content;
@@ -167,7 +166,7 @@ export class Kernel {
         answered,
         this.exited.then(lost("the kernel stopped")),
         pause(seconds * 1000, undefined, { signal: timer.signal }).then(
-          lost(`it was still running after ${seconds} s (${option("timeout")} allows more)`),
+          lost(`it was still running after ${seconds} s (a longer timeout allows more)`),
         ),
       ]);
     } finally {

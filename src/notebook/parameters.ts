@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import JSON5 from "json5";
 import type * as TypeScript from "typescript";
 import { InputError } from "../base/input-error.js";
-import { option } from "../base/remedy.js";
+import { option, say } from "../base/message.js";
 import { list, quote, shorten, suggest } from "../base/words.js";
 import { hideFolders } from "../report/method.js";
 import { requireAsTslab } from "./kernel.js";
@@ -53,7 +53,7 @@ function readValue({ name, text }: Parameter, given: string): unknown {
     } catch (error) {
       if (/^\s*[[{]/.test(given))
         throw new InputError(
-          `${option("set")} ${name}=${quote(given)} is not valid JSON: ${(error as Error).message}.`,
+          say`${option("set")} ${name}=${quote(given)} is not valid JSON: ${(error as Error).message}.`,
         );
     }
   }

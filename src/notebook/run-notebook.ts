@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { fileError, InputError } from "../base/input-error.js";
-import { option } from "../base/remedy.js";
+import { option, say } from "../base/message.js";
 import { present } from "../base/words.js";
 import { requireFreePaths } from "../io/files/free-paths.js";
 import { rewriting, writeFiles } from "../io/files/write-files.js";
@@ -46,7 +46,7 @@ export async function runNotebook(
   options: NotebookOptions,
 ): Promise<{ failure: CellFailure | null; written: string[]; warnings: string[] }> {
   if (!(options.timeout > 0 && options.timeout <= LONGEST_TIMEOUT)) {
-    throw new InputError(`${option("timeout")} is ${options.timeout}; expected seconds, up to ${LONGEST_TIMEOUT}.`);
+    throw new InputError(say`${option("timeout")} is ${options.timeout}; expected seconds, up to ${LONGEST_TIMEOUT}.`);
   }
   const stored = await readNotebook(path);
   await requireFreePaths(present([options.html, options.markdown]), [path]);

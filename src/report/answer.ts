@@ -1,21 +1,23 @@
+import type { Message } from "../base/message.js";
+import { say } from "../base/message.js";
 import { type Maybe, present } from "../base/words.js";
 import { type Section, section, type Tone, text, type View, warnings } from "./blocks.js";
 
 /** What a report opens with, for someone who has not read the method. Each part is one sentence. */
 export interface Answer {
-  readonly headline: string;
+  readonly headline: Message;
   readonly tone?: Tone | undefined;
   /** The evidence and the saving, most important first. What does not fit is left to the report's detail. */
-  readonly support?: readonly Maybe<string>[];
+  readonly support?: readonly Maybe<Message>[];
   /** What may change the reader's decision. It follows the support, and what does not fit becomes a warning. */
-  readonly caveats?: readonly Maybe<string>[];
+  readonly caveats?: readonly Maybe<Message>[];
   /** What to do, as it follows "Next:". */
-  readonly next?: Maybe<string>;
+  readonly next?: Maybe<Message>;
   /** Five by default. An opening on a judge has one more, for the way that its errors lean. */
   readonly mostSentences?: number;
 }
 
-function fitSentences(answer: Answer): { shown: string[]; overflow: string[] } {
+function fitSentences(answer: Answer): { shown: Message[]; overflow: Message[] } {
   const { headline, support = [], caveats = [], next, mostSentences = 5 } = answer;
   const room = mostSentences - present([headline, next]).length;
   const shown = present([...support, ...caveats]).slice(0, room);
@@ -27,14 +29,14 @@ export function answerSection(answer: Answer): Section {
   return section("answer", null, [
     { kind: "finding", tone, text: headline },
     ...fitSentences(answer).shown.map((sentence) => text(sentence)),
-    text(next && `Next: ${next}`),
+    text(next && say`Next: ${next}`),
   ]);
 }
 
 /** The start of every report. */
 export function openingSections(
   answer: Answer,
-  messages: readonly string[] = [],
+  messages: readonly Message[] = [],
 ): [answer: Section, warnings: Section] {
   const { overflow } = fitSentences(answer);
   return [answerSection(answer), section("warnings", null, warnings([...overflow, ...messages]))];

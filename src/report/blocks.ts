@@ -1,9 +1,11 @@
+import type { Message } from "../base/message.js";
+import { asText } from "../base/message.js";
 import { count, type Maybe, present, sentences } from "../base/words.js";
 
 /** What a piece of text means; each medium decides how that looks. */
 export type Tone = "lenient" | "strict" | "good" | "bad" | "unsure" | "muted";
 
-export type TableCell = string | { readonly text: string; readonly tone?: Tone; readonly isOption?: true };
+export type TableCell = string | { readonly text: Message; readonly tone?: Tone };
 
 export interface TableColumn {
   readonly label: string;
@@ -35,9 +37,10 @@ export interface KeyFigure {
 
 /** All text in a block is plain. Renderers escape it, so a user's text can stand anywhere. */
 export type Block =
-  | { readonly kind: "finding" | "status"; readonly text: string; readonly tone?: Tone | undefined }
+  | { readonly kind: "finding" | "status"; readonly text: Message; readonly tone?: Tone | undefined }
   | { readonly kind: "figures"; readonly figures: readonly KeyFigure[] }
-  | { readonly kind: "text" | "note" | "warning" | "code" | "subheading"; readonly text: string }
+  | { readonly kind: "text" | "note" | "warning"; readonly text: Message }
+  | { readonly kind: "code" | "subheading"; readonly text: string }
   | {
       readonly kind: "table";
       readonly label: string;
@@ -76,11 +79,11 @@ export function appendix(id: string, title: string, blocks: readonly Maybe<Block
   return { ...section(id, title, blocks), isAppendix: true };
 }
 
-export function text(...parts: Maybe<string>[]): Maybe<Block> {
+export function text(...parts: Maybe<Message>[]): Maybe<Block> {
   return parts.some(Boolean) && { kind: "text", text: sentences(...parts) };
 }
 
-export function note(...parts: Maybe<string>[]): Maybe<Block> {
+export function note(...parts: Maybe<Message>[]): Maybe<Block> {
   return parts.some(Boolean) && { kind: "note", text: sentences(...parts) };
 }
 
@@ -96,7 +99,7 @@ export function charts(...list: Maybe<Chart>[]): Maybe<Block> {
   return list.some(Boolean) && { kind: "charts", charts: present(list) };
 }
 
-export function warnings(messages: readonly string[]): Block[] {
+export function warnings(messages: readonly Message[]): Block[] {
   return messages.map((message) => ({ kind: "warning", text: message }));
 }
 
@@ -124,7 +127,7 @@ export function table<Row>(
 }
 
 export function textOf(cell: TableCell): string {
-  return typeof cell === "string" ? cell : cell.text;
+  return typeof cell === "string" ? cell : asText(cell.text);
 }
 
 /** The most rows of a long list that a report shows. */
@@ -134,13 +137,14 @@ export function shownOf(total: number): string | false {
   return total > MOST_LISTED && `Shown are ${MOST_LISTED} of ${count(total)}; the JSON has all.`;
 }
 
-/** A view with its remedies in other words. Tables hold users' text, so only a cell that says so is reworded. */
-export function rewordView(view: View, reword: (message: string) => string): View {
-  const inCell = (cell: TableCell): TableCell => (typeof cell !== "string" && cell.isOption ? reword(cell.text) : cell);
+export function rewordView(view: View, reword: (message: Message) => Message): View {
+  const inCell = (cell: TableCell): TableCell =>
+    typeof cell === "string" ? cell : { ...cell, text: reword(cell.text) };
   function inBlock(block: Block): Block {
     if (block.kind === "table")
       return { ...block, rows: block.rows.map((row) => ({ ...row, cells: row.cells.map(inCell) })) };
-    return "text" in block && block.kind !== "code" ? { ...block, text: reword(block.text) } : block;
+    if (block.kind === "code" || block.kind === "subheading" || !("text" in block)) return block;
+    return { ...block, text: reword(block.text) } as Block;
   }
   return { ...view, sections: view.sections.map((part) => ({ ...part, blocks: part.blocks.map(inBlock) })) };
 }

@@ -1,5 +1,8 @@
+import type { Message } from "../base/message.js";
+import { render } from "../base/message.js";
 import { count } from "../base/words.js";
 import type { Block, Chart, KeyFigure, Section, TableCell, TableColumn, Tone } from "./blocks.js";
+import { textOf } from "./blocks.js";
 import { toSvg, withOwnIds } from "./svg.js";
 import { measureColumns } from "./text-width.js";
 
@@ -17,9 +20,8 @@ export function escapeHtml(text: string): string {
     .replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
 }
 
-/** A command between backticks is set as code. */
-export function proseHtml(text: string): string {
-  return escapeHtml(text).replace(/`(recut [^`]+)`/g, "<code>$1</code>");
+export function proseHtml(message: Message): string {
+  return render(message, escapeHtml, (code) => `<code>${escapeHtml(code)}</code>`);
 }
 
 function classes(...names: (string | Tone | false | undefined)[]): string {
@@ -28,7 +30,7 @@ function classes(...names: (string | Tone | false | undefined)[]): string {
 }
 
 function cellHtml(cell: TableCell, column: TableColumn | undefined, isFirst: boolean): string {
-  const { text, tone } = typeof cell === "string" ? { text: cell, tone: undefined } : cell;
+  const [text, tone] = [textOf(cell), typeof cell === "string" ? undefined : cell.tone];
   const length = measureColumns(text) <= 30 ? "short" : "lengthy";
   const style = classes(column?.kind, tone, column?.kind === "name" && length);
   return isFirst ? `<th scope="row"${style}>${escapeHtml(text)}</th>` : `<td${style}>${escapeHtml(text)}</td>`;

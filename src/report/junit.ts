@@ -1,9 +1,11 @@
+import type { Message } from "../base/message.js";
+import { asText } from "../base/message.js";
 import type { Outcome } from "../base/result.js";
 import { escapeHtml } from "./html-blocks.js";
 import { plainText } from "./plain-text.js";
 
-function escaped(text: string): string {
-  return escapeHtml(plainText(text).replace(/[\ufffe\uffff]/g, "\ufffd"));
+function escaped(text: Message): string {
+  return escapeHtml(plainText(asText(text)).replace(/[\ufffe\uffff]/g, "\ufffd"));
 }
 
 /** An inconclusive check is an error and not a skip, which CI would show as green. */
@@ -12,13 +14,13 @@ const ELEMENT_OF = { fail: "failure", inconclusive: "error", skipped: "skipped" 
 export interface TestCase {
   readonly name: string;
   readonly outcome: Outcome | "skipped";
-  readonly message: string;
+  readonly message: Message;
 }
 
 export interface TestSuite {
   readonly name: string;
   readonly cases: readonly TestCase[];
-  readonly remarks: readonly string[];
+  readonly remarks: readonly Message[];
 }
 
 function suiteXml({ name, cases, remarks }: TestSuite): string {

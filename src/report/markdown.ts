@@ -1,3 +1,5 @@
+import type { Message } from "../base/message.js";
+import { render } from "../base/message.js";
 import { type Block, describeFigure, textOf, type View } from "./blocks.js";
 import { withoutFolders } from "./method.js";
 import { plainText } from "./plain-text.js";
@@ -9,12 +11,23 @@ function escaped(text: string): string {
     .replaceAll("@", "@\u2060");
 }
 
+/** A code span's fence must be longer than any run of backticks in it. */
+function codeSpan(code: string): string {
+  const longest = Math.max(0, ...(code.match(/`+/g) ?? []).map(({ length }) => length));
+  const [fence, gap] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  return `${fence}${gap}${plainText(code)}${gap}${fence}`;
+}
+
+function prose(message: Message): string {
+  return render(message, escaped, codeSpan);
+}
+
 function blockMarkdown(block: Block): string {
   switch (block.kind) {
     case "finding":
-      return `**${escaped(block.text)}**`;
+      return `**${prose(block.text)}**`;
     case "warning":
-      return `> **Warning:** ${escaped(block.text)}`;
+      return `> **Warning:** ${prose(block.text)}`;
     case "subheading":
       return `### ${escaped(block.text)}`;
     case "code":
@@ -35,7 +48,7 @@ function blockMarkdown(block: Block): string {
     case "charts":
       return "";
     default:
-      return escaped(block.text);
+      return prose(block.text);
   }
 }
 

@@ -1,5 +1,8 @@
 import { groupBy } from "../base/group-by.js";
+import type { Message } from "../base/message.js";
+import { mapText } from "../base/message.js";
 import type { InputInfo, ResultOf } from "../base/result.js";
+import { listWarnings } from "../base/result.js";
 import { count, list, type Maybe, plural, present } from "../base/words.js";
 import { appendix, rewordView, type Section, table, type View } from "./blocks.js";
 
@@ -41,13 +44,14 @@ export function withoutFolders(view: View): View {
   const { paths = [] } = view;
   const shown = hideFolders(paths);
   const replacements = paths.map((path, index) => [path, shown[index] as string] as const);
-  return rewordView(view, (text) => replaceAll(text, replacements));
+  return rewordView(view, (message) => mapText(message, (text) => replaceAll(text, replacements)));
 }
 
 /** A result's warnings, with each input named as the report names it. */
-export function withShortNames({ inputs, warnings }: ResultOf<string>): string[] {
-  const names = shortNames(inputs.map(({ name }) => name));
-  return warnings.map((warning) => replaceAll(warning, names).replace(SPELT_PATH, "project"));
+export function warningsOf(result: ResultOf<string>): Message[] {
+  const names = shortNames(result.inputs.map(({ name }) => name));
+  const shorten = (text: string): string => replaceAll(text, names).replace(SPELT_PATH, "project");
+  return listWarnings(result).map((warning) => mapText(warning, shorten));
 }
 
 export function subtitleOf(inputs: readonly InputInfo[]): string {

@@ -1,3 +1,4 @@
+import { asText } from "../base/message.js";
 import { shortenApart } from "../base/words.js";
 import { type Block, type Section, textOf, type View } from "./blocks.js";
 import { plainText } from "./plain-text.js";
@@ -50,7 +51,7 @@ function blockText(block: Block, width: number): string {
     case "table":
       return tableText(block);
     case "warning":
-      return wrap(`Warning: ${block.text}`, width);
+      return wrap(`Warning: ${asText(block.text)}`, width);
     case "code":
       return block.text
         .split("\n")
@@ -60,7 +61,7 @@ function blockText(block: Block, width: number): string {
     case "figures":
       return "";
     default:
-      return wrap(block.text, width);
+      return wrap(asText(block.text), width);
   }
 }
 

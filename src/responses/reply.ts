@@ -1,6 +1,6 @@
 import { InputError } from "../base/input-error.js";
+import { type Message, option, say } from "../base/message.js";
 import { listOf, recordOf } from "../base/objects.js";
-import { option } from "../base/remedy.js";
 import { exactJson } from "../base/words.js";
 import { findLabel, findLabelInCalls } from "./find-label.js";
 import { weighLabel } from "./logprobs.js";
@@ -26,10 +26,10 @@ const UNFINISHED: readonly (readonly [RegExp, Reason])[] = [
   [/^(error|failed)$/i, REASONS.failed],
 ];
 
-export const NEEDS_FAIL: string = `the verdict is in a reply's text, where a label that fails cannot be told from any other word. Beside ${option("pass")}, name those that fail with ${option("fail", ["LABEL"])}.`;
+export const NEEDS_FAIL: Message = say`the verdict is in a reply's text, where a label that fails cannot be told from any other word. Beside ${option("pass")}, name those that fail with ${option("fail", ["LABEL"])}.`;
 
 const LETTER_GRADE = /(?:grade|Grade|GRADE)[*"]{0,2}:[ *"]{0,4}[ABD][+-]?(?![ ]?[\w+-])/;
-const NEEDS_SCALE = `the grades are letters, among which C is not "correct". List them, worst first, with ${option("scale")}, or name them with ${option("pass")} and ${option("fail")}.`;
+const NEEDS_SCALE = say`the grades are letters, among which C is not "correct". List them, worst first, with ${option("scale")}, or name them with ${option("pass")} and ${option("fail")}.`;
 
 export function listBlocks(blocks: unknown, type: string): Record<string, unknown>[] {
   return listOf(blocks)

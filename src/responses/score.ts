@@ -1,7 +1,7 @@
 import { InputError } from "../base/input-error.js";
+import { option, say } from "../base/message.js";
 import { recordOf } from "../base/objects.js";
 import { isShare } from "../base/options.js";
-import { option } from "../base/remedy.js";
 import { isPassFail, type Label } from "../base/scale.js";
 import { dropNoise } from "./logprobs.js";
 import { findHeaviest, REASONS, type Shape } from "./shape.js";
@@ -51,8 +51,8 @@ export const readScore: Shape = (answer, vocabulary) => {
     const label = chooseLabel(level, levels, vocabulary);
     if (label === undefined)
       throw new InputError(
-        `the answer is a score of ${levels.length} levels, which do not match the verdicts. Name one for each level, as in ` +
-          `${option("scale", [...levels.keys()])}, or give the lowest level that passes with ${option("passAt")}.`,
+        say`the answer is a score of ${levels.length} levels, which do not match the verdicts. Name one for each level, as in
+          ${option("scale", [...levels.keys()])}, or give the lowest level that passes with ${option("passAt")}.`,
       );
     const verdict = vocabulary.judge(label);
     masses.set(verdict, dropNoise((masses.get(verdict) ?? 0) + (level.probability as number)) ?? 0);

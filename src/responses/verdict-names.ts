@@ -1,5 +1,5 @@
 import { InputError } from "../base/input-error.js";
-import { option } from "../base/remedy.js";
+import { option, say } from "../base/message.js";
 import { quote } from "../base/words.js";
 
 /** Where a reply names its verdict. */
@@ -23,7 +23,7 @@ const RANGE = "(?: \\(\\d+ ?[-–] ?(?<top>\\d+)\\))?";
 
 function spellKey(verdictKey: unknown): string {
   const words = typeof verdictKey === "string" ? verdictKey.match(/\p{Lu}?[^\p{Lu}\s_:-]+|\p{Lu}/gu) : null;
-  if (!words) throw new InputError(`${option("verdictKey")} is ${quote(verdictKey)}; expected a name.`);
+  if (!words) throw new InputError(say`${option("verdictKey")} is ${quote(verdictKey)}; expected a name.`);
   return words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join(GAP);
 }
 

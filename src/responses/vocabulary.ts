@@ -1,7 +1,7 @@
 import { reachesMark } from "../base/cutoff.js";
 import { InputError } from "../base/input-error.js";
+import { option, say } from "../base/message.js";
 import { isMissing } from "../base/missing.js";
-import { option } from "../base/remedy.js";
 import {
   buildFold,
   foldLabel,
@@ -64,7 +64,7 @@ export function chooseScale(options: ScaleOptions & Partial<Record<"pass" | "fai
   const rule = (["pass", "fail", "passAt"] as const).find((name) => options[name] !== undefined);
   if (rule === undefined || isPassFail(scale)) return scale;
   throw new InputError(
-    `${option(rule)} makes each verdict a pass or a fail, and ${option(scale.ordered ? "scale" : "labels")} keeps it as it is. Give one or the other.`,
+    say`${option(rule)} makes each verdict a pass or a fail, and ${option(scale.ordered ? "scale" : "labels")} keeps it as it is. Give one or the other.`,
   );
 }
 
@@ -119,9 +119,9 @@ function spellAs<Own extends Label>(spellings: readonly string[], verdict: Own):
 export function nameLabels(pass: string[], fail: string[], passAt: number | undefined): Map<string, Verdict> {
   const both = pass.find((label) => fail.includes(label));
   if (both !== undefined)
-    throw new InputError(`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
+    throw new InputError(say`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
   if (passAt !== undefined && !Number.isFinite(passAt))
-    throw new InputError(`${option("passAt")} is ${quote(passAt)}; expected a number.`);
+    throw new InputError(say`${option("passAt")} is ${quote(passAt)}; expected a number.`);
   return new Map<string, Verdict>([...spellAs(pass, "pass"), ...spellAs(fail, "fail")]);
 }
 

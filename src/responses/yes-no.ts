@@ -1,6 +1,6 @@
 import { largerSide } from "../base/cutoff.js";
 import { InputError } from "../base/input-error.js";
-import { option } from "../base/remedy.js";
+import { option, say } from "../base/message.js";
 import { isPassFail, type Label } from "../base/scale.js";
 import type { Shape } from "./shape.js";
 import type { Vocabulary, YesNo } from "./vocabulary.js";
@@ -18,8 +18,8 @@ export function requireYesNo({ yesNo, scale }: Vocabulary): YesNo {
   if (yesNo) return yesNo;
   throw new InputError(
     isPassFail(scale)
-      ? `the answer is a yes or a no, and ${option("pass")} and ${option("fail")} make a yes both pass and fail. Name each label once.`
-      : `the answer is a yes or a no, which ${option(scale.ordered ? "scale" : "labels")} does not name. Leave that out, and a yes passes.`,
+      ? say`the answer is a yes or a no, and ${option("pass")} and ${option("fail")} make a yes both pass and fail. Name each label once.`
+      : say`the answer is a yes or a no, which ${option(scale.ordered ? "scale" : "labels")} does not name. Leave that out, and a yes passes.`,
   );
 }
 

@@ -2,7 +2,6 @@ import { InputError } from "../base/input-error.js";
 import type { Command } from "../command/command.js";
 import type { View } from "../report/blocks.js";
 import { withoutEmptySections } from "../report/blocks.js";
-import { withShortNames } from "../report/method.js";
 import * as COMMANDS from "./commands.js";
 
 type AnyResult = Parameters<(typeof COMMANDS)[keyof typeof COMMANDS]["view"]>[0];
@@ -23,7 +22,7 @@ export function findCommand(result: Result): Command {
 
 /** With the sections that these runs leave empty. */
 export function buildWholeView(result: Result): View {
-  return findCommand(result).view({ ...result, warnings: withShortNames(result) });
+  return findCommand(result).view(result);
 }
 
 export function buildView(result: Result): View {

@@ -1,6 +1,6 @@
 import { InputError } from "../base/input-error.js";
+import { option, say } from "../base/message.js";
 import { requireKnownOptions } from "../base/options.js";
-import { option } from "../base/remedy.js";
 import { foldLabel, isPassFail, type Label, type Scale, type ScaleOptions } from "../base/scale.js";
 import { quote, suggest } from "../base/words.js";
 import { chooseScale } from "../responses/vocabulary.js";
@@ -49,7 +49,7 @@ function requireQuestionOnScale(question: JevQuestion, { labels, ordered }: Scal
   );
   if (stray !== undefined)
     throw new InputError(
-      `The choice ${quote(stray)} is not in ${option(ordered ? "scale" : "labels")}. ${suggest(stray, labels)}`,
+      say`The choice ${quote(stray)} is not in ${option(ordered ? "scale" : "labels")}. ${suggest(stray, labels)}`,
     );
 }
 
@@ -59,7 +59,7 @@ function requireQuestion(question: JevQuestion, scale: Scale, pass: readonly str
     return;
   }
   if (question?.type === "score")
-    throw new InputError(`A score question needs a ${option("scale")}, with one verdict for each of its levels.`);
+    throw new InputError(say`A score question needs a ${option("scale")}, with one verdict for each of its levels.`);
   if (question?.type !== "noul" && question?.type !== "choice")
     throw new InputError(`The question's type is ${quote(question?.type)}; expected noul(…) or choice(…).`);
   if (question.type === "noul") {

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/input-error.js";
+import { isOption, mapParts } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
 import { entriesOf } from "../../base/options.js";
-import { rewordOptions } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import type { FileOptions } from "../../io/records/file-options.js";
 import { readRecords, type Source } from "../../io/records/records.js";
@@ -11,7 +11,9 @@ import { findDefinitions, type ToolDefinition } from "./messages/definitions.js"
 function withoutFormatOption(error: unknown): never {
   if (!(error instanceof InputError)) throw error;
   const byName = (format: unknown): string => (format ? `the ending .${format} to its name` : "the file's ending");
-  throw new InputError(rewordOptions(error.message, (name, value) => (name === "format" ? byName(value) : undefined)));
+  throw new InputError(
+    mapParts(error.detail, (part) => (isOption(part) && part.option === "format" ? byName(part.value) : part)),
+  );
 }
 
 /** For each `tools/list` result, the keys that lead to it and whether another page follows. */

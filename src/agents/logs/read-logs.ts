@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { MessageSet, mapText, option, say } from "../../base/message.js";
 import { recordOf } from "../../base/objects.js";
-import { option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { count, list, plural, sentences } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
@@ -28,11 +29,7 @@ const RECORD_KEYS = DIALECTS.flatMap(({ keys = [] }) => keys);
 const MOST_UNKNOWN = 0.25;
 
 /** The split rests on the text, so a usage object that cannot be read costs only the comparison with it. */
-function tryUsage(
-  { usage: given, form, tier }: Exchange,
-  notes: ReadingNotes,
-  warnings: Set<string>,
-): ReadUsage | null {
+function tryUsage({ usage: given, form, tier }: Exchange, notes: ReadingNotes, warnings: MessageSet): ReadUsage | null {
   if (Object.keys(given ?? {}).length === 0) return null;
   if (form === "transcript") {
     warnings.add("A whole conversation's usage may be that of one call or of all, so it is not used.");
@@ -90,7 +87,7 @@ async function readSource(
   readers: ReadonlyMap<Dialect, DialectReader>,
   options: FileOptions,
   notes: ReadingNotes,
-  warnings: Set<string>,
+  warnings: MessageSet,
 ): Promise<InputInfo> {
   const { map = (row) => row, ...from } = unpack(source, "traces");
   const unclaimed = { records: 0, firstPlace: 0, firstShape: "", isCatalogue: false };
@@ -143,7 +140,7 @@ async function readSource(
   if (unclaimed.records === rows) {
     throw new InputError(
       unclaimed.isCatalogue
-        ? `${name} is a list of tools, and holds no conversation. Give it as ${option("tools")}, beside a log.`
+        ? say`${name} is a list of tools, and holds no conversation. Give it as ${option("tools")}, beside a log.`
         : `${name} is in no trace format that is known: its first record is ${unclaimed.firstShape}. ${KNOWN_LOGS}`,
     );
   }
@@ -151,7 +148,7 @@ async function readSource(
     const example = `${unclaimed.firstShape}, in ${placeIn(read.where, unclaimed.firstPlace)}`;
     notes.add("unknownRecord", withoutLogFolders(example, location), unclaimed.records);
   }
-  for (const warning of read.warnings) warnings.add(withoutLogFolders(warning, location));
+  for (const warning of read.warnings) warnings.add(mapText(warning, (text) => withoutLogFolders(text, location)));
   return read.input;
 }
 
@@ -176,8 +173,8 @@ export async function readLogs(
   sources: readonly Source[],
   builder: SessionBuilder,
   options: FileOptions,
-): Promise<{ sessions: Session[]; period: Period | null; inputs: InputInfo[]; unread: Unread[]; warnings: string[] }> {
-  const [notes, warnings] = [new ReadingNotes(), new Set<string>()];
+): Promise<{ sessions: Session[]; period: Period | null; inputs: InputInfo[]; unread: Unread[]; warnings: Message[] }> {
+  const [notes, warnings] = [new ReadingNotes(), new MessageSet()];
   function addCall(exchange: Exchange): void {
     const { notRun, unreadResponse } = exchange;
     const billed = toBilled(exchange, tryUsage(exchange, notes, warnings));

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { closest } from "fastest-levenshtein";
 import { InputError } from "../../base/input-error.js";
+import { option, say } from "../../base/message.js";
 import { flag } from "../../base/option-specs.js";
 import { tokenPrices } from "../../base/parsers.js";
-import { option } from "../../base/remedy.js";
 import { list, quote, suggest } from "../../base/words.js";
 import { findListing, type Listing, PRICE_TABLE, TABLE_TIME } from "./find-listing.js";
 import { byKind, costOfUsage, inputTokensOf, type Rates, TOKEN_KINDS, type Usage } from "./usage.js";
@@ -131,7 +131,7 @@ export async function requireTariff(model: string): Promise<Tariff> {
     return quote(name);
   });
   throw new InputError(
-    `The price table has no model ${quote(model)}. The nearest are ${list(near)}. Or give dollars a million tokens: ${EXAMPLE_PRICE}`,
+    say`The price table has no model ${quote(model)}. The nearest are ${list(near)}. Or give dollars a million tokens: ${EXAMPLE_PRICE}`,
   );
 }
 
@@ -140,13 +140,13 @@ export function givenPricing(given: Partial<Rates>, used: Usage | null): Pricing
   const unknown = Object.keys(given).find((key) => !TOKEN_KINDS.some((kind) => kind === key));
   if (unknown !== undefined)
     throw new InputError(
-      `${quote(unknown)} in ${option("price")} is no kind of token. ${suggest(unknown, TOKEN_KINDS)}`,
+      say`${quote(unknown)} in ${option("price")} is no kind of token. ${suggest(unknown, TOKEN_KINDS)}`,
     );
   const rates = byKind((kind) => {
     const rate = given[kind] ?? (kind.startsWith("cache") && !used?.[kind] ? given.input : undefined);
     if (typeof rate === "number" && rate >= 0 && rate <= 1e6) return rate;
     throw new InputError(
-      `The ${kind} price is ${rate === undefined ? "missing" : quote(rate)}; expected dollars a million tokens, as in ${EXAMPLE_PRICE}.`,
+      say`The ${kind} price is ${rate === undefined ? "missing" : quote(rate)}; expected dollars a million tokens, as in ${EXAMPLE_PRICE}.`,
     );
   });
   return {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Cutoff } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
+import { fieldOption, type Message, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
 import { entriesOf, REST } from "../../base/options.js";
-import { fieldOption } from "../../base/remedy.js";
 import { list, quote } from "../../base/words.js";
 import type { Step } from "../../io/expressions/step.js";
 import { readYaml, type YamlFile } from "../../io/files/yaml-file.js";
@@ -46,13 +46,13 @@ export async function readBar(path: string, requireRegistered: boolean = false):
       ({ what, from, to }) => `${what} went from ${from ?? "none"} to ${to ?? "none"}`,
     );
     throw new InputError(
-      `${path} has changed since it was registered${changes.length > 0 ? `: ${list(changes, 4)}` : ""}. Restore it, or ` +
-        `register it again with a reason and the runs that prompted the change (\`recut register ${path} --reason "…" --seen RUN…\`), which records an amendment that every later report shows.`,
+      say`${path} has changed since it was registered${changes.length > 0 ? `: ${list(changes, 4)}` : ""}. Restore it, or
+        register it again with a reason and the runs that prompted the change (\`recut register ${path} --reason "…" --seen RUN…\`), which records an amendment that every later report shows.`,
     );
   }
   if (!version && requireRegistered) {
     throw new InputError(
-      `${path} is not registered: there is no ${lockPathOf(path)}. Run \`recut register ${path}\` before the eval.`,
+      say`${path} is not registered: there is no ${lockPathOf(path)}. Run \`recut register ${path}\` before the eval.`,
     );
   }
   return { ...file, record, version, firstVersion: entries[0] };
@@ -133,11 +133,11 @@ export function findRulesThatMustGovern(given: PairOptions, inForce: LabelOption
 }
 
 /** A log that is read by its own columns would otherwise count clustered rows as independent, in silence. */
-export function warnOfLostClusters({ readsLogs, fields }: BarDocument, { inputs }: Pick<Pairing, "inputs">): string[] {
+export function warnOfLostClusters({ readsLogs, fields }: BarDocument, { inputs }: Pick<Pairing, "inputs">): Message[] {
   const column = fieldSettings(fields).find(({ name, value }) => name === "cluster" && value !== "")?.value;
   if (readsLogs !== false || column === undefined || inputs.some((input) => "cluster" in input.fields)) return [];
   return [
-    `The bar's runs had clusters, and none are read here, so every row counts as independent and the evidence is overstated. Add ${fieldOption("cluster", column)}.`,
+    say`The bar's runs had clusters, and none are read here, so every row counts as independent and the evidence is overstated. Add ${fieldOption("cluster", column)}.`,
   ];
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import type { Outcome } from "../../base/result.js";
 import type { Scale } from "../../base/scale.js";
 import { clusteredMcNemar, countEffectiveClusters } from "../../stats/cluster-robust.js";
@@ -167,7 +167,7 @@ export function judgeCriterion(criterion: Criterion, run: JudgedRun): CriterionR
   const needsOrder = tests.find((test) => test === "notLenientAt" || test === "maxLenient");
   if (needsOrder && !ledger.scale.ordered)
     throw new InputError(
-      `The bar's ${needsOrder} has no meaning for ${option("labels")}, of which none is more lenient than another. Remove it, or use ${option("scale")}.`,
+      say`The bar's ${needsOrder} has no meaning for ${option("labels")}, of which none is more lenient than another. Remove it, or use ${option("scale")}.`,
     );
   const checks = tests.flatMap((test) =>
     accountsFor(criterion, ledger).map((account) => runCheck(test, criterion, account, run)),

@@ -1,7 +1,8 @@
 import { InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { option, say } from "../../base/message.js";
 import type { OptionsOf } from "../../base/option-specs.js";
 import { toggle } from "../../base/option-specs.js";
-import { option } from "../../base/remedy.js";
 import type { Outcome, ResultOf } from "../../base/result.js";
 import { list, quote } from "../../base/words.js";
 import { type Comparison, compareAtCutoffs } from "../measure/comparison.js";
@@ -116,7 +117,7 @@ export type Requirements = OptionsOf<typeof REQUIREMENTS>;
 export interface JudgeOptions extends CompareOptions, Requirements {}
 
 /** The option that asks for a registered bar, if any does. */
-export function findRequirement({ requireRegistered, requireOriginal }: Requirements): string | null {
+export function findRequirement({ requireRegistered, requireOriginal }: Requirements): Message | null {
   if (requireOriginal) return option("requireOriginal");
   return requireRegistered ? option("requireRegistered") : null;
 }
@@ -149,13 +150,13 @@ export function reviewPairing(
   pairing: Pairing,
   grounds: Grounds,
   { cutoff, prices, evals, groups, ...requirements }: JudgeOptions,
-): { review: Review; warnings: string[] } {
+): { review: Review; warnings: Message[] } {
   const { tally } = pairing;
   const bar = grounds.bar.content;
   const recut = resolveRecut(tally, bar, cutoff);
   const requirement = findRequirement(requirements);
   if (requirement && recut)
-    throw new InputError(`${requirement} allows no re-cut: the review must be at the bar's own cutoffs.`);
+    throw new InputError(say`${requirement} allows no re-cut: the review must be at the bar's own cutoffs.`);
   const cutoffs = recut ?? bar.cutoffs;
   const { comparison, warnings } = compareAtCutoffs(pairing, {
     cutoff: cutoffs,

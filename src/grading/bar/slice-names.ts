@@ -1,3 +1,4 @@
+import { say } from "../../base/message.js";
 import { type BySlice, entriesOf, type Groups, REST } from "../../base/options.js";
 import { quote } from "../../base/words.js";
 import { type Mention, type Path, requireMentions, type YamlFile } from "../../io/files/yaml-file.js";
@@ -20,7 +21,7 @@ export function requireSlices(
   );
   const [first] = [...members, ...mentions];
   if (first && categories.length === 0)
-    throw file.errorAt(first.path, `${quote(first.name)} is no category. ${NO_CATEGORIES}`);
+    throw file.errorAt(first.path, say`${quote(first.name)} is no category. ${NO_CATEGORIES}`);
   const clash = groups.find(([group]) => categories.includes(group) || group === REST)?.[0];
   if (clash)
     throw file.errorAt(

@@ -1,3 +1,4 @@
+import { type Message, say } from "../../base/message.js";
 import { count, type Maybe, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { cutoffInProse, dollars, percent, percentRange } from "../../report/numbers.js";
@@ -87,18 +88,18 @@ export function describeRanking({ ranking }: Comparison): Maybe<string> {
   return isRanked && describeWinner(ranking.systems, "the cheap judge", "the trusted judge");
 }
 
-function advise(comparison: Comparison, hasProbabilities: boolean): string {
+function advise(comparison: Comparison, hasProbabilities: boolean): Message {
   const { overall, source } = comparison;
   if (overall.handled === 0) return "try a lower cutoff, since the cheap judge grades nothing at this one.";
   if (isAlone(comparison))
     return overall.compared > 0
-      ? "give each new log to `recut watch`, which raises an alarm if the cheap judge drifts."
+      ? say`give each new log to \`recut watch\`, which raises an alarm if the cheap judge drifts.`
       : "have the trusted judge grade a random share of the cheap judge's answers too, and compare again.";
   if (overall.compared === 0) return "have both judges grade the very same answers, and compare again.";
   if (!hasProbabilities)
-    return "decide how close is close enough, write that as a pass bar with `recut init`, and review a new run against it.";
-  const command = source === "tally" ? "`recut sweep` with a target" : "`recut choose`";
-  return `trying a setting proves nothing, so use ${command} to find the cheapest cutoff that is safe.`;
+    return say`decide how close is close enough, write that as a pass bar with \`recut init\`, and review a new run against it.`;
+  const command = source === "tally" ? say`\`recut sweep\` with a target` : say`\`recut choose\``;
+  return say`trying a setting proves nothing, so use ${command} to find the cheapest cutoff that is safe.`;
 }
 
 /** For a comparison that no bar or proof stands behind. */

@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { isPassFail, type Scale } from "../../base/scale.js";
 import { count, type Maybe, plural } from "../../base/words.js";
 import { percent } from "../../report/numbers.js";
@@ -8,7 +8,7 @@ import type { Figures } from "../measure/figures.js";
 export const JUDGE_SENTENCES = 6;
 
 /** The next step where one verdict is all that the runs hold. */
-export const CHECK_VERDICTS = `check how the verdicts are read (${option("passAt")}, ${option("pass")}), or add answers that should get another.`;
+export const CHECK_VERDICTS = say`check how the verdicts are read (${option("passAt")}, ${option("pass")}), or add answers that should get another.`;
 
 /** "passed 9 answers that the trusted judge failed", or the reverse. */
 export function describeErrors(scale: Scale, direction: "lenient" | "strict", rows: number): string {

@@ -1,4 +1,4 @@
-import { fieldOption } from "../../base/remedy.js";
+import { fieldOption, say } from "../../base/message.js";
 import { count, list, type Maybe, plural, sentences } from "../../base/words.js";
 import {
   type Block,
@@ -197,7 +197,7 @@ function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean
         "p tests the gap between the two by the reference's own verdicts, and is not adjusted for the number of pairs.",
       swaps.length > 0 &&
         !hasClusters &&
-        `If the systems answered the same questions, name the question with ${fieldOption("cluster")}: the test is then paired, and sees smaller gaps.`,
+        say`If the systems answered the same questions, name the question with ${fieldOption("cluster")}: the test is then paired, and sees smaller gaps.`,
       shownOf(swaps.length),
     ),
   ];

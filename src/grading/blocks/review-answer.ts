@@ -1,4 +1,5 @@
 import { shellWord } from "../../base/flags.js";
+import { type Message, say } from "../../base/message.js";
 import { entriesOf } from "../../base/options.js";
 import type { Outcome } from "../../base/result.js";
 import { count, list, lowerFirst, type Maybe, plural, present } from "../../base/words.js";
@@ -86,7 +87,7 @@ function adviseAgainst({ cost, ranking }: Comparison): Maybe<string> {
   );
 }
 
-export function answerVerdict(verdict: Verdict, next: string): Answer {
+export function answerVerdict(verdict: Verdict, next: Message): Answer {
   const { hearings, outcome, isLatePass, comparison, subject } = verdict;
   const clauses = hearings.map(({ judgement, against }, index) => {
     const earlier = hearings[index - 1]?.judgement.outcome;
@@ -155,11 +156,11 @@ export function passesLate({ outcome, outcomeBeforeRecut, amendedPass }: Review)
 }
 
 /** Records the bar as it stands, and that these runs were seen. */
-function writeRegistration({ bar, runs }: Review, { amends }: { amends: boolean }): string {
+function writeRegistration({ bar, runs }: Review, { amends }: { amends: boolean }): Message {
   const [path, ...seen] = hideFolders([bar.name, ...new Set(runs.map(({ name }) => name))]).map(shellWord);
   const areFiles = runs.every((run) => run.seen !== null);
   const needsReason = amends && bar.registeredAt !== null;
-  return `\`recut register ${path}${needsReason ? ' --reason "…"' : ""} --seen ${areFiles ? seen.join(" ") : "RUN…"}\``;
+  return say`\`recut register ${path}${needsReason ? ' --reason "…"' : ""} --seen ${areFiles ? seen.join(" ") : "RUN…"}\``;
 }
 
 /** Why a pass under an amended bar does not count. */
@@ -174,14 +175,14 @@ export function explainUnconfirmed({ amendedPass }: Review): Maybe<string> {
   return amendedPass && reasons[amendedPass];
 }
 
-function adviseOnPass(review: Review): string {
+function adviseOnPass(review: Review): Message {
   const { recutTo, bar, runs, amendedPass } = review;
   if (recutTo)
-    return `put ${describeRecut(review)} in the bar, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
+    return say`put ${describeRecut(review)} in the bar, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
   if (bar.registeredAt === null)
     return "register the bar and confirm this on a new run, since nothing shows that the bar was set first.";
   if (amendedPass === "unnamed")
-    return `name the runs that prompted the amendment, and confirm it on another; if it was this run, that is ${writeRegistration(review, { amends: false })}.`;
+    return say`name the runs that prompted the amendment, and confirm it on another; if it was this run, that is ${writeRegistration(review, { amends: false })}.`;
   if (amendedPass === "noFingerprint")
     return "review the runs' own files, or register the amended bar under a new name before the next run.";
   if (runs.some(({ seen }) => seen))
@@ -190,7 +191,7 @@ function adviseOnPass(review: Review): string {
   if (gap) return `before you switch, ${MEND_SHORTFALL}, since ${gap}.`;
   return describeUnshownPass(review)
     ? "put the cheap judge into production only if you can accept that doubt, or else add a confidence to the bar and review a larger run."
-    : "put the cheap judge into production as tested, and check its logs with `recut watch`.";
+    : say`put the cheap judge into production as tested, and check its logs with \`recut watch\`.`;
 }
 
 /** Where more of the same rows would leave a check open because they are no fair sample: why. */
@@ -228,17 +229,17 @@ function adviseOnDoubt(review: Review): string {
     : "make a run that has what is missing, and review that.";
 }
 
-function adviseOnFailure(review: Review): string {
+function adviseOnFailure(review: Review): Message {
   if (review.wouldPassAt)
-    return `raise the cutoff to ${settingInWords(review.wouldPassAt)}, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
+    return say`raise the cutoff to ${settingInWords(review.wouldPassAt)}, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
   const failed = listChecks(review, "fail").map(({ test }) => test);
   if (failed.every((test) => test === "minCompared")) return "grade more answers, and review that run.";
   if (failed.every((test) => test === "minCompared" || test === "minCoverage"))
-    return `look with \`recut sweep\` for a lower cutoff that grades enough answers, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
+    return say`look with \`recut sweep\` for a lower cutoff that grades enough answers, run ${writeRegistration(review, { amends: true })}, and confirm it on a new run.`;
   return "keep the trusted judge or try a better cheap one, since no stricter cutoff was found that passes.";
 }
 
-function advise(review: Review): string {
+function advise(review: Review): Message {
   if (review.outcome === "pass") return adviseOnPass(review);
   if (review.decidingOutcome === "pass")
     return "settle which form of the bar holds before you switch, since only the first is met.";

@@ -6,12 +6,7 @@ import { settingInWords } from "./finding.js";
 import { reviewBlocks, warnOfStanding } from "./review.js";
 import { explainUnconfirmed } from "./review-answer.js";
 
-export function toReviewSuite(
-  subject: string,
-  review: Review,
-  warnings: readonly string[],
-  { requireOriginal }: Requirements,
-): TestSuite {
+export function toReviewSuite(subject: string, review: Review, { requireOriginal }: Requirements): TestSuite {
   const { registration, bar } = review;
   const original = requireOriginal ? review.beforeAmendments : null;
   const history = [registration, ...bar.amendments.map(({ direction }) => `amended: ${direction}`)];
@@ -31,6 +26,6 @@ export function toReviewSuite(
     cases: doubt
       ? [...cases, { name: "a new run confirms the amendment", outcome: "inconclusive", message: doubt }]
       : cases,
-    remarks: [...findings, ...warnOfStanding(review), ...warnings],
+    remarks: [...findings, ...warnOfStanding(review)],
   };
 }

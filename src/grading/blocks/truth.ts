@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { type Message, option, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, present, quote, sentences } from "../../base/words.js";
 import {
@@ -32,10 +32,10 @@ function gradersOf(truth: Truth, isTwoStage: boolean): (Accuracy & { name: strin
   ]);
 }
 
-function explainSample({ categories }: Comparison, truth: Truth, graders: readonly Accuracy[]): string {
+function explainSample({ categories }: Comparison, truth: Truth, graders: readonly Accuracy[]): Message {
   const { labelled, drawn, blank } = truth;
   if (drawn === 0)
-    return `The labelled rows are not known to be a random draw, so they give no accuracy for all rows. If they are one, add ${option("randomLabels")}.`;
+    return say`The labelled rows are not known to be a random draw, so they give no accuracy for all rows. If they are one, add ${option("randomLabels")}.`;
   const lacking = categories
     .filter((slice) => slice.rows > 0 && !slice.truth?.drawn)
     .map(({ category }) => quote(category));

@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { list, quote } from "../../base/words.js";
 import { fingerprintPath, warnOfSkipped } from "../../io/records/records.js";
 import { sum } from "../../stats/counts.js";
@@ -36,7 +36,7 @@ function requireReadable({ name, sample: { format, files } }: OpenRun): void {
   if (format !== "jsonl" && format !== "parquet")
     throw new EngineRefusal(`${name} is ${format}, and the engine reads only JSONL and Parquet.`);
   if (format === "jsonl" && files.some(({ encoding }) => new TextDecoder(encoding).encoding !== "utf-8"))
-    throw new EngineRefusal(`The engine reads only UTF-8, so ${option("encoding")} cannot apply.`);
+    throw new EngineRefusal(say`The engine reads only UTF-8, so ${option("encoding")} cannot apply.`);
 }
 
 /** A draw from clusters goes by every row's id, so there each row stands for itself. */

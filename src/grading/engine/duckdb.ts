@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { shorten } from "../../base/words.js";
 import { EngineRefusal } from "./refusal.js";
 
@@ -17,7 +17,7 @@ async function loadDuckDb(): Promise<typeof import("@duckdb/node-api")> {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
     throw new InputError(
-      `${option("engine")} needs DuckDB, which is not installed. Run "npm install @duckdb/node-api" (about 95 MB) where recut is installed.`,
+      say`${option("engine")} needs DuckDB, which is not installed. Run "npm install @duckdb/node-api" (about 95 MB) where recut is installed.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { type Location, locate } from "../../io/files/locate.js";
 import { FieldFinder } from "../../io/records/field-finder.js";
 import { pickForSide } from "../../io/records/sides.js";
@@ -22,7 +22,7 @@ const NOT_IN_SQL = ["rows", "derive", "select"] as const;
 
 export async function openRuns(files: readonly RunFile[], options: ReadOptions): Promise<OpenRun[]> {
   const refused = NOT_IN_SQL.find((name) => Object.keys(options[name] ?? {}).length > 0);
-  if (refused) throw new EngineRefusal(`SQL cannot apply ${option(refused)}.`);
+  if (refused) throw new EngineRefusal(say`SQL cannot apply ${option(refused)}.`);
   const runs: OpenRun[] = [];
   for (const { source: name, role } of files) {
     if (typeof name !== "string") throw new EngineRefusal(`The ${role} is not a file's path.`);

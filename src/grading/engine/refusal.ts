@@ -1,9 +1,10 @@
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { option, say } from "../../base/message.js";
 
 /** Something that an engine cannot count exactly as the default reader does. */
 export class EngineRefusal extends InputError {
-  constructor(readonly finding: string) {
-    super(`${finding} Leave out ${option("engine")}, and the default reader takes over.`);
+  constructor(readonly finding: Message) {
+    super(say`${finding} Leave out ${option("engine")}, and the default reader takes over.`);
   }
 }

@@ -1,5 +1,5 @@
+import { fieldOption, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
-import { fieldOption } from "../../base/remedy.js";
 import { list, quote } from "../../base/words.js";
 import { type FieldSpec, listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
@@ -51,7 +51,7 @@ export class RunColumns {
     const id = found.find(({ field }) => field === "id")?.columns;
     if (!id)
       throw new EngineRefusal(
-        `${this.name} has no id: name it with ${fieldOption("id")}. ${listColumns(this.topLevel)}`,
+        say`${this.name} has no id: name it with ${fieldOption("id")}. ${listColumns(this.topLevel)}`,
       );
     const others = found.filter(({ field }) => field !== "id");
     for (const { field, columns, label } of others) {

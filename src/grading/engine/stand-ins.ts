@@ -1,5 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { type Message, option, say } from "../../base/message.js";
 import { quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
 import { parseJsonWhole } from "../../io/formats/json-text.js";
@@ -62,11 +62,9 @@ function rememberingParser(): (json: string) => unknown {
   };
 }
 
-export function explainWithheld(field: FieldName): string {
-  return (
-    `The ${field} is an object or a long text, as a judge's reply is, and SQL could count it only by returning it whole. ` +
-    `Give the bare ${field} a column or a path of its own or, if replies may leave the warehouse, print the query with ${option("answers")}.`
-  );
+export function explainWithheld(field: FieldName): Message {
+  return say`The ${field} is an object or a long text, as a judge's reply is, and SQL could count it only by returning it whole.
+      Give the bare ${field} a column or a path of its own or, if replies may leave the warehouse, print the query with ${option("answers")}.`;
 }
 
 type FieldReader = (line: CountLine, rows: number) => unknown;
@@ -75,7 +73,7 @@ function buildFieldReader(side: string, field: FieldName): FieldReader {
   const [column, parse] = [`${side}_${field}`, rememberingParser()];
   const isEmpty = (line: CountLine): boolean => (line[column] ?? "") === "";
   const readRaw: FieldReader = (line) => {
-    if (line[column] === WITHHELD) throw new RecordError(`the query withheld a value. ${explainWithheld(field)}`);
+    if (line[column] === WITHHELD) throw new RecordError(say`the query withheld a value. ${explainWithheld(field)}`);
     try {
       return isEmpty(line) ? null : parse(String(line[column]));
     } catch {
@@ -142,7 +140,7 @@ export async function readStandIns(
         if (line[presence]) yield toRecord(line);
       } catch (error) {
         if (!(error instanceof RecordError)) throw error;
-        throw new EngineRefusal(`${line.id === null ? run.name : nameRow(String(line.id))}: ${error.message}`);
+        throw new EngineRefusal(say`${line.id === null ? run.name : nameRow(String(line.id))}: ${error.detail}`);
       }
     }
     if (ids.length === 0) throw new InputError(`${run.name} is empty: it has no rows.`);

@@ -1,5 +1,6 @@
 import { InputError } from "../../base/input-error.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import { exactJson } from "../../base/words.js";
 import { isError } from "../../io/records/values.js";
 import type { ReadOptions, RunFile } from "../read/options.js";
@@ -14,7 +15,7 @@ import { type RunTable, type Selection, selectTotalId, writeTallySql } from "./t
 export interface PrintedQuery {
   readonly sql: string;
   /** What its user must know. */
-  readonly notes: readonly string[];
+  readonly notes: readonly Message[];
 }
 
 export interface QueryOptions extends ReadOptions {
@@ -37,7 +38,7 @@ function refuseReplies({ name, sample }: OpenRun, { fields }: RunPlan): void {
   for (const [field, column] of fields) {
     const holdsReply = (record: object): boolean => reply.test(exactJson(valueAt(record, column) ?? null));
     if (VERDICT_FIELDS.includes(field) && sample.records.some((record) => holdsReply(record) && isRead(record)))
-      throw new InputError(`${name}: ${explainWithheld(field)}`);
+      throw new InputError(say`${name}: ${explainWithheld(field)}`);
   }
 }
 
@@ -53,7 +54,7 @@ function listTables(
     const plan = columns.plan();
     if (plan.fields.has("cluster"))
       throw new InputError(
-        `${file} has clusters, which a table of counts from SQL cannot allow for. To count its rows as independent, add ${fieldOption("cluster", "")}.`,
+        say`${file} has clusters, which a table of counts from SQL cannot allow for. To count its rows as independent, add ${fieldOption("cluster", "")}.`,
       );
     if (withholdsReplies) refuseReplies(run, plan);
     return { side, ...plan, from: `${side}_run`, reader: DIALECTS[name], withholdsReplies };
@@ -72,7 +73,7 @@ export async function writeWarehouseSql(
     .catch((error: unknown) => {
       if (!(error instanceof EngineRefusal)) throw error;
       throw new InputError(
-        `${error.finding} Shape the tables in a view of your own, or leave out ${option("sql")} to use the default reader.`,
+        say`${error.finding} Shape the tables in a view of your own, or leave out ${option("sql")} to use the default reader.`,
       );
     });
   const dialect = DIALECTS[name];

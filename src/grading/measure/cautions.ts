@@ -1,6 +1,6 @@
 import { InputError } from "../../base/input-error.js";
+import { type Message, option, say } from "../../base/message.js";
 import { entriesOf } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { warnOfClusters } from "../pair/clusters.js";
 import type { Funnel } from "../pair/funnel.js";
@@ -96,7 +96,7 @@ function onAudits(tally: Tally, ledger: Ledger): string[] {
   ]);
 }
 
-function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): string[] {
+function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): Message[] {
   const hasPrices = entriesOf(prices.first).length + entriesOf(prices.reference).length > 0;
   const hasBills = tally.some(
     (cell) => (cell.firstBill ?? cell.referenceBill ?? cell.combinedBill ?? cell.baselineBill) !== null,
@@ -106,25 +106,24 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): string[] {
     if (ledger.overall.totals.cost[key] === 0) return [];
     const names = ledger.categories.filter(({ totals }) => totals.cost[key] > 0).map(({ name }) => quote(name));
     const where = names.length < ledger.categories.length ? ` (for ${list(names, 5)})` : "";
-    return [`${option("prices", { [stage]: EXAMPLE_PRICES[stage] })}${where}`];
+    return [say`${option("prices", { [stage]: EXAMPLE_PRICES[stage] })}${where}`];
   });
   if (missing.length === 0) {
     const guessed = countRows(tally, (cell) => ledger.pricing.isPricedAsEscalated(cell));
-    const onGuess =
-      `The reference's price for ${plural(guessed, "handled row")} is taken from the rows that it graded. Those are the hard ones, ` +
-      `and if they cost more, the saving is overstated. Run more audits, or add your own price in dollars a verdict, such as ${option("prices", { reference: EXAMPLE_PRICES.reference })}.`;
+    const onGuess = say`The reference's price for ${plural(guessed, "handled row")} is taken from the rows that it graded. Those are the hard ones,
+        and if they cost more, the saving is overstated. Run more audits, or add your own price in dollars a verdict, such as ${option("prices", { reference: EXAMPLE_PRICES.reference })}.`;
     return present([
       hasPrices && hasBills && "Recorded costs come first: the prices given apply only to calls without one.",
       guessed > 0 && onGuess,
     ]);
   }
-  const message = `The cost needs a price for every call that has no recorded cost. Add your own in dollars a verdict, such as ${list(missing)}.`;
+  const message = say`The cost needs a price for every call that has no recorded cost. Add your own in dollars a verdict, such as ${list(missing)}.`;
   if (hasPrices) throw new InputError(message);
   return hasBills ? [message] : [];
 }
 
 /** What a reader should know before acting on a comparison's figures. */
-export function cautionsOn(tally: Tally, funnel: Funnel, ledger: Ledger, prices: Prices | undefined): string[] {
+export function cautionsOn(tally: Tally, funnel: Funnel, ledger: Ledger, prices: Prices | undefined): Message[] {
   return [
     ...onFunnel(tally, ledger, funnel),
     ...onSample(tally),

@@ -1,6 +1,7 @@
 import { type Cutoff, clears } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
 import { count, quote } from "../../base/words.js";
 import { share } from "../../stats/counts.js";
@@ -106,7 +107,7 @@ const MOST_CONFUSION_COUNTS = 5e6;
 function requireRoomForConfusions({ accounts, scale }: Ledger): void {
   if (accounts.length * scale.labels.length ** 2 <= MOST_CONFUSION_COUNTS) return;
   throw new InputError(
-    `${count(accounts.length)} slices with ${scale.labels.length} verdicts are past the limit of ${count(MOST_CONFUSION_COUNTS)} counts. Name a coarser column with ${fieldOption("category")}.`,
+    say`${count(accounts.length)} slices with ${scale.labels.length} verdicts are past the limit of ${count(MOST_CONFUSION_COUNTS)} counts. Name a coarser column with ${fieldOption("category")}.`,
   );
 }
 
@@ -125,7 +126,7 @@ export function compareAtCutoffs(
   pairing: Pairing,
   options: CompareOptions,
   shrunk: WholeTally | GridTally = pairing.tally,
-): { comparison: Comparison; cutoffs: ReadonlyMap<string, Cutoff | null>; warnings: string[] } {
+): { comparison: Comparison; cutoffs: ReadonlyMap<string, Cutoff | null>; warnings: Message[] } {
   const tally = shrinkFor(shrunk, numericCutoffs(options.cutoff));
   const { ledger, cutoffs } = ledgerAt(tally, options);
   if ([...cutoffs.values()].some((cutoff) => typeof cutoff === "number")) requireProbabilities(pairing);
@@ -139,7 +140,7 @@ export function compareAtCutoffs(
 
   const wholeCost = measureFigures(ledger.overall).cost;
   if (options.evals !== undefined && !wholeCost)
-    warnings.push(`The cost of a training run needs prices: add ${option("prices")}.`);
+    warnings.push(say`The cost of a training run needs prices: add ${option("prices")}.`);
   const empty = new Set(ledger.categories.filter(({ totals }) => totals.rows === 0).map(({ name }) => name));
   function measureSlice(account: Account, members: readonly string[]): SliceFigures {
     const filled = members.filter((member) => !empty.has(member));

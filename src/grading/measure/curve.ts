@@ -2,7 +2,7 @@ import { type Cutoff, clears } from "../../base/cutoff.js";
 import { thinned } from "../../base/cutoff-grid.js";
 import { groupBy } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
-import { fieldOption } from "../../base/remedy.js";
+import { fieldOption, say } from "../../base/message.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Cell, Tally, WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
@@ -22,10 +22,10 @@ export function requireProbabilities({ tally, inputs }: Pairing): void {
   const remedy =
     reference && ("probability" in reference.fields || "pass_probability" in reference.fields)
       ? `The reference, ${reference.name}, has them: swap the files, so that the trusted grader's run comes first.`
-      : `Name the column with ${fieldOption("candidate.probability")} (the probability of the grader's own verdict) or ` +
-        `${fieldOption("candidate.pass_probability")} (the probability of a pass). Jev's confidence is neither. ` +
-        "`recut describe` lists a file's columns.";
-  throw new InputError(`${candidate?.name ?? "The candidate"} has no probabilities to apply a cutoff to. ${remedy}`);
+      : say`Name the column with ${fieldOption("candidate.probability")} (the probability of the grader's own verdict) or
+        ${fieldOption("candidate.pass_probability")} (the probability of a pass). Jev's confidence is neither.
+        \`recut describe\` lists a file's columns.`;
+  throw new InputError(say`${candidate?.name ?? "The candidate"} has no probabilities to apply a cutoff to. ${remedy}`);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { type Message, option, say } from "../../base/message.js";
 import { isPassFail, type Label } from "../../base/scale.js";
 import { byText, list, plural, quote } from "../../base/words.js";
 import { cohenKappa, weightedKappa } from "../../stats/kappa.js";
@@ -55,7 +55,7 @@ function warnOfChance(pairs: PairedTotals): string[] {
   ];
 }
 
-export function warnOfEmptyAgreement(tally: Tally, overall: Account): string[] {
+export function warnOfEmptyAgreement(tally: Tally, overall: Account): Message[] {
   const only = findOnlyVerdict(tally);
   const hasPasses = isPassFail(scaleOf(tally));
   if (only && !hasPasses)
@@ -65,8 +65,8 @@ export function warnOfEmptyAgreement(tally: Tally, overall: Account): string[] {
   if (only) {
     const [does, other] = only.verdict === "pass" ? ["pass", "fail"] : ["fail", "pass"];
     return [
-      `Both graders ${does} all ${plural(only.rows, "row")} that can be compared, so their agreement does not show that ` +
-        `the first pass would ever ${other} an answer. Check how the verdicts are read (${option("passAt")}, ${option("pass")}), or add answers that should ${other}.`,
+      say`Both graders ${does} all ${plural(only.rows, "row")} that can be compared, so their agreement does not show that
+        the first pass would ever ${other} an answer. Check how the verdicts are read (${option("passAt")}, ${option("pass")}), or add answers that should ${other}.`,
     ];
   }
   return [...(hasPasses ? warnOfCategories(tally) : []), ...warnOfChance(selectCompared(overall))];

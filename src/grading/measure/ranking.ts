@@ -1,7 +1,7 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { sortedGroups } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { type Label, scoreLabel } from "../../base/scale.js";
 import { byText, count } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
@@ -93,7 +93,7 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
   if (tally.every(({ system }) => system === null)) return null;
   if (!scaleOf(tally).ordered)
     throw new InputError(
-      `${option("rankBy")} needs scores, and ${option("labels")} have no order. Use ${option("scale")}, or a pass and a fail.`,
+      say`${option("rankBy")} needs scores, and ${option("labels")} have no order. Use ${option("scale")}, or a pass and a fail.`,
     );
   // A system must not gain by the loss of its hard rows, which are those that a cheap judge most often fails on.
   const graded = tally.filter(({ reference }) => reference !== null);
@@ -103,7 +103,7 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
   );
   if (bySystem.length > MOST_SYSTEMS)
     throw new InputError(
-      `${option("rankBy")} finds ${count(bySystem.length)} systems, past the limit of ${MOST_SYSTEMS}. Name a coarser column.`,
+      say`${option("rankBy")} finds ${count(bySystem.length)} systems, past the limit of ${MOST_SYSTEMS}. Name a coarser column.`,
     );
 
   const atCutoff = (cell: Cell): Label | null =>

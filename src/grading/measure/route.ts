@@ -1,6 +1,6 @@
 import { type Cutoff, clears } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
-import { fieldOption } from "../../base/remedy.js";
+import { fieldOption, say } from "../../base/message.js";
 import { quote } from "../../base/words.js";
 import type { Cell, Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
@@ -20,9 +20,8 @@ export function routeAt(cell: Cell, cutoff: Cutoff | null): Route {
     cell.final !== null && (cutoff === null ? cell.decidedBy !== "reference" : clears(cell.probability, cutoff));
   if (isHandled && cell.first === null) {
     throw new InputError(
-      `The cutoff ${cutoff} reaches a row that the reference decided${cell.category === null ? "" : ` in ${quote(cell.category)}`}` +
-        `, and the log does not hold the first ` +
-        `pass's own verdict for it. Use a stricter cutoff, or name that column with ${fieldOption("candidate.first_verdict")}.`,
+      say`The cutoff ${cutoff} reaches a row that the reference decided${cell.category === null ? "" : ` in ${quote(cell.category)}`}, and the log does not hold the first
+        pass's own verdict for it. Use a stricter cutoff, or name that column with ${fieldOption("candidate.first_verdict")}.`,
     );
   }
   return isHandled ? "handled" : routeBelowCutoff(cell);

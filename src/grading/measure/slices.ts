@@ -1,10 +1,10 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import type { OptionsOf } from "../../base/option-specs.js";
 import { flag, numeric } from "../../base/option-specs.js";
 import { type BySlice, entriesOf, type Groups, REST, requireShare } from "../../base/options.js";
 import { cutoffFlag, memberList, named, stagePrices } from "../../base/parsers.js";
-import { fieldOption, option } from "../../base/remedy.js";
 import { list, quote, suggest } from "../../base/words.js";
 import { listCategories, type Tally } from "../pair/tally.js";
 import { UNCATEGORISED } from "../read/row.js";
@@ -43,7 +43,7 @@ export interface Slices {
   readonly groups: ReadonlyMap<string, readonly string[]>;
 }
 
-export const NO_CATEGORIES = `The rows have no categories: name the column with ${fieldOption("category")}, or add ${option("questions", "FILE")}.`;
+export const NO_CATEGORIES = say`The rows have no categories: name the column with ${fieldOption("category")}, or add ${option("questions", "FILE")}.`;
 
 export function findSlices(tally: Tally, groups: Groups = {}): Slices {
   const categories = listCategories(tally);
@@ -57,7 +57,7 @@ export function findSlices(tally: Tally, groups: Groups = {}): Slices {
     const unknown = members.find((member) => !categories.includes(member));
     if (unknown !== undefined) {
       const remedy = categories.length === 0 ? NO_CATEGORIES : suggest(unknown, categories);
-      throw new InputError(`The group ${quote(group)} lists ${quote(unknown)}, which is no category. ${remedy}`);
+      throw new InputError(say`The group ${quote(group)} lists ${quote(unknown)}, which is no category. ${remedy}`);
     }
   }
   return {
@@ -72,7 +72,7 @@ export function requireMembers({ categories, groups }: Slices, name: string, wha
   const members = groups.get(name) ?? (categories.includes(name) ? [name] : undefined);
   if (members) return members;
   const remedy = categories.length === 0 ? NO_CATEGORIES : suggest(name, [...categories, ...groups.keys()]);
-  throw new InputError(`${what} names ${quote(name)}, which is no category or group. ${remedy}`);
+  throw new InputError(say`${what} names ${quote(name)}, which is no category or group. ${remedy}`);
 }
 
 /** Gives each category its most specific value: its own, then its group's, then the bare one. */

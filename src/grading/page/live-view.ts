@@ -1,5 +1,7 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { wordAsFlags } from "../../base/flags.js";
+import type { Message } from "../../base/message.js";
+import { MessageSet } from "../../base/message.js";
 import { type BySlice, entriesOf, REST } from "../../base/options.js";
 import { present } from "../../base/words.js";
 import { type Answer, answerSection } from "../../report/answer.js";
@@ -174,15 +176,19 @@ export class LiveView {
   /** The report's warnings, less those that these cutoffs end, with those that they bring. */
   private warningsAt(cut: Cut): Section {
     const given = this.page.opening.find(({ id }) => id === "warnings")?.blocks ?? [];
-    const texts = given.flatMap((block) => (block.kind === "warning" ? block.text : []));
-    const label = (warning: string): string =>
+    const label = (warning: Message): Message =>
       this.page.layout === "study" ? inComparison(this.panel.name, warning) : warning;
-    const listForms = (warning: string): string[] => [label(warning), label(wordAsFlags(warning))];
-    const ended = this.initialCut.warnings.filter((warning) => !cut.warnings.includes(warning)).flatMap(listForms);
-    const isGiven = (warning: string): boolean => listForms(warning).some((form) => texts.includes(form));
-    const isLead = this.panel === this.page.panels[this.page.lead];
-    const brought = cut.warnings.filter((own) => (isLead ? !this.initialCut.warnings.includes(own) : !isGiven(own)));
-    const worded = brought.map((warning) => label(this.panel.command ? wordAsFlags(warning) : warning));
-    return section("warnings", null, warnings([...texts.filter((text) => !ended.includes(text)), ...worded]));
+    // The report's own may be worded for the library or for the command line.
+    const inBothWordings = (some: readonly Message[]): MessageSet =>
+      new MessageSet(some.flatMap((warning) => [warning, wordAsFlags(warning)]));
+    const [atFirst, now] = [this.initialCut, cut].map((own) => own.warnings.map(label)) as [Message[], Message[]];
+    const [wasThere, isThere] = [inBothWordings(atFirst), inBothWordings(now)];
+    const kept = given
+      .flatMap((block) => (block.kind === "warning" ? [block.text] : []))
+      .filter((warning) => isThere.has(warning) || !wasThere.has(warning));
+    const known = this.panel === this.page.panels[this.page.lead] ? wasThere : new MessageSet(kept);
+    const brought = now.filter((warning) => !known.has(warning) && !known.has(wordAsFlags(warning)));
+    const worded = this.panel.command ? brought.map((warning) => wordAsFlags(warning)) : brought;
+    return section("warnings", null, warnings([...kept, ...worded]));
   }
 }

@@ -1,3 +1,4 @@
+import { say } from "../../base/message.js";
 import type { Answer } from "../../report/answer.js";
 import { chosenPercent } from "../../report/numbers.js";
 import type { Bar } from "../bar/bar.js";
@@ -18,7 +19,7 @@ const CANNOT_PROVE: Answer = {
   headline: "Not settled here: this page rounds the probabilities, and the bar's confidence needs them as recorded.",
   tone: "unsure",
   support: ["Some rows cannot be compared, and rounding could hide where they lie."],
-  next: `give these cutoffs to \`recut review\`, or ${SEE_OWN}.`,
+  next: say`give these cutoffs to \`recut review\`, or ${SEE_OWN}.`,
 };
 
 function mayHideGaps(tally: Tally, { criteria }: Bar): boolean {

@@ -1,4 +1,5 @@
 import type { Cutoff } from "../../base/cutoff.js";
+import type { Message } from "../../base/message.js";
 import type { BySlice } from "../../base/options.js";
 import type { Scale } from "../../base/scale.js";
 import type { Answer } from "../../report/answer.js";
@@ -72,7 +73,7 @@ export interface Cut {
   readonly cutoffs: ReadonlyMap<string, Cutoff | null>;
   readonly comparison: Comparison;
   /** Those that come from the tally, and so may depend on the cutoffs. */
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Message[];
   readonly isMoved: boolean;
 }
 

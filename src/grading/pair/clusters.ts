@@ -1,3 +1,5 @@
+import type { Message } from "../../base/message.js";
+import { say } from "../../base/message.js";
 import { isCheckable, type Tally } from "./tally.js";
 
 /**
@@ -23,15 +25,15 @@ const IGNORED =
   "Rows share clusters, and a stored tally does not say which. The intervals and p-values here ignore clusters, so they " +
   "may claim more certainty than there is: give the runs themselves for ones that allow for clusters.";
 
-export function warnOfClusters(tally: Tally): string[] {
-  const warnings: Record<Clustering, string[]> = {
+export function warnOfClusters(tally: Tally): Message[] {
+  const warnings: Record<Clustering, Message[]> = {
     none: [],
     named: [],
     drawn: [IGNORED],
     unweighted: [
       IGNORED,
-      "This tally has format 1, which counts every cluster once, whatever its size. A certificate or a confidence bound " +
-        "from it is about clusters, not about rows. Run `recut tally` again for one about rows.",
+      say`This tally has format 1, which counts every cluster once, whatever its size. A certificate or a confidence bound
+        from it is about clusters, not about rows. Run \`recut tally\` again for one about rows.`,
     ],
     mixed: [
       IGNORED,

@@ -1,5 +1,6 @@
 import { InputError } from "../../base/input-error.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { categoryOf } from "../read/row.js";
@@ -19,13 +20,13 @@ const MOST_GROWTH = 1.01;
 /** The text "false" must not pass for the user's word. */
 export function readRandomLabels({ randomLabels = false }: LabelDrawOptions): boolean {
   if (typeof randomLabels === "boolean") return randomLabels;
-  throw new InputError(`${option("randomLabels")} is ${quote(randomLabels)}; expected true or false.`);
+  throw new InputError(say`${option("randomLabels")} is ${quote(randomLabels)}; expected true or false.`);
 }
 
 export function requireLabels(hasLabels: boolean): void {
   if (hasLabels) return;
   throw new InputError(
-    `${option("randomLabels")} governs nothing: there are no labels. Leave it out, or give the runs with ${option("questions")} or ${fieldOption("truth")}.`,
+    say`${option("randomLabels")} governs nothing: there are no labels. Leave it out, or give the runs with ${option("questions")} or ${fieldOption("truth")}.`,
   );
 }
 
@@ -50,7 +51,7 @@ function findOutgrown(tally: Tally, sheets: readonly SettledRun[]): Set<string> 
 export function settleLabelDraw(
   tally: WholeTally,
   { questions, randomLabels }: LabelDrawOptions & { readonly questions: readonly SettledRun[] },
-): { tally: WholeTally; warnings: string[] } {
+): { tally: WholeTally; warnings: Message[] } {
   const onBroken = questions
     .filter(({ seal }) => seal?.isIntact === false)
     .map(
@@ -85,7 +86,7 @@ export function selectDrawnLabels(tally: Tally): Tally {
   return cells.map((cell) => (isUndrawnLabel(cell) ? { ...cell, truth: null } : cell));
 }
 
-export function warnOfUndrawnLabels(tally: Tally): string[] {
+export function warnOfUndrawnLabels(tally: Tally): Message[] {
   const countLabels = (cells: Tally): number => countRows(cells, (cell) => canBeLabelled(cell) && cell.truth !== null);
   const labels = countLabels(tally);
   const undrawn = labels === 0 ? 0 : labels - countLabels(selectDrawnLabels(tally));
@@ -93,7 +94,7 @@ export function warnOfUndrawnLabels(tally: Tally): string[] {
     undrawn === labels ? `The ${plural(labels, "label")}` : `${count(undrawn)} of the ${count(labels)} labels`;
   return present([
     undrawn > 0 &&
-      `${subject} cannot correct a score or give an accuracy: nothing shows a random draw, and people mostly label the rows that look wrong. ` +
-        `If the rows were drawn at random, add ${option("randomLabels")}. If not, draw some with \`recut sample\`.`,
+      say`${subject} cannot correct a score or give an accuracy: nothing shows a random draw, and people mostly label the rows that look wrong.
+        If the rows were drawn at random, add ${option("randomLabels")}. If not, draw some with \`recut sample\`.`,
   ]);
 }

@@ -1,9 +1,9 @@
 import { InputError } from "../../base/input-error.js";
+import { option, say } from "../../base/message.js";
 import { pick } from "../../base/objects.js";
 import type { OptionsOf } from "../../base/option-specs.js";
 import { flag, oneOf, required, toggle, under, withoutFlag } from "../../base/option-specs.js";
 import { repeated } from "../../base/parsers.js";
-import { option } from "../../base/remedy.js";
 import type { Source } from "../../io/records/records.js";
 import { READ_OPTIONS } from "../read/options.js";
 
@@ -54,7 +54,7 @@ export function withRuns<Options extends object>(
   const hasTally = "tally" in options;
   if (hasTally === paths.length > 0)
     throw new InputError(
-      `Name the runs, such as reference.jsonl candidate.jsonl, or else give ${option("tally", "FILE")}.`,
+      say`Name the runs, such as reference.jsonl candidate.jsonl, or else give ${option("tally", "FILE")}.`,
     );
   return hasTally ? (options as Options & TallyOptions) : { ...nameRuns(paths), ...options };
 }

@@ -1,8 +1,8 @@
 import { nameFlag, shellWord, toFlags } from "../../base/flags.js";
 import { InputError } from "../../base/input-error.js";
+import { option, say } from "../../base/message.js";
 import { omit } from "../../base/objects.js";
 import { requireKnownOptions } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
 import { present, quote, shorten } from "../../base/words.js";
 import { sharingPipes } from "../../io/files/pipes.js";
 import { type Source, unpack } from "../../io/records/records.js";
@@ -159,7 +159,7 @@ export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pai
   if ("tally" in options) {
     const extra = Object.entries(options).find(([key, value]) => value !== undefined && !(key in TALLY_OPTIONS));
     if (extra)
-      throw new InputError(`A tally is already joined and counted, so ${option(extra[0])} cannot apply to it.`);
+      throw new InputError(say`A tally is already joined and counted, so ${option(extra[0])} cannot apply to it.`);
     const pairing = await (await import("./read-tally.js")).readTally(options.tally, options);
     if (!readRandomLabels(options)) return pairing;
     requireLabels(pairing.tally.some(({ truth }) => truth !== null));
@@ -171,7 +171,7 @@ export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pai
 
 async function pairInEngine(options: PairOptions, checkRules?: RuleCheck): Promise<[Pairing, Runs]> {
   if (options.engine !== "duckdb")
-    throw new InputError(`${option("engine")} is ${quote(options.engine)}; expected duckdb.`);
+    throw new InputError(say`${option("engine")} is ${quote(options.engine)}; expected duckdb.`);
   const { withCounts } = await import("../engine/count-runs.js");
   const { files, reading } = listRunFiles(options);
   return withCounts(files, reading, async ({ read, listIds }) => {

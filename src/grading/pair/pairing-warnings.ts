@@ -1,6 +1,6 @@
 import { InputError } from "../../base/input-error.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
-import { fieldOption, option } from "../../base/remedy.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { haveSameVerdicts } from "../read/row-table.js";
 import type { SettledRun } from "../read/run.js";
@@ -47,15 +47,13 @@ export function noteOddities(oddities: Oddities, pair: Pair): void {
     oddities.noAnswer += cell.rows;
 }
 
-export function otherQuestionsMessage(runs: Runs, { otherQuestions, otherQuestionExample }: Oddities): string {
+export function otherQuestionsMessage(runs: Runs, { otherQuestions, otherQuestionExample }: Oddities): Message {
   const example = nameRows(runs)(otherQuestionExample ?? "");
-  return (
-    `The two runs record different questions under ${plural(otherQuestions, "id")}, such as ${quote(example)}. These are not paired. ` +
-    `If only the wording of the prompt changed, add ${fieldOption("question_hash", "")} to pair by id alone.`
-  );
+  return say`The two runs record different questions under ${plural(otherQuestions, "id")}, such as ${quote(example)}. These are not paired.
+      If only the wording of the prompt changed, add ${fieldOption("question_hash", "")} to pair by id alone.`;
 }
 
-function onRows(runs: Runs, oddities: Oddities): string[] {
+function onRows(runs: Runs, oddities: Oddities): Message[] {
   const { reference, candidate, repeat, sharedEncoding } = runs;
   const graded = reference ? [reference, candidate, ...(repeat ? [repeat] : [])] : [];
   const namesWithout = (field: string): string[] => [
@@ -63,8 +61,8 @@ function onRows(runs: Runs, oddities: Oddities): string[] {
   ];
   return present([
     namesWithout("answer").length > 0 &&
-      `There is no answer field in ${list(namesWithout("answer"))}, so the answers are taken to be identical. If they ` +
-        `were generated twice, changed answers will look like grader disagreement: name the column with ${fieldOption("answer")}.`,
+      say`There is no answer field in ${list(namesWithout("answer"))}, so the answers are taken to be identical. If they
+        were generated twice, changed answers will look like grader disagreement: name the column with ${fieldOption("answer")}.`,
     namesWithout("answer").length === 0 &&
       oddities.noAnswer > 0 &&
       `Both runs have an empty answer on ${plural(oddities.noAnswer, "row")}; these count as identical.`,
@@ -78,14 +76,14 @@ function onRows(runs: Runs, oddities: Oddities): string[] {
     sharedEncoding &&
       !/^utf-?8$/i.test(sharedEncoding) &&
       oddities.changed > 0 &&
-      `Both runs were read as ${sharedEncoding}, and ${plural(oddities.changed, "answer differs", "answers differ")} between them. If only one file has ` +
-        `that encoding, the other is garbled: name the side, as in ${option("encoding", { candidate: sharedEncoding })}.`,
+      say`Both runs were read as ${sharedEncoding}, and ${plural(oddities.changed, "answer differs", "answers differ")} between them. If only one file has
+        that encoding, the other is garbled: name the side, as in ${option("encoding", { candidate: sharedEncoding })}.`,
     oddities.categoryDiffers > 0 &&
       `The two runs give ${plural(oddities.categoryDiffers, "id")} different categories. The candidate's are used; ` +
         "check that an id means the same question in both.",
     oddities.systemDiffers > 0 &&
-      `The two runs give ${plural(oddities.systemDiffers, "id")} different systems, and the ranking uses the candidate's. ` +
-        `Check that ${option("rankBy")} names what gave the answer, and not what graded it.`,
+      say`The two runs give ${plural(oddities.systemDiffers, "id")} different systems, and the ranking uses the candidate's.
+        Check that ${option("rankBy")} names what gave the answer, and not what graded it.`,
     oddities.staleLabels > 0 &&
       `Left out: ${plural(oddities.staleLabels, "label")} given to another answer than the candidate's.`,
   ]);
@@ -130,7 +128,7 @@ function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference 
   ]);
 }
 
-export function warningsOn(runs: Runs, tally: Tally, oddities: Oddities): string[] {
+export function warningsOn(runs: Runs, tally: Tally, oddities: Oddities): Message[] {
   const spellings = onNearSpellings("categories", listCategories(tally));
   const onScorers = warnOfOtherScorers(present([runs.reference, runs.candidate, runs.repeat]));
   return [...onScorers, ...onRows(runs, oddities), ...spellings, ...onRoles(runs, oddities)];

@@ -1,5 +1,6 @@
 import { InputError } from "../../base/input-error.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, MessageSet, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote } from "../../base/words.js";
 import { listSides, type Role } from "../read/options.js";
@@ -26,13 +27,13 @@ export interface Pairing {
   /** All of them, whatever their probability, in order of importance. */
   readonly disagreements: readonly Disagreement[];
   readonly inputs: readonly InputInfo[];
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Message[];
   /** The arguments that read these runs on the command line. Null where only the library can. */
   readonly commandLine: string | null;
 }
 
 /** pandas writes a column of whole numbers as 1.0 once any of them is missing. */
-function explainDecimalIds(run: SettledRun, other: SettledRun): string | undefined {
+function explainDecimalIds(run: SettledRun, other: SettledRun): Message | undefined {
   const listFirstIds = ({ table }: SettledRun): string[] =>
     Array.from({ length: Math.min(table.ids.count, 100) }, (_, index) => idOf({ table, index }));
   const { role, name, fields } = run.input;
@@ -41,7 +42,7 @@ function explainDecimalIds(run: SettledRun, other: SettledRun): string | undefin
   const remedy = option("derive", {
     [`${listSides(role as Role).at(-1)}.${fields.id}`]: `to_number(${JSON.stringify(fields.id)})`,
   });
-  return `${name} writes whole numbers as decimals, as pandas does in a column that had a gap. Save them as integers, or add ${remedy}.`;
+  return say`${name} writes whole numbers as decimals, as pandas does in a column that had a gap. Save them as integers, or add ${remedy}.`;
 }
 
 function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (id: string) => string): void {
@@ -54,12 +55,12 @@ function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (id: stri
   const remedy =
     explainDecimalIds(run, other) ??
     explainDecimalIds(other, run) ??
-    `If another column names the question, give it: ${fieldOption("id")}, or ${fieldOption("reference.id")} for one side.`;
+    say`If another column names the question, give it: ${fieldOption("id")}, or ${fieldOption("reference.id")} for one side.`;
   const firstId = idOf({ table: run.table, index: 0 });
   const onHashes =
-    nameRow(firstId) === firstId ? "" : `, and shown as hashes unless a comparison has ${option("answers")}`;
+    nameRow(firstId) === firstId ? "" : say`, and shown as hashes unless a comparison has ${option("answers")}`;
   throw new InputError(
-    `No id is in both files: ${someIds(run)}, and ${someIds(other)}. Ids are compared as text${onHashes}. ${remedy}`,
+    say`No id is in both files: ${someIds(run)}, and ${someIds(other)}. Ids are compared as text${onHashes}. ${remedy}`,
   );
 }
 
@@ -106,6 +107,8 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
     disagreements: disagreements.sort(byImportance),
     inputs: all.map((run) => run.input),
     commandLine: runs.commandLine ?? null,
-    warnings: [...new Set([...all.flatMap((run) => run.warnings), ...onSheets, ...warningsOn(runs, tally, oddities)])],
+    warnings: [
+      ...new MessageSet([...all.flatMap((run) => run.warnings), ...onSheets, ...warningsOn(runs, tally, oddities)]),
+    ],
   };
 }

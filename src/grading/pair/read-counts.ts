@@ -1,4 +1,5 @@
 import { InputError } from "../../base/input-error.js";
+import { say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import type { ScaleOptions } from "../../base/scale.js";
 import { count, plural } from "../../base/words.js";
@@ -75,7 +76,7 @@ export async function pairCounts(lines: readonly CountLine[], input: InputInfo, 
     runs.push(
       await readStandIns(run, lines, options).catch((error: unknown) => {
         throw error instanceof EngineRefusal
-          ? new InputError(`${error.finding} Mend the table, and count again.`)
+          ? new InputError(say`${error.finding} Mend the table, and count again.`)
           : error;
       }),
     );

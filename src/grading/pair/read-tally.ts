@@ -1,6 +1,6 @@
 import { toFlags } from "../../base/flags.js";
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { type Label, readScale, type Scale, type ScaleOptions } from "../../base/scale.js";
 import { count, list, present, quote, suggest } from "../../base/words.js";
 import { LIMITS } from "../../io/files/limits.js";
@@ -80,7 +80,7 @@ function readCell(value: Line, scale: Scale, labels: VerdictReader): Cell {
     const read = labels.read(unguard(value(column)), 0);
     if (read === null && !isMissing(value(column)))
       throw new RecordError(
-        `${column} is ${quote(value(column))}; expected ${list(scale.labels.toReversed(), 12).replace(" and ", ", ")} or nothing. For other verdicts, add ${option("scale")} or ${option("labels")}.`,
+        say`${column} is ${quote(value(column))}; expected ${list(scale.labels.toReversed(), 12).replace(" and ", ", ")} or nothing. For other verdicts, add ${option("scale")} or ${option("labels")}.`,
       );
     return read;
   }
@@ -133,7 +133,7 @@ export async function readTally(source: Source, options: FileOptions & ScaleOpti
       const missing = ["step", "row_count"].find((column) => !finder.isFound(COLUMNS.indexOf(column)));
       if (missing)
         throw new RecordError(
-          `a tally needs a ${missing} column, as \`recut tally\` writes. ${listColumns(finder.columns)}`,
+          say`a tally needs a ${missing} column, as \`recut tally\` writes. ${listColumns(finder.columns)}`,
         );
       const value: Line = (column) => values[COLUMNS.indexOf(column)];
       if (Number(value("format_version")) > TALLY_VERSION)

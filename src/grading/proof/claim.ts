@@ -1,8 +1,8 @@
 import { InputError } from "../../base/input-error.js";
+import { option, say } from "../../base/message.js";
 import type { OptionsOf } from "../../base/option-specs.js";
 import { numeric } from "../../base/option-specs.js";
 import { requireShare } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
 import { quote } from "../../base/words.js";
 import type { Claim } from "../../stats/rows-needed.js";
 
@@ -17,12 +17,12 @@ export const MOST_DELTA = 0.25;
 export function readDelta(delta: number = 0.05): number {
   if (typeof delta === "number" && delta > 0 && delta <= MOST_DELTA) return delta;
   throw new InputError(
-    `${option("delta")} is ${quote(delta)}; expected more than 0 and at most ${MOST_DELTA}. For 95% confidence, write 0.05.`,
+    say`${option("delta")} is ${quote(delta)}; expected more than 0 and at most ${MOST_DELTA}. For 95% confidence, write 0.05.`,
   );
 }
 
 export function readClaim({ target, delta }: ClaimOptions): Claim {
-  if (target === undefined) throw new InputError(`Give the agreement to show, such as ${option("target", 0.99)}.`);
+  if (target === undefined) throw new InputError(say`Give the agreement to show, such as ${option("target", 0.99)}.`);
   requireShare(target, "The target");
   if (target === 0 || target === 1) {
     throw new InputError(`The target is ${target}, which no number of rows can put to the test. Try 0.99.`);

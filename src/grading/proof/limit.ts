@@ -1,5 +1,6 @@
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { option, say } from "../../base/message.js";
 import { isPassFail, type Scale } from "../../base/scale.js";
 import type { Base } from "../measure/fair-sample.js";
 import { type Cell, findDisagreement } from "../pair/tally.js";
@@ -53,11 +54,11 @@ export function isError(cell: Cell, direction: Limit["direction"]): boolean {
 }
 
 /** `name` words a test as the user wrote it: as an option, or as a key of a bar. */
-export function requireFittingScale(scale: Scale, limits: readonly Limit[], name: (test: LimitTest) => string): void {
+export function requireFittingScale(scale: Scale, limits: readonly Limit[], name: (test: LimitTest) => Message): void {
   const directed = limits.find(({ direction }) => direction !== null);
   if (!directed || isPassFail(scale)) return;
   const what = directed.test === "maxShift" ? "the change in a pass rate" : "the failures that pass";
   throw new InputError(
-    `${name(directed.test)} limits ${what}, and these verdicts are not pass or fail. Limit the flipped verdicts in its place, or set a pass mark with ${option("passAt")}.`,
+    say`${name(directed.test)} limits ${what}, and these verdicts are not pass or fail. Limit the flipped verdicts in its place, or set a pass mark with ${option("passAt")}.`,
   );
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/input-error.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import { entriesOf, REST } from "../../base/options.js";
-import { fieldOption, option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { list } from "../../base/words.js";
 import { pickForSide, requireSides } from "../../io/records/sides.js";
@@ -33,19 +33,19 @@ export function requireRulesUsed(
     const governed = runs.filter((run) => pickForSide(markedSides, sidesOf(run)) === side);
     if (governed.length === 0 || governed.some(({ rulesUsed }) => rulesUsed.passAt)) continue;
     throw new InputError(
-      `${option("passAt")} of ${mark}${side === REST ? "" : ` for the ${side}`} governs nothing: no verdict in ${nameFiles(governed)} is a numeric score. ` +
-        `Name the score's column with ${fieldOption("verdict")}, or leave out ${option("passAt")}. A pass_probability passes from 0.5 up; how sure it must be is a matter for a cutoff.`,
+      say`${option("passAt")} of ${mark}${side === REST ? "" : ` for the ${side}`} governs nothing: no verdict in ${nameFiles(governed)} is a numeric score.
+        Name the score's column with ${fieldOption("verdict")}, or leave out ${option("passAt")}. A pass_probability passes from 0.5 up; how sure it must be is a matter for a cutoff.`,
     );
   }
   requireSides(verdictKey, runs.flatMap(sidesOf), "verdictKey");
   if (verdictKey !== undefined && !runs.some(({ rulesUsed }) => rulesUsed.verdictKey))
     throw new InputError(
-      `${option("verdictKey")} governs nothing: no verdict in ${nameFiles(runs)} is a judge's reply. Name the replies' column with ${fieldOption("verdict")}, or leave out ${option("verdictKey")}.`,
+      say`${option("verdictKey")} governs nothing: no verdict in ${nameFiles(runs)} is a judge's reply. Name the replies' column with ${fieldOption("verdict")}, or leave out ${option("verdictKey")}.`,
     );
   if ([pass, fail].flat().length > 0 && !runs.some(({ rulesUsed }) => rulesUsed.labels)) {
     throw new InputError(
-      `${option("pass")} and ${option("fail")} govern nothing: no verdict in ${nameFiles(runs)} is a label. Leave them out, or name the labels' column ` +
-        `with ${fieldOption("verdict")}. Only true, false, yes and no apply to a recorded yes-or-no answer.`,
+      say`${option("pass")} and ${option("fail")} govern nothing: no verdict in ${nameFiles(runs)} is a label. Leave them out, or name the labels' column
+        with ${fieldOption("verdict")}. Only true, false, yes and no apply to a recorded yes-or-no answer.`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import { reachesMark } from "../../base/cutoff.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import { buildFold, type Label, type ScaleOptions } from "../../base/scale.js";
 import { USUAL_LABELS, type Verdict } from "../../base/verdict.js";
 import { list, quote } from "../../base/words.js";
@@ -24,7 +25,7 @@ const quoteLabel = (label = ""): string =>
 
 export interface Fault {
   readonly place: number;
-  readonly message: string;
+  readonly message: Message;
 }
 
 /** Reads one column of verdicts. What is wrong with it is asked once the whole column has been seen. */
@@ -36,8 +37,8 @@ export interface VerdictReader {
   readonly hasLabels: boolean;
   readonly hasScores: boolean;
   readonly fault: Fault | undefined;
-  readonly mismatch: string | undefined;
-  readonly cautions: readonly string[];
+  readonly mismatch: Message | undefined;
+  readonly cautions: readonly Message[];
   /** The labels that fail only because `pass` came alone. */
   readonly failedByDefault?: ReadonlySet<string>;
 }
@@ -128,30 +129,30 @@ export class LabelReader implements VerdictReader {
     const all = [...new Set([...labels, ...known])];
     const areNumbers = labels.every((label) => !Number.isNaN(Number(label)));
     const areSteps = areNumbers && all.length <= 11 && all.every((label) => Number.isInteger(Number(label)));
-    const onSteps = `To compare the scores themselves, add ${option(
+    const onSteps = say`To compare the scores themselves, add ${option(
       "scale",
       all.map(Number).sort((a, b) => a - b),
     )}, with every step. `;
     const remedy = areNumbers
-      ? `${areSteps ? onSteps : ""}To make a score a pass or a fail, give the lowest that passes with ${option("passAt")}; for the probability of a pass, use ${fieldOption("pass_probability")}.`
-      : `If that is a slip, mend the row. Otherwise name all the verdicts with ${option("scale")} (worst first) or ${option("labels")} (no order); ` +
-        `or say which pass with ${option("pass", ["LABEL"])} (all others then fail), and add ${option("fail", ["LABEL"])} to leave the rest ungraded.`;
+      ? say`${areSteps ? onSteps : ""}To make a score a pass or a fail, give the lowest that passes with ${option("passAt")}; for the probability of a pass, use ${fieldOption("pass_probability")}.`
+      : say`If that is a slip, mend the row. Otherwise name all the verdicts with ${option("scale")} (worst first) or ${option("labels")} (no order);
+        or say which pass with ${option("pass", ["LABEL"])} (all others then fail), and add ${option("fail", ["LABEL"])} to leave the rest ungraded.`;
     return {
       place: first[1],
-      message: `${this.field} is ${quote(first[0])}, which is not a known label. The labels are ${list(all, 12, quote)}. ${blank}${remedy}`,
+      message: say`${this.field} is ${quote(first[0])}, which is not a known label. The labels are ${list(all, 12, quote)}. ${blank}${remedy}`,
     };
   }
 
   /** A rule under which nothing passes, in a column that plainly has passes, was meant for another column. */
-  get mismatch(): string | undefined {
+  get mismatch(): Message | undefined {
     const { passAt } = this.options;
     if (this.hasPassed) return undefined;
     if (passAt !== undefined && passAt > 1 && Math.abs(this.highestScore) <= 1) {
-      return `no ${this.field} reaches the ${option("passAt")} of ${passAt}: the highest is ${this.highestScore}. A percentage reads as a share, so 70% is ${option("passAt", 0.7)}. For scores on two scales, give each side its own, such as ${option("passAt", { reference: passAt })}.`;
+      return say`no ${this.field} reaches the ${option("passAt")} of ${passAt}: the highest is ${this.highestScore}. A percentage reads as a share, so 70% is ${option("passAt", 0.7)}. For scores on two scales, give each side its own, such as ${option("passAt", { reference: passAt })}.`;
     }
     const labels = [...this.failedByDefault];
     if (!labels.some((label) => USUAL_LABELS.get(label) === "pass")) return undefined;
-    return `${option("pass")} names none of the labels of ${this.field}, which are ${list(labels.map(quoteLabel), 12)}, so every row would fail. Add ${option("pass")} for each label that passes.`;
+    return say`${option("pass")} names none of the labels of ${this.field}, which are ${list(labels.map(quoteLabel), 12)}, so every row would fail. Add ${option("pass")} for each label that passes.`;
   }
 
   get cautions(): string[] {
@@ -162,9 +163,9 @@ export class LabelReader implements VerdictReader {
   }
 
   /** `pass` alone fails all else, which is rarely meant for a second label, or for one that usually passes. */
-  private get onFailedByDefault(): string | undefined {
+  private get onFailedByDefault(): Message | undefined {
     const labels = [...this.failedByDefault];
     if (labels.length < 2 && !labels.some((label) => USUAL_LABELS.get(label) === "pass")) return undefined;
-    return `${list(labels.map(quoteLabel), 8)} count as fail, since ${option("pass")} does not name them. With ${option("fail", ["LABEL"])}, labels that neither names are ungraded.`;
+    return say`${list(labels.map(quoteLabel), 8)} count as fail, since ${option("pass")} does not name them. With ${option("fail", ["LABEL"])}, labels that neither names are ungraded.`;
   }
 }

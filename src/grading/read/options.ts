@@ -1,10 +1,10 @@
 import { toFlags } from "../../base/flags.js";
 import { InputError } from "../../base/input-error.js";
+import { option, say } from "../../base/message.js";
 import type { OptionsOf } from "../../base/option-specs.js";
 import { flag, numeric, oneOf, under } from "../../base/option-specs.js";
 import { REST } from "../../base/options.js";
 import { memberList, named, numberFlag, repeated } from "../../base/parsers.js";
-import { option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote, suggest } from "../../base/words.js";
 import type { Step } from "../../io/expressions/step.js";
@@ -118,7 +118,7 @@ export function fieldSettings(fields: ReadOptions["fields"]): Setting[] {
     const name = FIELDS.find((field) => looseName(field) === looseName(setting.name));
     if (!name)
       throw new InputError(
-        `${quote(setting.key)} in ${option("fields")} names no field. ${suggest(setting.name, FIELDS)}`,
+        say`${quote(setting.key)} in ${option("fields")} names no field. ${suggest(setting.name, FIELDS)}`,
       );
     return { ...setting, name };
   });
@@ -160,7 +160,7 @@ export function fieldSpecs(role: Role, fields: ReadOptions["fields"]): FieldSpec
 
 export function requireDuplicatesRule(duplicates: unknown): void {
   if (duplicates !== undefined && duplicates !== "first" && duplicates !== "last") {
-    throw new InputError(`${option("duplicates")} is ${quote(duplicates)}; expected first or last.`);
+    throw new InputError(say`${option("duplicates")} is ${quote(duplicates)}; expected first or last.`);
   }
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from "../../base/input-error.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import type { Label } from "../../base/scale.js";
 import { byText, count, list, quote } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
@@ -77,7 +78,7 @@ export async function readRun(
   const census = new RunCensus(builder.scale);
   const truthsAsScores = new Map<number, Label>();
   let rows = 0;
-  let sharedIdRemedy: string | undefined;
+  let sharedIdRemedy: Message | undefined;
   let repeatedColumn: string | undefined;
   let scorers: Scorers | undefined;
 
@@ -94,8 +95,8 @@ export async function readRun(
     if (instrument !== null && instruments.size < MOST_INSTRUMENTS) instruments.add(instrument);
     if (table.category.texts.length > LIMITS.categories) {
       throw new RecordError(
-        `${quote(row.category)} is one more than the limit of ${count(LIMITS.categories)} categories. ` +
-          `Name a coarser column with ${fieldOption("category")}, or none with ${fieldOption("category", "")}.`,
+        say`${quote(row.category)} is one more than the limit of ${count(LIMITS.categories)} categories.
+          Name a coarser column with ${fieldOption("category")}, or none with ${fieldOption("category", "")}.`,
       );
     }
   }
@@ -167,21 +168,21 @@ export async function readRun(
   if (lacksVerdicts && idleSteps[0]) throw new InputError(idleSteps[0].reason);
   requireColumns(run, options, builder.responses.hasResponses);
   const fault = builder.findFault();
-  const faultAt = (place: number, message: string): InputError =>
-    new InputError(`${placeIn(where, place)}: ${message}`);
+  const faultAt = (place: number, message: Message): InputError =>
+    new InputError(say`${placeIn(where, place)}: ${message}`);
   // Among several runs, one with other labels must not hide the list of runs.
   if (fault && run.runs.length > 1)
-    return { ...run, warnings: [...warnings, `Counted as ungraded for now: ${fault.message}`] };
+    return { ...run, warnings: [...warnings, say`Counted as ungraded for now: ${fault.message}`] };
   if (fault) throw faultAt(fault.place, fault.message);
   const { mismatch } = builder.labels.verdict;
-  if (mismatch) throw new InputError(`In ${name}, ${mismatch}`);
+  if (mismatch) throw new InputError(say`In ${name}, ${mismatch}`);
   if (builder.derivedAt !== undefined && finder.isFound(AT.verdict)) {
     throw faultAt(
       builder.derivedAt,
-      `the row has a pass_probability but no verdict, while later rows have verdicts. To ignore the former, add ${fieldOption("reference.pass_probability", "")}.`,
+      say`the row has a pass_probability but no verdict, while later rows have verdicts. To ignore the former, add ${fieldOption("reference.pass_probability", "")}.`,
     );
   }
-  const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => `In ${name}, ${caution}`));
+  const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => say`In ${name}, ${caution}`));
   const doubts = [...builder.listWarnings(where), ...onTotals, ...checkProbabilities(run), ...checkLabels(run)];
   return { ...run, seal: await readSeal(run, builder.writtenIds), warnings: [...warnings, ...cautions, ...doubts] };
 }
@@ -204,11 +205,12 @@ export function requireSettingsUsed(runs: readonly ReadRun[], options: ReadOptio
   const isFound = (name: string, path: string): boolean => runs.some((run) => run.input.fields[name] === path);
   const field = fields.find(({ side, name, value }) => !side && value !== "" && !isFound(name, value));
   if (field) {
-    const naming = field.name === "system" ? `${option("rankBy")} names` : `${option("fields")} names for ${field.key}`;
+    const naming =
+      field.name === "system" ? say`${option("rankBy")} names` : say`${option("fields")} names for ${field.key}`;
     const mayBeBeside =
       SIDE_TABLE_FIELDS.includes(field.name as FieldName) && field.name !== "id" && !sides.has("questions");
-    const onSideTable = mayBeBeside ? ` If a side table has it, add ${option("questions")}.` : "";
-    throw new InputError(`No file has ${quote(field.value)}, which ${naming}.${onSideTable} ${columns}`);
+    const onSideTable = mayBeBeside ? say` If a side table has it, add ${option("questions")}.` : "";
+    throw new InputError(say`No file has ${quote(field.value)}, which ${naming}.${onSideTable} ${columns}`);
   }
   const selection = selections.find(({ key, side }) => !side && !runs.some((run) => run.selectedBy.includes(key)));
   if (selection) throw new InputError(`No file has ${quote(selection.name)} to select by. ${columns}`);
@@ -221,7 +223,7 @@ export function requireOneInstrument(run: Run): void {
   if (input.instruments.length < 2) return;
   const side = input.role === "candidate" ? "candidate" : "reference";
   throw new InputError(
-    `${input.name} mixes graders: ${list(input.instruments.map(quote), 5)}. Pick one with ` +
-      `${option("select", { [`${side}.${input.fields.instrument}`]: "IDENTITY" })}.`,
+    say`${input.name} mixes graders: ${list(input.instruments.map(quote), 5)}. Pick one with
+      ${option("select", { [`${side}.${input.fields.instrument}`]: "IDENTITY" })}.`,
   );
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/input-error.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
-import { fieldOption, option } from "../../base/remedy.js";
 import { isPassFail } from "../../base/scale.js";
 import { count, exactJson, list, plural, quote } from "../../base/words.js";
 import { placeIn, RecordError, type Whereabouts } from "../../io/files/place.js";
@@ -87,7 +87,7 @@ export class ResponseReader {
     const onShape = shape && this.commonKeys.length === 0 ? ` Its shape is ${shape}.` : "";
     return {
       place,
-      message: `${reason}, and no other row has a verdict.${onShape} ${suggestRemedy(reason, this.commonKeys)}`,
+      message: say`${reason}, and no other row has a verdict.${onShape} ${suggestRemedy(reason, this.commonKeys)}`,
     };
   }
 
@@ -101,14 +101,14 @@ export class ResponseReader {
    * Rows that drop out for their wording are no random sample: of scores from 1 to 5, only the 1s would be read.
    * `strayAt` is the first place of a word that is no label.
    */
-  listWarnings(where: Whereabouts, ungraded: ReadonlyMap<string, number>, strayAt: number | undefined): string[] {
+  listWarnings(where: Whereabouts, ungraded: ReadonlyMap<string, number>, strayAt: number | undefined): Message[] {
     const first = this.puzzle ?? (strayAt === undefined ? undefined : { place: strayAt, reason: REASONS.otherLabel });
     const counts = [...ungraded].filter(([reason]) => UNREAD.includes(reason));
     if (!first || counts.length === 0) return [];
     const total = counts.reduce((sum, [, rows]) => sum + rows, 0);
     const reasons = counts.map(([reason, rows]) => (counts.length > 1 ? `${reason} (${count(rows)})` : reason));
     return [
-      `${plural(total, "response")} could not be read, first at ${placeIn(where, first.place)}: ${reasons.join("; ")}. Such rows are ungraded. ${suggestRemedy(first.reason, this.commonKeys)}`,
+      say`${plural(total, "response")} could not be read, first at ${placeIn(where, first.place)}: ${reasons.join("; ")}. Such rows are ungraded. ${suggestRemedy(first.reason, this.commonKeys)}`,
     ];
   }
 
@@ -156,22 +156,20 @@ export class ResponseReader {
       const probabilityOfYes = readShare(reading.probabilityOfYes, "the probability of a yes");
       return probabilityOfYes === null ? { reason: REASONS.noAnswer } : weighYes(probabilityOfYes, vocabulary);
     } catch (error) {
-      throw error instanceof InputError ? new RecordError(error.message) : error;
+      throw error instanceof InputError ? new RecordError(error.detail) : error;
     }
   }
 }
 
-function suggestRemedy(reason: Unread["reason"], keys: readonly string[]): string {
+function suggestRemedy(reason: Unread["reason"], keys: readonly string[]): Message {
   if (keys.length > 0)
-    return (
-      `It has a label under ${list(keys, 4, quote)}. If that is the verdict, add ${option("verdictKey", keys[0])}; ` +
-      `and if a yes there is a fault, ${option("pass", [false])} too.`
-    );
+    return say`It has a label under ${list(keys, 4, quote)}. If that is the verdict, add ${option("verdictKey", keys[0])};
+        and if a yes there is a fault, ${option("pass", [false])} too.`;
   if (reason === REASONS.unknownShape)
-    return `Reach the verdict inside it with ${fieldOption("verdict", "COLUMN.KEY")}.`;
+    return say`Reach the verdict inside it with ${fieldOption("verdict", "COLUMN.KEY")}.`;
   if (reason === REASONS.cutOff || reason === REASONS.brokenOff) return "Grade them again, with more tokens or time.";
   if (reason === REASONS.brokenJson) return "Grade them again, asking for strict JSON, with double quotes.";
   if (reason === REASONS.severalLabels)
-    return `Say which key or heading holds the verdict with ${option("verdictKey", "NAME")}.`;
-  return `A reply must be a label, or name one as in "Verdict: pass". Give another name with ${option("verdictKey", "NAME")}, and the labels with ${option("pass")} and ${option("fail")}, ${option("scale")} or ${option("labels")}.`;
+    return say`Say which key or heading holds the verdict with ${option("verdictKey", "NAME")}.`;
+  return say`A reply must be a label, or name one as in "Verdict: pass". Give another name with ${option("verdictKey", "NAME")}, and the labels with ${option("pass")} and ${option("fail")}, ${option("scale")} or ${option("labels")}.`;
 }

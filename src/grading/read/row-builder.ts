@@ -1,5 +1,5 @@
 import { largerSide } from "../../base/cutoff.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { isPassFail, type Label, type Scale } from "../../base/scale.js";
 import type { Stage, Verdict } from "../../base/verdict.js";
 import { quote } from "../../base/words.js";
@@ -49,7 +49,7 @@ function sealedHash(value: unknown): number | null {
   const hash = hashFromText(String(value).trim());
   if (hash !== undefined) return hash;
   throw new RecordError(
-    `answer_hash is ${quote(value)}, which \`recut sample\` did not write. To ignore the column, add ${fieldOption("answer_hash", "")}.`,
+    say`answer_hash is ${quote(value)}, which \`recut sample\` did not write. To ignore the column, add ${fieldOption("answer_hash", "")}.`,
   );
 }
 
@@ -57,8 +57,8 @@ function sealedHash(value: unknown): number | null {
 function requireOneProbability(named: number | null, passProbability: number): void {
   if (named === null || Math.abs(named - largerSide(passProbability)) < 0.01) return;
   throw new RecordError(
-    `the probability that ${option("fields")} names is ${named}, but the row also has a pass_probability of ${passProbability}. ` +
-      `Leave that out or, to ignore the latter, add ${fieldOption("candidate.pass_probability", "")}.`,
+    say`the probability that ${option("fields")} names is ${named}, but the row also has a pass_probability of ${passProbability}.
+      Leave that out or, to ignore the latter, add ${fieldOption("candidate.pass_probability", "")}.`,
   );
 }
 
@@ -111,7 +111,7 @@ export class RowBuilder {
       if (this.finder.isFound(AT.id)) throw new RecordError("the id is empty. Give the row one, or delete it.");
       throw new RecordLayoutError(
         `there is no id. ${listColumns(this.finder.columns)}`,
-        `Name the one that identifies the question with ${fieldOption("id")}.`,
+        say`Name the one that identifies the question with ${fieldOption("id")}.`,
       );
     }
     if (this.role === "questions" && typeof writtenId === "string" && writtenId !== id)
@@ -132,7 +132,7 @@ export class RowBuilder {
     if (passProbability !== null) {
       if (!isPassFail(this.scale))
         throw new RecordError(
-          `the row has the probability of a pass, which says nothing of other verdicts. To ignore it, add ${fieldOption("pass_probability", "")}.`,
+          say`the row has the probability of a pass, which says nothing of other verdicts. To ignore it, add ${fieldOption("pass_probability", "")}.`,
         );
       if (!isYesNo || !this.keepsProbability(given)) {
         if (this.namesProbability && this.role === "candidate") requireOneProbability(probability, passProbability);
@@ -143,8 +143,8 @@ export class RowBuilder {
         firstVerdict !== null || decidedBy === "reference" ? ["first_verdict", firstVerdict] : ["verdict", verdict];
       if (stated !== null && stated !== derived) {
         throw new RecordError(
-          `${field} is ${stated}, but a pass_probability of ${passProbability} means ${derived}. To ignore one of the ` +
-            `two columns, add ${fieldOption(`candidate.${field}`, "")} or ${fieldOption("candidate.pass_probability", "")}.`,
+          say`${field} is ${stated}, but a pass_probability of ${passProbability} means ${derived}. To ignore one of the
+            two columns, add ${fieldOption(`candidate.${field}`, "")} or ${fieldOption("candidate.pass_probability", "")}.`,
         );
       }
       if (!isUngraded) firstVerdict = derived;
@@ -155,8 +155,8 @@ export class RowBuilder {
       firstVerdict ??= verdict;
       if (verdict !== null && verdict !== firstVerdict && this.role === "candidate") {
         throw new RecordError(
-          `verdict is ${verdict} and first_verdict is ${firstVerdict}, but decided_by is not "reference". ` +
-            `A two-stage log must say who decided each row: name that column with ${fieldOption("decided_by")}.`,
+          say`verdict is ${verdict} and first_verdict is ${firstVerdict}, but decided_by is not "reference".
+            A two-stage log must say who decided each row: name that column with ${fieldOption("decided_by")}.`,
         );
       }
     }
@@ -195,7 +195,7 @@ export class RowBuilder {
     return puzzle ?? columnFault ?? labels.first.fault ?? labels.audit.fault ?? labels.truth.fault;
   }
 
-  listWarnings(where: Whereabouts): string[] {
+  listWarnings(where: Whereabouts): Message[] {
     return this.responses.listWarnings(where, this.ungraded, this.labels.verdict.fault?.place);
   }
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
 import { byText, list } from "../../base/words.js";
 import type { Row } from "./row.js";
@@ -43,6 +43,6 @@ export function requireOneRun({ input, runs }: Run): void {
     option("select", Object.fromEntries(differing.map((key) => [`${side}.${key}`, select[key]]))),
   );
   throw new InputError(
-    `${input.name} holds ${runs.length} runs. Pick one of: ${list(choices, 8)}. Without "${side}." a choice holds for every file.`,
+    say`${input.name} holds ${runs.length} runs. Pick one of: ${list(choices, 8)}. Without "${side}." a choice holds for every file.`,
   );
 }

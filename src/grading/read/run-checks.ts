@@ -1,5 +1,5 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { isPassFail } from "../../base/scale.js";
 import { list, plural, quote } from "../../base/words.js";
 import { placeIn } from "../../io/files/place.js";
@@ -15,7 +15,7 @@ export function requireColumns({ input, columns }: Run, options: ReadOptions, ha
   const own = settingsFor(role as Role, fieldSettings(options.fields));
   const missing = own.find((setting) => setting.side && setting.value !== "" && !(setting.name in fields));
   if (missing) {
-    const finding = `${name} has no ${quote(missing.value)}, which ${option("fields")} names for ${missing.key}. ${listColumns(columns)}`;
+    const finding = say`${name} has no ${quote(missing.value)}, which ${option("fields")} names for ${missing.key}. ${listColumns(columns)}`;
     throw ["id", "verdict", "pass_probability"].includes(missing.name)
       ? new LayoutError(finding, "")
       : new InputError(finding);
@@ -24,11 +24,11 @@ export function requireColumns({ input, columns }: Run, options: ReadOptions, ha
   if (hasResponses || needed.some((field) => field in fields)) return;
   if (role === "questions")
     throw new InputError(
-      `${name} has no category, truth or cluster. Name one, such as ${fieldOption("category")}. ${listColumns(columns)}`,
+      say`${name} has no category, truth or cluster. Name one, such as ${fieldOption("category")}. ${listColumns(columns)}`,
     );
   throw new LayoutError(
     `${name} has no verdict. ${listColumns(columns)}`,
-    `Name it with ${fieldOption("verdict")}, or the probability of a pass with ${fieldOption("pass_probability")}.`,
+    say`Name it with ${fieldOption("verdict")}, or the probability of a pass with ${fieldOption("pass_probability")}.`,
   );
 }
 
@@ -47,17 +47,17 @@ function countUnlikely(table: RowTable): { fails: number; unlikelyFails: number;
 }
 
 /** Of two options, the one that a grader chose has at least half. A column that says otherwise is something else. */
-export function checkProbabilities({ input, table, where, columns }: Run): string[] {
+export function checkProbabilities({ input, table, where, columns }: Run): Message[] {
   const column = input.fields.probability;
   if (input.role !== "candidate" || column === undefined || !isPassFail(table.scale)) return [];
   // The runtime's log holds the probability of the option chosen, which among three or more can be under a half.
   if (columns.includes("request_hash") && "first_verdict" in input.fields && "decided_by" in input.fields) return [];
   const { fails, unlikelyFails, unlikely, example } = countUnlikely(table);
-  const remedy = `read it with ${fieldOption("candidate.pass_probability", column)}`;
+  const remedy = say`read it with ${fieldOption("candidate.pass_probability", column)}`;
   if (fails >= 5 && unlikelyFails === fails) {
     throw new InputError(
-      `${placeIn(where, example)}: all ${fails} failing rows have a probability under 0.5, so ${quote(column)} is ` +
-        `the probability of a pass, not of the verdict given. To use it, ${remedy}.`,
+      say`${placeIn(where, example)}: all ${fails} failing rows have a probability under 0.5, so ${quote(column)} is
+        the probability of a pass, not of the verdict given. To use it, ${remedy}.`,
     );
   }
   if (looseName(column).endsWith("confidence")) {
@@ -67,21 +67,21 @@ export function checkProbabilities({ input, table, where, columns }: Run): strin
   }
   if (unlikely === 0) return [];
   return [
-    `${input.name} gives its own verdict a probability under 0.5 on ${plural(unlikely, "row")}, first at ${placeIn(where, example)}. ` +
-      `If the column is the probability of a pass, ${remedy}.`,
+    say`${input.name} gives its own verdict a probability under 0.5 on ${plural(unlikely, "row")}, first at ${placeIn(where, example)}.
+      If the column is the probability of a pass, ${remedy}.`,
   ];
 }
 
-export function checkLabels({ input, table }: Run): string[] {
+export function checkLabels({ input, table }: Run): Message[] {
   if (input.role !== "questions" || !("truth" in input.fields)) return [];
   for (const { truth } of rowsOf(table)) if (truth !== null) return [];
   return [
-    `No row of ${input.name} has a label in ${quote(input.fields.truth)}. If they are in another column, add ${fieldOption("truth")}.`,
+    say`No row of ${input.name} has a label in ${quote(input.fields.truth)}. If they are in another column, add ${fieldOption("truth")}.`,
   ];
 }
 
 /** Two judges of one thing may well have two names, so this is no error. To select each is to say that it is meant. */
-export function warnOfOtherScorers(runs: readonly Run[]): string[] {
+export function warnOfOtherScorers(runs: readonly Run[]): Message[] {
   const [first, ...others] = runs.flatMap(({ input, scorers }) =>
     scorers?.names.length ? { ...scorers, file: input.name } : [],
   );
@@ -91,7 +91,7 @@ export function warnOfOtherScorers(runs: readonly Run[]): string[] {
   );
   if (!other) return [];
   return [
-    `The verdicts of ${first.file} are those of ${list(first.names, 8, quote)}, and the verdicts of ${other.file} those of ${list(other.names, 8, quote)}. ` +
-      `Unless these judge the same thing, the runs cannot be compared. If they do, name each file's ${other.key} with ${option("select")}.`,
+    say`The verdicts of ${first.file} are those of ${list(first.names, 8, quote)}, and the verdicts of ${other.file} those of ${list(other.names, 8, quote)}.
+      Unless these judge the same thing, the runs cannot be compared. If they do, name each file's ${other.key} with ${option("select")}.`,
   ];
 }

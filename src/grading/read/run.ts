@@ -1,5 +1,6 @@
 import { InputError } from "../../base/input-error.js";
-import { fieldOption, option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
@@ -28,7 +29,7 @@ export interface Run {
   /** The runs that the rows belong to, in a format that can hold several. */
   readonly runs: readonly RunInFile[];
   /** Set where the harness knows that rows which share an id are no retries: how to tell them apart. */
-  readonly sharedIdRemedy?: string | undefined;
+  readonly sharedIdRemedy?: Message | undefined;
   /** True where `table.cluster` holds only the repeats that a harness marked, which yield to any cluster that is named. */
   readonly clustersAreRepeats: boolean;
   readonly seal?: Seal | undefined;
@@ -38,7 +39,7 @@ export interface Run {
   readonly ungradedReasons: readonly { readonly reason: string; readonly rows: number }[];
   /** Every column seen, whether it became a field or not. */
   readonly columns: readonly string[];
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Message[];
 }
 
 /** TypeScript widens `"last"` to any text in options that are kept in a variable, so the rule is checked when it is read. */
@@ -68,9 +69,8 @@ function saySame(earlier: Row, later: Row): boolean {
   return (["category", "cluster", "truth", "answerHash"] as const).every((key) => earlier[key] === later[key]);
 }
 
-const ON_SHARED_IDS =
-  `If several columns make up the id, name them all (${fieldOption("id", "a+b")}). If the file holds several runs, ` +
-  `pick one (${option("select", { COLUMN: "VALUE" })}).`;
+const ON_SHARED_IDS = say`If several columns make up the id, name them all (${fieldOption("id", "a+b")}). If the file holds several runs,
+    pick one (${option("select", { COLUMN: "VALUE" })}).`;
 
 /** A repeat of an ungraded row is a retry, and replaces it. Any other repeat needs a rule from the user. */
 export function settleRepeats(run: Run, duplicates: Duplicates | undefined): SettledRun {
@@ -87,8 +87,8 @@ export function settleRepeats(run: Run, duplicates: Duplicates | undefined): Set
       const before =
         where.shards.length > 0 ? `in ${placeIn(where, earlier.place)}` : `on ${where.unit} ${earlier.place}`;
       throw new InputError(
-        `${placeIn(where, later.place)}: the id ${quote(nameRowsOf([input])(idAt(table.ids, index)))} is already ${before}. ` +
-          `${run.sharedIdRemedy ?? ON_SHARED_IDS} To keep one row of each id, add ${option("duplicates", "first")} or ${option("duplicates", "last")}.`,
+        say`${placeIn(where, later.place)}: the id ${quote(nameRowsOf([input])(idAt(table.ids, index)))} is already ${before}.
+          ${run.sharedIdRemedy ?? ON_SHARED_IDS} To keep one row of each id, add ${option("duplicates", "first")} or ${option("duplicates", "last")}.`,
       );
     }
     const keepsEarlier = !isHarmless && duplicates === "first";

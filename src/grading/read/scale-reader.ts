@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { isPassFail, type Label, MOST_LABELS, type Scale } from "../../base/scale.js";
 import { list, quote } from "../../base/words.js";
 import { isMissing } from "../../io/records/values.js";
@@ -43,12 +43,12 @@ export class ScaleReader implements VerdictReader {
     const isContinuous =
       strays.length === MOST_LABELS || strays.filter((label) => /^-?\d*\.\d+$/.test(label)).length > 1;
     const remedy = isContinuous
-      ? `For a continuous score, give the lowest that passes with ${option("passAt")}, in place of ${option(name)}.`
-      : `Add it to ${option(name)} if it is a verdict, or else mend the row.`;
+      ? say`For a continuous score, give the lowest that passes with ${option("passAt")}, in place of ${option(name)}.`
+      : say`Add it to ${option(name)} if it is a verdict, or else mend the row.`;
     const others = strays.length > 1 ? ` Nor is ${list(strays.slice(1), 6, quote)}.` : "";
     return {
       place: first[1],
-      message: `${this.field} is ${quote(first[0])}, which is not among ${list(this.scale.labels, 12, quote)}.${others} ${remedy}`,
+      message: say`${this.field} is ${quote(first[0])}, which is not among ${list(this.scale.labels, 12, quote)}.${others} ${remedy}`,
     };
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { list, quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
 import { FieldFinder, listColumns } from "../../io/records/field-finder.js";
@@ -31,7 +31,7 @@ export class Selection {
         return true;
       }
       if (this.keptWithout[index])
-        throw new RecordError(`earlier rows lack ${quote(name)}, so ${option("select")} cannot tell their run.`);
+        throw new RecordError(say`earlier rows lack ${quote(name)}, so ${option("select")} cannot tell their run.`);
       const value = readName(values[index], name) ?? "";
       const seen = this.seen[index] as Set<string>;
       if (seen.size < 100) seen.add(value);
@@ -51,7 +51,7 @@ export class Selection {
       );
       const asked = list(this.settings.map(({ key, value }) => `${key} ${quote(value)}`));
       throw new InputError(
-        `No row of ${name} matches ${option("select")}, which asks for ${asked}. In that file, ${choices.join("; ")}.`,
+        say`No row of ${name} matches ${option("select")}, which asks for ${asked}. In that file, ${choices.join("; ")}.`,
       );
     }
     return Object.keys(this.finder.found);

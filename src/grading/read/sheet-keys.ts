@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { InputError } from "../../base/input-error.js";
+import { say } from "../../base/message.js";
 import { listOf, recordOf } from "../../base/objects.js";
 import { byText, quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
@@ -34,7 +35,7 @@ export function fromRowKey(key: unknown): Pick<SheetRow, "id" | "category"> | un
     // Reported below.
   }
   throw new RecordError(
-    `recut_key is ${quote(key)}, which \`recut sample\` did not write. Restore it, or empty the cell.`,
+    say`recut_key is ${quote(key)}, which \`recut sample\` did not write. Restore it, or empty the cell.`,
   );
 }
 

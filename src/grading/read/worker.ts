@@ -11,6 +11,6 @@ try {
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
   parentPort?.postMessage(
-    error instanceof LayoutError ? { finding: error.finding, advice: error.advice } : { fault: error.message },
+    error instanceof LayoutError ? { finding: error.finding, advice: error.advice } : { fault: error.detail },
   );
 }

@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { type Message, option, say } from "../../base/message.js";
 import { USUAL_LABELS } from "../../base/verdict.js";
 import { list, quote, sentences } from "../../base/words.js";
 import { toNumber } from "../../io/records/values.js";
@@ -41,37 +41,37 @@ function describeFiles(files: readonly Survey[]): string[] {
 }
 
 /** A path that the user gave under the same key is to be replaced. */
-function writeOptions(proposal: Proposal, given: ReadOptions): string {
+function writeOptions(proposal: Proposal, given: ReadOptions): Message {
   const replaced = Object.keys(proposal.fields ?? {}).flatMap((key) => given.fields?.[key] ?? []);
   const options = Object.entries(proposal).map(([name, value]) => option(name, value));
-  return `add${replaced.length > 0 ? ` in place of ${list(replaced.map(quote))}` : ""}: ${options.join(" ")}`;
+  return say`add${replaced.length > 0 ? ` in place of ${list(replaced.map(quote))}` : ""}: ${sentences(...options)}`;
 }
 
-function askForColumns(files: readonly Survey[], options: ReadOptions, proposal: Proposal): string {
+function askForColumns(files: readonly Survey[], options: ReadOptions, proposal: Proposal): Message {
   const needsRule = ({ grades, verdicts }: Survey): boolean =>
     (!grades || "steps" in grades) && verdicts.some(({ holds }) => holds !== "verdicts");
-  const onRule = `Scores or labels also need ${option("passAt")}, ${option("scale")} or ${option("pass")}; the probability of a pass goes in the field pass_probability.`;
+  const onRule = say`Scores or labels also need ${option("passAt")}, ${option("scale")} or ${option("pass")}; the probability of a pass goes in the field pass_probability.`;
   return sentences(
     files.some(needsRule) && onRule,
-    `Choose each ${PLACEHOLDER}, and ${writeOptions(proposal, options)}`,
+    say`Choose each ${PLACEHOLDER}, and ${writeOptions(proposal, options)}`,
   );
 }
 
-async function offerIfItReads(files: readonly Survey[], options: ReadOptions, proposal: Proposal): Promise<string> {
+async function offerIfItReads(files: readonly Survey[], options: ReadOptions, proposal: Proposal): Promise<Message> {
   const refusal = await tryProposal(files, options, proposal);
   return refusal === undefined
-    ? `These options read the first rows. If they are right, ${writeOptions(proposal, options)}`
-    : `Name yours with ${option("fields")}. A trial of the likeliest failed: ${refusal}`;
+    ? say`These options read the first rows. If they are right, ${writeOptions(proposal, options)}`
+    : say`Name yours with ${option("fields")}. A trial of the likeliest failed: ${refusal}`;
 }
 
 /** The options that the files' first rows settle, once tried, or else the columns to choose from. Undefined with neither. */
-export async function advise(sources: readonly RunSource[], options: ReadOptions): Promise<string | undefined> {
+export async function advise(sources: readonly RunSource[], options: ReadOptions): Promise<Message | undefined> {
   const files = await Promise.all(sources.map((source) => surveyFile(source, options)));
   const unplaced = files.find(({ places }) => places.length > 1);
   if (unplaced) {
     const side = files.length > 1 ? unplaced.role : undefined;
     const choices = list(unplaced.places, MOST_COLUMNS, (place) => option("rows", side ? { [side]: place } : place));
-    return `The rows of ${unplaced.name} may be in several places. Add one of ${choices}`;
+    return say`The rows of ${unplaced.name} may be in several places. Add one of ${choices}`;
   }
   if (files.every(({ ids, verdicts, places }) => ids.length + verdicts.length + places.length === 0)) return undefined;
   const proposal = draftProposal(files);

@@ -1,4 +1,5 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
 import { quote } from "../../base/words.js";
 import { requireRulesUsed } from "../read/label-rules.js";
 import type { ReadOptions } from "../read/options.js";
@@ -85,7 +86,7 @@ export async function tryProposal(
   files: readonly Survey[],
   given: ReadOptions,
   { fields, scale = given.scale }: Proposal,
-): Promise<string | undefined> {
+): Promise<Message | undefined> {
   // The rows have been decoded, reshaped and selected already.
   const { pass, fail, passAt, labels, duplicates } = given;
   const options = { pass, fail, passAt, labels, scale, fields: { ...given.fields, ...fields } };
@@ -100,7 +101,7 @@ export async function tryProposal(
       requireTwoJudges(reference, candidate, Object.values(fields ?? {}));
     return undefined;
   } catch (error) {
-    if (error instanceof InputError) return error instanceof LayoutError ? error.finding : error.message;
+    if (error instanceof InputError) return error instanceof LayoutError ? error.finding : error.detail;
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
+import { say } from "../../base/message.js";
 import { sharingPipes } from "../../io/files/pipes.js";
 import { RecordError } from "../../io/files/place.js";
 import { unpack } from "../../io/records/records.js";
@@ -32,7 +33,7 @@ export function proposingOptions<Value>(
         // A fault further on in the file must not hide the first.
         if (!(fault instanceof RecordError)) throw fault;
       });
-      throw advice === undefined ? error : new InputError(`${error.finding} ${advice}`);
+      throw advice === undefined ? error : new InputError(say`${error.finding} ${advice}`);
     }
   });
 }

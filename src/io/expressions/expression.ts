@@ -1,5 +1,6 @@
 import type { JSONValue } from "@jmespath-community/jmespath";
 import { InputError } from "../../base/input-error.js";
+import { MessageSet, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
 import { quote, suggest } from "../../base/words.js";
 import { RecordError } from "../files/place.js";
@@ -44,11 +45,11 @@ export class Expression {
   /** Whether it may read columns that it does not name, as `values(@)` does. */
   readonly readsAll: boolean;
   /** Where it has taken one of two readings. */
-  readonly warnings = new Set<string>();
+  readonly warnings = new MessageSet();
   private readonly tree: Node;
   private readonly interpreter = buildInterpreter({
     lookUp: (name, holder) => this.lookUp(name, holder),
-    warn: (doubt) => this.warnings.add(`${quoteStep(this.step)} ${doubt}`),
+    warn: (doubt) => this.warnings.add(say`${quoteStep(this.step)} ${doubt}`),
   });
   private readonly found = new Set<string>();
   private readonly neighbours = new Map<string, Set<string>>();
@@ -62,7 +63,7 @@ export class Expression {
     } catch (error) {
       const { message } = error as Error;
       const hint = /\(?Number\)?/.test(message) ? " In JMESPath a number stands between backticks: `1`." : "";
-      throw new InputError(`Cannot read ${quoteStep(step)}: ${message.replace(/\.$/, "")}.${hint}`);
+      throw new InputError(say`Cannot read ${quoteStep(step)}: ${message.replace(/\.$/, "")}.${hint}`);
     }
     const nodes = listNodes(this.tree);
     this.names = new Set(nodes.flatMap((node) => (node.type === "Field" && node.name !== NULL ? node.name : [])));
@@ -82,7 +83,7 @@ export class Expression {
         message,
       );
       throw new RecordError(
-        `${quoteStep(this.step)} failed${within}: ${message}.${wantsNumber ? ` ${USE_TO_NUMBER}.` : ""}`,
+        say`${quoteStep(this.step)} failed${within}: ${message}.${wantsNumber ? ` ${USE_TO_NUMBER}.` : ""}`,
       );
     }
   }

@@ -1,5 +1,5 @@
+import { type Message, option, say } from "../../base/message.js";
 import { REST } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
 import { quote } from "../../base/words.js";
 
 /** One expression, with what the user gave it for. */
@@ -14,11 +14,11 @@ export interface Step {
   readonly text: string;
 }
 
-export function nameStep(step: Step): string {
-  return step.key === REST ? option("rows") : `${option(step.option)} for ${quote(step.key)}`;
+export function nameStep(step: Step): Message {
+  return step.key === REST ? option("rows") : say`${option(step.option)} for ${quote(step.key)}`;
 }
 
 /** The expression is quoted whole and unescaped, as it was typed. */
-export function quoteStep(step: Step): string {
-  return `the expression "${step.text}" of ${nameStep(step)}`;
+export function quoteStep(step: Step): Message {
+  return say`the expression "${step.text}" of ${nameStep(step)}`;
 }

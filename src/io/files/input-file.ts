@@ -5,7 +5,7 @@ import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { fileError, InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { type Message, option, say } from "../../base/message.js";
 import { quote } from "../../base/words.js";
 import type { Located } from "./locate.js";
 import { errorAt } from "./place.js";
@@ -91,12 +91,12 @@ export class InputFile {
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA")
         throw fileError(this.name, "read", error);
-      const suggest = (name: string): string => option("encoding", this.side ? { [this.side]: name } : name);
+      const suggest = (name: string): Message => option("encoding", this.side ? { [this.side]: name } : name);
       throw errorAt(
         this.name,
         "line",
         await this.firstInvalidLine(),
-        `the text is not valid ${this.encoding}. Name its encoding, such as ${suggest("windows-1252")} or ${suggest("utf-16")}.`,
+        say`the text is not valid ${this.encoding}. Name its encoding, such as ${suggest("windows-1252")} or ${suggest("utf-16")}.`,
       );
     }
   }

@@ -1,4 +1,6 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { asText, say } from "../../base/message.js";
 
 export type Unit = "line" | "item" | "row";
 
@@ -24,25 +26,29 @@ export function placeIn({ name, unit, shards, nameRecord }: Whereabouts, place: 
 
 /** A fault in one record. Whoever knows the record's place turns it into an `InputError`. */
 export class RecordError extends Error {
+  constructor(readonly detail: Message) {
+    super(asText(detail));
+  }
+
   at(place: string): InputError {
-    return new InputError(`${place}: ${this.message}`);
+    return new InputError(say`${place}: ${this.detail}`);
   }
 }
 
 /** One that becomes a `LayoutError`. */
 export class RecordLayoutError extends RecordError {
   constructor(
-    private readonly finding: string,
-    private readonly advice: string,
+    private readonly finding: Message,
+    private readonly advice: Message,
   ) {
-    super(`${finding} ${advice}`);
+    super(say`${finding} ${advice}`);
   }
 
   override at(place: string): InputError {
-    return new LayoutError(`${place}: ${this.finding}`, this.advice);
+    return new LayoutError(say`${place}: ${this.finding}`, this.advice);
   }
 }
 
-export function errorAt(name: string, unit: Unit, place: number, message: string): InputError {
-  return new InputError(`${name}, ${unit} ${place}: ${message}`);
+export function errorAt(name: string, unit: Unit, place: number, message: Message): InputError {
+  return new InputError(say`${name}, ${unit} ${place}: ${message}`);
 }

@@ -4,7 +4,7 @@ import { closeSync, mkdirSync, openSync, renameSync, type Stats } from "node:fs"
 import { open, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileError, InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { followLinks, requireFreePaths, requireReplaceable, statIfAny } from "./free-paths.js";
 import { removeAtExit } from "./leftovers.js";
 import { findStream } from "./streams.js";
@@ -122,6 +122,6 @@ export function rewriting<Value>(path: string, call: () => Promise<Value>): Prom
 export async function requireAbsent(paths: readonly string[]): Promise<void> {
   for (const path of paths) {
     if (await statIfAny(path))
-      throw new InputError(`${path} already exists. Choose another place with ${option("out")}, or delete it.`);
+      throw new InputError(say`${path} already exists. Choose another place with ${option("out")}, or delete it.`);
   }
 }

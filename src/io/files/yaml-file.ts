@@ -3,6 +3,8 @@ import { readFile } from "node:fs/promises";
 import { type Alias, type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { fileError, InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote, suggest } from "../../base/words.js";
 
@@ -15,7 +17,7 @@ export interface YamlFile<Data> {
   /** As written, with no default filled in. */
   readonly raw: unknown;
   readonly sha256: string;
-  errorAt(path: Path, message: string): InputError;
+  errorAt(path: Path, message: Message): InputError;
 }
 
 /** Of a union's alternatives, the one that got furthest into the value knows best what is wrong. */
@@ -53,8 +55,8 @@ export async function readYaml<Schema extends z.ZodType>(
 ): Promise<YamlFile<z.output<Schema>>> {
   const bytes = await readFile(name).catch((error: unknown) => Promise.reject(fileError(name, "read", error)));
   const lineCounter = new LineCounter();
-  const errorAtOffset = (offset: number, message: string): InputError =>
-    new InputError(`${name}, line ${lineCounter.linePos(offset).line || 1}: ${message}`);
+  const errorAtOffset = (offset: number, message: Message): InputError =>
+    new InputError(say`${name}, line ${lineCounter.linePos(offset).line || 1}: ${message}`);
   let source: string;
   try {
     source = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -79,7 +81,7 @@ export async function readYaml<Schema extends z.ZodType>(
       `${name} is not valid YAML. ${(error as Error).message}. A * that is a name needs quotes: "*".`,
     );
   }
-  const errorAt = (path: Path, message: string): InputError =>
+  const errorAt = (path: Path, message: Message): InputError =>
     errorAtOffset(offsetOf(document.contents, path) ?? 0, message);
   const parsed = schema.safeParse(raw);
   if (parsed.success)

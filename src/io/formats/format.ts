@@ -1,4 +1,5 @@
 import { InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
 import { quote } from "../../base/words.js";
 import type { InputFile } from "../files/input-file.js";
 import type { Unit } from "../files/place.js";
@@ -27,7 +28,7 @@ export interface RecordSink {
   readonly takeBrokenLine?: ((place: number) => void) | undefined;
   /** Told of the JSON document whose list held the rows, since it may be one page of several. */
   notePage?(document: unknown): void;
-  warn(message: string): void;
+  warn(message: Message): void;
   /** The first that recognises a JSON document says where its rows are. */
   readonly layouts: readonly DocumentLayout[];
   /** Set where a JSON document is one record, whose rows the sink will find. */

@@ -1,7 +1,8 @@
 import { Assembler } from "stream-json/core/assembler.js";
 import { jsonParser, type Token } from "stream-json/core/parser.js";
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { option, say } from "../../base/message.js";
 import type { InputFile } from "../files/input-file.js";
 import { LIMITS, ROW_TOO_LONG } from "../files/limits.js";
 import { errorAt } from "../files/place.js";
@@ -60,7 +61,7 @@ class RowAssembler extends Assembler {
 
 async function assemble(name: string, chunks: AsyncIterable<string>, assembler: RowAssembler): Promise<RowAssembler> {
   const parse = jsonParser({ streamValues: false, maxDepth: LIMITS.nesting });
-  const fault = (message: string): InputError => errorAt(name, "item", assembler.rows + 1, message);
+  const fault = (message: Message): InputError => errorAt(name, "item", assembler.rows + 1, message);
   let [held, sinceRelease] = ["", 0];
 
   function feed(text: string): void {
@@ -69,7 +70,7 @@ async function assemble(name: string, chunks: AsyncIterable<string>, assembler: 
       tokens = (parse(withoutPythonNumbers(text)) as { values?: Token[] }).values ?? [];
     } catch (error) {
       throw fault(
-        `the JSON is broken (${(error as Error).message}). Mend it or, if it has one object a line, add ${option("format", "jsonl")}.`,
+        say`the JSON is broken (${(error as Error).message}). Mend it or, if it has one object a line, add ${option("format", "jsonl")}.`,
       );
     }
     const before = assembler.released;

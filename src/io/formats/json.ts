@@ -1,5 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { countLineEnds, type InputFile } from "../files/input-file.js";
 import { LIMITS } from "../files/limits.js";
 import { RecordError } from "../files/place.js";
@@ -15,13 +15,13 @@ export function parseDocument(name: string, text: string, sink: RecordSink): unk
   try {
     return parseJsonWhole(text);
   } catch (error) {
-    if (error instanceof RecordError) throw new InputError(`${name}: ${error.message}`);
+    if (error instanceof RecordError) throw new InputError(say`${name}: ${error.detail}`);
     refusePrettyObjects(name, text);
     const position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? text.length);
     const near = showFault(text.slice(Math.max(0, position - 30), position + 30), `character ${position}`, sink);
     throw new InputError(
-      `${name}, line ${countLineEnds(text.slice(0, position)) + 1}: the JSON is broken or cut off near ` +
-        `${near}. Mend it or, if it has one object a line, add ${option("format", "jsonl")}.`,
+      say`${name}, line ${countLineEnds(text.slice(0, position)) + 1}: the JSON is broken or cut off near
+        ${near}. Mend it or, if it has one object a line, add ${option("format", "jsonl")}.`,
     );
   }
 }
@@ -34,8 +34,8 @@ async function* resume(read: readonly string[], rest: AsyncIterable<string>): As
 async function readWhole(file: InputFile, sink: RecordSink): Promise<unknown> {
   const tooLong = (): InputError =>
     new InputError(
-      `${file.name} is past the limit of ${LIMITS.documentBytes / 2 ** 20} MB for a JSON document that ${option("rows")} is given whole. ` +
-        `Save it with one record a line, or reshape its rows with ${option("derive")} alone: both stream.`,
+      say`${file.name} is past the limit of ${LIMITS.documentBytes / 2 ** 20} MB for a JSON document that ${option("rows")} is given whole.
+        Save it with one record a line, or reshape its rows with ${option("derive")} alone: both stream.`,
     );
   if (file.size > LIMITS.documentBytes) throw tooLong();
   let text = "";

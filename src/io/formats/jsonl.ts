@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import type { InputFile } from "../files/input-file.js";
 import { LIMITS, ROW_TOO_LONG } from "../files/limits.js";
 import { errorAt, RecordError } from "../files/place.js";
@@ -17,7 +17,7 @@ async function readJsonLines(file: InputFile, sink: RecordSink): Promise<void> {
     try {
       record = parseJson(json);
     } catch (error) {
-      if (error instanceof RecordError) throw errorAt(file.name, "line", line, error.message);
+      if (error instanceof RecordError) throw errorAt(file.name, "line", line, error.detail);
       const hasBareReturns = /\}\r\s*\{/.test(json);
       if (sink.takeBrokenLine && !hasBareReturns) {
         sink.takeBrokenLine(line);
@@ -27,8 +27,8 @@ async function readJsonLines(file: InputFile, sink: RecordSink): Promise<void> {
         ? "Its lines end in a bare carriage return: save it with LF or CRLF line ends."
         : isLast
           ? "The file seems to be cut off here: finish the run, or delete this line."
-          : `Each line must be one whole JSON object: mend or delete this one, or name another format with ${option("format")}.`;
-      throw errorAt(file.name, "line", line, `${showFault(json, "the line", sink)} is not valid JSON. ${remedy}`);
+          : say`Each line must be one whole JSON object: mend or delete this one, or name another format with ${option("format")}.`;
+      throw errorAt(file.name, "line", line, say`${showFault(json, "the line", sink)} is not valid JSON. ${remedy}`);
     }
     sink.take(record, line, json);
   }

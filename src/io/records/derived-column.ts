@@ -1,4 +1,5 @@
 import { InputError } from "../../base/input-error.js";
+import { say } from "../../base/message.js";
 import { isMissing } from "../../base/missing.js";
 import { quote } from "../../base/words.js";
 import { Expression } from "../expressions/expression.js";
@@ -26,7 +27,7 @@ export class DerivedColumn {
     const leavesAlone = value === null && side === undefined && this.expression.hasFoundNothing;
     if (this.hasKeptOwn && !leavesAlone) {
       throw new RecordError(
-        `this row has what ${nameStep(this.step)} reads, but earlier rows lacked it and kept their own ${quote(column)}. Say which file it is for.`,
+        say`this row has what ${nameStep(this.step)} reads, but earlier rows lacked it and kept their own ${quote(column)}. Say which file it is for.`,
       );
     }
     for (const key in row) {
@@ -54,7 +55,9 @@ export function orderColumns(all: readonly DerivedColumn[], wants: (column: stri
   function add(column: DerivedColumn, waiting: readonly DerivedColumn[]): void {
     if (ordered.has(column)) return;
     if (waiting.includes(column))
-      throw new InputError(`${nameStep(column.step)} reads a column that is derived from it. Give one another name.`);
+      throw new InputError(
+        say`${nameStep(column.step)} reads a column that is derived from it. Give one another name.`,
+      );
     for (const other of all)
       if (other !== column && column.expression.names.has(other.step.column)) add(other, [...waiting, column]);
     ordered.add(column);

@@ -1,4 +1,4 @@
-import { fieldOption } from "../../base/remedy.js";
+import { fieldOption, say } from "../../base/message.js";
 import { count, list, quote } from "../../base/words.js";
 import { LIMITS } from "../files/limits.js";
 import { RecordError } from "../files/place.js";
@@ -96,8 +96,8 @@ export class FieldFinder {
 
 function mixedColumns({ name, path }: FieldSpec): RecordError {
   return new RecordError(
-    `this row has ${quote(path)}, but earlier rows lacked it and were read from ${quote(name)}. ` +
-      `Say which file it is for, such as ${fieldOption(`candidate.${name}`, path)}.`,
+    say`this row has ${quote(path)}, but earlier rows lacked it and were read from ${quote(name)}.
+      Say which file it is for, such as ${fieldOption(`candidate.${name}`, path)}.`,
   );
 }
 

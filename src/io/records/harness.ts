@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { reachesMark } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
-import { option } from "../../base/remedy.js";
+import type { Message } from "../../base/message.js";
+import { option, say } from "../../base/message.js";
 import { quote, shorten, suggest } from "../../base/words.js";
 import type { InputFile } from "../files/input-file.js";
 import type { DocumentLayout } from "../formats/format.js";
@@ -28,7 +29,7 @@ export interface LogListener {
   /** Whether `fields`, or a column's own name, already finds a verdict among this record's keys. */
   findsVerdictIn(record: Native): boolean;
   /** Says that rows which share an id are no retries, and how to tell them apart. */
-  ruleOutRetries(remedy: string): void;
+  ruleOutRetries(remedy: Message): void;
   /** Told before the first row: rows with the same value in this column are repeats of one question, and so a cluster. */
   markRepeats(column: string): void;
   /** Told after the last row, where a log names what gave its verdicts. */
@@ -38,7 +39,7 @@ export interface LogListener {
 export interface HarnessContext extends LogListener {
   readonly name: string;
   emit(row: Native, place: number): void;
-  warn(message: string): void;
+  warn(message: Message): void;
 }
 
 export interface HarnessReader {
@@ -79,8 +80,8 @@ export function warnIfOverturned(context: HarnessContext, maker: string, score: 
   if (passMark === undefined || typeof score !== "number" || typeof verdict !== "boolean") return;
   if (reachesMark(score, passMark) === verdict) return;
   context.warn(
-    `In ${name}, ${option("passAt", passMark)} is applied to ${maker}'s scores, and overturns some of its own verdicts. ` +
-      `If the mark is for the other file only, give it a side, as in ${option("passAt", { reference: passMark })} or ${option("passAt", { candidate: passMark })}.`,
+    say`In ${name}, ${option("passAt", passMark)} is applied to ${maker}'s scores, and overturns some of its own verdicts.
+      If the mark is for the other file only, give it a side, as in ${option("passAt", { reference: passMark })} or ${option("passAt", { candidate: passMark })}.`,
   );
 }
 

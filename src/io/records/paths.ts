@@ -1,4 +1,4 @@
-import { option } from "../../base/remedy.js";
+import { option, say } from "../../base/message.js";
 import { list, quote } from "../../base/words.js";
 import { LIMITS } from "../files/limits.js";
 import { RecordError } from "../files/place.js";
@@ -84,7 +84,7 @@ function columnGetter(name: string, columns: ReadonlyMap<string, readonly string
     const present = keys.filter((key) => record[key] !== undefined);
     if (present.length > 1 && !present.includes(name)) {
       throw new RecordError(
-        `the columns ${list(present.map(quote))} both match ${quote(name)}. Name one exactly with ${option("fields")}.`,
+        say`the columns ${list(present.map(quote))} both match ${quote(name)}. Name one exactly with ${option("fields")}.`,
       );
     }
     return record[present.includes(name) ? name : (present[0] ?? name)];

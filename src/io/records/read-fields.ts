@@ -1,6 +1,7 @@
 import { InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, option, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
-import { fieldOption, option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote, suggest } from "../../base/words.js";
 import type { Step } from "../expressions/step.js";
@@ -38,7 +39,7 @@ export interface FieldsWanted<Name extends string> {
 
 export interface FieldsRead {
   readonly input: InputInfo;
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Message[];
   placeOf(place: number): string;
 }
 
@@ -56,7 +57,9 @@ export async function readFields<const Name extends string>(
   const given = new Map(Object.entries(options.fields ?? {}).map(([key, path]) => [looseName(key), { key, path }]));
   const unknown = [...given].find(([key]) => !names.some((name) => looseName(name) === key))?.[1];
   if (unknown)
-    throw new InputError(`${quote(unknown.key)} in ${option("fields")} names no field. ${suggest(unknown.key, names)}`);
+    throw new InputError(
+      say`${quote(unknown.key)} in ${option("fields")} names no field. ${suggest(unknown.key, names)}`,
+    );
   const finder = new FieldFinder(
     names.map((name) => ({ name, path: given.get(looseName(name))?.path, byName: !given.has(looseName(name)) })),
   );
@@ -65,7 +68,7 @@ export async function readFields<const Name extends string>(
   const get = (name: Name): unknown => values[names.indexOf(name)];
   function require(name: Name): unknown {
     if (finder.isFound(names.indexOf(name))) return get(name);
-    throw new RecordError(`there is no ${name}. ${listColumns(finder.columns)} Name it with ${fieldOption(name)}.`);
+    throw new RecordError(say`there is no ${name}. ${listColumns(finder.columns)} Name it with ${fieldOption(name)}.`);
   }
   function name(field: Name): string {
     const text = readName(require(field), field);
@@ -89,7 +92,7 @@ export async function readFields<const Name extends string>(
   );
   if (missing)
     throw new InputError(
-      `${where.name} has no ${quote(missing.path)}, which ${option("fields")} names for ${missing.key}. ${listColumns(finder.columns)}`,
+      say`${where.name} has no ${quote(missing.path)}, which ${option("fields")} names for ${missing.key}. ${listColumns(finder.columns)}`,
     );
   return {
     input: { ...input, fields: finder.found },

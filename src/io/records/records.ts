@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { dirname, relative } from "node:path";
 import { unescape as unescapePercents } from "node:querystring";
 import { InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { MessageSet, option, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
-import { option } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { byText, count, list, quote, sentences, suggest } from "../../base/words.js";
 import type { Step } from "../expressions/step.js";
@@ -46,7 +47,7 @@ export interface RecordsRead {
   /** With no fields or instruments yet: those are for the sink to find. */
   readonly input: InputInfo;
   readonly where: Whereabouts;
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Message[];
   /** The sink's shared steps that had nothing to do here. Another file must have a use for each. */
   readonly idleSteps: readonly IdleStep[];
 }
@@ -117,7 +118,7 @@ export function readPartition(folder: string, file: string): Record<string, stri
 /** Carries records from a source to a sink, and puts the place on whatever the sink objects to. */
 class Conveyor {
   readonly where: { -readonly [Key in keyof Whereabouts]: Whereabouts[Key] };
-  readonly warnings = new Set<string>();
+  readonly warnings = new MessageSet();
   readonly formats = new Set<string>();
   readonly columns = new ShardColumns();
   readonly pages = new Pages();
@@ -155,7 +156,7 @@ class Conveyor {
       this.columns.add(record);
       if (this.rows > LIMITS.rows)
         throw new RecordError(
-          `that is past the limit of ${count(LIMITS.rows)} rows. For grading runs, count them in your own engine and give the counts as ${option("tally")}.`,
+          say`that is past the limit of ${count(LIMITS.rows)} rows. For grading runs, count them in your own engine and give the counts as ${option("tally")}.`,
         );
       this.sink.take(record, place, map ? undefined : json);
     } catch (error) {
@@ -167,7 +168,7 @@ class Conveyor {
       }
       const doubts = this.reshaper?.listDoubts() ?? [];
       if (doubts.length === 0) throw error.at(placeIn(this.where, place));
-      throw new InputError(sentences(`${placeIn(this.where, place)}: ${error.message}`, ...doubts));
+      throw new InputError(sentences(say`${placeIn(this.where, place)}: ${error.detail}`, ...doubts));
     }
   }
 
@@ -178,7 +179,7 @@ class Conveyor {
     const isSplit = reshaper?.splitter !== undefined;
     if (isSplit && !FORMATS.some(({ name }) => name === (wanted ?? format.name))) {
       throw new InputError(
-        `${file.name} is read as ${wanted ?? format.name}, whose rows are known, so ${option("rows")} cannot apply to it. Use ${option("derive")}.`,
+        say`${file.name} is read as ${wanted ?? format.name}, whose rows are known, so ${option("rows")} cannot apply to it. Use ${option("derive")}.`,
       );
     }
     const isPlain = isSplit || source.map !== undefined || FORMATS.some(({ name }) => name === wanted);
@@ -194,7 +195,7 @@ class Conveyor {
       (source.map !== undefined || reshaper?.readsAll === true || sink.readsEveryColumn === true);
     // In a JSON document, a wanted key would mark the document itself as the only row.
     const isMentioned = (column: string): boolean => format.name !== "json" && reshaper?.mentions(column) === true;
-    const warn = (message: string): void => void this.warnings.add(message);
+    const warn = (message: Message): void => void this.warnings.add(message);
     let reader: HarnessReader | null | undefined;
     const start = (first: unknown): HarnessReader | null => {
       const harness = logs && !isPlain ? findHarness(harnesses, wanted, first) : undefined;
@@ -251,7 +252,7 @@ const FLAT_FORMATS = ["csv", "tsv", "xlsx"];
 function requireOwnRecord({ name, ownKeys }: Harness, first: unknown, file: InputFile, format: Format): void {
   if (!FLAT_FORMATS.includes(format.name) && isRecord(first) && ownKeys.some((key) => key in first)) return;
   throw new InputError(
-    `${option("format")} says that ${file.name} is a log of ${name}, but it is plain ${format.name}. Leave that out: it holds for every file, and a log is recognised without it.`,
+    say`${option("format")} says that ${file.name} is a log of ${name}, but it is plain ${format.name}. Leave that out: it holds for every file, and a log is recognised without it.`,
   );
 }
 
@@ -322,7 +323,7 @@ export async function readRecords(
     // As with a field's path, a shared expression leaves alone a file that lacks what it reads.
     const unsplit = { ...sink, steps: sink.steps?.filter((other) => other !== step) ?? [] };
     const read = await readRecords(source, role, options, unsplit, location).catch((error: unknown) => {
-      throw error instanceof InputError ? new InputError(`${reason} Read without it: ${error.message}`) : error;
+      throw error instanceof InputError ? new InputError(say`${reason} Read without it: ${error.detail}`) : error;
     });
     return { ...read, idleSteps: [{ step, reason }, ...read.idleSteps] };
   }

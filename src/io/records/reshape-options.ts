@@ -1,7 +1,8 @@
 import { InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { option, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
 import { entriesOf, REST } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
 import { quote } from "../../base/words.js";
 import { nameStep, type Step } from "../expressions/step.js";
 import type { FieldOptions } from "./file-options.js";
@@ -15,15 +16,19 @@ export const RESHAPE_OPTIONS = ["rows", "derive"] as const;
 /** A step that had nothing to do in a file, and why. */
 export interface IdleStep {
   readonly step: Step;
-  readonly reason: string;
+  readonly reason: Message;
 }
 
 /** `sides` are those that the command's files can have. */
 export function listSteps({ rows, derive = {} }: ReshapeOptions, sides: readonly string[]): Step[] {
   if (rows !== undefined && typeof rows !== "string" && !isRecord(rows))
-    throw new InputError(`${option("rows")} is ${quote(rows)}; expected a JMESPath expression, or one for each side.`);
+    throw new InputError(
+      say`${option("rows")} is ${quote(rows)}; expected a JMESPath expression, or one for each side.`,
+    );
   if (!isRecord(derive))
-    throw new InputError(`${option("derive")} is ${quote(derive)}; expected columns, each with a JMESPath expression.`);
+    throw new InputError(
+      say`${option("derive")} is ${quote(derive)}; expected columns, each with a JMESPath expression.`,
+    );
   requireSides(rows, sides, "rows");
   const steps = [
     ...entriesOf<string>(rows).map(
@@ -36,9 +41,9 @@ export function listSteps({ rows, derive = {} }: ReshapeOptions, sides: readonly
   ];
   for (const step of steps) {
     if (typeof step.text !== "string")
-      throw new InputError(`${nameStep(step)} is ${quote(step.text)}; expected a JMESPath expression, as text.`);
+      throw new InputError(say`${nameStep(step)} is ${quote(step.text)}; expected a JMESPath expression, as text.`);
     const twin = steps.find((other) => other !== step && other.side === step.side && fillSameColumn(step, other));
-    if (twin) throw new InputError(`${nameStep(step)} is also given for ${quote(twin.key)}. Keep one.`);
+    if (twin) throw new InputError(say`${nameStep(step)} is also given for ${quote(twin.key)}. Keep one.`);
   }
   return steps;
 }

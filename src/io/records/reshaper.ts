@@ -1,6 +1,7 @@
 import { InputError } from "../../base/input-error.js";
+import type { Message } from "../../base/message.js";
+import { fieldOption, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
-import { fieldOption } from "../../base/remedy.js";
 import type { InputInfo } from "../../base/result.js";
 import { count, plural, present, quote, sentences, suggest } from "../../base/words.js";
 import { Expression } from "../expressions/expression.js";
@@ -14,7 +15,7 @@ import type { IdleStep } from "./reshape-options.js";
 export interface Reshaped {
   readonly summary: InputInfo["reshaped"];
   readonly idleSteps: readonly IdleStep[];
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Message[];
 }
 
 interface PlacedRecord {
@@ -31,10 +32,10 @@ function placeOfRecord(where: Whereabouts, place: number): string {
   return where.unit === "item" ? (where.shards[Math.floor(place / SHARD_PLACES)] ?? where.name) : placeIn(where, place);
 }
 
-function describeAbsent({ step, absent }: Expression): string[] {
+function describeAbsent({ step, absent }: Expression): Message[] {
   return absent.map(
     ({ name, neighbours }) =>
-      `No record has ${quote(name)}, which ${nameStep(step)} reads. ${suggest(name, neighbours)}`,
+      say`No record has ${quote(name)}, which ${nameStep(step)} reads. ${suggest(name, neighbours)}`,
   );
 }
 
@@ -85,7 +86,7 @@ export class Reshaper {
       return rows.map((row, index) => [withShared(row), isDocument ? place + index : place]);
     } catch (error) {
       if (!(error instanceof RecordError)) throw error;
-      throw new InputError(sentences(`${placeOfRecord(where, place)}: ${error.message}`, ...this.listDoubts()));
+      throw new InputError(sentences(say`${placeOfRecord(where, place)}: ${error.detail}`, ...this.listDoubts()));
     }
   }
 
@@ -99,8 +100,7 @@ export class Reshaper {
     if (rows.every(isRecord)) return rows;
     const stray = rows.find((row) => !isRecord(row));
     throw new RecordError(
-      `${quoteStep(splitter.step)} gave ${quote(stray)} as a row; expected an object with named fields.` +
-        (Array.isArray(stray) ? " To flatten a list of lists, end it with | []." : ""),
+      say`${quoteStep(splitter.step)} gave ${quote(stray)} as a row; expected an object with named fields.${Array.isArray(stray) ? " To flatten a list of lists, end it with | []." : ""}`,
     );
   }
 
@@ -114,23 +114,23 @@ export class Reshaper {
   }
 
   /** What may lie behind a fault in a row. */
-  listDoubts(): string[] {
+  listDoubts(): Message[] {
     return this.expressions.flatMap(describeAbsent);
   }
 
   /** Why there are no rows, if there were records. */
-  explainNoRows(name: string): string | undefined {
+  explainNoRows(name: string): Message | undefined {
     if (!this.splitter || this.records === 0) return undefined;
     return sentences(
-      `In ${name}, ${quoteStep(this.splitter.step)} gave no rows.`,
+      say`In ${name}, ${quoteStep(this.splitter.step)} gave no rows.`,
       ...describeAbsent(this.splitter),
       this.hasListRecords && "It is given the whole document, which is a list: reach its items with [*].",
     );
   }
 
   finish(where: Whereabouts): Reshaped {
-    const inFile = (text: string): string => `${where.name}: ${text}`;
-    const explain = (expression: Expression): string => inFile(sentences(...describeAbsent(expression)));
+    const inFile = (text: Message): Message => say`${where.name}: ${text}`;
+    const explain = (expression: Expression): Message => inFile(sentences(...describeAbsent(expression)));
     const blind = this.columns.filter(({ expression }) => expression.hasFoundNothing);
     // Such as `typo != null`, which is false on every row.
     const wrong = blind.find(({ hasValues }) => hasValues)?.expression ?? this.expressions.find(isMisspelt);
@@ -140,7 +140,7 @@ export class Reshaper {
       ...blind.map(({ step, expression }) => ({ step, reason: explain(expression) })),
       ...this.unread.map((step) => ({
         step,
-        reason: `${nameStep(step)} adds a column that nothing reads. Give it a field's name, or add ${fieldOption("NAME", step.column)}.`,
+        reason: say`${nameStep(step)} adds a column that nothing reads. Give it a field's name, or add ${fieldOption("NAME", step.column)}.`,
       })),
     ];
     const sided = idleSteps.find(({ step }) => step.side !== undefined);
@@ -152,10 +152,10 @@ export class Reshaper {
       ...present([splitter, ...used.map(({ expression }) => expression)])
         .flatMap((expression) => [...describeAbsent(expression), ...expression.warnings])
         .map(inFile),
-      ...used.map(({ step, hasValues }) => !hasValues && inFile(`${quoteStep(step)} gave null on every row.`)),
+      ...used.map(({ step, hasValues }) => !hasValues && inFile(say`${quoteStep(step)} gave null on every row.`)),
       splitter &&
         nulls.count > 0 &&
-        `${nameStep(splitter.step)} gave null for ${count(nulls.count)} of ${plural(records, "record")}, first at ${placeOfRecord(where, nulls.firstPlace)}. They are in no figure.`,
+        say`${nameStep(splitter.step)} gave null for ${count(nulls.count)} of ${plural(records, "record")}, first at ${placeOfRecord(where, nulls.firstPlace)}. They are in no figure.`,
     ]);
     const derive = Object.fromEntries(used.map(({ step }) => [step.column, step.text]));
     const summary = { rows: splitter?.step.text ?? null, recordsWithoutRows, derive };

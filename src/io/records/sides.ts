@@ -1,6 +1,6 @@
 import { InputError } from "../../base/input-error.js";
+import { option, say } from "../../base/message.js";
 import { entriesOf, REST } from "../../base/options.js";
-import { option } from "../../base/remedy.js";
 import { quote, suggest } from "../../base/words.js";
 
 /** One value for every file, or values by the file's side, where `"*"` stands for the rest. */
@@ -24,5 +24,5 @@ export function requireSides(
   const stray = entriesOf(setting).find(([side]) => side !== REST && !sides.includes(side))?.[0];
   if (stray === undefined) return;
   const remedy = sides.length > 0 ? suggest(stray, [...new Set(sides)]) : "Leave out the side.";
-  throw new InputError(`${option(name)} is given for ${quote(stray)}, and no file has that side. ${remedy}`);
+  throw new InputError(say`${option(name)} is given for ${quote(stray)}, and no file has that side. ${remedy}`);
 }

@@ -1,6 +1,6 @@
 import { undoFloat32 } from "../../base/cutoff.js";
+import { fieldOption, say } from "../../base/message.js";
 import { isMissing } from "../../base/missing.js";
-import { fieldOption } from "../../base/remedy.js";
 import { toNumber } from "../../base/to-number.js";
 import { exactJson, quote } from "../../base/words.js";
 import { TOO_DEEP } from "../files/limits.js";
@@ -29,7 +29,7 @@ export function readName(value: unknown, field: string): string | null {
   if (typeof value === "object") {
     throw new RecordLayoutError(
       `${field} is ${quote(value)}; expected text or a number.`,
-      `Reach inside with ${fieldOption(field, "COLUMN.KEY")}.`,
+      say`Reach inside with ${fieldOption(field, "COLUMN.KEY")}.`,
     );
   }
   if (hasLostDigits(value)) {
@@ -62,8 +62,8 @@ export function readShare(value: unknown, field: string): number | null {
       ? "Divide percentages by 100, or write them with a % sign."
       : number < 0
         ? "If it is a log probability, store its exponential."
-        : `If this is the wrong column, name the right one with ${fieldOption(field)}.`;
-  throw new RecordError(`${field} is ${quote(value)}; expected a number from 0 to 1. ${remedy}`);
+        : say`If this is the wrong column, name the right one with ${fieldOption(field)}.`;
+  throw new RecordError(say`${field} is ${quote(value)}; expected a number from 0 to 1. ${remedy}`);
 }
 
 /** Dollars, or a count of tokens: zero or more. */
@@ -78,7 +78,7 @@ export function readAmount(value: unknown, field: string): number | null {
   const number = toNumber(bare);
   if (number >= 0 && number <= 1e12) return number;
   throw new RecordError(
-    `${field} is ${quote(value)}; expected a number, zero or more. To read another column or none, use ${fieldOption(field)} or ${fieldOption(field, "")}.`,
+    say`${field} is ${quote(value)}; expected a number, zero or more. To read another column or none, use ${fieldOption(field)} or ${fieldOption(field, "")}.`,
   );
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { describe, expect, test } from "vitest";
+import { asText } from "../../../src/base/message.js";
 import { tallySql } from "../../../src/grading/commands/tally/print-sql.js";
 import { choose, compare, pairRuns, review } from "../../../src/index.js";
 import { fileWith, folderWith, jsonl, recut } from "../../helpers.js";
@@ -12,7 +13,7 @@ const SAMPLE = { reference: "data/model2-reference.jsonl", candidate: "data/mode
 const sql = await (await DuckDBInstance.create()).connect();
 
 /** An engine does not know a row's line, and names its id. */
-const withoutPlaces = (warning) => warning.replace(/first at .*?\. If/, "If");
+const withoutPlaces = (warning) => asText(warning).replace(/first at .*?\. If/, "If");
 
 async function expectSameInEngine(options) {
   const [usual, counted] = [await pairRuns(options), await pairRuns({ ...options, engine: "duckdb" })];

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readBar } from "../../../src/grading/bar/bar-file.js";
 import { readRun } from "../../../src/grading/read/read-run.js";
-import { readBar } from "../../../src/grading/review/bar-file.js";
 import { describeRun } from "../../../src/index.js";
 import { readName } from "../../../src/io/records/values.js";
 import { folderWith } from "../../helpers.js";

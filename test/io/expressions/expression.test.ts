@@ -1,5 +1,6 @@
 import { isRegistered, search } from "@jmespath-community/jmespath";
 import { expect, test } from "vitest";
+import { asText } from "../../../src/base/message.js";
 import { Expression } from "../../../src/io/expressions/expression.js";
 
 const evaluate = (text, record = {}) =>
@@ -196,7 +197,7 @@ test.each([
 test("a false that may have been meant to stand in for a missing value gives a warning", () => {
   const expression = new Expression({ option: "derive", key: "x", side: undefined, column: "x", text: "a || b" });
   expression.evaluate({ a: null, b: false });
-  expect([...expression.warnings]).toEqual([expect.stringContaining("not_null(a, b)")]);
+  expect([...expression.warnings].map(asText)).toEqual([expect.stringContaining("not_null(a, b)")]);
 });
 
 test("a program's own use of the library is left as it was", () => {

@@ -1,7 +1,7 @@
 import { sortedGroups } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
+import { fieldOption, MessageSet, say } from "../../../base/message.js";
 import { requireKnownOptions } from "../../../base/options.js";
-import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { present } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
@@ -22,7 +22,7 @@ const ONE_HOUR_WRITES =
 export async function billing(source: Source, options: FieldOptions = {}): Promise<BillingResult> {
   requireKnownOptions(options, FIELD_OPTIONS, "billing");
   const calls: (Omit<BilledCall, "place"> & { place: number })[] = [];
-  const cautions = new Set<string>();
+  const cautions = new MessageSet();
   function take(fields: Fields<"model" | "usage" | "cost">): void {
     const { usage, overlap, mismatch, isOwnKey, oneHourWrites, ...read } = readUsageFields(fields);
     for (const assumption of read.assumptions) cautions.add(assumption);
@@ -48,7 +48,9 @@ export async function billing(source: Source, options: FieldOptions = {}): Promi
     take,
   );
   if (calls.every(({ cost }) => cost === null))
-    throw new InputError(`${input.name} has no bills. Put them in usage.cost or cost, or add ${fieldOption("cost")}.`);
+    throw new InputError(
+      say`${input.name} has no bills. Put them in usage.cost or cost, or add ${fieldOption("cost")}.`,
+    );
   const fitted = await Promise.all(
     sortedGroups(calls, ({ model }) => model).map(([model, own]) =>
       fitAndCheckRates(

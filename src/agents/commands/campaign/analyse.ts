@@ -1,4 +1,5 @@
 import { InputError } from "../../../base/input-error.js";
+import type { Message } from "../../../base/message.js";
 import type { Groups } from "../../../base/options.js";
 import type { ResultOf } from "../../../base/result.js";
 import { count, list, plural, quote, suggest } from "../../../base/words.js";
@@ -110,7 +111,7 @@ function measureInterference(combined: Groups, tasks: readonly TaskResult[]): In
 export function compareArms(
   rows: readonly CampaignRow[],
   settings: CampaignSettings,
-): Omit<CampaignResult, "formatVersion" | "analysis" | "inputs" | "failures"> {
+): Omit<CampaignResult, "formatVersion" | "analysis" | "inputs" | "failures" | "warnings"> & { warnings: Message[] } {
   const { baseline, pricings, helperPrice, monthlyRuns, seed } = settings;
   const traffic = trafficByArm(rows);
   const names = [...traffic.keys()];
@@ -119,7 +120,7 @@ export function compareArms(
   const base = traffic.get(baseline) as Map<string, Traffic>;
   const mainPricing = pricings[0] as Pricing;
   const monthly = ({ meanCost }: Priced): number | null => (monthlyRuns === null ? null : monthlyRuns * meanCost);
-  const warnings: string[] = [];
+  const warnings: Message[] = [];
 
   const analysed = [baseline, ...names.filter((arm) => arm !== baseline)].map((arm) => {
     const own = traffic.get(arm) as Map<string, Traffic>;

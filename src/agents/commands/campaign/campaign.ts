@@ -1,10 +1,10 @@
 import { InputError } from "../../../base/input-error.js";
+import { fieldOption, MessageSet, option, say } from "../../../base/message.js";
 import { isRecord } from "../../../base/objects.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag, numeric, required } from "../../../base/option-specs.js";
 import { type Groups, requireKnownOptions } from "../../../base/options.js";
 import { memberList, named, repeated } from "../../../base/parsers.js";
-import { fieldOption, option } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
@@ -87,14 +87,14 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
   requireKnownOptions(options, CAMPAIGN_OPTIONS, "campaign");
   const { baseline, models = [], price, helperPrice, monthlyRuns = null, combined, seed = 1 } = options;
   if (!price && models.length === 0)
-    throw new InputError(`Give the agent's prices: ${option("models", ["ID"])}, or ${EXAMPLE_PRICE}.`);
+    throw new InputError(say`Give the agent's prices: ${option("models", ["ID"])}, or ${EXAMPLE_PRICE}.`);
   for (const [name, value] of Object.entries({ helperPrice, monthlyRuns, seed })) {
     if (!((value ?? 0) >= 0 && (value ?? 0) <= 1e12))
-      throw new InputError(`${option(name)} is ${quote(value)}; expected a number, zero or more.`);
+      throw new InputError(say`${option(name)} is ${quote(value)}; expected a number, zero or more.`);
   }
   const listed = await Promise.all([models].flat().map(requirePricing));
   const rows: CampaignRow[] = [];
-  const cautions = new Set<string>();
+  const cautions = new MessageSet();
   const leftOut: { arm: string }[] = [];
   const firstBlanks = new Map<TokenKind, number>();
   function take(fields: Fields<(typeof RUN_FIELDS)[number]>): void {
@@ -147,7 +147,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     throw new InputError(`Every run of ${quote(baseline)} has an error or no tokens, so there is no baseline.`);
   if (helperPrice === undefined && rows.some(({ helperTokens }) => helperTokens)) {
     throw new InputError(
-      `The runs used helper tokens, which are part of the bill. Give their price in dollars a million: ${option("helperPrice", 0.042)}, or 0.`,
+      say`The runs used helper tokens, which are part of the bill. Give their price in dollars a million: ${option("helperPrice", 0.042)}, or 0.`,
     );
   }
   const pricings = [
@@ -167,7 +167,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     : "helperTokens" in read.input.fields
       ? onHelperTokens(rows, String(baseline))
       : [
-          `The runs have no helperTokens, so the helper costs nothing here. Name the column with ${fieldOption("helperTokens")}.`,
+          say`The runs have no helperTokens, so the helper costs nothing here. Name the column with ${fieldOption("helperTokens")}.`,
         ];
   return toResult("campaign", {
     ...result,

@@ -1,4 +1,5 @@
 import { sortedGroups } from "../../../base/group-by.js";
+import type { Message } from "../../../base/message.js";
 import { count, list, plural, present, quote } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
 import type { Pricing } from "../../pricing/prices.js";
@@ -13,11 +14,11 @@ function runsByArm(runs: readonly { readonly arm: string }[]): string {
 }
 
 /** A run that crashed costs little, and would pass for a saving. */
-export function onRuns(rows: readonly CampaignRow[], leftOut: readonly { readonly arm: string }[]): string[] {
+export function onRuns(rows: readonly CampaignRow[], leftOut: readonly { readonly arm: string }[]): Message[] {
   const crashed = rows.filter(({ hasCrashed }) => hasCrashed);
   const unchecked = rows.filter(({ checks }) => !checks?.total);
   const models = [...new Set(rows.flatMap(({ model }) => model ?? []))].sort();
-  const warnings: string[] = [];
+  const warnings: Message[] = [];
   if (leftOut.length > 0)
     warnings.push(
       `Left out, for an error or no tokens and no outcome: ${runsByArm(leftOut)}. If the arm was at fault, record them as not passed.`,

@@ -1,3 +1,4 @@
+import type { Message } from "../../../base/message.js";
 import { list, quote } from "../../../base/words.js";
 import { dollars } from "../../../report/numbers.js";
 import { listCharges, OTHER_CHARGES } from "../../pricing/other-charges.js";
@@ -7,7 +8,7 @@ import { meanTraffic, type Traffic } from "./arms.js";
 /** Something billed but not priced that could change which arm is cheaper, and what to do about it. */
 export interface CostDoubt {
   readonly reason: string;
-  readonly remedy: string;
+  readonly remedy: Message;
 }
 
 /** Tokens that no count holds unsettle the answer where they could add this share to an arm's cost. */

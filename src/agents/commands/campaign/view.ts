@@ -12,7 +12,7 @@ import {
   type View,
 } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { decimal, dollars, percent, UNDEFINED, whole } from "../../../report/numbers.js";
 import type { ArmResult, CampaignResult, TaskResult } from "./analyse.js";
 import { answerCampaign, chooseBestArm, describeInterval, describeQuality } from "./answer.js";
@@ -79,7 +79,7 @@ export function viewCampaign(result: CampaignResult): View {
     title: "Agent cost campaign",
     subtitle: subtitleOf(inputs),
     sections: [
-      ...openingSections(answerCampaign(result, best), result.warnings),
+      ...openingSections(answerCampaign(result, best), warningsOf(result)),
       section("figures", null, [best && keyFigures(best, result.monthlyRuns)]),
       section("arms", "Arms", [
         table<ArmResult>(

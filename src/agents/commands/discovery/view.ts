@@ -1,8 +1,8 @@
-import { option } from "../../../base/remedy.js";
+import { option, say } from "../../../base/message.js";
 import { count, list, plural, shorten } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import { MOST_LISTED, note, section, shownOf, table, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { percent, percentRange } from "../../../report/numbers.js";
 import type { DiscoveryResult } from "./discovery.js";
 
@@ -28,7 +28,7 @@ export function viewDiscovery(result: DiscoveryResult): View {
               ? "add the requesters' own words to the description of each tool that is missed, or keep it loaded, since a miss fails in silence."
               : "turn the search on, and check it again when the tools change.",
         },
-        result.warnings,
+        warningsOf(result),
       ),
       section("requests", "Requests that find nothing they need", [
         table("Requests that find nothing they need", lost.slice(0, MOST_LISTED), [
@@ -38,7 +38,7 @@ export function viewDiscovery(result: DiscoveryResult): View {
         ]),
         note(
           shownOf(lost.length),
-          lost.some(({ query }) => query === null) && `${option("answers")} shows their text.`,
+          lost.some(({ query }) => query === null) && say`${option("answers")} shows their text.`,
         ),
       ]),
       section("tools", "Tools that are needed and never found", [

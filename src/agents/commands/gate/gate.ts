@@ -1,10 +1,10 @@
 import { sortedGroups } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
+import { fieldOption, say } from "../../../base/message.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag, numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare } from "../../../base/options.js";
 import { numberList } from "../../../base/parsers.js";
-import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { plural, quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
@@ -94,7 +94,8 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
     },
   );
   const lacking = !("scores" in input.fields) && ["score", "needed"].find((field) => !(field in input.fields));
-  if (lacking) throw new InputError(`${input.name} has no ${lacking}. Name its column with ${fieldOption(lacking)}.`);
+  if (lacking)
+    throw new InputError(say`${input.name} has no ${lacking}. Name its column with ${fieldOption(lacking)}.`);
   if (!rows.some(({ score }) => score !== null)) throw new InputError(`No row of ${input.name} has a score.`);
 
   const analysed = sortedGroups(rows, ({ variant }) => variant).map(([, own]) =>

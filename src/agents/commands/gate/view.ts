@@ -13,7 +13,7 @@ import {
   type View,
 } from "../../../report/blocks.js";
 import { bands, chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent, percentRange, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import type { GatePoint, GateResult, GateVariant, ItemList, ItemScores } from "./analyse.js";
@@ -184,7 +184,7 @@ export function viewGate(result: GateResult): View {
     title: "Gate threshold",
     subtitle: subtitleOf(inputs),
     sections: [
-      ...openingSections(answerGate(variants), result.warnings),
+      ...openingSections(answerGate(variants), warningsOf(result)),
       section("finding", null, [
         variants.length === 1 && variants[0] && keyFigures(variants[0]),
         table("Variants", variants.length > 1 ? variants : [], [

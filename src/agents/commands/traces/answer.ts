@@ -1,4 +1,4 @@
-import { option } from "../../../base/remedy.js";
+import { type Message, option, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { percent } from "../../../report/numbers.js";
@@ -36,12 +36,12 @@ export function wordCaching({ usage, reported, sessions, replays: [recorded] }: 
   );
 }
 
-export function wordCodeExecution({ recommendation, share }: TracesResult): string {
+export function wordCodeExecution({ recommendation, share }: TracesResult): Message {
   const results = `Tool results are ${percent(share.results, 0, RULES.dominantShare)} of the input`;
   return {
     unknown: "The log does not show enough of the input to say whether code execution would pay.",
     no: `${results}, too little to justify a sandbox in which code would handle them.`,
-    needsSandbox: `${results}, so it could pay to let the model handle them in code, if someone would run a sandbox (${option("sandbox", true)}).`,
+    needsSandbox: say`${results}, so it could pay to let the model handle them in code, if someone would run a sandbox (${option("sandbox", true)}).`,
     consider: `${results} and you have a sandbox, so also try letting the model handle them in code.`,
   }[recommendation.codeExecution];
 }
@@ -112,7 +112,7 @@ function wordAdvice(result: TracesResult, total: number): Opening {
       answer: `Let the model search for its tools, and keep only ${count(alwaysLoaded.length)} always loaded${result.builtInTools.length > 0 ? " besides the built-in ones" : ""}.`,
       evidence,
       saving: `Searching saves ${wordSaving(result, "discovery")}, and takes ${plural(extraTurns, "more turn")}.`,
-      next: "check with `recut discovery` that the search finds the tools that your requests need.",
+      next: say`check with \`recut discovery\` that the search finds the tools that your requests need.`,
     };
   }
   const [unit, next] = [nameUnit(result), wordLookElsewhere(result)];
@@ -142,7 +142,7 @@ function wordAdvice(result: TracesResult, total: number): Opening {
     case "namesDiffer":
       return {
         answer: `${cannotTell}, since the definitions lack tools that were called, such as ${result.unofferedTools[0]}.`,
-        next: `check that ${option("tools")} has all of this agent's servers, under the names that the log gives them.`,
+        next: say`check that ${option("tools")} has all of this agent's servers, under the names that the log gives them.`,
       };
     case "fewSessions":
       return {

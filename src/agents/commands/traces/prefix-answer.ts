@@ -1,4 +1,4 @@
-import { option } from "../../../base/remedy.js";
+import { type Message, option, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural } from "../../../base/words.js";
 import { dollars, percent, whole } from "../../../report/numbers.js";
 import type { TracesResult } from "./analyse.js";
@@ -10,7 +10,7 @@ export interface Opening {
   readonly answer: string;
   readonly evidence?: Maybe<string>;
   readonly saving?: Maybe<string>;
-  readonly next: string;
+  readonly next: Message;
 }
 
 export function shareOfReasoning({ resentReasoning, reported }: TracesResult): number {
@@ -19,16 +19,16 @@ export function shareOfReasoning({ resentReasoning, reported }: TracesResult): n
 
 const LOWER_REASONING = "try a lower reasoning effort, since the reasoning is more of the input than the tools are.";
 
-function wordNextForPrefix(result: TracesResult, prefix: UnrecordedPrefix): string {
+function wordNextForPrefix(result: TracesResult, prefix: UnrecordedPrefix): Message {
   if (result.inputs.some(({ role }) => role === "catalogue"))
-    return `give ${option("tools")} only the servers that were loaded, since your catalogue is larger than the part that is not recorded.`;
+    return say`give ${option("tools")} only the servers that were loaded, since your catalogue is larger than the part that is not recorded.`;
   if (shareOfReasoning(result) > (prefix.shareOfReported ?? 0)) return LOWER_REASONING;
-  const remedy = `give your servers' tool lists with ${option("tools")}`;
+  const remedy = say`give your servers' tool lists with ${option("tools")}`;
   if (prefix.deferredTools > 0)
-    return `${remedy}, to see what is loaded besides the ${plural(prefix.deferredTools, "tool")} that a search already keeps out.`;
+    return say`${remedy}, to see what is loaded besides the ${plural(prefix.deferredTools, "tool")} that a search already keeps out.`;
   return prefix.searches
     ? "look for savings in the instructions, since a search already keeps the MCP tools out until they are needed."
-    : `to see which MCP tools are unused and what they cost, ${remedy}.`;
+    : say`to see which MCP tools are unused and what they cost, ${remedy}.`;
 }
 
 function wordWithoutPrefix({ sessions, turns, toolsUsed, reported }: TracesResult, total: number): Opening {
@@ -38,7 +38,7 @@ function wordWithoutPrefix({ sessions, turns, toolsUsed, reported }: TracesResul
   return {
     answer: "The log holds no tool definitions, so it cannot show which tools to remove.",
     evidence: `${plural(sessions, "session")} used ${plural(toolsUsed, "tool")}, and the text in the log comes to an estimated ${plural(total, "input token")}${byProvider}.`,
-    next: `${toolsUsed > 0 ? "give the tools'" : "if the agent has tools, give their"} definitions with ${option("tools")}.`,
+    next: say`${toolsUsed > 0 ? "give the tools'" : "if the agent has tools, give their"} definitions with ${option("tools")}.`,
   };
 }
 

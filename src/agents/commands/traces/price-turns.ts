@@ -1,5 +1,6 @@
 import { groupBy } from "../../../base/group-by.js";
-import { option } from "../../../base/remedy.js";
+import type { Message } from "../../../base/message.js";
+import { option, say } from "../../../base/message.js";
 import { count, list, plural, present, quote } from "../../../base/words.js";
 import type { BilledAs, Turn } from "../../logs/conversation.js";
 import { PRICE_TABLE } from "../../pricing/find-listing.js";
@@ -13,17 +14,17 @@ export interface TurnPrices {
   readonly pricings: Pricing[];
   /** What the calls were billed for, and those rates leave out. */
   readonly unpricedCharges: string[];
-  readonly warnings: string[];
+  readonly warnings: Message[];
 }
 
-function warnOfUnlisted(turns: readonly Turn[], unlisted: readonly Turn[]): string | false {
+function warnOfUnlisted(turns: readonly Turn[], unlisted: readonly Turn[]): Message | false {
   const models = new Set(unlisted.flatMap(({ billedAs }) => billedAs.model ?? []));
-  const priceOptions = `${option("model")} or ${option("price")}`;
+  const priceOptions = say`${option("model")} or ${option("price")}`;
   const remedy =
     unlisted.length < turns.length
-      ? `, so the costs leave out ${count(unlisted.length)} of ${plural(turns.length, "call")}. To price every call alike, add ${priceOptions}.`
-      : `. For costs, add ${priceOptions}.`;
-  return models.size > 0 && `The price table has no ${list([...models].map(quote), 4)}${remedy}`;
+      ? say`, so the costs leave out ${count(unlisted.length)} of ${plural(turns.length, "call")}. To price every call alike, add ${priceOptions}.`
+      : say`. For costs, add ${priceOptions}.`;
+  return models.size > 0 && say`The price table has no ${list([...models].map(quote), 4)}${remedy}`;
 }
 
 function warnOfTier(tier: string, calls: number, unpriced: number): string {

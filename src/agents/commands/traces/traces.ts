@@ -1,8 +1,8 @@
+import { type Message, MessageSet, option, say } from "../../../base/message.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag, numeric, toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireWhole } from "../../../base/options.js";
 import { once } from "../../../base/parsers.js";
-import { option } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { count, list, plural, present, quote } from "../../../base/words.js";
 import { FILE_OPTIONS } from "../../../io/records/file-options.js";
@@ -56,7 +56,7 @@ function listCatalogueWarnings(logged: readonly Turn[], measured: readonly Turn[
   ]);
 }
 
-function listWarnings(turns: readonly Turn[]): string[] {
+function listWarnings(turns: readonly Turn[]): Message[] {
   const countTurns = (holds: (turn: Turn) => unknown): number => turns.filter(holds).length;
   const orphans = countTurns(({ lacksHistory }) => lacksHistory);
   const blind = countTurns(({ tools }) => tools === null);
@@ -68,7 +68,7 @@ function listWarnings(turns: readonly Turn[]): string[] {
       `The reported output of ${plural(understated, "call")} is under half of the reply's text, so the reported output and its cost are too low.`,
     blind > 0 &&
       blind < turns.length &&
-      `${count(blind)} of ${plural(turns.length, "turn")} record no tool definitions, and count as having none. If they had some, add ${option("tools")}.`,
+      say`${count(blind)} of ${plural(turns.length, "turn")} record no tool definitions, and count as having none. If they had some, add ${option("tools")}.`,
   ]);
 }
 
@@ -88,7 +88,7 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const { sideCalls, facts } = builder;
   const prices = await priceTurns([...turns, ...sideCalls], chosen);
   const sessions = logs.sessions.map(addUnrecordedPrefix);
-  const warnings = new Set([
+  const warnings = new MessageSet([
     ...logs.warnings,
     ...listWarnings(turns),
     ...prices.warnings,

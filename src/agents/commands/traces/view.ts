@@ -1,4 +1,4 @@
-import { option } from "../../../base/remedy.js";
+import { option, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import {
@@ -15,7 +15,7 @@ import {
   type View,
 } from "../../../report/blocks.js";
 import { bands, barChart, chart, STACKED_LEGEND } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import { sum } from "../../../stats/counts.js";
@@ -156,7 +156,7 @@ function optionsSection(result: TracesResult): Section {
         result.totalCost?.basis === "usage" &&
         `The reported usage comes to ${dollars(result.totalCost.dollars)}; where that is less than No change, the opening scales its saving down to match.`,
       ...pricings.map(pricingInWords),
-      scale === null && `For costs, add ${option("model")} or ${option("price")}.`,
+      scale === null && say`For costs, add ${option("model")} or ${option("price")}.`,
     ),
   ]);
 }
@@ -182,7 +182,7 @@ function listTools(result: TracesResult): Maybe<Block>[] {
       unusedTools.length > 0 && wordRareTools(result),
       toolsOffered === null &&
         keep.length > 0 &&
-        `The log names only the tools that were called. With ${option("tools")}, this also lists the unused ones and what they cost.`,
+        say`The log names only the tools that were called. With ${option("tools")}, this also lists the unused ones and what they cost.`,
     ),
   ];
 }
@@ -242,7 +242,7 @@ export function viewTraces(result: TracesResult): View {
     title: "Where the tokens go",
     subtitle: subtitleOf(inputs),
     sections: [
-      ...openingSections(answerTraces(result, total), result.warnings),
+      ...openingSections(answerTraces(result, total), warningsOf(result)),
       section("figures", null, [total > 0 && keyFigures(result, total)]),
       section("tools", "Tools to keep and to remove", [
         ...listTools(result),

@@ -1,3 +1,5 @@
+import type { Message } from "../../../base/message.js";
+import { say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, section, table, type View } from "../../../report/blocks.js";
@@ -31,18 +33,18 @@ function answerTrim(totals: readonly ToolSaving[], threshold: number): Answer {
     some.length < totals.length ? ` with ${list(some, 4, ({ variant }) => quote(variant ?? "no variant"))}` : "";
   const subject = `threshold of ${cutoffText(threshold)}`;
   const support = [...new Set([...rescued, ...totals])].slice(0, MOST_VARIANTS_TOLD).map(describeEffect);
-  const open = (tone: Answer["tone"], headline: string, next: string): Answer => ({ headline, tone, support, next });
+  const open = (tone: Answer["tone"], headline: string, next: Message): Answer => ({ headline, tone, support, next });
   if (unsafe.length > 0)
     return open(
       "bad",
       `A ${subject} is not safe${where(unsafe)}: the scores alone drop fields that you marked critical.`,
-      "run `recut gate` on the same rows to find a threshold that keeps them, or give `trimPayload` each task's critical paths.",
+      say`run \`recut gate\` on the same rows to find a threshold that keeps them, or give \`trimPayload\` each task's critical paths.`,
     );
   if (rescued.length > 0)
     return open(
       "unsure",
       `A ${subject} is safe${where(rescued)} only where a task's critical paths are known: the scores alone would drop some.`,
-      "give `trimPayload` each task's critical paths, or run `recut gate` on the same rows to find a threshold that needs none.",
+      say`give \`trimPayload\` each task's critical paths, or run \`recut gate\` on the same rows to find a threshold that needs none.`,
     );
   if (unchecked.length > 0)
     return open(
@@ -53,7 +55,7 @@ function answerTrim(totals: readonly ToolSaving[], threshold: number): Answer {
   return open(
     undefined,
     `A ${subject} is safe on these payloads: it keeps every field that you marked critical.`,
-    "run the agent with and without trimming, and compare cost and quality with `recut campaign`.",
+    say`run the agent with and without trimming, and compare cost and quality with \`recut campaign\`.`,
   );
 }
 

@@ -13,7 +13,7 @@ export interface UnknownBlock {
   readonly shape: string;
 }
 
-export interface Message {
+export interface ChatMessage {
   readonly speaker: "system" | "user" | "assistant" | "tool";
   readonly blocks: readonly (Block | UnknownBlock)[];
   /** The responses API gives one reply as several items, which have no role. */
@@ -23,7 +23,7 @@ export interface Message {
 /** The AI SDK's come first: their types end in a tool's name, such as `end_call`, which may look like another type. */
 const BLOCK_READERS: readonly BlockReader[] = [readAiSdkPart, readTypedBlock, readGeminiPart, readBedrockBlock];
 
-const SPEAKERS = new Map<string, Message["speaker"]>([
+const SPEAKERS = new Map<string, ChatMessage["speaker"]>([
   ["system", "system"],
   ["developer", "system"],
   ["user", "user"],
@@ -64,19 +64,19 @@ function findBlocks(block: Record<string, unknown>): readonly Block[] | undefine
   return undefined;
 }
 
-function orUnknown(blocks: readonly Block[] | undefined, given: Record<string, unknown>): Message["blocks"] {
+function orUnknown(blocks: readonly Block[] | undefined, given: Record<string, unknown>): ChatMessage["blocks"] {
   const isKnown = blocks?.every((block) => block.is !== "call" || typeof block.name === "string");
   return blocks && isKnown ? blocks : [{ is: "unknown", shape: describeShape(given) }];
 }
 
-function readContent(content: unknown): Message["blocks"] {
+function readContent(content: unknown): ChatMessage["blocks"] {
   return [content || []]
     .flat()
     .flatMap((block) => (isRecord(block) ? orUnknown(findBlocks(block), block) : { is: "text", text: toText(block) }));
 }
 
 /** Some logs have a call both in the content and beside it. Gemini's has no id in the content, so its name must do. */
-function readCallsBeside(message: Record<string, unknown>, content: Message["blocks"]): Message["blocks"] {
+function readCallsBeside(message: Record<string, unknown>, content: ChatMessage["blocks"]): ChatMessage["blocks"] {
   const calls = [...listOf(unwrapped(message.tool_calls)), ...(message.function_call ? [message.function_call] : [])];
   const known = new Set<unknown>(content.flatMap((block) => (block.is === "call" && (block.id || block.name)) || []));
   return calls
@@ -85,13 +85,13 @@ function readCallsBeside(message: Record<string, unknown>, content: Message["blo
     .flatMap((call) => orUnknown([readCall(call)], call));
 }
 
-function readItem(item: Record<string, unknown>): Message | undefined {
+function readItem(item: Record<string, unknown>): ChatMessage | undefined {
   const blocks = typeof item.type === "string" || "text" in item ? findBlocks(item) : undefined;
   const isModel = blocks?.[0]?.is === "call" || /^(reasoning|program|mcp_approval_request)$/.test(String(item.type));
   return blocks && { speaker: isModel ? "assistant" : "user", blocks: orUnknown(blocks, item), isItem: true };
 }
 
-function findSpeaker({ role, parts, type, author }: Record<string, unknown>): Message["speaker"] | undefined {
+function findSpeaker({ role, parts, type, author }: Record<string, unknown>): ChatMessage["speaker"] | undefined {
   // What another agent wrote is input to this one.
   if (type === "agent_message" && author !== undefined) return "user";
   // Gemini lets the user's role be left out.
@@ -110,7 +110,7 @@ export function findReplies(messages: readonly unknown[]): number[] {
 }
 
 /** Reads a message of any API that is known. Whatever else it holds comes back as an unknown block. */
-export function readMessage(given: unknown): Message {
+export function readMessage(given: unknown): ChatMessage {
   const message = flattenLangChainMessage(recordOf(given));
   const speaker = findSpeaker(message);
   if (speaker === undefined)

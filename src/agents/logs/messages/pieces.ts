@@ -1,7 +1,7 @@
 import { recordOf } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { type Block, toText } from "./block.js";
-import { type Message, readMessage } from "./message.js";
+import { type ChatMessage, readMessage } from "./message.js";
 import { readTypedBlock } from "./typed-blocks.js";
 
 export const PART_KINDS = ["system", "user", "assistant", "arguments", "results"] as const;
@@ -55,7 +55,7 @@ export function splitIntoPieces(messages: readonly unknown[]): Piece[] {
     return (at < 0 ? undefined : open.splice(at, 1)[0]?.tool) ?? (typeof name === "string" ? name : null);
   }
 
-  function toPieces(block: Message["blocks"][number], { speaker }: Message): Piece[] {
+  function toPieces(block: ChatMessage["blocks"][number], { speaker }: ChatMessage): Piece[] {
     switch (block.is) {
       case "text":
         return [{ kind: speaker === "tool" ? "results" : speaker, tool: null, text: block.text }];
@@ -84,7 +84,7 @@ export function splitIntoPieces(messages: readonly unknown[]): Piece[] {
     }
   }
 
-  let before: Message | undefined;
+  let before: ChatMessage | undefined;
   for (const message of messages.map(readMessage)) {
     const continuesReply = before?.speaker === "assistant" && (before.isItem || message.isItem);
     let opensTurn = message.speaker === "assistant" && !continuesReply;

@@ -1,5 +1,5 @@
 import { shellWord } from "../../../base/flags.js";
-import { option } from "../../../base/remedy.js";
+import { type Message, option, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, present, sentences, shortenApart } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { type Block, table, text } from "../../../report/blocks.js";
@@ -96,9 +96,9 @@ export function describeObstacle(
   return `errs too often${findBrokenLimit(counts, limits) ? "" : " to be proved safe"}: even at ${strictest}, ${cutoffInProse(firstUseful.cutoff)}, ${describeExcess(counts, limits)}`;
 }
 
-function describeSaving({ saving, cost, coverage }: GraderChoice, isPartial: boolean): string {
+function describeSaving({ saving, cost, coverage }: GraderChoice, isPartial: boolean): Message {
   const grades = `It grades ${percent(coverage, 0)} of the answers${isPartial ? " that it was run on" : ""}${coverage === 1 ? "" : ", and the trusted judge the rest"}`;
-  if (saving === null || !cost) return `${grades}; for the saving, add ${option("prices")} for each judge.`;
+  if (saving === null || !cost) return say`${grades}; for the saving, add ${option("prices")} for each judge.`;
   return `${grades}, which saves ${percent(saving, 0)} before audits: about ${dollars(cost.twoStage)} an eval in place of ${dollars(cost.allReference)}.`;
 }
 
@@ -190,8 +190,8 @@ function announceChoice(result: ChooseResult, choice: GraderChoice): ChoiceAnswe
     ],
     next:
       bar === null
-        ? `add ${option("out", "bar.yaml")} to write this down as a pass bar, for your grader to read and for \`recut watch\` to check.`
-        : `lock the bar with \`recut register ${shellWord(bar)}\`, give its cutoff to your grader, and check the logs with \`recut watch\`.`,
+        ? say`add ${option("out", "bar.yaml")} to write this down as a pass bar, for your grader to read and for \`recut watch\` to check.`
+        : say`lock the bar with \`recut register ${shellWord(bar)}\`, give its cutoff to your grader, and check the logs with \`recut watch\`.`,
     more: [text(rivals.length > 0 && describeRivals(rivals))],
   };
 }
@@ -210,12 +210,12 @@ function describePrice({ shown: { cost }, shownGrader }: ChooseResult): Maybe<st
 const TRY_CHEAPER = "try a cheaper judge, since no limit would make this pay.";
 
 /** What must be mended in the runs before any limit can be proved. */
-function adviseOnRuns(graders: readonly GraderChoice[]): Maybe<string> {
+function adviseOnRuns(graders: readonly GraderChoice[]): Maybe<Message> {
   const has = (reason: Obstacle["reason"]): boolean => graders.some(({ obstacle }) => obstacle?.reason === reason);
   return has("oneVerdict") ? CHECK_VERDICTS : has("unfairSample") && `${MEND_SHORTFALL}, and choose again.`;
 }
 
-function adviseWithoutChoice({ graders }: ChooseResult): string {
+function adviseWithoutChoice({ graders }: ChooseResult): Message {
   const onRuns = adviseOnRuns(graders);
   if (onRuns) return onRuns;
   if (neverSave(graders)) return TRY_CHEAPER;
@@ -277,7 +277,7 @@ function explore(result: ChooseResult): ChoiceAnswer {
   const hasGain = explored.some(({ best }) => best !== null);
   const loosest = explored.at(-1) as Exploration;
   const stuck = hasGain ? undefined : loosest.graders.find((grader) => adviseOnRuns([grader]));
-  const setLimit = `decide how many changed verdicts you can accept, give that limit, such as ${option("maxFlipped", 0.01)}, and confirm it on new rows, since a limit picked after looking has more than the usual ${chosenPercent(delta)} risk.`;
+  const setLimit = say`decide how many changed verdicts you can accept, give that limit, such as ${option("maxFlipped", 0.01)}, and confirm it on new rows, since a limit picked after looking has more than the usual ${chosenPercent(delta)} risk.`;
   return {
     headline: "Exploring only: with no limit given, nothing is chosen.",
     support: [

@@ -1,7 +1,8 @@
 import type { Cutoff } from "../../../base/cutoff.js";
 import { InputError } from "../../../base/input-error.js";
+import type { Message } from "../../../base/message.js";
+import { MessageSet, option, say } from "../../../base/message.js";
 import type { BySlice } from "../../../base/options.js";
-import { option } from "../../../base/remedy.js";
 import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
 import { canonicalJson, list } from "../../../base/words.js";
 import { type Recuttable, withRecuttables } from "../../bar/recuttable.js";
@@ -50,13 +51,13 @@ function pickBest(graders: readonly GraderChoice[]): GraderChoice | null {
 export function blame(name: string, candidates: number): (error: unknown) => never {
   return (error) => {
     const needsName = error instanceof InputError && candidates > 1 && !error.message.includes(name);
-    throw needsName ? new InputError(`For ${name}: ${error.message}`) : error;
+    throw needsName ? new InputError(say`For ${name}: ${error.detail}`) : error;
   };
 }
 
 interface Opened extends Recuttable {
   readonly comparison: Comparison;
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Message[];
 }
 
 /** A grader's comparison at its safe cutoff or, with none, at an explored one or one that is about as strict as the limit. */
@@ -81,18 +82,18 @@ function open(
 }
 
 /** A warning that holds for only some of the graders names them. */
-function gatherWarnings(opened: readonly Opened[]): string[] {
-  return [...new Set(opened.flatMap(({ warnings }) => warnings))].map((warning) => {
-    const names = opened.filter(({ warnings }) => warnings.includes(warning)).map(({ name }) => name);
-    return names.length === opened.length ? warning : `For ${list(names, 4)}: ${warning}`;
+function gatherWarnings(opened: readonly Opened[]): Message[] {
+  return [...new MessageSet(opened.flatMap(({ warnings }) => warnings))].map((warning) => {
+    const names = opened.filter(({ warnings }) => new MessageSet(warnings).has(warning)).map(({ name }) => name);
+    return names.length === opened.length ? warning : say`For ${list(names, 4)}: ${warning}`;
   });
 }
 
-function warnOfUnpriced(graders: readonly Contender[]): string[] {
+function warnOfUnpriced(graders: readonly Contender[]): Message[] {
   const unpriced = graders.filter(({ curve }) => curve[0]?.saving === null).map(({ candidate }) => candidate.name);
   if (unpriced.length === 0 || unpriced.length === graders.length) return [];
   return [
-    `The cost of ${list(unpriced, 4)} is unknown, so the graders may be ranked by the rows that they handle, and not by price. Add ${option("prices", { first: { [unpriced[0] as string]: 0.0001 } })}.`,
+    say`The cost of ${list(unpriced, 4)} is unknown, so the graders may be ranked by the rows that they handle, and not by price. Add ${option("prices", { first: { [unpriced[0] as string]: 0.0001 } })}.`,
   ];
 }
 

@@ -1,11 +1,11 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../../../base/input-error.js";
+import { option, say } from "../../../base/message.js";
 import { omit } from "../../../base/objects.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag, numeric, required, withoutFlag } from "../../../base/option-specs.js";
 import { entriesOf, REST, requireKnownOptions } from "../../../base/options.js";
 import { pathFlag, stagePrices } from "../../../base/parsers.js";
-import { option } from "../../../base/remedy.js";
 import { quote, suggest } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
@@ -54,7 +54,7 @@ function nameCandidate(source: Source, index: number): string {
 function nameCandidates(sources: readonly Source[]): string[] {
   const isList = Array.isArray(sources) && sources.length > 0;
   if (!isList)
-    throw new InputError(`Give one cheap grader's run or more, such as ${option("candidates", ["cheap.jsonl"])}.`);
+    throw new InputError(say`Give one cheap grader's run or more, such as ${option("candidates", ["cheap.jsonl"])}.`);
   const names = sources.map(nameCandidate);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated === undefined) return names;
@@ -86,7 +86,7 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
   const ownPrices = priceCandidates(names, prices ?? undefined);
   if (out !== undefined && listLimits(limits).length === 0)
     throw new InputError(
-      `With no limit nothing is chosen, so ${option("out")} has no bar to write. Add ${option("maxFlipped", 0.01)}.`,
+      say`With no limit nothing is chosen, so ${option("out")} has no bar to write. Add ${option("maxFlipped", 0.01)}.`,
     );
   if (out !== undefined) await requireAbsent([out, `${out}.lock`]);
 

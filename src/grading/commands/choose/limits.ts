@@ -1,5 +1,5 @@
 import { InputError } from "../../../base/input-error.js";
-import { option } from "../../../base/remedy.js";
+import { option, say } from "../../../base/message.js";
 import { quote } from "../../../base/words.js";
 import type { Figures } from "../../measure/figures.js";
 import { BASE_OF, type Limit, listLimits } from "../../proof/limit.js";
@@ -24,11 +24,11 @@ export function readLimit(limit: number | undefined, name: keyof Limits): number
   if (typeof limit === "number" && limit > 0 && limit < LARGEST_LIMIT) return limit;
   const isPercent = typeof limit === "number" && limit >= LARGEST_LIMIT && limit < 100 * LARGEST_LIMIT;
   const remedy = isPercent
-    ? `For ${limit}%, write ${option(name, Number(`${limit}e-2`))}.`
-    : `${limit === 0 ? "No number of rows can show that nothing ever flips. " : ""}For 1%, write ${option(name, 0.01)}.`;
+    ? say`For ${limit}%, write ${option(name, Number(`${limit}e-2`))}.`
+    : say`${limit === 0 ? "No number of rows can show that nothing ever flips. " : ""}For 1%, write ${option(name, 0.01)}.`;
   const base = name === "maxMissed" ? "the trusted judge's fails" : "all verdicts";
   throw new InputError(
-    `${option(name)} is ${quote(limit)}; expected a share of ${base}, over 0 and under ${LARGEST_LIMIT}. ${remedy}`,
+    say`${option(name)} is ${quote(limit)}; expected a share of ${base}, over 0 and under ${LARGEST_LIMIT}. ${remedy}`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../../base/input-error.js";
-import { fieldOption, option } from "../../../base/remedy.js";
+import { fieldOption, option, say } from "../../../base/message.js";
 import type { InputInfo } from "../../../base/result.js";
 import { canonicalJson, quote } from "../../../base/words.js";
 import { looseName } from "../../../io/records/paths.js";
@@ -44,7 +44,7 @@ export function requireTwoJudges(runs: TwoRuns, pairing: Pairing): void {
   if (!isOneColumn) return;
   requireProbabilities(pairing);
   throw new InputError(
-    `Both judges' verdicts come from ${quote(cheap)} in ${candidate.name}, and a column always agrees with itself. Give the trusted judge's own run first. ` +
-      `If one file holds both, tell them apart with ${fieldOption("reference.verdict")} or ${option("select", { "reference.COLUMN": "VALUE" })}.`,
+    say`Both judges' verdicts come from ${quote(cheap)} in ${candidate.name}, and a column always agrees with itself. Give the trusted judge's own run first.
+      If one file holds both, tell them apart with ${fieldOption("reference.verdict")} or ${option("select", { "reference.COLUMN": "VALUE" })}.`,
   );
 }

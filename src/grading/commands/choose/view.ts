@@ -4,7 +4,7 @@ import { openingSections } from "../../../report/answer.js";
 import { appendix, type Chart, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { toChartLabels } from "../../../report/chart-labels.js";
 import { chart, percentAxis } from "../../../report/chart-parts.js";
-import { type Definition, methodSection, shortNames } from "../../../report/method.js";
+import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent, UNDEFINED, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import {
@@ -139,7 +139,7 @@ export function viewChoose(result: ChooseResult): View {
   const isCertified = result.graders.some(({ name, cutoff }) => name === shownGrader && cutoff !== null);
   const remark = CUTOFF_REMARKS[choice || isCertified ? "certified" : "example"];
   const answer = answerChoice(result);
-  const [opening, warned] = openingSections(answer, result.warnings);
+  const [opening, warned] = openingSections(answer, warningsOf(result));
   const details = [
     rankingSection,
     agreementSection,

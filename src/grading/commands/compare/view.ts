@@ -1,6 +1,6 @@
 import { openingSections } from "../../../report/answer.js";
 import { appendix, charts, note, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import {
   agreementSection,
   costSection,
@@ -25,7 +25,7 @@ export function viewCompare(result: CompareResult): View {
     title: "Grader comparison",
     subtitle: subtitleOf(result.inputs),
     sections: [
-      ...openingSections(answerComparison(result, { hasProbabilities: curve.length > 0 }), result.warnings),
+      ...openingSections(answerComparison(result, { hasProbabilities: curve.length > 0 }), warningsOf(result)),
       ...summarySections(result),
       rankingSection(result),
       agreementSection(result),

@@ -1,9 +1,9 @@
-import { fieldOption, option } from "../../../base/remedy.js";
+import { fieldOption, option, say } from "../../../base/message.js";
 import { isPassFail, type Scale } from "../../../base/scale.js";
 import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import { type Column, note, section, table, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText } from "../../../report/numbers.js";
 import { scoreText } from "../../blocks/scale-words.js";
 import { MOST_CATEGORIES } from "../../blocks/slices.js";
@@ -62,9 +62,9 @@ export function viewDescribe(result: DescribeResult): View {
             decidedBy &&
               `The cheap judge decided ${count(decidedBy.first)} and the trusted judge ${count(decidedBy.reference)}.`,
           ],
-          next: "if that is what the file holds, give it to `recut choose` or `recut compare`, with the same options.",
+          next: say`if that is what the file holds, give it to \`recut choose\` or \`recut compare\`, with the same options.`,
         },
-        result.warnings,
+        warningsOf(result),
       ),
       section("ungraded", "Ungraded rows", [
         table<DescribeResult["ungradedReasons"][number]>("Ungraded rows by reason", result.ungradedReasons, [
@@ -74,7 +74,7 @@ export function viewDescribe(result: DescribeResult): View {
       ]),
       section("runs", "Runs in this file", [
         table<RunInFile>("Runs", result.runs.length > 1 ? result.runs : [], [
-          ["To pick it", ({ select }) => ({ text: option("select", select), isOption: true }), "code"],
+          ["To pick it", ({ select }) => ({ text: option("select", select) }), "code"],
           ...listCountColumns(scale),
         ]),
       ]),
@@ -83,7 +83,7 @@ export function viewDescribe(result: DescribeResult): View {
           ["Field", ([field]) => field],
           ["Read from", ([, column]) => column, "code"],
         ]),
-        note(unused.length > 0 && `Not read: ${list(unused, 30)}. To use one, add ${fieldOption("NAME")}.`),
+        note(unused.length > 0 && say`Not read: ${list(unused, 30)}. To use one, add ${fieldOption("NAME")}.`),
       ]),
       section("categories", "Categories", [
         table<DescribeResult["categories"][number]>("Verdicts by category", categories.slice(0, MOST_CATEGORIES), [

@@ -1,4 +1,5 @@
 import { shellWord } from "../../../base/flags.js";
+import { say } from "../../../base/message.js";
 import { openingSections } from "../../../report/answer.js";
 import type { View } from "../../../report/blocks.js";
 import { subtitleOf } from "../../../report/method.js";
@@ -12,7 +13,7 @@ export function viewInit({ study, bar, inputs }: InitResult): View {
     sections: [
       ...openingSections({
         headline: `Wrote ${study} and ${bar}.`,
-        next: `put your own numbers in the bar, lock it with \`recut register ${shellWord(bar)}\`, and run \`recut study ${shellWord(study)} --html report.html\`.`,
+        next: say`put your own numbers in the bar, lock it with \`recut register ${shellWord(bar)}\`, and run \`recut study ${shellWord(study)} --html report.html\`.`,
       }),
     ],
   };

@@ -1,8 +1,8 @@
 import { InputError } from "../../../base/input-error.js";
+import { option, say } from "../../../base/message.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare } from "../../../base/options.js";
-import { option } from "../../../base/remedy.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { count, quote } from "../../../base/words.js";
 import { binomialCdf } from "../../../stats/binomial.js";
@@ -47,11 +47,13 @@ export function plan(options: PlanOptions): PlanResult {
   const claim = readClaim(options);
   const { errors = 5, agreement, power } = options;
   if (!Number.isInteger(errors) || errors < 0 || errors > MOST_ERRORS) {
-    throw new InputError(`${option("errors")} is ${quote(errors)}; expected a whole number from 0 to ${MOST_ERRORS}.`);
+    throw new InputError(
+      say`${option("errors")} is ${quote(errors)}; expected a whole number from 0 to ${MOST_ERRORS}.`,
+    );
   }
   if (power !== undefined && agreement === undefined) {
     throw new InputError(
-      `A chance of passing needs a true agreement to assume, such as ${option("agreement", 0.997)}.`,
+      say`A chance of passing needs a true agreement to assume, such as ${option("agreement", 0.997)}.`,
     );
   }
   const powered = agreement === undefined ? null : poweredSize(claim, agreement, power ?? 0.8);

@@ -57,7 +57,7 @@ async function requireExpressions(bar: YamlFile<BarDocument>): Promise<void> {
     try {
       new Expression(step);
     } catch (error) {
-      throw error instanceof InputError ? bar.errorAt([step.option], error.message) : error;
+      throw error instanceof InputError ? bar.errorAt([step.option], error.detail) : error;
     }
   }
 }

@@ -1,4 +1,4 @@
-import { option } from "../../../base/remedy.js";
+import { option, say } from "../../../base/message.js";
 import { list } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import type { View } from "../../../report/blocks.js";
@@ -26,7 +26,7 @@ export function viewRegister({ action, bar, lock, inputs }: RegisterResult): Vie
           bar.seen.length > 0 && `Declared as already seen: ${list(hideFolders(bar.seen.map(({ name }) => name)))}.`,
           last?.namesSeen === false &&
             last.direction !== "tightened" &&
-            `It names no run that prompted it, so a run that meets only the amended bar is inconclusive until you add those with ${option("seen", ["RUN"])}.`,
+            say`It names no run that prompted it, so a run that meets only the amended bar is inconclusive until you add those with ${option("seen", ["RUN"])}.`,
         ],
         next: `commit and share ${lock} with the bar before the eval runs, since a lock that only you hold proves little to others.`,
       }),

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { stringify } from "lossless-json";
 import { InputError } from "../../../base/input-error.js";
+import { fieldOption, say } from "../../../base/message.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
-import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
@@ -61,8 +61,8 @@ async function readRequests(
   });
   if (clash) {
     throw new InputError(
-      `${clash.places.map(read.placeOf).join(" and ")} hold different requests for the id ${quote(clash.id)}. ` +
-        `Keep one, or tell them apart with ${fieldOption("id", "A+B")}.`,
+      say`${clash.places.map(read.placeOf).join(" and ")} hold different requests for the id ${quote(clash.id)}.
+        Keep one, or tell them apart with ${fieldOption("id", "A+B")}.`,
     );
   }
   const onObjects =
@@ -114,6 +114,6 @@ async function compareRequests(a: Source, b: Source, options: RequestsOptions): 
       ...onlyB.map((id) => ({ id, side: "B" as const })),
     ],
     inputs: [readA.input, readB.input],
-    warnings: [...new Set([...readA.warnings, ...readB.warnings])],
+    warnings: [...readA.warnings, ...readB.warnings],
   });
 }

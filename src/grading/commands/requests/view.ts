@@ -1,8 +1,8 @@
-import { option } from "../../../base/remedy.js";
+import { option, say } from "../../../base/message.js";
 import { count, list, plural, present } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { MOST_LISTED, note, section, shownOf, table, type View } from "../../../report/blocks.js";
-import { methodSection, shortNames } from "../../../report/method.js";
+import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { UNDEFINED } from "../../../report/numbers.js";
 import type { RequestsResult } from "./difference.js";
 
@@ -46,7 +46,7 @@ export function viewRequests(result: RequestsResult): View {
     title: "Request bodies",
     subtitle: `A: ${a}, B: ${b}`,
     sections: [
-      ...openingSections(answer, result.warnings),
+      ...openingSections(answer, warningsOf(result)),
       section("differences", "The first differing byte", [
         table("Requests that differ", differences.slice(0, MOST_LISTED), [
           ["Id", ({ id }) => id],
@@ -61,7 +61,7 @@ export function viewRequests(result: RequestsResult): View {
           differences.some(({ offset }) => offset === null) && "A hash shows that bodies differ, but not where.",
           !hasText &&
             differences.some(({ offset }) => offset !== null) &&
-            `${option("answers")} shows the text around each byte.`,
+            say`${option("answers")} shows the text around each byte.`,
         ),
       ]),
       section("unmatched", "Requests on one side only", [

@@ -20,5 +20,5 @@ export default defineCommand({
     disagreements: () => listAllDisagreements(comparison),
   }),
   outcome: ({ decidingOutcome }) => decidingOutcome,
-  suites: (result, options) => [toReviewSuite("Pass bar", result, result.warnings, options)],
+  suites: (result, options) => [toReviewSuite("Pass bar", result, options)],
 });

@@ -1,7 +1,7 @@
 import { openingSections } from "../../../report/answer.js";
 import type { Section, View } from "../../../report/blocks.js";
 import { section } from "../../../report/blocks.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import type { ReviewResult } from "../../bar/judged-run.js";
 import {
   agreementSection,
@@ -30,7 +30,7 @@ export function viewReview(result: ReviewResult): View {
     title: "Pass-bar review",
     subtitle: subtitleOf(result.inputs),
     sections: [
-      ...openingSections(answerReview(result), [...warnOfStanding(result), ...result.warnings]),
+      ...openingSections(answerReview(result), [...warnOfStanding(result), ...warningsOf(result)]),
       ...summarySections(comparison, {
         hasBar: true,
         remark: result.beforeAmendments && "They are under the bar as amended.",

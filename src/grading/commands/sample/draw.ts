@@ -1,5 +1,5 @@
 import { InputError } from "../../../base/input-error.js";
-import { option } from "../../../base/remedy.js";
+import { option, say } from "../../../base/message.js";
 import type { ResultOf } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
 import { byText, count, quote } from "../../../base/words.js";
@@ -75,7 +75,7 @@ export function drawRows(runs: Runs, size: number, seed: number): { rows: DrawnR
     throw new InputError("No row is graded on the same answer in every run, so there is nothing to label.");
   if (size < pools.size) {
     throw new InputError(
-      `A sample of ${size} cannot reach all ${pools.size} categories. Ask for more with ${option("size")}.`,
+      say`A sample of ${size} cannot reach all ${pools.size} categories. Ask for more with ${option("size")}.`,
     );
   }
   const ordered = [...pools].sort(([a], [b]) => byText(a, b));

@@ -1,10 +1,10 @@
 import { InputError } from "../../../base/input-error.js";
+import { fieldOption, say } from "../../../base/message.js";
 import { pick } from "../../../base/objects.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag, numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { pathFlag } from "../../../base/parsers.js";
-import { fieldOption } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { count, plural, present, shorten } from "../../../base/words.js";
 import { csvText } from "../../../io/files/csv-text.js";
@@ -89,7 +89,7 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
     warnings: present([
       ...warnings,
       !("answer" in fields) &&
-        `The run has no answer field, so the sheet holds ids only. Name it with ${fieldOption("answer")}.`,
+        say`The run has no answer field, so the sheet holds ids only. Name it with ${fieldOption("answer")}.`,
       cut > 0 && `On ${plural(cut, "row")} the text is cut at ${count(LONGEST_CELL)} characters, to fit a cell.`,
     ]),
   });

@@ -1,9 +1,9 @@
-import { option } from "../../../base/remedy.js";
+import { option, say } from "../../../base/message.js";
 import { isPassFail } from "../../../base/scale.js";
 import { count, plural } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import { note, section, table, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { sum } from "../../../stats/counts.js";
 import type { SampleResult } from "./draw.js";
 
@@ -20,9 +20,9 @@ export function viewSample(result: SampleResult): View {
         {
           headline: `${sheet} holds ${count(drawn)} of ${plural(size, "row")}, drawn with seed ${seed}, and no verdicts.`,
           support: [`Keep ${seal} beside it.`],
-          next: `have its truth column filled in with ${verdicts}, then add ${option("questions", sheet)} to compare or sweep.`,
+          next: say`have its truth column filled in with ${verdicts}, then add ${option("questions", sheet)} to compare or sweep.`,
         },
-        result.warnings,
+        warningsOf(result),
       ),
       section("finding", null, [
         table("Strata", strata, [

@@ -1,4 +1,6 @@
 import { InputError } from "../../../base/input-error.js";
+import type { Message } from "../../../base/message.js";
+import { say } from "../../../base/message.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { findDirection, isPassFail, listScores, type Scale, scoreLabel } from "../../../base/scale.js";
 import { count, list, quote } from "../../../base/words.js";
@@ -53,8 +55,8 @@ function sharedInstrument(runs: readonly SettledRun[]): string | null {
     ({ input }) => `${input.name} has ${input.instruments[0] ? quote(input.instruments[0]) : "no identity"}`,
   );
   throw new InputError(
-    `These runs were not graded by one instrument: ${list(each, 6)}. A change of score could be a change of grader. ` +
-      "Follow each grader's runs apart; `recut compare` measures one grader against another.",
+    say`These runs were not graded by one instrument: ${list(each, 6)}. A change of score could be a change of grader.
+      Follow each grader's runs apart; \`recut compare\` measures one grader against another.`,
   );
 }
 
@@ -87,7 +89,7 @@ function withHolm<Tested extends { scores: Scores | null }>(
 
 export function followScores(runs: readonly SettledRun[], questions: readonly SettledRun[]): StabilityResult {
   const instrument = sharedInstrument(runs);
-  const warnings =
+  const warnings: Message[] =
     instrument === null ? ["The runs record no instrument, so nothing shows that one grader graded them all."] : [];
   warnings.push(...warnOfOtherScorers(runs), ...[...runs, ...questions].flatMap((run) => run.warnings));
   const ends = runs.slice(1).map((to, index) => [runs[index] as SettledRun, to] as const);
@@ -122,6 +124,6 @@ export function followScores(runs: readonly SettledRun[], questions: readonly Se
     runs: runs.map((run) => scoreRun(run, questions)),
     steps: withHolm(steps),
     inputs: [...runs.map(({ input }) => ({ ...input, role: "run" as const })), ...questions.map(({ input }) => input)],
-    warnings: [...new Set(warnings)],
+    warnings: warnings,
   });
 }

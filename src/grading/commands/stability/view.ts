@@ -3,7 +3,7 @@ import { count, list, plural } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
-import { methodSection, shortNames } from "../../../report/method.js";
+import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { decimal, percent, percentRange, pValue, UNDEFINED } from "../../../report/numbers.js";
 import {
   capitalise,
@@ -139,7 +139,7 @@ export function viewStability(result: StabilityResult): View {
     title: "Score stability",
     subtitle: instrument ? `graded by ${instrument}` : "grader not recorded",
     sections: [
-      ...openingSections(scale.ordered ? answerOnScores(result, steps) : answerOnLabels(steps), result.warnings),
+      ...openingSections(scale.ordered ? answerOnScores(result, steps) : answerOnLabels(steps), warningsOf(result)),
       runsSection(result, runs),
       stepsSection(result, steps),
       methodSection(inputs, [defineScoreChange(scale)]),

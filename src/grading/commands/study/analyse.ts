@@ -1,5 +1,7 @@
 import type { Cutoff } from "../../../base/cutoff.js";
 import { InputError } from "../../../base/input-error.js";
+import type { Message } from "../../../base/message.js";
+import { say } from "../../../base/message.js";
 import type { BySlice } from "../../../base/options.js";
 import type { Outcome } from "../../../base/result.js";
 import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
@@ -75,7 +77,7 @@ export function identifyLine({ part, row, cutoffs }: Line): string {
 function analyse(
   part: StudyPart,
   requirements: Requirements,
-): { comparison: StudyComparison; lines: Line[]; recuttable: Recuttable; warnings: string[] } {
+): { comparison: StudyComparison; lines: Line[]; recuttable: Recuttable; warnings: Message[] } {
   const { name, pairing, options } = part;
   const slices = findSlices(pairing.tally, options.groups);
   const { recut, ...grounds } = part.review ?? {};
@@ -85,7 +87,7 @@ function analyse(
   const cutoffs = [options.cutoff, ...changes.map((change) => overlaid(slices, options.cutoff, change))];
   const settings = cutoffs.map((cutoff) => ({ cutoff, ...compareAtCutoffs(pairing, { ...options, cutoff }) }));
   const lines = settings.flatMap(({ comparison, cutoff }) => listLines(part, comparison, cutoff));
-  const warnings = new Set([...settings, ...(reviewed ? [reviewed] : [])].flatMap((own) => own.warnings));
+  const warnings = [...settings, ...(reviewed ? [reviewed] : [])].flatMap((own) => own.warnings);
   return {
     comparison: {
       name,
@@ -102,7 +104,7 @@ function analyse(
       bar: part.review && { content: part.review.bar.content, standing: findStanding(part.review.bar) },
     },
     lines: [...new Map(lines.map((line) => [identifyLine(line), line])).values()],
-    warnings: [...warnings].map((warning) => inComparison(name, warning)),
+    warnings: warnings.map((warning) => inComparison(name, warning)),
   };
 }
 
@@ -169,6 +171,6 @@ function inPart<Value>(name: string, work: () => Value): Value {
   try {
     return work();
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`In the comparison ${quote(name)}: ${error.message}`) : error;
+    throw error instanceof InputError ? new InputError(say`In the comparison ${quote(name)}: ${error.detail}`) : error;
   }
 }

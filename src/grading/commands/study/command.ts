@@ -13,6 +13,6 @@ export default defineCommand({
   run: ([file], options) => study(file, options),
   view: viewStudy,
   outcome: ({ decidingOutcome }) => decidingOutcome ?? "pass",
-  suites: ({ comparisons, warnings }, options) =>
-    comparisons.flatMap(({ name, review }) => (review ? toReviewSuite(name, review, warnings, options) : [])),
+  suites: ({ comparisons }, options) =>
+    comparisons.flatMap(({ name, review }) => (review ? toReviewSuite(name, review, options) : [])),
 });

@@ -1,4 +1,6 @@
 import type { Cutoff } from "../../../base/cutoff.js";
+import type { Message } from "../../../base/message.js";
+import { say } from "../../../base/message.js";
 import type { BySlice } from "../../../base/options.js";
 import { quote } from "../../../base/words.js";
 import type { Grounds } from "../../bar/judged-run.js";
@@ -34,6 +36,6 @@ export interface Line {
 }
 
 /** A study's warning says which comparison it is of. */
-export function inComparison(name: string, warning: string): string {
-  return `Comparison ${quote(name)}: ${warning}`;
+export function inComparison(name: string, warning: Message): Message {
+  return say`Comparison ${quote(name)}: ${warning}`;
 }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Cutoff } from "../../../base/cutoff.js";
 import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
+import { say } from "../../../base/message.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { type BySlice, entriesOf, type Groups, REST, requireKnownOptions } from "../../../base/options.js";
 import { canonicalJson, present, quote } from "../../../base/words.js";
@@ -189,7 +190,7 @@ async function runStudy(path: string, options: StudyOptions): Promise<StudyResul
   for (const [index, entry] of comparisons.entries()) planned.push(await planComparison(file, entry, index, options));
   const { answers, ...requirements } = options;
   if (findRequirement(requirements) && !planned.some(({ bar }) => bar))
-    throw new InputError(`${path} names no bar, which ${findRequirement(requirements)} needs.`);
+    throw new InputError(say`${path} names no bar, which ${findRequirement(requirements)} needs.`);
 
   const read = cachingReader();
   const paired: { plan: Planned; pairing: Pairing; questions: StudyPart["questions"] }[] = [];

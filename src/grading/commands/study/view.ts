@@ -1,3 +1,5 @@
+import type { Message } from "../../../base/message.js";
+import { asText } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
 import { count, type Maybe, plural } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
@@ -13,7 +15,7 @@ import {
   warnings,
 } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent, pValue, UNDEFINED } from "../../../report/numbers.js";
 import { CERTIFICATE_TERM } from "../../blocks/certificate.js";
 import { agreementColumns, disagreementSection, flipColumns, smallSliceNote } from "../../blocks/comparison.js";
@@ -49,7 +51,8 @@ function studyOpening(result: StudyResult): Section[] {
   const { comparisons } = result;
   const [lead, deciding] = [chooseLead(comparisons), findDeciding(result)];
   const asides = comparisons.filter((own) => own !== deciding && !own.review);
-  const isAside = (warning: string): boolean => asides.some(({ name }) => warning.startsWith(inComparison(name, "")));
+  const isAside = (warning: Message): boolean =>
+    asides.some(({ name }) => asText(warning).startsWith(asText(inComparison(name, ""))));
   const onStanding = comparisons.flatMap(({ name, review }) =>
     (review ? warnOfStanding(review) : []).map((warning) => inComparison(name, warning)),
   );
@@ -60,9 +63,9 @@ function studyOpening(result: StudyResult): Section[] {
   const rankings = comparisons.map(
     (own) => own !== lead && rankingFinding(finalOf(own), nameAt(own.name, finalOf(own))),
   );
-  const otherWarnings = result.warnings.filter(isAside);
+  const otherWarnings = warningsOf(result).filter(isAside);
   return [
-    ...openingSections(answerStudy(result), [...onStanding, ...result.warnings.filter((own) => !isAside(own))]),
+    ...openingSections(answerStudy(result), [...onStanding, ...warningsOf(result).filter((own) => !isAside(own))]),
     ...summarySections(finalOf(lead), { subject: `In ${lead.name}`, hasBar: lead.review !== null }),
     section("finding", reviews.length > 0 ? "The review in words" : null, reviews),
     section("rankings", "The ranking in other comparisons", rankings),

@@ -1,3 +1,4 @@
+import { type Message, say } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
 import { list, plural } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
@@ -36,11 +37,11 @@ function explainShortfall(all: Certificate): string {
     : `The test had ${tested}, and ${whatItWouldTake(all)}.`;
 }
 
-function adviseUnproved({ withheld, moreRows }: Certificate): string {
+function adviseUnproved({ withheld, moreRows }: Certificate): Message {
   if (withheld === "oneVerdict") return CHECK_VERDICTS;
   if (withheld === "unfairSample") return `${MEND_SHORTFALL}, and test again.`;
   return moreRows === null
-    ? "keep the trusted judge, or try `recut choose`, which limits the share of all verdicts that change."
+    ? say`keep the trusted judge, or try \`recut choose\`, which limits the share of all verdicts that change.`
     : "have both judges grade that many more, and only then test again.";
 }
 
@@ -88,6 +89,6 @@ export function answerCertificates(
     mostSentences: JUDGE_SENTENCES,
     next: isDearer
       ? "keep the trusted judge, since this cutoff saves nothing."
-      : `write that cutoff into a pass bar with \`recut init\`${butNot || ","} register it, and review the next run against it.`,
+      : say`write that cutoff into a pass bar with \`recut init\`${butNot || ","} register it, and review the next run against it.`,
   };
 }

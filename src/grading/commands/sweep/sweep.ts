@@ -1,9 +1,10 @@
 import { InputError } from "../../../base/input-error.js";
+import type { Message } from "../../../base/message.js";
+import { fieldOption, option, say } from "../../../base/message.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag } from "../../../base/option-specs.js";
 import { entriesOf, requireKnownOptions, requireShare } from "../../../base/options.js";
 import { numberList } from "../../../base/parsers.js";
-import { fieldOption, option } from "../../../base/remedy.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { count } from "../../../base/words.js";
 import type { Review } from "../../bar/judged-run.js";
@@ -55,7 +56,7 @@ export const CUTOFF_REMARKS = {
   example: "This cutoff is an example, not a recommendation.",
 } as const;
 
-function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: string[]): number[] {
+function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: Message[]): number[] {
   const { categories, groups } = findSlices(tally, options.groups);
   // A point goes through its confusion matrix, so a long scale gets fewer.
   const mostPoints = MOST_POINTS / Math.max(1, (scaleOf(tally).labels.length / 10) ** 2);
@@ -64,15 +65,15 @@ function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: str
   if (recorded.blockedAt !== null) {
     const message = `The log does not hold the first pass's verdict for a row escalated at ${recorded.blockedAt}`;
     if (cutoffs.length === 0)
-      throw new InputError(`${message}. Name that column with ${fieldOption("candidate.first_verdict")}.`);
+      throw new InputError(say`${message}. Name that column with ${fieldOption("candidate.first_verdict")}.`);
     warnings.push(`${message}, so the sweep covers stricter cutoffs only.`);
   }
   if (cutoffs.length === 0)
     throw new InputError("No graded row of the candidate has a probability, so there is nothing to sweep.");
   if (cutoffs.length < recorded.cutoffs.length) {
     warnings.push(
-      `The run has ${count(recorded.cutoffs.length)} distinct probabilities, so the sweep takes a grid of ` +
-        `${count(cutoffs.length)} cutoffs. Each point is exact; ${option("cutoffs")} gives any others.`,
+      say`The run has ${count(recorded.cutoffs.length)} distinct probabilities, so the sweep takes a grid of
+        ${count(cutoffs.length)} cutoffs. Each point is exact; ${option("cutoffs")} gives any others.`,
     );
   }
   return cutoffs;
@@ -92,7 +93,7 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
   requireKnownOptions(options, SWEEP_OPTIONS, "sweep");
   const claim = (options.target ?? options.delta) === undefined ? null : readClaim(options);
   requireProbabilities(pairing);
-  const ownWarnings: string[] = [];
+  const ownWarnings: Message[] = [];
   if (options.cutoffs && !(Array.isArray(options.cutoffs) && options.cutoffs.length > 0)) {
     throw new InputError("The cutoffs of a sweep are a list of one or more probabilities.");
   }
@@ -130,7 +131,7 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
       isGiven && forAllRows !== null ? compareAtCutoffs(pairing, { ...options, cutoff: forAllRows }).comparison : null,
     inputs: pairing.inputs,
     review: null,
-    warnings: [...new Set([...warnings, ...ownWarnings])],
+    warnings: [...warnings, ...ownWarnings],
   });
   return withRecuttables(result, [
     { name: "sweep", pairing, options: { ...options, cutoff }, remark: CUTOFF_REMARKS[result.shownBecause], bar: null },

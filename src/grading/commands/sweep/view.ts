@@ -1,8 +1,9 @@
 import { clears } from "../../../base/cutoff.js";
+import { say } from "../../../base/message.js";
 import { count, lowerFirst, type Maybe, present } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { appendix, type Block, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent } from "../../../report/numbers.js";
 import { CERTIFICATE_TERM, certificateFinding, certificateSection } from "../../blocks/certificate.js";
 import {
@@ -145,7 +146,9 @@ function answerSweep({
     return { ...answer, caveats: [...(answer.caveats ?? []), elsewhere] };
   }
   const answer = answerComparison(shown);
-  return shownBecause === "example" ? { ...answer, headline: `For example: ${lowerFirst(answer.headline)}` } : answer;
+  return shownBecause === "example"
+    ? { ...answer, headline: say`For example: ${lowerFirst(answer.headline)}` }
+    : answer;
 }
 
 export function viewSweep(result: SweepResult): View {
@@ -154,7 +157,7 @@ export function viewSweep(result: SweepResult): View {
     title: "Cutoff sweep",
     subtitle: subtitleOf(result.inputs),
     sections: [
-      ...openingSections(answerSweep(result), [...(review ? warnOfStanding(review) : []), ...result.warnings]),
+      ...openingSections(answerSweep(result), [...(review ? warnOfStanding(review) : []), ...warningsOf(result)]),
       ...summarySections(shown, { remark: CUTOFF_REMARKS[result.shownBecause], hasBar: review !== null }),
       section("finding", "The finding in words", [
         ...(review ? reviewBlocks(review) : []),

@@ -1,6 +1,6 @@
 import { InputError } from "../../../base/input-error.js";
+import { option, say } from "../../../base/message.js";
 import { entriesOf } from "../../../base/options.js";
-import { option } from "../../../base/remedy.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
 import { readBar } from "../../bar/bar-file.js";
 import { findStanding, reviewPairing } from "../../bar/judged-run.js";
@@ -17,7 +17,7 @@ export async function sweepWithBar(
 ): Promise<SweepResult> {
   if (options.groups || entriesOf(options.cutoff).length > 0) {
     throw new InputError(
-      `With ${option("bar")}, the groups and cutoffs are the bar's. Leave out ${option("groups")} and ${option("cutoff")}.`,
+      say`With ${option("bar")}, the groups and cutoffs are the bar's. Leave out ${option("groups")} and ${option("cutoff")}.`,
     );
   }
   const bar = await readBar(path);

@@ -1,8 +1,9 @@
 import { InputError } from "../../../base/input-error.js";
+import { option, say } from "../../../base/message.js";
 import { omit } from "../../../base/objects.js";
 import { flag, oneOf, toggle } from "../../../base/option-specs.js";
 import { pathFlag } from "../../../base/parsers.js";
-import { option } from "../../../base/remedy.js";
+import { listWarnings } from "../../../base/result.js";
 import type { Printout } from "../../../command/command.js";
 import { defineCommand } from "../../../command/command.js";
 import { csvText } from "../../../io/files/csv-text.js";
@@ -41,18 +42,18 @@ export default defineCommand({
     if (sql !== undefined) {
       if (out ?? reading.engine ?? wantsReport)
         throw new InputError(
-          `${option("sql")} only prints a query, so it takes no ${option("out")}, ${option("engine")} or report. Save it with > FILE.`,
+          say`${option("sql")} only prints a query, so it takes no ${option("out")}, ${option("engine")} or report. Save it with > FILE.`,
         );
       const query = await tallySql(runs, sql as DialectName);
       return { text: query.sql, notes: query.notes, inputs: [] };
     }
     if (reading.answers)
-      throw new InputError(`A tally holds no text, so ${option("answers")} applies only with ${option("sql")}.`);
+      throw new InputError(say`A tally holds no text, so ${option("answers")} applies only with ${option("sql")}.`);
     if (/\.(json|parquet|xlsx|tsv|gz)$/i.test(out ?? ""))
       throw new InputError(`A tally is written as CSV or JSONL, not as ${out}. End the name in .csv or .jsonl.`);
     const result = tallyTable(await pairRuns(runs));
     if (out ?? wantsReport) return result;
-    const notes = result.warnings.map((warning) => `Warning: ${warning}`);
+    const notes = listWarnings(result).map((warning) => say`Warning: ${warning}`);
     return { text: csvText(result.cells), notes, inputs: result.inputs };
   },
   view: viewTally,

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
+import { fieldOption, option, say } from "../../../base/message.js";
 import type { Groups } from "../../../base/options.js";
-import { fieldOption, option } from "../../../base/remedy.js";
 import type { ResultOf } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
 import { byText, list } from "../../../base/words.js";
@@ -80,15 +80,15 @@ export function requireAudits({ name, tally }: Log): void {
   // A run in which the first pass was down has nothing to audit, and is part of the history all the same.
   if (tally.some(isHandledAsRun) && !tally.some(isCheckable)) {
     throw new InputError(
-      `${name} has no audits, so nothing in it shows how often the first pass is wrong. Have the reference grade a random share of the handled rows too ` +
-        `(twoStageGrader's audit: 0.05), or name the audits' column with ${fieldOption("audit_verdict")}.`,
+      say`${name} has no audits, so nothing in it shows how often the first pass is wrong. Have the reference grade a random share of the handled rows too
+        (twoStageGrader's audit: 0.05), or name the audits' column with ${fieldOption("audit_verdict")}.`,
     );
   }
   const rates = [...listAuditRates(tally)];
   if (rates.length > 1) {
     throw new InputError(
-      `${name} mixes audit rates (${list(rates, 5, (rate) => String(rate ?? "none recorded"))}), so its audits are no fair sample of its rows. ` +
-        `Give each log one whole run at one rate: split it, or pick one run with ${option("select", { COLUMN: "VALUE" })}.`,
+      say`${name} mixes audit rates (${list(rates, 5, (rate) => String(rate ?? "none recorded"))}), so its audits are no fair sample of its rows.
+        Give each log one whole run at one rate: split it, or pick one run with ${option("select", { COLUMN: "VALUE" })}.`,
     );
   }
 }

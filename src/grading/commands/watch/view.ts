@@ -1,9 +1,11 @@
+import type { Message } from "../../../base/message.js";
+import { say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, sentences } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Block, type Chart, charts, note, section, table, type View } from "../../../report/blocks.js";
 import { chart } from "../../../report/chart-parts.js";
 import type { TestCase, TestSuite } from "../../../report/junit.js";
-import { type Definition, methodSection, shortNames } from "../../../report/method.js";
+import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { chosenPercent, decimal, percent } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { binomialCdf } from "../../../stats/binomial.js";
@@ -95,7 +97,7 @@ function answerWatch(result: WatchResult): Answer {
           "A limit on the shift is held in each direction by itself, since flips that cancel today may not tomorrow.",
         `A judge that keeps its promise in every run has at most a ${chosenPercent(delta)} chance of ever raising this alarm, which stays until you start a new watch.`,
       ],
-      next: "send every answer to the trusted judge, look at the audits that disagree (`recut compare LOG`), and choose a cutoff again on new runs.",
+      next: say`send every answer to the trusted judge, look at the audits that disagree (\`recut compare LOG\`), and choose a cutoff again on new runs.`,
     };
   }
   const isOverLimit = worst.disagreements > worst.allowed;
@@ -207,7 +209,7 @@ export function viewWatch(result: WatchResult): View {
     title: "Watch",
     subtitle: describeRuns(result),
     sections: [
-      ...openingSections(answerWatch(result), result.warnings),
+      ...openingSections(answerWatch(result), warningsOf(result)),
       { ...section("runs", "Run by run", runsBlocks(result)), isOpen: true },
       section("limits", "Each promise", [
         result.limits.length > 1 &&
@@ -229,11 +231,11 @@ export function viewWatch(result: WatchResult): View {
 
 /** What the bar asks and this watch does not check must not look green. */
 function listSkipped({ limits, unwatched }: WatchResult): TestCase[] {
-  const skip = (name: string, message: string): TestCase => ({ name, outcome: "skipped", message });
+  const skip = (name: string, message: Message): TestCase => ({ name, outcome: "skipped", message });
   return [
     ...limits.flatMap((limit) => (limit.audits > 0 ? [] : skip(describeLimit(limit), "No audit fell there."))),
     ...unwatched.map(({ test, slice, each }) =>
-      skip(`${test} in ${each ? `each ${each}` : (slice ?? "all rows")}`, "Only `recut review` judges this."),
+      skip(`${test} in ${each ? `each ${each}` : (slice ?? "all rows")}`, say`Only \`recut review\` judges this.`),
     ),
   ];
 }
@@ -254,6 +256,6 @@ export function toWatchSuite(result: WatchResult): TestSuite {
   return {
     name: "Watch",
     cases: [...cases, ...listSkipped(result)],
-    remarks: [headline, sentences(...support), `Next: ${next}`, ...result.warnings],
+    remarks: [headline, sentences(...support), sentences("Next:", next)],
   };
 }

@@ -1,8 +1,8 @@
 import { InputError } from "../../../base/input-error.js";
+import { type Message, MessageSet, option, say } from "../../../base/message.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag, numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
-import { option } from "../../../base/remedy.js";
 import { toResult } from "../../../base/result.js";
 import { list, quote } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
@@ -43,10 +43,12 @@ export type WatchOptions = OptionsOf<typeof WATCH_OPTIONS>;
 
 function findLimits(target: number | undefined, bar: BarFile | undefined): ScopedLimit[] {
   if ((target === undefined) === (bar === undefined))
-    throw new InputError(`Say what to watch, with one of ${option("target", 0.99)} and ${option("bar", "bar.yaml")}.`);
+    throw new InputError(
+      say`Say what to watch, with one of ${option("target", 0.99)} and ${option("bar", "bar.yaml")}.`,
+    );
   if (target !== undefined && target > 0 && target < 0.5) {
     throw new InputError(
-      `${option("target")} is the share of handled rows that must agree, and ${target} is worse than a coin. Did you mean ${option("target", Number((1 - target).toPrecision(12)))}?`,
+      say`${option("target")} is the share of handled rows that must agree, and ${target} is worse than a coin. Did you mean ${option("target", Number((1 - target).toPrecision(12)))}?`,
     );
   }
   if (!bar) return listLimits({ minAgreement: readClaim({ target }).target });
@@ -59,11 +61,13 @@ function findLimits(target: number | undefined, bar: BarFile | undefined): Scope
   );
 }
 
-function warnOfUnwatched(unwatched: readonly UnwatchedTest[]): string[] {
+function warnOfUnwatched(unwatched: readonly UnwatchedTest[]): Message[] {
   const named = unwatched.map(
     ({ test, slice, each }) => test + (each ? ` in each ${each}` : slice ? ` in ${quote(slice)}` : ""),
   );
-  return named.length > 0 ? [`Not watched, since only \`recut review\` judges it: the bar's ${list(named, 6)}.`] : [];
+  return named.length > 0
+    ? [say`Not watched, since only \`recut review\` judges it: the bar's ${list(named, 6)}.`]
+    : [];
 }
 
 async function readLogs(
@@ -129,7 +133,7 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
       ...(bar ? [describeYaml(bar, "bar")] : []),
     ],
     warnings: [
-      ...new Set([
+      ...new MessageSet([
         ...warnOfRepeatedAudits(logs),
         ...(blind.size > 0
           ? [`No audit fell in ${list([...blind].map(quote), 5)}, so the bar's limits there are not watched.`]

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { toFlags, wordAsFlags } from "../../src/base/flags.js";
-import { option } from "../../src/base/remedy.js";
-import { compare, describeRun, discovery, pairRuns, toText, traces } from "../../src/index.js";
+import { option, say } from "../../src/base/message.js";
+import { compare, describeRun, discovery, pairRuns, toMarkdown, toText, traces } from "../../src/index.js";
 import { fileWith, folderWith, jsonl, recut, runsOf } from "../helpers.js";
 
 const rows = [{ verdict: "pass" }];
@@ -39,9 +39,22 @@ test.each([
 });
 
 test("a value may hold backticks and quotes, and a user's own backticks stay", () => {
-  expect(wordAsFlags(`Add ${option("select", { a: '`"$(x)' })}, not \`fields: oops\`.`)).toBe(
+  expect(wordAsFlags(say`Add ${option("select", { a: '`"$(x)' })}, not ${"`fields: oops`"}.`)).toBe(
     "Add --select 'a=`\"$(x)', not `fields: oops`.",
   );
+});
+
+test("a user's text that looks like an option is quoted as it is, and is no remedy", async () => {
+  const verdict = "few `rows` and `passAt: 4`";
+  const folder = folderWith({ "a.jsonl": [{ id: 1, verdict: "pass", probability: verdict }] });
+  expect(recut("describe a.jsonl", folder).stderr).toContain(`"${verdict}"`);
+  const error = await describeRun(join(folder, "a.jsonl")).catch((thrown) => thrown);
+  expect(error.remedies).not.toContainEqual({ passAt: 4 });
+});
+
+test("a result that went through JSON still words its options as code", async () => {
+  const result = compare(await pairRuns({ reference: [{ id: 1, verdict: 1 }], candidate: [{ id: 1, verdict: 1 }] }));
+  expect(toMarkdown(JSON.parse(JSON.stringify(result)))).toContain('`fields: { "answer": "COLUMN" }`');
 });
 
 const thrownBy = (promise) =>
