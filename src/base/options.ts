@@ -1,6 +1,5 @@
 import { InputError } from "./input-error.js";
 import { option, say } from "./message.js";
-import type { OptionSpecs } from "./option-specs.js";
 import { quote, suggest } from "./words.js";
 
 /** One value for all rows, or values by category or group, where `"*"` stands for the rest. */
@@ -32,7 +31,11 @@ export function requireWhole(value: number, name: string, least: number): void {
 }
 
 /** A misspelt option would otherwise be ignored, and give a figure for something that was not asked. */
-export function requireKnownOptions(options: object, specs: OptionSpecs | readonly string[], caller: string): void {
+export function requireKnownOptions(
+  options: object,
+  specs: Readonly<Record<string, object>> | readonly string[],
+  caller: string,
+): void {
   const known: readonly string[] = Array.isArray(specs) ? specs : Object.keys(specs);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined)

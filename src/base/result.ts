@@ -3,14 +3,14 @@ import { asText, type Message, MessageSet } from "./message.js";
 /** The version of the results' JSON. Keys may be added within a version; none is removed or given another meaning. */
 export const FORMAT_VERSION = 1;
 
-/** What every result has. Results are plain data, and `--json` prints them as they are. */
-export interface ResultOf<Analysis extends string> {
+/** What every result has. Results are plain data, so a copy of one serves as well as the original. */
+export interface ResultOf<Analysis extends string, ForViews = unknown> {
   readonly formatVersion: number;
   readonly analysis: Analysis;
   readonly inputs: readonly InputInfo[];
   readonly warnings: readonly string[];
-  /** Those of the warnings that name an option or a command, before they were worded. `--json` leaves them out. */
-  readonly unworded?: readonly Message[];
+  /** What only reports and tables need, such as the warnings before they were worded. `--json` leaves it out. */
+  readonly forViews?: ForViews & { readonly warnings: readonly Message[] };
 }
 
 /** What a result says about one of its inputs. */
@@ -50,14 +50,20 @@ export interface InputInfo {
 export function toResult<
   const Analysis extends string,
   const Own extends { readonly inputs: readonly InputInfo[]; readonly warnings: readonly Message[] },
->(analysis: Analysis, own: Own): ResultOf<Analysis> & Omit<Own, "warnings"> {
+  ForViews extends object,
+>(analysis: Analysis, own: Own, forViews?: ForViews): ResultOf<Analysis, ForViews> & Omit<Own, "warnings"> {
   const messages = [...new MessageSet(own.warnings)];
-  const unworded = messages.filter((message) => typeof message !== "string");
-  return { formatVersion: FORMAT_VERSION, analysis, ...own, warnings: messages.map(asText), unworded };
+  return {
+    formatVersion: FORMAT_VERSION,
+    analysis,
+    ...own,
+    warnings: messages.map(asText),
+    forViews: { ...(forViews as ForViews), warnings: messages.filter((message) => typeof message !== "string") },
+  };
 }
 
-export function listWarnings({ warnings, unworded = [] }: ResultOf<string>): Message[] {
-  const byText = new Map(unworded.map((message) => [asText(message), message]));
+export function listWarnings({ warnings, forViews }: ResultOf<string>): Message[] {
+  const byText = new Map(forViews?.warnings.map((message) => [asText(message), message]));
   return warnings.map((warning) => byText.get(warning) ?? warning);
 }
 

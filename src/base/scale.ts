@@ -96,20 +96,13 @@ export function findDirection({ labels, ordered, tolerance }: Scale, verdict: La
   return steps > 0 ? "lenient" : "strict";
 }
 
-const scores = new WeakMap<Scale, readonly number[]>();
-
 /** What each label adds to a mean score: its own value where the labels are rising numbers, else its step. A pass is 1. */
-export function listScores(scale: Scale): readonly number[] {
-  const { labels } = scale;
-  if (!scores.has(scale)) {
-    const rise = labels.every(
-      (label, at) => NUMBER.test(label) && (at === 0 || Number(label) > Number(labels[at - 1])),
-    );
-    scores.set(scale, rise ? labels.map(Number) : [...labels.keys()]);
-  }
-  return scores.get(scale) as readonly number[];
+export function listScores({ labels }: Scale): readonly number[] {
+  const rise = labels.every((label, at) => NUMBER.test(label) && (at === 0 || Number(label) > Number(labels[at - 1])));
+  return rise ? labels.map(Number) : [...labels.keys()];
 }
 
-export function scoreLabel(scale: Scale, label: Label): number {
-  return listScores(scale)[scale.labels.indexOf(label)] as number;
+export function buildScorer(scale: Scale): (label: Label) => number {
+  const scores = listScores(scale);
+  return (label) => scores[scale.labels.indexOf(label)] as number;
 }

@@ -84,7 +84,7 @@ export class Output {
     const { brief, json } = this.flags;
     const files = await this.renderFiles(result);
     const printed = json
-      ? jsonText({ ...omit(result, "unworded"), warnings: listWarnings(result).map(this.inFlags).map(asText) })
+      ? jsonText({ ...omit(result, "forViews"), warnings: listWarnings(result).map(this.inFlags).map(asText) })
       : renderText(brief ? keepOpening(this.view(result)) : this.view(result), process.stdout.columns || undefined);
     const paths = files.map(([path]) => path);
     await protectFiles(paths, result.inputs.flatMap(withCompanion));

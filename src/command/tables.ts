@@ -35,8 +35,7 @@ export function flatRows(rows: readonly object[]): FlatRow[] {
 export function pickTable(command: Command, result: ResultOf<string>, name?: string): FlatRow[] {
   const own = command.tables?.(result) ?? {};
   const lists = Object.entries(result).filter(
-    ([key, value]) =>
-      key !== "warnings" && key !== "unworded" && !(key in own) && Array.isArray(value) && value.every(isRecord),
+    ([key, value]) => key !== "warnings" && !(key in own) && Array.isArray(value) && value.every(isRecord),
   );
   const tables = new Map<string, Table>([...Object.entries(own), ...lists]);
   const table = tables.get(name ?? [...tables.keys()][0] ?? "");

@@ -1,5 +1,4 @@
 import { InputError } from "../base/input-error.js";
-import { findRecuttables } from "../grading/bar/recuttable.js";
 import { toHtml } from "../results/report.js";
 import type { Result } from "../results/view.js";
 import type { Bundle } from "./cell-outputs.js";
@@ -13,10 +12,8 @@ const WHERE_NO_SCRIPT_RUNS = "Run this cell in JupyterLab to get the report here
  * default export would print the whole page as text.
  */
 export async function bundleSliders(result: Result): Promise<Bundle> {
-  if (findRecuttables(result).length === 0)
-    throw new InputError(
-      "This result has no sliders. Pass the result of sweep, choose or study, just as it was returned: a copy has none.",
-    );
+  if (!result.forViews || !("recuttables" in result.forViews))
+    throw new InputError("This result has no sliders. Pass one that the library's sweep, choose or study returned.");
   const page = await toHtml(result);
   if (!page.includes("<script"))
     return {

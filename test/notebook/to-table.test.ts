@@ -33,11 +33,12 @@ test("the table holds every disagreeing row at the cutoff, with its answer, wher
 });
 
 test("a table that cannot be whole is refused", async () => {
-  const copy = JSON.parse(JSON.stringify(compare(await pairRuns(RUNS))));
-  expect(() => listRows(copy)).toThrow("only 500 of the 968");
-  expect(toTable(copy).numRows()).toBe(1);
-
   const folder = folderWith({ "a.jsonl": RUNS.reference, "b.jsonl": RUNS.candidate });
+  const printed = JSON.parse(recut("compare a.jsonl b.jsonl --json", folder).stdout);
+  expect(printed).not.toHaveProperty("forViews");
+  expect(() => listRows(printed)).toThrow("only 500 of the 968");
+  expect(toTable(printed).numRows()).toBe(1);
+
   recut("tally a.jsonl b.jsonl --out t.csv", folder);
   const counted = compare(await pairRuns({ tally: join(folder, "t.csv") }));
   expect(() => listRows(counted)).toThrow("A tally holds no ids");

@@ -7,6 +7,7 @@ import type { Outcome, ResultOf } from "../../base/result.js";
 import { list, quote } from "../../base/words.js";
 import { type Comparison, compareAtCutoffs } from "../measure/comparison.js";
 import { type CompareOptions, findSlices, resolveCutoffs } from "../measure/slices.js";
+import type { UnlistedRows } from "../pair/disagreements.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Change, ChangeDirection } from "./amendments.js";
 import type { Bar } from "./bar.js";
@@ -106,7 +107,7 @@ export interface Review extends Judgement, Grounds {
   readonly comparison: Comparison;
 }
 
-export interface ReviewResult extends ResultOf<"review">, Review {}
+export interface ReviewResult extends ResultOf<"review", UnlistedRows>, Review {}
 
 export const REQUIREMENTS = {
   requireRegistered: toggle("refuse an unregistered bar, and any re-cut"),
@@ -150,7 +151,7 @@ export function reviewPairing(
   pairing: Pairing,
   grounds: Grounds,
   { cutoff, prices, evals, groups, ...requirements }: JudgeOptions,
-): { review: Review; warnings: Message[] } {
+): UnlistedRows & { review: Review; warnings: Message[] } {
   const { tally } = pairing;
   const bar = grounds.bar.content;
   const recut = resolveRecut(tally, bar, cutoff);
@@ -158,7 +159,7 @@ export function reviewPairing(
   if (requirement && recut)
     throw new InputError(say`${requirement} allows no re-cut: the review must be at the bar's own cutoffs.`);
   const cutoffs = recut ?? bar.cutoffs;
-  const { comparison, warnings } = compareAtCutoffs(pairing, {
+  const { comparison, warnings, unlisted } = compareAtCutoffs(pairing, {
     cutoff: cutoffs,
     groups: groups ?? bar.groups,
     prices,
@@ -187,5 +188,5 @@ export function reviewPairing(
     ...grounds,
     comparison,
   };
-  return { review, warnings: [...warnings, ...unjudged(judgement)] };
+  return { review, unlisted, warnings: [...warnings, ...unjudged(judgement)] };
 }

@@ -1,26 +1,150 @@
+import { thinned } from "../../base/cutoff-grid.js";
+import { toFlags } from "../../base/flags.js";
+import { pick } from "../../base/objects.js";
+import { count, shorten } from "../../base/words.js";
+import { sum } from "../../stats/counts.js";
+import { snapToGrid } from "../measure/grid-tally.js";
+import { numericCutoffs } from "../measure/levels.js";
 import type { CompareOptions } from "../measure/slices.js";
+import type { Disagreement } from "../pair/disagreements.js";
+import { LISTED_PER_DIRECTION } from "../pair/disagreements.js";
+import type { PackedTally } from "../pair/packed-tally.js";
+import { packTally } from "../pair/packed-tally.js";
 import type { Pairing } from "../pair/pairing.js";
+import type { Tally, WholeTally } from "../pair/tally.js";
 import type { Bar } from "./bar.js";
 import type { BarStanding } from "./judged-run.js";
 
-/** A comparison that a report can re-cut. */
-export interface Recuttable {
+/** A comparison, small enough for a report to hold and re-cut. It is plain JSON. */
+export interface Recuttable extends Pick<Pairing, "source" | "superseded" | "mismatchedLabels"> {
   readonly name: string;
-  readonly pairing: Pairing;
+  /** Its place among the result's comparisons or judges, from 0. */
+  readonly position: number;
+  readonly tally: PackedTally;
+  /** The cutoffs that a slider stops at, ascending. */
+  readonly stops: readonly number[];
+  /** False where the tally was snapped to the stops, and is exact only at them. */
+  readonly isExactEverywhere: boolean;
+  readonly disagreements: readonly Disagreement[];
+  readonly hasCutAnswers: boolean;
+  /** With the cutoffs at which the report opens. */
   readonly options: CompareOptions;
-  /** What a reader should know of the cutoffs in `options`. */
+  /** What a reader should know of those cutoffs. */
   readonly remark: string;
   readonly bar: { readonly content: Bar; readonly standing: BarStanding } | null;
+  /** `recut compare` with all but the cutoffs. Null where an input was not a file. */
+  readonly command: string | null;
 }
 
-/** Kept beside a result and not in it, so that the result stays plain data of a modest size. */
-const attached = new WeakMap<object, readonly Recuttable[]>();
-
-export function withRecuttables<Result extends object>(result: Result, sources: readonly Recuttable[]): Result {
-  attached.set(result, sources);
-  return result;
+export interface Recuttables {
+  /** Without those that have too many categories or clusters to fit. */
+  readonly recuttables: readonly Recuttable[];
+  /** The name of the one that a report opens on. */
+  readonly leadName: string;
 }
 
-export function findRecuttables(result: object): readonly Recuttable[] {
-  return attached.get(result) ?? [];
+/** A comparison with all of its rows. */
+export interface RecutSource extends Pick<Recuttable, "name" | "options" | "remark" | "bar"> {
+  readonly pairing: Pairing;
+}
+
+/** Where a page has no room for whole answers, each is cut to this many characters. */
+export const LONGEST_ANSWER = 400;
+
+/** Characters of JSON in a page, which keep it to about 1.5 MB and a redraw within a frame or two. */
+const ROOM = { tally: 150_000, disagreements: 110_000 };
+/** Many small clusters or categories fit no grid in that room. A larger page is then better than one with no sliders. */
+const LAST_RESORT = 500_000;
+/** The least share of the room that a comparison gets, however many there are. */
+const LEAST_SHARE = 0.1;
+const COARSE_STOPS = [0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.999, 1];
+const HUNDREDTHS = Array.from({ length: 101 }, (_, step) => step / 100);
+
+function packIfFits(cells: Tally, room: number): PackedTally | null {
+  // A cell takes at least "[0,0,P,1],", and a cluster in it "0,1,".
+  const leastRoom = sum(
+    cells.map(({ probability, clusters }) => 9 + `${probability}`.length + 4 * (clusters?.size ?? 0)),
+  );
+  const packed = leastRoom < room ? packTally(cells) : null;
+  return packed && JSON.stringify(packed).length <= room ? packed : null;
+}
+
+/** The tally itself if it fits, or else on the finest grid at which it does. `fixed` are cutoffs that must stay exact. */
+function fitTally(
+  tally: WholeTally,
+  fixed: readonly number[],
+  share: number,
+): Pick<Recuttable, "tally" | "stops" | "isExactEverywhere"> | null {
+  const recorded: number[] = [];
+  for (const { probability } of tally)
+    if (probability !== null && probability !== recorded.at(-1)) recorded.push(probability);
+  const toStops = (cutoffs: readonly number[]): number[] => [...new Set([...cutoffs, ...fixed])].sort((a, b) => a - b);
+  const whole = recorded.length <= 1000 && packIfFits(tally, ROOM.tally * share);
+  if (whole) return { tally: whole, stops: toStops([...recorded, ...HUNDREDTHS]), isExactEverywhere: true };
+
+  // Each grid is part of the one before, so each snaps the last one's smaller tally.
+  let snapped: Tally = tally;
+  for (const grid of [[...thinned(recorded, 600), ...HUNDREDTHS, 0.999], [...HUNDREDTHS, 0.999], COARSE_STOPS]) {
+    snapped = snapToGrid(snapped, toStops(grid));
+    const packed = packIfFits(snapped, grid === COARSE_STOPS ? LAST_RESORT : ROOM.tally * share);
+    if (packed) return { tally: packed, stops: toStops(grid), isExactEverywhere: false };
+  }
+  return null;
+}
+
+/** The mark travels with the text, into a download too. */
+function cutAnswer(row: Disagreement): Disagreement {
+  if (row.answer === null || row.answer.length <= LONGEST_ANSWER) return row;
+  return { ...row, answer: `${shorten(row.answer, LONGEST_ANSWER)} [cut from ${count(row.answer.length)} characters]` };
+}
+
+/** The list is in order of importance, so each category keeps its first rows of each direction. */
+function keepFirst(all: readonly Disagreement[], most: number): Disagreement[] {
+  const taken = new Map<string, number>();
+  return all.filter(({ direction, category }) => {
+    const key = `${direction} ${category}`;
+    taken.set(key, (taken.get(key) ?? 0) + 1);
+    return (taken.get(key) as number) <= most;
+  });
+}
+
+/** Where the rows do not fit, long answers are cut first, and then rows are left out. */
+function fitRows(all: readonly Disagreement[], room: number): Pick<Recuttable, "disagreements" | "hasCutAnswers"> {
+  const measure = (rows: readonly Disagreement[]): number => JSON.stringify(rows).length;
+  let rows = keepFirst(all, LISTED_PER_DIRECTION);
+  if (measure(rows) <= room) return { disagreements: rows, hasCutAnswers: false };
+  const hasCutAnswers = rows.some((row) => cutAnswer(row) !== row);
+  rows = rows.map(cutAnswer);
+  for (let most = LISTED_PER_DIRECTION; most >= 1 && measure(rows) > room; most = Math.floor(most * 0.7))
+    rows = keepFirst(rows, most);
+  return { disagreements: rows.slice(0, Math.floor((rows.length * room) / measure(rows))), hasCutAnswers };
+}
+
+function pack({ name, pairing, options, remark, bar }: RecutSource, position: number, share: number): Recuttable[] {
+  const { cutoff, groups, prices, evals } = options;
+  const fitted = fitTally(pairing.tally, [cutoff, bar?.content.cutoffs].flatMap(numericCutoffs), share);
+  if (!fitted) return [];
+  const { commandLine } = pairing;
+  return [
+    {
+      name,
+      position,
+      ...fitted,
+      ...pick(pairing, "source", "superseded", "mismatchedLabels"),
+      ...fitRows(pairing.disagreements, ROOM.disagreements * share),
+      options: { cutoff, groups, prices, evals },
+      remark,
+      bar,
+      command: commandLine && ["recut compare", commandLine, ...toFlags({ groups, prices, evals })].join(" "),
+    },
+  ];
+}
+
+/** Fits some comparisons into one report. The lead gets most of the room. */
+export function packRecuttables(sources: readonly RecutSource[], leadName: string): Recuttables {
+  const [leadShare, otherShare] = [sources.length > 1 ? 0.6 : 1, Math.max(LEAST_SHARE, 0.6 / (sources.length - 1))];
+  const recuttables = sources.flatMap((own, position) =>
+    pack(own, position, own.name === leadName ? leadShare : otherShare),
+  );
+  return { recuttables, leadName };
 }

@@ -2,7 +2,7 @@ import { present } from "../../base/words.js";
 import type { Chart } from "../../report/blocks.js";
 import { chart, percentAxis } from "../../report/chart-parts.js";
 import { COLOUR } from "../../report/palette.js";
-import type { SweepPoint } from "../measure/comparison.js";
+import type { SweepPoint } from "../measure/curve.js";
 import type { Floor } from "../measure/figures.js";
 
 interface CurveOptions {

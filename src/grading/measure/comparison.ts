@@ -6,7 +6,8 @@ import type { Scale } from "../../base/scale.js";
 import { count, quote } from "../../base/words.js";
 import { share } from "../../stats/counts.js";
 import { holm } from "../../stats/holm.js";
-import { type Disagreement, findWholeList, listMostImportant } from "../pair/disagreements.js";
+import type { UnlistedRows } from "../pair/disagreements.js";
+import { byImportance, type Disagreement, splitAtLimit } from "../pair/disagreements.js";
 import { countFunnel, type Funnel, type PassRates, passRatesAt } from "../pair/funnel.js";
 import { warnOfUndrawnLabels } from "../pair/label-draw.js";
 import type { Pairing } from "../pair/pairing.js";
@@ -82,14 +83,6 @@ export interface Comparison {
   readonly disagreements: readonly Disagreement[];
 }
 
-/** One slice at one cutoff of a sweep. */
-export interface SweepPoint extends Figures {
-  /** A category's or a group's name; null for all rows. */
-  readonly category: string | null;
-  readonly cutoff: number;
-  readonly truth: Truth | null;
-}
-
 function withTrainingRun(cost: Cost | null, evals: number | undefined): EvalCost | null {
   if (evals !== undefined && !(Number.isInteger(evals) && evals >= 1)) {
     throw new InputError(`The number of evals is ${quote(evals)}; expected a whole number, 1 or more.`);
@@ -121,12 +114,19 @@ export function handledAmong(
   });
 }
 
+export interface ComparedAtCutoffs extends UnlistedRows {
+  readonly comparison: Comparison;
+  /** By category. */
+  readonly cutoffs: ReadonlyMap<string, Cutoff | null>;
+  readonly warnings: readonly Message[];
+}
+
 /** `shrunk` stands for the pairing's tally, where a smaller one that is exact at the cutoffs is at hand. */
 export function compareAtCutoffs(
   pairing: Pairing,
   options: CompareOptions,
   shrunk: WholeTally | GridTally = pairing.tally,
-): { comparison: Comparison; cutoffs: ReadonlyMap<string, Cutoff | null>; warnings: Message[] } {
+): ComparedAtCutoffs {
   const tally = shrinkFor(shrunk, numericCutoffs(options.cutoff));
   const { ledger, cutoffs } = ledgerAt(tally, options);
   if ([...cutoffs.values()].some((cutoff) => typeof cutoff === "number")) requireProbabilities(pairing);
@@ -164,6 +164,7 @@ export function compareAtCutoffs(
   });
   const tested = categories.filter(({ compared }) => compared > 0);
   const adjusted = new Map(holm(tested.map(({ pValue }) => pValue ?? 1)).map((p, index) => [tested[index], p]));
+  const { listed, unlisted } = splitAtLimit(handledAmong(pairing.disagreements, cutoffs));
 
   const comparison: Comparison = {
     source: pairing.source,
@@ -189,17 +190,20 @@ export function compareAtCutoffs(
     truth: overall.truth,
     ranking: rankSystems(tally, cutoffs),
     mismatchedLabels: pairing.mismatchedLabels,
-    disagreements: listMostImportant(handledAmong(pairing.disagreements, cutoffs)),
+    disagreements: listed,
   };
-  return { comparison, cutoffs, warnings };
+  return { comparison, cutoffs, warnings, unlisted };
 }
 
-export function listAllDisagreements({ disagreements, overall, source }: Comparison): readonly Disagreement[] {
-  const rows = findWholeList(disagreements);
+export function listAllDisagreements(
+  { disagreements, overall, source }: Comparison,
+  rest?: UnlistedRows,
+): Disagreement[] {
+  const rows = [...disagreements, ...(rest?.unlisted ?? [])].sort(byImportance);
   if (rows.length >= overall.differing) return rows;
   throw new InputError(
     source === "tally"
       ? "A tally holds no ids, so its disagreeing rows cannot be listed. Pair the runs themselves."
-      : `This is a copy of a result, and holds only ${count(rows.length)} of the ${count(overall.differing)} disagreeing rows. Pass the result just as the analysis returned it.`,
+      : `This result, like those that the command line prints, holds only ${count(rows.length)} of the ${count(overall.differing)} disagreeing rows. Run the analysis in the library to get them all.`,
   );
 }

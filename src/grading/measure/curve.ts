@@ -6,10 +6,26 @@ import { fieldOption, say } from "../../base/message.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Cell, Tally, WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
+import type { Figures } from "./figures.js";
+import { measureFigures } from "./figures.js";
 import { shrinkFor } from "./grid-tally.js";
+import type { Account } from "./ledger.js";
 import { Ledger } from "./ledger.js";
 import { routeAt, routeBelowCutoff } from "./route.js";
 import type { CompareOptions } from "./slices.js";
+import type { Truth } from "./truth.js";
+
+/** One slice at one cutoff of a sweep. */
+export interface SweepPoint extends Figures {
+  /** A category's or a group's name; null for all rows. */
+  readonly category: string | null;
+  readonly cutoff: number;
+  readonly truth: Truth | null;
+}
+
+export function measurePoint(cutoff: number, ledger: Ledger, account: Account = ledger.overall): SweepPoint {
+  return { category: account.name, cutoff, ...measureFigures(account), truth: ledger.measureTruth(account) };
+}
 
 export function hasProbabilities(tally: Tally): boolean {
   return tally.some((cell) => cell.probability !== null);
@@ -46,13 +62,13 @@ export function recordedCutoffs(tally: Tally): { cutoffs: number[]; blockedAt: n
  * Loosens one cutoff for all rows through `cutoffs`, highest first, and moves each cell once. A category in `openings`
  * goes straight to the reference until the cutoff has come down to its own.
  */
-export function walkCutoffs(
+export function walkCutoffs<Measured>(
   whole: Tally,
   options: CompareOptions,
   cutoffs: readonly number[],
-  visit: (cutoff: number, ledger: Ledger) => void,
+  measure: (cutoff: number, ledger: Ledger) => Measured,
   openings: ReadonlyMap<string, Cutoff> = new Map(),
-): void {
+): Measured[] {
   const tally = shrinkFor(whole, cutoffs);
   const ledger = new Ledger(tally, options);
   const closed = groupBy(
@@ -62,7 +78,7 @@ export function walkCutoffs(
   const isClosed = (cell: Cell): boolean => closed.has(categoryOf(cell));
   for (const cell of tally) ledger.post(cell, isClosed(cell) ? "direct" : routeBelowCutoff(cell));
   let next = 0;
-  for (const cutoff of cutoffs) {
+  return cutoffs.map((cutoff) => {
     for (let cell = tally[next]; cell && clears(cell.probability, cutoff); cell = tally[++next]) {
       if (isClosed(cell)) continue;
       ledger.post(cell, routeBelowCutoff(cell), -1);
@@ -77,8 +93,8 @@ export function walkCutoffs(
       }
       closed.delete(category);
     }
-    visit(cutoff, ledger);
-  }
+    return measure(cutoff, ledger);
+  });
 }
 
 /** `thinned`, less any grid point that rounding down took past the last usable cutoff. */

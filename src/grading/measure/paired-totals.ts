@@ -1,4 +1,4 @@
-import { type Direction, findDirection, type Label, type Scale, scoreLabel } from "../../base/scale.js";
+import { buildScorer, type Direction, findDirection, type Label, type Scale } from "../../base/scale.js";
 import { ClusterSums, type RowGroup } from "../../stats/cluster-sums.js";
 import { type PairedCounts, sum } from "../../stats/counts.js";
 
@@ -19,8 +19,11 @@ export class PairedTotals {
   readonly gains = new ClusterSums();
   /** The matrix, row after row. A scale may have a hundred labels, so it holds only the entries that were met. */
   private readonly matrix = new Map<number, number>();
+  readonly scoreOf: (label: Label) => number;
 
-  constructor(readonly scale: Scale) {}
+  constructor(readonly scale: Scale) {
+    this.scoreOf = buildScorer(scale);
+  }
 
   /** Rows that lack either verdict are left out. */
   add(group: RowGroup, verdict: Label | null, reference: Label | null, sign: 1 | -1): void {
@@ -31,7 +34,7 @@ export class PairedTotals {
     const direction = findDirection(scale, verdict, reference);
     this.agreements.add(group, Number(direction === null), sign);
     this.leanings.add(group, Number(direction === "lenient") - Number(direction === "strict"), sign);
-    this.gains.add(group, scoreLabel(scale, verdict) - scoreLabel(scale, reference), sign);
+    this.gains.add(group, this.scoreOf(verdict) - this.scoreOf(reference), sign);
   }
 
   /** The sum, over all rows, of a value that depends on the two verdicts. */

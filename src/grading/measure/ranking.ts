@@ -2,7 +2,7 @@ import type { Cutoff } from "../../base/cutoff.js";
 import { sortedGroups } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
-import { type Label, scoreLabel } from "../../base/scale.js";
+import { buildScorer, type Label } from "../../base/scale.js";
 import { byText, count } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { kendallTau, rankDescending } from "../../stats/ranks.js";
@@ -57,15 +57,17 @@ interface Spread {
 }
 
 function meanScore(cells: Tally, verdictOf: (cell: Cell) => Label | null): number {
-  const total = sum(cells.map((cell) => cell.rows * scoreLabel(cell.scale, verdictOf(cell) as Label)));
+  const scoreOf = buildScorer(scaleOf(cells));
+  const total = sum(cells.map((cell) => cell.rows * scoreOf(verdictOf(cell) as Label)));
   return total / countRows(cells, () => true);
 }
 
 function measureSpread(cells: Tally): Spread {
   const [mean, rows] = [meanScore(cells, ({ reference }) => reference), countRows(cells, () => true)];
   const [byCluster, lone] = [new Map<string, number>(), { rows: 0, variance: 0 }];
+  const scoreOf = buildScorer(scaleOf(cells));
   for (const cell of cells) {
-    const pull = (scoreLabel(cell.scale, cell.reference as Label) - mean) / rows;
+    const pull = (scoreOf(cell.reference as Label) - mean) / rows;
     for (const [name, shared] of cell.clusters ?? []) byCluster.set(name, (byCluster.get(name) ?? 0) + shared * pull);
     const alone = cell.rows - sum(cell.clusters?.values() ?? []);
     lone.rows += alone;

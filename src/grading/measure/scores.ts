@@ -1,4 +1,4 @@
-import { isPassFail, type Label, listScores, scoreLabel } from "../../base/scale.js";
+import { isPassFail, type Label, listScores } from "../../base/scale.js";
 import {
   clusteredDifference,
   clusteredMcNemar,
@@ -50,13 +50,13 @@ function testMeans(pairs: PairedTotals, gain: (verdict: Label, reference: Label)
 
 /** Null with no rows, and for labels with no order. */
 export function measureScores(pairs: PairedTotals): Scores | null {
-  const { scale, rows } = pairs;
+  const { scale, rows, scoreOf } = pairs;
   if (rows === 0 || !scale.ordered) return null;
-  const gain = (verdict: Label, reference: Label): number => scoreLabel(scale, verdict) - scoreLabel(scale, reference);
+  const gain = (verdict: Label, reference: Label): number => scoreOf(verdict) - scoreOf(reference);
   return {
     rows,
-    reference: pairs.total((_verdict, reference) => scoreLabel(scale, reference)) / rows,
-    candidate: pairs.total((verdict) => scoreLabel(scale, verdict)) / rows,
+    reference: pairs.total((_verdict, reference) => scoreOf(reference)) / rows,
+    candidate: pairs.total((verdict) => scoreOf(verdict)) / rows,
     gained: pairs.total((verdict, reference) => gain(verdict, reference) > 0),
     lost: pairs.total((verdict, reference) => gain(verdict, reference) < 0),
     difference: pairs.total(gain) / rows,

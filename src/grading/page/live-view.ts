@@ -15,15 +15,15 @@ import { truthSection } from "../blocks/truth.js";
 import { inComparison } from "../commands/study/parts.js";
 import { leadConfusionSection, ownSections } from "../commands/study/view.js";
 import { curveBlocks, cutoffsSection } from "../commands/sweep/view.js";
-import { compareAtCutoffs, type SweepPoint } from "../measure/comparison.js";
-import { usableCutoffs, walkCutoffs } from "../measure/curve.js";
-import { measureFigures } from "../measure/figures.js";
+import { compareAtCutoffs } from "../measure/comparison.js";
+import { measurePoint, usableCutoffs, walkCutoffs } from "../measure/curve.js";
 import { findCutoffsAsRun } from "../measure/route.js";
 import { findSlices, resolveCutoffs, type Slices } from "../measure/slices.js";
+import { unpackTally } from "../pair/packed-tally.js";
 import type { Pairing } from "../pair/pairing.js";
 import { categoryOf } from "../read/row.js";
 import { answerUnderBar, answerWithoutBar } from "./moved-answer.js";
-import { type Changes, type Cut, type PageData, type Panel, unpackTally } from "./panel.js";
+import type { Changes, Cut, PageData, Panel } from "./panel.js";
 import { recutSection } from "./recut-section.js";
 import { type Filter, NO_FILTER, rowListSection } from "./row-list.js";
 
@@ -131,20 +131,22 @@ export class LiveView {
   /** The cutoffs are not part of the curves, so these are drawn once. */
   curvesSection(): Section {
     const { tally } = this.pairing;
-    const points: SweepPoint[] = [];
-    walkCutoffs(tally, this.panel.options, usableCutoffs(tally, 150), (cutoff, { accounts }) => {
-      const charted = accounts.filter(({ name }) => name === null || this.shownAtFirst.includes(name));
-      points.unshift(
-        ...charted.map((account) => ({ category: account.name, cutoff, ...measureFigures(account), truth: null })),
-      );
-    });
+    const points = walkCutoffs(tally, this.panel.options, usableCutoffs(tally, 150), (cutoff, ledger) =>
+      ledger.accounts
+        .filter(({ name }) => name === null || this.shownAtFirst.includes(name))
+        .map((account) => measurePoint(cutoff, ledger, account)),
+    );
     const marked =
       this.panel.bar &&
       compareAtCutoffs(this.pairing, { ...this.panel.options, cutoff: this.panel.bar.content.cutoffs }).comparison;
     return section(
       "curves",
       null,
-      curveBlocks(points, this.initialCut.comparison, { isComplete: true, marked, withOverall: false }),
+      curveBlocks(points.reverse().flat(), this.initialCut.comparison, {
+        isComplete: true,
+        marked,
+        withOverall: false,
+      }),
     );
   }
 

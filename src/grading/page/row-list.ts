@@ -1,12 +1,13 @@
 import type { Direction } from "../../base/scale.js";
 import { count, plural } from "../../base/words.js";
 import { note, type Section, section, text } from "../../report/blocks.js";
+import { LONGEST_ANSWER } from "../bar/recuttable.js";
 import { disagreementSummary, disagreementTable } from "../blocks/comparison.js";
 import { nameDirection } from "../blocks/scale-words.js";
 import { handledAmong } from "../measure/comparison.js";
 import type { Disagreement } from "../pair/disagreements.js";
 import { categoryOf } from "../read/row.js";
-import { type Cut, LONGEST_ANSWER, type Panel } from "./panel.js";
+import type { Cut, Panel } from "./panel.js";
 
 export interface Filter {
   readonly category: string;

@@ -1,8 +1,9 @@
+import { groupBy } from "../../base/group-by.js";
 import type { Direction, Label } from "../../base/scale.js";
 import type { Stage } from "../../base/verdict.js";
 import { byText } from "../../base/words.js";
 
-/** A row on which the first pass and the reference differ. */
+/** A row on which the two judges differ. */
 export interface Disagreement {
   readonly id: string;
   readonly category: string | null;
@@ -25,21 +26,18 @@ export function byImportance(a: Disagreement, b: Disagreement): number {
   return byText(a.direction, b.direction) || (b.probability ?? -1) - (a.probability ?? -1) || byText(a.id, b.id);
 }
 
-/** Kept beside a result's list and not in it, so that the result stays plain data of a modest size. */
-const wholeLists = new WeakMap<readonly Disagreement[], readonly Disagreement[]>();
-
-/** The first rows of each direction, from rows that are in order of importance. */
-export function listMostImportant(rows: readonly Disagreement[]): Disagreement[] {
-  const directions = ["lenient", "strict", "differs"] as const;
-  const byDirection = directions.map((direction) => rows.filter((row) => row.direction === direction));
-  const listed = byDirection.flatMap((own) => own.slice(0, LISTED_PER_DIRECTION));
-  wholeLists.set(listed, byDirection.flat());
-  return listed;
+/** The disagreeing rows that a comparison's own list has no room for. */
+export interface UnlistedRows {
+  readonly unlisted: readonly Disagreement[];
 }
 
-/** The rows that a list was cut from. A copy of the list has lost them, and stands only for itself. */
-export function findWholeList(listed: readonly Disagreement[]): readonly Disagreement[] {
-  return wholeLists.get(listed) ?? listed;
+/** Lists the first rows of each direction, from rows that are in order of importance. */
+export function splitAtLimit(rows: readonly Disagreement[]): UnlistedRows & { listed: Disagreement[] } {
+  const byDirection = [...groupBy(rows, ({ direction }) => direction).values()];
+  return {
+    listed: byDirection.flatMap((own) => own.slice(0, LISTED_PER_DIRECTION)),
+    unlisted: byDirection.flatMap((own) => own.slice(LISTED_PER_DIRECTION)),
+  };
 }
 
 /** The rows that some stand-ins stand for, given their ids by each stand-in's own. */

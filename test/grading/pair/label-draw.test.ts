@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { packTally, unpackTally } from "../../../src/grading/page/panel.js";
+import { packTally, unpackTally } from "../../../src/grading/pair/packed-tally.js";
 import { tallyTable } from "../../../src/grading/pair/tally-table.js";
 import { compare, pairRuns, sample, study, toText } from "../../../src/index.js";
 import { expectNear, fileWith, folderWith, recut } from "../../helpers.js";

@@ -5,8 +5,11 @@ import { MessageSet, option, say } from "../../../base/message.js";
 import type { BySlice } from "../../../base/options.js";
 import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
 import { canonicalJson, list } from "../../../base/words.js";
-import { type Recuttable, withRecuttables } from "../../bar/recuttable.js";
+import type { RecutSource, Recuttables } from "../../bar/recuttable.js";
+import { packRecuttables } from "../../bar/recuttable.js";
+import type { ComparedAtCutoffs } from "../../measure/comparison.js";
 import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import type { UnlistedRows } from "../../pair/disagreements.js";
 import { scaleOf } from "../../pair/tally.js";
 import { listLimits, requireFittingScale } from "../../proof/limit.js";
 import { CUTOFF_REMARKS } from "../sweep/sweep.js";
@@ -21,7 +24,7 @@ export interface Exploration {
   readonly graders: readonly GraderChoice[];
 }
 
-export interface ChooseResult extends ResultOf<"choose">, Limits {
+export interface ChooseResult extends ResultOf<"choose", Recuttables & UnlistedRows>, Limits {
   /** The chance that any grader's cutoff truly breaks a limit. */
   readonly delta: number;
   /** Null means "keep the reference" or, with no limit, that nothing was chosen. */
@@ -55,10 +58,7 @@ export function blame(name: string, candidates: number): (error: unknown) => nev
   };
 }
 
-interface Opened extends Recuttable {
-  readonly comparison: Comparison;
-  readonly warnings: readonly Message[];
-}
+type Opened = RecutSource & ComparedAtCutoffs;
 
 /** A grader's comparison at its safe cutoff or, with none, at an explored one or one that is about as strict as the limit. */
 function open(
@@ -122,7 +122,7 @@ export function chooseAmong(candidates: readonly Candidate[], limits: Limits, de
   );
   const leadName = best?.name ?? example?.best;
   const lead = opened.find(({ name }) => name === leadName) ?? (opened[0] as Opened);
-  const result: ChooseResult = toResult("choose", {
+  const printed = {
     ...limits,
     delta,
     choice: best && { ...best, cutoffs: lead.options.cutoff as BySlice<Cutoff> },
@@ -133,6 +133,6 @@ export function chooseAmong(candidates: readonly Candidate[], limits: Limits, de
     bar: null,
     inputs: listInputs(candidates),
     warnings: [...warnOfUnpriced(graders), ...gatherWarnings(opened)],
-  });
-  return withRecuttables(result, opened);
+  };
+  return toResult("choose", printed, { ...packRecuttables(opened, lead.name), unlisted: lead.unlisted });
 }

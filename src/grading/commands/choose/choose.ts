@@ -105,10 +105,7 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
   const result = chooseAmong(candidates, limits, delta);
   if (out === undefined) return result;
   if (!result.choice)
-    return Object.assign(result, {
-      warnings: [`Nothing was chosen, so ${basename(out)} was not written.`, ...result.warnings],
-    });
+    return { ...result, warnings: [`Nothing was chosen, so ${basename(out)} was not written.`, ...result.warnings] };
   await writeFiles([[out, writeBarText(result, readingIn(options), out)]]);
-  // The report's sliders are attached to this very object.
-  return Object.assign(result, { bar: out });
+  return { ...result, bar: out };
 }

@@ -13,10 +13,10 @@ export default defineCommand({
   options: CHOOSE_OPTIONS,
   run: ([reference, ...candidates], options) => choose({ reference, candidates, ...options }),
   view: viewChoose,
-  tables: ({ graders, shown }) => ({
+  tables: ({ graders, shown, forViews }) => ({
     graders,
     points: graders.flatMap(({ name, curve }) => curve.map((point) => ({ name, ...point }))),
-    disagreements: () => listAllDisagreements(shown),
+    disagreements: () => listAllDisagreements(shown, forViews),
   }),
   protects: (runs, { questions, repeat, out }) => [runs, questions, repeat, out, out && `${out}.lock`],
 });

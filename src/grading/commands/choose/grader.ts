@@ -224,10 +224,7 @@ export class Contender {
   }
 
   private traceCurve(tally: GridTally, cutoffs: readonly number[]): ChoicePoint[] {
-    const curve: ChoicePoint[] = [];
-    const visit = (cutoff: number, { overall }: Ledger): void =>
-      void curve.push(toPoint(cutoff, measureFigures(overall)));
-    walkCutoffs(tally, { prices: this.candidate.prices }, cutoffs, visit, this.walk.rows.openings);
-    return curve;
+    const measure = (cutoff: number, { overall }: Ledger): ChoicePoint => toPoint(cutoff, measureFigures(overall));
+    return walkCutoffs(tally, { prices: this.candidate.prices }, cutoffs, measure, this.walk.rows.openings);
   }
 }

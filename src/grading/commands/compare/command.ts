@@ -21,7 +21,7 @@ export default defineCommand({
     return {
       slices: [{ category: null, ...result.overall }, ...groups, ...result.categories],
       ...(result.ranking && { systems: result.ranking.systems, swaps: result.ranking.swaps }),
-      disagreements: () => listAllDisagreements(result),
+      disagreements: () => listAllDisagreements(result, result.forViews),
     };
   },
 });

@@ -3,17 +3,18 @@ import type { ResultOf } from "../../../base/result.js";
 import { toResult } from "../../../base/result.js";
 import type { Calibration } from "../../measure/calibration.js";
 import { measureCalibration } from "../../measure/calibration.js";
-import type { Comparison, SweepPoint } from "../../measure/comparison.js";
+import type { Comparison } from "../../measure/comparison.js";
 import { compareAtCutoffs } from "../../measure/comparison.js";
-import { usableCutoffs, walkCutoffs } from "../../measure/curve.js";
-import { measureFigures } from "../../measure/figures.js";
+import type { SweepPoint } from "../../measure/curve.js";
+import { measurePoint, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
 import { shrinkFor } from "../../measure/grid-tally.js";
 import { numericCutoffs } from "../../measure/levels.js";
 import type { CompareOptions } from "../../measure/slices.js";
 import { COMPARE_OPTIONS } from "../../measure/slices.js";
+import type { UnlistedRows } from "../../pair/disagreements.js";
 import type { Pairing } from "../../pair/pairing.js";
 
-export interface CompareResult extends ResultOf<"compare">, Comparison {
+export interface CompareResult extends ResultOf<"compare", UnlistedRows>, Comparison {
   /** All rows at a spread of cutoffs, for the charts. `sweep` gives every cutoff and slice. */
   readonly curve: readonly SweepPoint[];
   readonly calibration: readonly Calibration[];
@@ -26,21 +27,8 @@ export function compare(pairing: Pairing, options: CompareOptions = {}): Compare
   requireKnownOptions(options, COMPARE_OPTIONS, "compare");
   const cutoffs = usableCutoffs(pairing.tally, CURVE_POINTS);
   const tally = shrinkFor(pairing.tally, [...cutoffs, ...numericCutoffs(options.cutoff)]);
-  const { comparison, warnings } = compareAtCutoffs(pairing, options, tally);
-  const curve: SweepPoint[] = [];
-  walkCutoffs(tally, options, cutoffs, (cutoff, ledger) => {
-    curve.push({
-      category: null,
-      cutoff,
-      ...measureFigures(ledger.overall),
-      truth: ledger.measureTruth(ledger.overall),
-    });
-  });
-  return toResult("compare", {
-    ...comparison,
-    curve: curve.reverse(),
-    calibration: measureCalibration(pairing.tally),
-    inputs: pairing.inputs,
-    warnings,
-  });
+  const { comparison, warnings, unlisted } = compareAtCutoffs(pairing, options, tally);
+  const curve = walkCutoffs(tally, options, cutoffs, measurePoint).reverse();
+  const calibration = measureCalibration(pairing.tally);
+  return toResult("compare", { ...comparison, curve, calibration, inputs: pairing.inputs, warnings }, { unlisted });
 }

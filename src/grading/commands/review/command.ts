@@ -15,9 +15,9 @@ export default defineCommand({
   options: { ...REVIEW_OPTIONS, ...omit(PAIR_OPTIONS, "rankBy"), ...TALLY_OPTIONS },
   run: (paths, options) => review(withRuns(paths, options)),
   view: viewReview,
-  tables: ({ criteria, recut, comparison }) => ({
+  tables: ({ criteria, recut, comparison, forViews }) => ({
     checks: criteria.flatMap(({ checks }, index) => checks.map((check) => ({ criterion: index + 1, recut, ...check }))),
-    disagreements: () => listAllDisagreements(comparison),
+    disagreements: () => listAllDisagreements(comparison, forViews),
   }),
   outcome: ({ decidingOutcome }) => decidingOutcome,
   suites: (result, options) => [toReviewSuite("Pass bar", result, options)],

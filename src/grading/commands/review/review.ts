@@ -26,10 +26,11 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');
   const bar = await readBar(path, requireRegistered || requireOriginal);
   const { pairing, grounds } = await sharingPipes(() => pairUnder(bar, runs, history));
-  const judged = reviewPairing(pairing, grounds, { cutoff, prices, evals, requireRegistered, requireOriginal });
-  return toResult("review", {
-    ...judged.review,
-    inputs: [...pairing.inputs, describeYaml(bar, "bar")],
-    warnings: judged.warnings,
-  });
+  const {
+    review: judged,
+    warnings,
+    unlisted,
+  } = reviewPairing(pairing, grounds, { cutoff, prices, evals, requireRegistered, requireOriginal });
+  const inputs = [...pairing.inputs, describeYaml(bar, "bar")];
+  return toResult("review", { ...judged, inputs, warnings }, { unlisted });
 }

@@ -2,7 +2,7 @@ import { InputError } from "../../../base/input-error.js";
 import type { Message } from "../../../base/message.js";
 import { say } from "../../../base/message.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
-import { findDirection, isPassFail, listScores, type Scale, scoreLabel } from "../../../base/scale.js";
+import { buildScorer, findDirection, isPassFail, listScores, type Scale } from "../../../base/scale.js";
 import { count, list, quote } from "../../../base/words.js";
 import { clusteredShareInterval, meanInterval } from "../../../stats/cluster-robust.js";
 import { ClusterSums } from "../../../stats/cluster-sums.js";
@@ -62,12 +62,12 @@ function sharedInstrument(runs: readonly SettledRun[]): string | null {
 
 function scoreRun(run: SettledRun, questions: readonly SettledRun[]): RunScore {
   const { scale } = run.table;
-  const [counter, scores] = [new VerdictCounter(scale), new ClusterSums()];
+  const [counter, scores, scoreOf] = [new VerdictCounter(scale), new ClusterSums(), buildScorer(scale)];
   const [lowest, highest] = [Math.min(...listScores(scale)), Math.max(...listScores(scale))];
   const middle = isPassFail(scale) ? 0 : (lowest + highest) / 2;
   forEachPair({ candidate: run, questions }, ({ cell }) => {
     counter.add({ verdict: cell.final });
-    if (cell.final !== null) scores.add(cell, scoreLabel(scale, cell.final) - middle);
+    if (cell.final !== null) scores.add(cell, scoreOf(cell.final) - middle);
   });
   const named = { name: run.input.name, ...counter.counts };
   if (isPassFail(scale)) return { ...named, interval: clusteredShareInterval(scores.moments) };

@@ -9,7 +9,8 @@ import { list, quote } from "../../../base/words.js";
 import { combined } from "../../bar/bar.js";
 import { findStanding, type Grounds, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
 import { overlaid } from "../../bar/recut.js";
-import { type Recuttable, withRecuttables } from "../../bar/recuttable.js";
+import type { RecutSource, Recuttables } from "../../bar/recuttable.js";
+import { packRecuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
 import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import { findSlices, resolveCutoffs } from "../../measure/slices.js";
@@ -18,7 +19,7 @@ import { scaleOf } from "../../pair/tally.js";
 import { type Difference, type Pooled, poolLines, testDifferences, testFlips } from "./across.js";
 import { type Choice, type ChoiceResult, tryChoice } from "./choices.js";
 import { nameGraders } from "./graders.js";
-import { inComparison, type Line, type StudyPart, type StudyRow } from "./parts.js";
+import { chooseLead, inComparison, type Line, type StudyPart, type StudyRow } from "./parts.js";
 import { linkUnits } from "./units.js";
 
 export interface StudyComparison {
@@ -30,7 +31,7 @@ export interface StudyComparison {
   readonly calibration: readonly Calibration[];
 }
 
-export interface StudyResult extends ResultOf<"study"> {
+export interface StudyResult extends ResultOf<"study", Recuttables> {
   readonly title: string;
   /** Of all reviews together, after any re-cut. Null with no bar. */
   readonly outcome: Outcome | null;
@@ -77,7 +78,7 @@ export function identifyLine({ part, row, cutoffs }: Line): string {
 function analyse(
   part: StudyPart,
   requirements: Requirements,
-): { comparison: StudyComparison; lines: Line[]; recuttable: Recuttable; warnings: Message[] } {
+): { comparison: StudyComparison; lines: Line[]; source: RecutSource; warnings: Message[] } {
   const { name, pairing, options } = part;
   const slices = findSlices(pairing.tally, options.groups);
   const { recut, ...grounds } = part.review ?? {};
@@ -96,7 +97,7 @@ function analyse(
       review: reviewed?.review ?? null,
       calibration: measureCalibration(pairing.tally),
     },
-    recuttable: {
+    source: {
       name,
       pairing,
       options: { ...options, cutoff: settings[reviewed?.review.recut ? 1 : 0]?.cutoff },
@@ -129,7 +130,7 @@ export function analyseStudy({ title, parts, choices, files }: Study, requiremen
   const pooled = alike.flatMap((same) => poolLines(same, unitOf));
   const chosen = choices.map((choice) => tryChoice(choice, parts, unitOf));
   const inputs = [...files, ...parts.flatMap(({ pairing }) => pairing.inputs)];
-  const result: StudyResult = toResult("study", {
+  const printed = {
     title,
     outcome: combine(({ outcome }) => outcome),
     outcomeBeforeAmendments: isAmended
@@ -144,9 +145,9 @@ export function analyseStudy({ title, parts, choices, files }: Study, requiremen
     comparisons,
     inputs: [...new Map(inputs.map((input) => [JSON.stringify(input), input])).values()],
     warnings: [...analysed.flatMap(({ warnings }) => warnings), ...warnOfUnnamedGraders(parts, pooled, chosen)],
-  });
-  const recuttables = analysed.map(({ recuttable }) => recuttable);
-  return withRecuttables(result, recuttables);
+  };
+  const sources = analysed.map(({ source }) => source);
+  return toResult("study", printed, packRecuttables(sources, chooseLead(comparisons).name));
 }
 
 function warnOfUnnamedGraders(

@@ -5,11 +5,7 @@ import { losesFirstPlace } from "../../blocks/ranking.js";
 import { answerReview, passesLate } from "../../blocks/review-answer.js";
 import type { Comparison } from "../../measure/comparison.js";
 import type { StudyComparison, StudyResult } from "./analyse.js";
-
-/** The comparison that a reader looks at first: the last that is reviewed, or else the last. */
-export function chooseLead<Part extends { readonly review: unknown }>(comparisons: readonly Part[]): Part {
-  return (comparisons.findLast(({ review }) => review) ?? comparisons.at(-1)) as Part;
-}
+import { chooseLead } from "./parts.js";
 
 export function finalOf({ review, settings }: StudyComparison): Comparison {
   return settings[review?.recut ? 1 : 0] as Comparison;

@@ -39,3 +39,8 @@ export interface Line {
 export function inComparison(name: string, warning: Message): Message {
   return say`Comparison ${quote(name)}: ${warning}`;
 }
+
+/** The comparison that a reader looks at first: the last that is reviewed, or else the last. */
+export function chooseLead<Part extends { readonly review: unknown }>(comparisons: readonly Part[]): Part {
+  return (comparisons.findLast(({ review }) => review) ?? comparisons.at(-1)) as Part;
+}

@@ -38,8 +38,8 @@ import { calibrationSection, truthSection } from "../../blocks/truth.js";
 import type { Comparison } from "../../measure/comparison.js";
 import { topSlices } from "../../measure/top-slices.js";
 import type { StudyComparison, StudyResult } from "./analyse.js";
-import { answerStudy, chooseLead, finalOf, findDeciding } from "./answer.js";
-import { inComparison, type StudyRow } from "./parts.js";
+import { answerStudy, finalOf, findDeciding } from "./answer.js";
+import { chooseLead, inComparison, type StudyRow } from "./parts.js";
 import { choicesSection, differencesSection, pooledSection } from "./view-across.js";
 
 function settingName(comparison: Comparison): string {

@@ -25,5 +25,5 @@ export default defineCommand({
     return (await import("./with-bar.js")).sweepWithBar(bar, runs, options);
   },
   view: viewSweep,
-  tables: ({ points, shown }) => ({ points, disagreements: () => listAllDisagreements(shown) }),
+  tables: ({ points, shown, forViews }) => ({ points, disagreements: () => listAllDisagreements(shown, forViews) }),
 });

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
 import type { Message } from "../../../base/message.js";
 import { fieldOption, option, say } from "../../../base/message.js";
@@ -5,15 +6,24 @@ import type { OptionsOf } from "../../../base/option-specs.js";
 import { flag } from "../../../base/option-specs.js";
 import { entriesOf, requireKnownOptions, requireShare } from "../../../base/options.js";
 import { numberList } from "../../../base/parsers.js";
+import type { InputInfo } from "../../../base/result.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
-import { count } from "../../../base/words.js";
+import { count, present } from "../../../base/words.js";
 import type { Review } from "../../bar/judged-run.js";
-import { withRecuttables } from "../../bar/recuttable.js";
+import type { Recuttable, Recuttables } from "../../bar/recuttable.js";
+import { packRecuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
-import { type Comparison, compareAtCutoffs, type SweepPoint } from "../../measure/comparison.js";
-import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
-import { measureFigures } from "../../measure/figures.js";
+import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import type { SweepPoint } from "../../measure/curve.js";
+import {
+  measurePoint,
+  recordedCutoffs,
+  requireProbabilities,
+  usableCutoffs,
+  walkCutoffs,
+} from "../../measure/curve.js";
 import { COMPARE_OPTIONS, findSlices } from "../../measure/slices.js";
+import type { UnlistedRows } from "../../pair/disagreements.js";
 import type { Pairing } from "../../pair/pairing.js";
 import { scaleOf } from "../../pair/tally.js";
 import { type Certificate, certifySlices } from "../../proof/certificate.js";
@@ -28,7 +38,7 @@ export const SWEEP_OPTIONS = {
 };
 export type SweepOptions = OptionsOf<typeof SWEEP_OPTIONS>;
 
-export interface SweepResult extends ResultOf<"sweep"> {
+export interface SweepResult extends ResultOf<"sweep", Recuttables & UnlistedRows> {
   /** All rows, then each group, then each category; within each, from the loosest cutoff to the strictest. */
   readonly points: readonly SweepPoint[];
   readonly cutoffsAre: "recorded" | "given";
@@ -88,9 +98,20 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
   );
 }
 
+/** A bar that was judged at its own cutoffs, which a report then opens at. */
+interface JudgedBar extends UnlistedRows {
+  readonly review: Review;
+  readonly bar: NonNullable<Recuttable["bar"]>;
+  readonly input: InputInfo;
+}
+
 /** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
 export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
   requireKnownOptions(options, SWEEP_OPTIONS, "sweep");
+  return sweepUnder(null, pairing, options);
+}
+
+export function sweepUnder(judged: JudgedBar | null, pairing: Pairing, options: SweepOptions): SweepResult {
   const claim = (options.target ?? options.delta) === undefined ? null : readClaim(options);
   requireProbabilities(pairing);
   const ownWarnings: Message[] = [];
@@ -101,39 +122,41 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
   const given = options.cutoffs && [...new Set(options.cutoffs)].sort((a, b) => b - a);
   const cutoffs = given ?? defaultCutoffs(pairing, options, ownWarnings);
 
-  const curves: SweepPoint[][] = [];
-  walkCutoffs(pairing.tally, options, cutoffs, (cutoff, ledger) => {
-    for (const [index, account] of ledger.accounts.entries()) {
-      curves[index] ??= [];
-      curves[index].push({
-        category: account.name,
-        cutoff,
-        ...measureFigures(account),
-        truth: ledger.measureTruth(account),
-      });
-    }
-  });
+  const byCutoff = walkCutoffs(pairing.tally, options, cutoffs, (cutoff, ledger) =>
+    ledger.accounts.map((account) => measurePoint(cutoff, ledger, account)),
+  );
+  const curves = groupBy(byCutoff.reverse().flat(), ({ category }) => category);
 
   const isGiven = entriesOf(options.cutoff).length > 0;
   const certified = claim ? certifySlices(pairing.tally, options, claim) : [];
   const proved = certified[0]?.cutoff ?? null;
   const forAllRows = proved === null ? null : new ProofRows(pairing.tally).settingAt(proved);
   const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(cutoffs, !options.cutoffs));
-  const { comparison, warnings } = compareAtCutoffs(pairing, { ...options, cutoff });
-  const result: SweepResult = toResult("sweep", {
-    points: curves.flatMap((curve) => curve.reverse()),
+  const { comparison, warnings, unlisted } = compareAtCutoffs(pairing, { ...options, cutoff });
+  const shownBecause = isGiven ? "given" : forAllRows === null ? "example" : "certified";
+  const opening = judged ? options : { ...options, cutoff };
+  const source = {
+    name: "sweep",
+    pairing,
+    options: opening,
+    remark: CUTOFF_REMARKS[shownBecause],
+    bar: judged?.bar ?? null,
+  };
+  const printed = {
+    points: [...curves.values()].flat(),
     cutoffsAre: options.cutoffs ? "given" : "recorded",
     certified,
     calibration: measureCalibration(pairing.tally),
-    shown: comparison,
-    shownBecause: isGiven ? "given" : forAllRows === null ? "example" : "certified",
+    shown: judged?.review.comparison ?? comparison,
+    shownBecause: judged ? "given" : shownBecause,
     atCertified:
       isGiven && forAllRows !== null ? compareAtCutoffs(pairing, { ...options, cutoff: forAllRows }).comparison : null,
-    inputs: pairing.inputs,
-    review: null,
+    inputs: present([...pairing.inputs, judged?.input]),
+    review: judged?.review ?? null,
     warnings: [...warnings, ...ownWarnings],
+  } as const;
+  return toResult("sweep", printed, {
+    ...packRecuttables([source], source.name),
+    unlisted: judged?.unlisted ?? unlisted,
   });
-  return withRecuttables(result, [
-    { name: "sweep", pairing, options: { ...options, cutoff }, remark: CUTOFF_REMARKS[result.shownBecause], bar: null },
-  ]);
 }

@@ -5,9 +5,8 @@ import { describeYaml } from "../../../io/files/yaml-file.js";
 import { readBar } from "../../bar/bar-file.js";
 import { findStanding, reviewPairing } from "../../bar/judged-run.js";
 import { pairUnder } from "../../bar/pair-under-bar.js";
-import { findRecuttables, withRecuttables } from "../../bar/recuttable.js";
 import type { PairOptions, TallyOptions } from "../../pair/options.js";
-import { type SweepOptions, type SweepResult, sweep } from "./sweep.js";
+import { type SweepOptions, type SweepResult, sweepUnder } from "./sweep.js";
 
 /** A sweep that opens at a bar's cutoffs, and whose report judges every re-cut against that bar. */
 export async function sweepWithBar(
@@ -22,22 +21,13 @@ export async function sweepWithBar(
   }
   const bar = await readBar(path);
   const { pairing, grounds } = await pairUnder(bar, runs, true);
-  const { review } = reviewPairing(pairing, grounds, { prices: options.prices, evals: options.evals });
+  const { review, unlisted } = reviewPairing(pairing, grounds, { prices: options.prices, evals: options.evals });
   const { content } = grounds.bar;
-  const result = sweep(pairing, { ...options, groups: bar.data.groups, cutoff: content.cutoffs });
-  const judged = { content, standing: findStanding(bar.record) };
-  return withRecuttables(
-    {
-      ...result,
-      shown: review.comparison,
-      shownBecause: "given",
-      review,
-      inputs: [...result.inputs, describeYaml(bar, "bar")],
-    },
-    findRecuttables(result).map((source) => ({
-      ...source,
-      options: { ...source.options, cutoff: content.cutoffs },
-      bar: judged,
-    })),
-  );
+  const judged = {
+    review,
+    unlisted,
+    bar: { content, standing: findStanding(bar.record) },
+    input: describeYaml(bar, "bar"),
+  };
+  return sweepUnder(judged, pairing, { ...options, groups: bar.data.groups, cutoff: content.cutoffs });
 }
