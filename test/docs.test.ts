@@ -103,7 +103,7 @@ test("every public statistic has an example, and its example gives what it says"
   const sources = readdirSync("src/stats").map((name) => read(join("src/stats", name)));
   const examples = [...sources.join("").matchAll(/@example\n \* ((\w+)\(.*); \/\/ (.*)/g)];
   const exported = [...read("src/index.ts").matchAll(/export \{ (.*) \} from "\.\/stats/g)].flatMap(([, names]) =>
-    names.split(", "),
+    names.split(", ").filter((name) => !name.startsWith("type ")),
   );
   expect(examples.map(([, , name]) => name).sort()).toEqual(exported.sort());
   for (const [, call, name, stated] of examples) {

@@ -7,7 +7,7 @@ import { findCommand } from "../results/view.js";
 type Row = Record<string, any>;
 
 /** Arquero types a row as `object`, of which no column can be read. */
-interface ResultTable extends ColumnTable {
+export interface ResultTable extends ColumnTable {
   objects(...options: Parameters<ColumnTable["objects"]>): Row[];
   object(row?: number): Row;
   [Symbol.iterator](): Iterator<Row>;

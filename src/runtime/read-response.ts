@@ -10,7 +10,7 @@ import { weighYes } from "../responses/yes-no.js";
 import type { ReferenceAnswer } from "./stage.js";
 
 /** An answer for either stage. The first pass needs its `probability`. */
-type ResponseAnswer<Given> = ReferenceAnswer<Given> & { readonly probability?: number };
+export type ResponseAnswer<Given> = ReferenceAnswer<Given> & { readonly probability?: number };
 
 const OPTIONS = ["scale", "labels", "tolerance", "pass", "fail", "passAt", "verdictKey"];
 

@@ -1,9 +1,9 @@
 import { InputError } from "../base/input-error.js";
 import { requireCounts, sum } from "./counts.js";
 
-type Table = readonly (readonly number[])[];
+export type CountTable = readonly (readonly number[])[];
 
-function requireSquare(caller: string, table: Table): void {
+function requireSquare(caller: string, table: CountTable): void {
   if (table.some((row) => row.length !== table.length)) throw new InputError(`${caller} takes a square table.`);
   for (const row of table) requireCounts(caller, row);
 }
@@ -14,7 +14,7 @@ function requireSquare(caller: string, table: Table): void {
  * @example
  * cohenKappa([[20, 5], [10, 15]]); // 0.4
  */
-export function cohenKappa(table: Table): number | null {
+export function cohenKappa(table: CountTable): number | null {
   requireSquare("cohenKappa", table);
   const total = sum(table.flat());
   const agreed = sum(table.map((row, label) => row[label] ?? 0));
@@ -28,7 +28,7 @@ export function cohenKappa(table: Table): number | null {
  * @example
  * weightedKappa([[8, 2, 0], [1, 6, 1], [0, 2, 5]]); // 0.808
  */
-export function weightedKappa(table: Table): number | null {
+export function weightedKappa(table: CountTable): number | null {
   requireSquare("weightedKappa", table);
   const rowTotals = table.map(sum);
   const columnTotals = table.map((_, column) => sum(table.map((row) => row[column] ?? 0)));

@@ -15,6 +15,8 @@ import { inputTokensOf } from "../../pricing/usage.js";
 import { isUsageColumn } from "../../pricing/usage-counts.js";
 import { type BilledCall, type BillingResult, fitAndCheckRates } from "./fit-rates.js";
 
+export type { BillingResult };
+
 const ONE_HOUR_WRITES =
   "Some cache writes last an hour, and those cost more. One rate is fitted to all writes, so it may be the one-hour rate or a mix.";
 

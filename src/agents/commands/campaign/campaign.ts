@@ -31,6 +31,8 @@ import type { CampaignRow } from "./arms.js";
 import { onHelperTokens, onLongContext, onOneHourWrites, onRuns, onTotals } from "./cautions.js";
 import { countFailures } from "./failures.js";
 
+export type { CampaignResult };
+
 export const CAMPAIGN_OPTIONS = {
   baseline: required(flag("<arm>", "the arm that the others are compared with")),
   models: flag<readonly string[]>(

@@ -21,6 +21,8 @@ import type { PayloadRow } from "../trim/replay.js";
 import { type Doubts, PAYLOAD_FIELDS, readPayloadRow, warnOfDoubts } from "../trim/trim.js";
 import { analyseVariant, type GateResult, type GateRow } from "./analyse.js";
 
+export type { GateResult };
+
 export const GATE_OPTIONS = {
   thresholds: flag<readonly number[]>("<a,b>", "the thresholds to try (default: every recorded score)", numberList),
   threshold: numeric("<score>", "the one to look at in full (default: the first of those, or the highest safe one)"),

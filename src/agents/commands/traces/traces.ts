@@ -18,6 +18,8 @@ import { analyseTraces, type TracesResult } from "./analyse.js";
 import { addUnrecordedPrefix } from "./measure-prefix.js";
 import { priceTurns } from "./price-turns.js";
 
+export type { TracesResult };
+
 export const TRACES_OPTIONS = {
   tools: flag<Source>("<file>", "the tool catalogue, where the traces hold no definitions; its side is catalogue"),
   model: flag("<id>", "price every call as this model (default: the one that it names)", once),

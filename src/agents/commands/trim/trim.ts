@@ -15,6 +15,8 @@ import { leavesOf } from "../../../runtime/trim-payload.js";
 import { showScoredNulls } from "./parquet-padding.js";
 import { type PayloadRow, replayTrimming, type TrimResult } from "./replay.js";
 
+export type { TrimResult };
+
 export const TRIM_OPTIONS = {
   threshold: required(numeric("<score>", "a field that scores under this is dropped")),
   minCharacters: numeric("<n>", "leave smaller payloads alone (default: 300)"),

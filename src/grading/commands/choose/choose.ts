@@ -23,6 +23,8 @@ import type { Candidate } from "./grader.js";
 import { readLimit } from "./limits.js";
 import { requireTwoJudges } from "./two-judges.js";
 
+export type { ChooseResult };
+
 export const CHOOSE_OPTIONS = {
   maxFlipped: numeric("<share>", "the share of all verdicts that may differ from the trusted judge's"),
   maxShift: numeric("<share>", "the most that the pass rate may move, up or down"),

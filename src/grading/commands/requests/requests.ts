@@ -19,6 +19,8 @@ import { requireSides } from "../../../io/records/sides.js";
 import { isMissing } from "../../../io/records/values.js";
 import { locateDifference, type RequestDifference, type RequestsResult, type Sent } from "./difference.js";
 
+export type { RequestsResult };
+
 export const REQUESTS_OPTIONS = { answers: toggle("show the text around each first differing byte"), ...FIELD_OPTIONS };
 export type RequestsOptions = OptionsOf<typeof REQUESTS_OPTIONS>;
 

@@ -11,6 +11,8 @@ import { pairUnder } from "../../bar/pair-under-bar.js";
 import { COMPARE_OPTIONS } from "../../measure/slices.js";
 import type { PairOptions, TallyOptions } from "../../pair/options.js";
 
+export type { ReviewResult };
+
 export const REVIEW_OPTIONS = {
   bar: required(flag("<file>", "the pass bar; its lock, if it has one, is beside it")),
   cutoff: { ...COMPARE_OPTIONS.cutoff, help: "a stricter cutoff than the bar's, reported as a re-cut" },

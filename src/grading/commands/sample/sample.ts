@@ -22,6 +22,8 @@ import { AT } from "../../read/row-builder.js";
 import { SEAL_VERSION, sheetFingerprint, toRowKey } from "../../read/sheet-keys.js";
 import { drawRows, type SampleResult } from "./draw.js";
 
+export type { SampleResult };
+
 export const DEFAULT_SHEET = "sample.csv";
 
 export const SAMPLE_OPTIONS = {

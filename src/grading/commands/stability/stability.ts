@@ -11,6 +11,8 @@ import { settleRepeats } from "../../read/run.js";
 import { proposingOptions } from "../../survey/propose.js";
 import { followScores, type StabilityResult } from "./follow-scores.js";
 
+export type { StabilityResult };
+
 export const STABILITY_OPTIONS = { ...READ_OPTIONS, questions: PAIR_OPTIONS.questions };
 export type StabilityOptions = OptionsOf<typeof STABILITY_OPTIONS>;
 

@@ -33,6 +33,8 @@ import { analyseStudy, type StudyResult } from "./analyse.js";
 import type { StudyPart } from "./parts.js";
 import { STUDY, type StudyDocument } from "./study-schema.js";
 
+export type { StudyResult };
+
 export const STUDY_OPTIONS = { ...REQUIREMENTS, answers: PAIR_OPTIONS.answers };
 export type StudyOptions = OptionsOf<typeof STUDY_OPTIONS>;
 

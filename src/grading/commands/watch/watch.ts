@@ -32,6 +32,8 @@ import {
 } from "./log-checks.js";
 import { listScopedLimits, listUnwatched, type ScopedLimit, type UnwatchedTest } from "./watched-limits.js";
 
+export type { WatchResult };
+
 export const WATCH_OPTIONS = {
   bar: flag("<file>", "the pass bar whose limits to watch"),
   target: numeric("<agreement>", "in its place, the agreement that handled rows must keep"),
