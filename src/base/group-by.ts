@@ -19,3 +19,12 @@ export function sortedGroups<Item, Key extends string | null>(
 ): [Key, Item[]][] {
   return [...groupBy(items, keyOf)].sort(([a], [b]) => byText(a ?? "", b ?? ""));
 }
+
+/** `Map.prototype.getOrInsertComputed`, which Node 20 lacks. */
+export function getOrInsert<Key, Value>(map: Map<Key, Value>, key: Key, make: () => NoInfer<Value>): Value {
+  const known = map.get(key);
+  if (known !== undefined) return known;
+  const made = make();
+  map.set(key, made);
+  return made;
+}

@@ -18,3 +18,9 @@ export function pick<Whole extends object, Key extends keyof Whole>(whole: Whole
 export function omit<Whole extends object, Key extends keyof Whole>(whole: Whole, ...keys: Key[]): Omit<Whole, Key> {
   return Object.fromEntries(Object.entries(whole).filter(([key]) => !keys.includes(key as Key))) as Omit<Whole, Key>;
 }
+
+/** Google's REST API and JavaScript SDK write camelCase. Its Python SDK writes snake_case, with null for what is not set. */
+export function readEitherCase(value: unknown, camelCase: string): unknown {
+  const record = recordOf(value);
+  return record[camelCase] ?? record[camelCase.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
+}

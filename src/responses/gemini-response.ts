@@ -1,12 +1,6 @@
-import { listOf, recordOf } from "../base/objects.js";
+import { readEitherCase as get, listOf, recordOf } from "../base/objects.js";
 import { joinTexts, readReply } from "./reply.js";
 import { REASONS, requireOne, type Shape } from "./shape.js";
-
-/** The API writes `finishReason`, and its Python client `finish_reason`. */
-function get(record: unknown, key: string): unknown {
-  const own = recordOf(record);
-  return own[key] ?? own[key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
-}
 
 function toToken(candidate: unknown): object {
   return { token: get(candidate, "token"), logprob: get(candidate, "logProbability") };

@@ -14,8 +14,8 @@ interface Match {
   readonly begun: readonly Label[];
 }
 
-/** The labels that compete at the verdict's token. */
-interface Contest {
+/** A reply's tokens, with a way to match the labels that compete at its verdict. */
+interface LabelledTokens {
   readonly tokens: readonly unknown[];
   match(bytes: string): Match;
 }
@@ -43,7 +43,7 @@ function matchBytes(bytes: string, labels: ReadonlyMap<string, Label>, vocabular
 const remembered = new WeakMap<Vocabulary["spellings"], Map<string, Match>>();
 const MOST_REMEMBERED = 10_000;
 
-function buildMatcher(isOneLetter: boolean, vocabulary: Vocabulary): Contest["match"] {
+function buildMatcher(isOneLetter: boolean, vocabulary: Vocabulary): LabelledTokens["match"] {
   const matches = remembered.get(vocabulary.spellings) ?? new Map<string, Match>();
   remembered.set(vocabulary.spellings, matches);
   let rivals: ReadonlyMap<string, Label> | undefined;
@@ -76,21 +76,21 @@ function listAlternatives(recorded: unknown): Token[] {
  * Each verdict's mass at one token, after the bytes `before`. Where the token written begins several labels, as "1"
  * does 1 and 10, the next token's alternatives divide its mass among them.
  */
-function sumMasses(contest: Contest, index: number, before: string): Map<Label, number> {
+function sumMasses(labelled: LabelledTokens, index: number, before: string): Map<Label, number> {
   const masses = new Map<Label, number>();
   const add = (verdict: Label, mass: number): unknown => masses.set(verdict, (masses.get(verdict) ?? 0) + mass);
-  const written = readToken(contest.tokens[index]).bytes;
-  for (const { bytes, probability } of listAlternatives(contest.tokens[index])) {
+  const written = readToken(labelled.tokens[index]).bytes;
+  for (const { bytes, probability } of listAlternatives(labelled.tokens[index])) {
     // The pronoun would otherwise pass for the start of "incorrect".
-    if (before === "" && bytes !== written && bytes.trim() === "I" && !contest.match("I").spelled) continue;
-    const { spelled, begun } = contest.match(before + bytes);
-    if (bytes === written && begun.length > 1 && index + 1 < contest.tokens.length) {
-      for (const [verdict, share] of sumMasses(contest, index + 1, before + bytes)) add(verdict, probability * share);
+    if (before === "" && bytes !== written && bytes.trim() === "I" && !labelled.match("I").spelled) continue;
+    const { spelled, begun } = labelled.match(before + bytes);
+    if (bytes === written && begun.length > 1 && index + 1 < labelled.tokens.length) {
+      for (const [verdict, share] of sumMasses(labelled, index + 1, before + bytes)) add(verdict, probability * share);
       continue;
     }
     const endsWord = before !== "" && !/^[\p{L}\p{N}]/u.test(fromBytes(bytes));
     const verdict =
-      spelled ?? (begun.length === 1 ? begun[0] : undefined) ?? (endsWord ? contest.match(before).spelled : undefined);
+      spelled ?? (begun.length === 1 ? begun[0] : undefined) ?? (endsWord ? labelled.match(before).spelled : undefined);
     if (verdict !== undefined) add(verdict, probability);
   }
   return masses;
@@ -118,13 +118,13 @@ export function weighLabel(
   // The start of "0.9" says nothing of the side of a pass mark on which it ends.
   const isScore = judgeScore(found.spelling, vocabulary.passAt) !== undefined;
   if (isScore && !token.bytes.includes(text.slice(found.start, found.end))) return undefined;
-  const contest = { tokens, match: buildMatcher(found.spelling.length === 1, vocabulary) };
-  const masses = sumMasses(contest, index, "");
+  const labelled = { tokens, match: buildMatcher(found.spelling.length === 1, vocabulary) };
+  const masses = sumMasses(labelled, index, "");
   let own = masses.get(found.verdict);
   if (own === undefined || [...masses.values()].reduce((sum, mass) => sum + mass, 0) > MOST_MASS) return undefined;
   // Where "**" was written before the label, another verdict may have competed with that.
   for (let at = index - 1; /^[\s*_`"'[:]+$/.test(written[at]?.bytes ?? ""); at -= 1) {
-    const rivals = [...sumMasses(contest, at, "")].filter(([verdict]) => verdict !== found.verdict);
+    const rivals = [...sumMasses(labelled, at, "")].filter(([verdict]) => verdict !== found.verdict);
     own *= rivals.reduce((left, [, mass]) => Math.max(0, left - mass), 1);
   }
   return dropNoise(own);

@@ -1,5 +1,5 @@
 import { InputError } from "../base/input-error.js";
-import { requireKnownOptions } from "../base/options.js";
+import { requireKnownOptions, requireWhole } from "../base/options.js";
 import type { Label } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
 import { plural, quote } from "../base/words.js";
@@ -24,7 +24,7 @@ export interface Batch<Given extends Label = Verdict> extends AsyncGenerator<Gra
 }
 
 /** The rows of a batch that the caller has yet to get. They outlive the loop. */
-interface Owed {
+interface PendingRows {
   readonly finished: GradedRow<Label>[];
   readonly running: Set<Promise<void>>;
   /** Stops the batch even while it waits for an item, which a generator's `return` cannot. */
@@ -34,26 +34,26 @@ interface Owed {
 /** What stops a batch that its caller has left. It is no failure. */
 const LEFT = new Error("the batch was left");
 
-/** An item after its first pass, which it skips where its cutoff is `never`. */
-export interface Begun<Input> {
+/** An item after the cheap judge's call, which it skips where its cutoff is `never`. */
+export interface BegunItem<Input> {
   readonly item: Input;
   readonly start: RowStart;
   readonly first: Call | undefined;
 }
 
 /** What the items of a batch share. Once it is stopped, no call starts. */
-export interface Control {
+export interface BatchControl {
   readonly signal: AbortSignal | undefined;
   isStopped(): boolean;
   stop(error: unknown): void;
 }
 
 export interface Steps<Input> {
-  readonly hasFirstPass: boolean;
+  readonly hasCheapJudge: boolean;
   /** Throws on a configuration error. */
-  begin(item: Input, control: Control): Promise<Begun<Input>>;
+  begin(item: Input, control: BatchControl): Promise<BegunItem<Input>>;
   /** No row, where the batch has stopped and nothing was paid for the item. */
-  finish(begun: Begun<Input>, control: Control): Promise<GradedRow<Label> | undefined>;
+  finish(begun: BegunItem<Input>, control: BatchControl): Promise<GradedRow<Label> | undefined>;
 }
 
 export const MOST_FAILURES_AT_START = 10;
@@ -74,12 +74,12 @@ async function* distinct<Input extends Item>(items: Iterable<Input> | AsyncItera
   }
 }
 
-/** Tries the first pass on one item at a time until it works. The items that it takes wait in `held`. */
+/** Tries the cheap judge on one item at a time until it works. The items that it takes wait in `held`. */
 async function warmUp<Input>(
   source: AsyncIterator<Input>,
-  held: Begun<Input>[],
+  held: BegunItem<Input>[],
   steps: Steps<Input>,
-  control: Control,
+  control: BatchControl,
   whenStopped: Promise<void>,
 ): Promise<void> {
   const failures: unknown[] = [];
@@ -103,7 +103,7 @@ async function warmUp<Input>(
   }
   if (failures.length === 0) return;
   throw new Error(
-    `The first pass never worked, in ${plural(failures.length, "call")}, so nothing was sent to the reference. ` +
+    `The cheap judge never worked, in ${plural(failures.length, "call")}, so nothing was sent to the trusted judge. ` +
       `The last failure: ${messageOf(failures.at(-1))}`,
     { cause: failures.at(-1) },
   );
@@ -114,24 +114,23 @@ async function* yieldRows<Input extends Item>(
   items: Iterable<Input> | AsyncIterable<Input>,
   steps: Steps<Input>,
   options: BatchOptions,
-  owed: Owed,
+  pending: PendingRows,
 ): AsyncGenerator<GradedRow<Label>> {
-  const { finished, running } = owed;
+  const { finished, running } = pending;
   requireKnownOptions(options, ["concurrency", "signal"], "gradeAll");
   const { concurrency = 8, signal } = options;
-  if (!Number.isInteger(concurrency) || concurrency < 1)
-    throw new InputError(`concurrency is ${quote(concurrency)}; expected a whole number, 1 or more.`);
+  requireWhole(concurrency, "concurrency", 1);
 
   const source = distinct(items);
   const cancel = new AbortController();
-  const held: Begun<Input>[] = [];
+  const held: BegunItem<Input>[] = [];
   let stopped: { error: unknown } | undefined;
   let sourceFailure: typeof stopped;
   let [isReading, isDrained] = [false, false];
   let wake = (): void => {};
-  // Until the first pass has worked, nothing but a stop wakes the batch.
+  // Until the cheap judge has worked, nothing but a stop wakes the batch.
   const whenStopped = new Promise<void>((resolve) => (wake = resolve));
-  const control: Control = {
+  const control: BatchControl = {
     signal: cancel.signal,
     isStopped: () => stopped !== undefined,
     stop(error) {
@@ -139,18 +138,18 @@ async function* yieldRows<Input extends Item>(
       wake();
     },
   };
-  owed.leave = () => control.stop(LEFT);
+  pending.leave = () => control.stop(LEFT);
   const abort = (): void => {
     control.stop(signal?.reason);
     cancel.abort(signal?.reason);
   };
 
-  async function finish(begun: Begun<Input> | Promise<Begun<Input>>): Promise<void> {
+  async function finish(begun: BegunItem<Input> | Promise<BegunItem<Input>>): Promise<void> {
     const row = await steps.finish(await begun, control);
     if (row) finished.push(row);
   }
 
-  function run(begun: Begun<Input> | Promise<Begun<Input>>): void {
+  function run(begun: BegunItem<Input> | Promise<BegunItem<Input>>): void {
     const task = finish(begun)
       .catch(control.stop)
       .finally(() => {
@@ -179,11 +178,11 @@ async function* yieldRows<Input extends Item>(
   signal?.throwIfAborted();
   signal?.addEventListener("abort", abort);
   try {
-    if (steps.hasFirstPass) await warmUp(source, held, steps, control, whenStopped).catch(control.stop);
+    if (steps.hasCheapJudge) await warmUp(source, held, steps, control, whenStopped).catch(control.stop);
     held.reverse();
     for (;;) {
       const hasRoom = running.size + finished.length + Number(isReading) < concurrency;
-      if (hasRoom && held.length > 0) run(held.pop() as Begun<Input>);
+      if (hasRoom && held.length > 0) run(held.pop() as BegunItem<Input>);
       else if (hasRoom && !stopped && !isDrained && !isReading) void read();
       else if (finished.length > 0) yield finished.shift() as GradedRow<Label>;
       else if (running.size === 0 && (stopped || isDrained)) break;
@@ -205,13 +204,13 @@ export function gradeBatch<Input extends Item>(
   steps: Steps<Input>,
   options: BatchOptions,
 ): Batch<Label> {
-  const owed: Owed = { finished: [], running: new Set(), leave() {} };
-  const rows = yieldRows(items, steps, options, owed);
+  const pending: PendingRows = { finished: [], running: new Set(), leave() {} };
+  const rows = yieldRows(items, steps, options, pending);
   async function unread(): Promise<GradedRow<Label>[]> {
-    owed.leave();
+    pending.leave();
     await rows.return(undefined);
-    await Promise.all(owed.running);
-    return owed.finished.splice(0);
+    await Promise.all(pending.running);
+    return pending.finished.splice(0);
   }
   return Object.assign(rows, { unread });
 }

@@ -1,5 +1,5 @@
 import { plural } from "../base/words.js";
-import { type Control, MOST_FAILURES_AT_START } from "./batch.js";
+import { type BatchControl, MOST_FAILURES_AT_START } from "./batch.js";
 import { classifyFailure, messageOf } from "./failures.js";
 import { type Call, hasAnswered } from "./stage.js";
 
@@ -30,7 +30,7 @@ export class Breaker {
   ) {}
 
   /** Makes the call once there is room for it. Undefined where the batch stopped first. */
-  async admit(ask: () => Promise<Call>, control: Control): Promise<Call | undefined> {
+  async admit(ask: () => Promise<Call>, control: BatchControl): Promise<Call | undefined> {
     while (!control.isStopped() && this.isFull()) await Promise.race(this.inFlight);
     if (control.isStopped()) return undefined;
     const isLone = this.isSlowed();
@@ -53,7 +53,7 @@ export class Breaker {
     return this.isSlowed() && this.inFlight.size > 0;
   }
 
-  private record(call: Call, isLone: boolean, control: Control): void {
+  private record(call: Call, isLone: boolean, control: BatchControl): void {
     if (hasAnswered(call)) {
       this.failuresInARow = 0;
       this.loneFailures = 0;
@@ -78,7 +78,7 @@ export class Breaker {
   private findBreakdown(): string | undefined {
     const calls = plural(this.failuresInARow, "call");
     if (this.isUntried() && this.failuresInARow >= MOST_FAILURES_AT_START)
-      return `The reference never worked, in ${calls}`;
+      return `The trusted judge never worked, in ${calls}`;
     if (this.loneFailures >= LONE_FAILURES[this.judge]) return `The ${this.judge} judge failed ${calls} in a row`;
     // Rows that the trusted judge turns away cost nothing more, and a resumed batch may hold little else.
     if (this.judge === "cheap" && this.moderatedInARow >= MOST_MODERATED_IN_A_ROW)

@@ -8,7 +8,7 @@ import { askJev, type JevClient, type JevQuestion, type JevRequest, requireClien
 import type { Item } from "./log-row.js";
 import { createRequestWriter } from "./name-images.js";
 import { readResponse } from "./read-response.js";
-import type { FirstAnswer, Grader, OnScale } from "./stage.js";
+import { type FirstAnswer, type Grader, type OnScale, SCALE_KEYS } from "./stage.js";
 
 export interface JevGraderOptions<Input> {
   /** A pinned version. An alias such as `jev-latest` would change the grader and leave its identity as it was. */
@@ -21,24 +21,13 @@ export interface JevGraderOptions<Input> {
   readonly questionName?: string | undefined;
   /** The choices that pass. Alone, they make all others fail. */
   readonly pass?: readonly string[] | undefined;
-  /** The choices that fail. A choice in neither list sends the row to the reference. */
+  /** The choices that fail. A choice in neither list sends the row to the trusted judge. */
   readonly fail?: readonly string[] | undefined;
   /** Dollars a million input tokens, for the row's cost where the response has no bill. */
   readonly inputPrice?: number | undefined;
 }
 
-const OPTIONS = [
-  "model",
-  "state",
-  "question",
-  "questionName",
-  "pass",
-  "fail",
-  "inputPrice",
-  "scale",
-  "labels",
-  "tolerance",
-];
+const OPTIONS = ["model", "state", "question", "questionName", "pass", "fail", "inputPrice", ...SCALE_KEYS];
 
 function requireQuestionOnScale(question: JevQuestion, { labels, ordered }: Scale): void {
   if (question?.type === "score") return;
@@ -74,7 +63,7 @@ function requireQuestion(question: JevQuestion, scale: Scale, pass: readonly str
   if (both !== undefined) throw new InputError(`The choice ${quote(both)} is in both pass and fail.`);
 }
 
-/** A first pass that asks Jev one question an item. It goes by the mass of the options that mean its verdict, never by `confidence`. */
+/** A cheap judge that asks Jev one question an item. It goes by the mass of the options that mean its verdict, never by `confidence`. */
 export function jevGrader<Input extends Item = Item>(
   client: JevClient,
   options: JevGraderOptions<Input> & ScaleOptions & OnScale,

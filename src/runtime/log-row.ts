@@ -18,7 +18,7 @@ export interface Item {
 
 /** A row of a live log, as every grading command reads it. */
 export interface GradedRow<Given extends Label = Verdict> extends Item {
-  /** Null, with an `error`, where the reference failed. */
+  /** Null, with an `error`, where the trusted judge failed. */
   readonly verdict: Given | null;
   readonly decided_by: Stage;
   readonly first_verdict: Given | null;
@@ -37,7 +37,7 @@ export interface GradedRow<Given extends Label = Verdict> extends Item {
   readonly audit_seed?: Seed;
   /** Why the row is ungraded. */
   readonly error?: string;
-  /** Why the row went to the reference without a first verdict. */
+  /** Why the row went to the trusted judge without the cheap judge's verdict. */
   readonly first_error?: string;
   readonly audit_error?: string;
 }
@@ -79,8 +79,8 @@ export function finishRow(
     reference_cost: reference?.cost,
     audit_rate: auditRate,
     audit_verdict: isHandled ? reference?.verdict : undefined,
-    [isHandled ? "audit_error" : "error"]: reasonOf(reference, "reference"),
-    first_error: reasonOf(first, "first pass"),
+    [isHandled ? "audit_error" : "error"]: reasonOf(reference, "trusted judge"),
+    first_error: reasonOf(first, "cheap judge"),
     ...origin,
   });
 }

@@ -1,3 +1,5 @@
+import { getOrInsert } from "../base/group-by.js";
+
 /** Patterns as a tree of their steps, so that a path meets only those that begin as it does. */
 interface Branch {
   readonly next: Map<string, Branch>;
@@ -16,11 +18,7 @@ function buildTree(patterns: readonly string[]): Branch {
   const root: Branch = { next: new Map() };
   for (const pattern of patterns) {
     let branch = root;
-    for (const step of splitSteps(pattern)) {
-      const child = branch.next.get(step) ?? { next: new Map() };
-      branch.next.set(step, child);
-      branch = child;
-    }
+    for (const step of splitSteps(pattern)) branch = getOrInsert(branch.next, step, () => ({ next: new Map() }));
     branch.pattern = pattern;
   }
   return root;

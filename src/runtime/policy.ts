@@ -21,7 +21,7 @@ export function plainName(name: unknown): string {
 export function readPolicy(cutoff: BySlice<Cutoff> | undefined): Policy {
   const entries = entriesOf(cutoff).map(([name, value]) => [plainName(name), value] as const);
   if (entries.length === 0 || Array.isArray(cutoff))
-    throw new InputError("A first pass needs a cutoff, such as cutoff: 0.95 or cutoff: { recall: 0.95 }.");
+    throw new InputError("A cheap judge needs a cutoff, such as cutoff: 0.95 or cutoff: { recall: 0.95 }.");
   for (const [, value] of entries) if (value !== "never") requireShare(value, "A cutoff");
   const rest = new Map(entries).get(REST) ?? "never";
   return { rest, exceptions: new Map(entries.filter(([, value]) => value !== rest).sort(([a], [b]) => byText(a, b))) };
@@ -31,7 +31,7 @@ export function cutoffFor({ rest, exceptions }: Policy, category: unknown): Cuto
   return exceptions.get(plainName(category)) ?? rest;
 }
 
-/** `first+reference@0.95`, `first+reference@*=0.95,recall=0.9`, or the reference's name alone. */
+/** `first+reference@0.95`, `first+reference@*=0.95,recall=0.9`, or the trusted judge's name alone. */
 export function nameInstrument(first: string | undefined, reference: string, { rest, exceptions }: Policy): string {
   if (first === undefined) return quoteName(reference);
   const named = [...(rest === "never" ? [] : [[REST, rest] as const]), ...exceptions];

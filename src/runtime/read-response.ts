@@ -7,12 +7,12 @@ import { REASONS } from "../responses/shape.js";
 import { interpretBareReply, interpretResponse, sketchShape } from "../responses/shapes.js";
 import { buildVocabulary, type VerdictOptions } from "../responses/vocabulary.js";
 import { weighYes } from "../responses/yes-no.js";
-import type { ReferenceAnswer } from "./stage.js";
+import { type ReferenceAnswer, SCALE_KEYS } from "./stage.js";
 
-/** An answer for either stage. The first pass needs its `probability`. */
+/** An answer for either stage. The cheap judge needs its `probability`. */
 export type ResponseAnswer<Given> = ReferenceAnswer<Given> & { readonly probability?: number };
 
-const OPTIONS = ["scale", "labels", "tolerance", "pass", "fail", "passAt", "verdictKey"];
+const OPTIONS = [...SCALE_KEYS, "pass", "fail", "passAt", "verdictKey"];
 
 /**
  * The verdict and probability in a model's response or its text, by the rule that `compare` reads a recorded one with. A refusal, a

@@ -6,11 +6,13 @@ import type { Verdict } from "../base/verdict.js";
 import { list, quote } from "../base/words.js";
 import { withinTime } from "./time-limit.js";
 
+export const SCALE_KEYS: readonly (keyof ScaleOptions)[] = ["scale", "labels", "tolerance"];
+
 /** Options that name other verdicts than pass and fail. */
 export type OnScale =
   { readonly scale: NonNullable<ScaleOptions["scale"]> } | { readonly labels: NonNullable<ScaleOptions["labels"]> };
 
-/** What the reference returns. */
+/** What the trusted judge returns. */
 export interface ReferenceAnswer<Given = Verdict> {
   /** Null where the grader gave none. */
   readonly verdict: Given | null;
@@ -20,7 +22,7 @@ export interface ReferenceAnswer<Given = Verdict> {
   readonly cost?: number | undefined;
 }
 
-/** What the first pass returns: a verdict with its own probability, or the probability of a pass. */
+/** What the cheap judge returns: a verdict with its own probability, or the probability of a pass. */
 export type FirstAnswer<Given = Verdict> =
   | (ReferenceAnswer<Given> & { readonly probability?: number | undefined })
   | { readonly passProbability: number; readonly cost?: number | undefined };

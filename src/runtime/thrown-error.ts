@@ -1,3 +1,5 @@
+import { tryJson } from "../responses/json-values.js";
+
 /** What an error of any provider's SDK says of a failed request. */
 export interface ErrorReport {
   /** The HTTP status, where there was one. */
@@ -23,22 +25,14 @@ const NESTING_KEYS = [
 /** Deep enough for Gemini's body inside a gateway's, inside a retry's error. It also ends a circle. */
 const DEEPEST = 12;
 
-/** Gemini's SDK gives the body as its message, and others keep it as text. */
-function parseBody(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 export function readError(error: unknown): ErrorReport {
   const statuses: number[] = [];
   const messages: string[] = [];
   const codes: string[] = [];
 
   function visit(given: unknown, depth: number): void {
-    const part = typeof given === "string" ? parseBody(given) : given;
+    // Gemini's SDK gives the body as its message, and others keep it as text.
+    const part = typeof given === "string" ? (tryJson(given) ?? given) : given;
     if (typeof part === "string") messages.push(part);
     if (typeof part !== "object" || part === null || depth === DEEPEST) return;
     const fields = part as Record<string, unknown>;

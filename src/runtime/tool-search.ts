@@ -1,5 +1,6 @@
 import MiniSearch from "minisearch";
 import { InputError } from "../base/input-error.js";
+import { requireWhole } from "../base/options.js";
 import { quote, suggest } from "../base/words.js";
 import { splitIntoTerms } from "./search-terms.js";
 
@@ -43,18 +44,13 @@ export function searchDefinition(top: number): ToolSearch<never>["definition"] {
   };
 }
 
-export function requireTop(top: number): void {
-  if (!Number.isInteger(top) || top < 1)
-    throw new InputError(`top is ${quote(top)}; expected a whole number, 1 or more.`);
-}
-
 /** BM25 over the tools' names and descriptions. */
 export function toolSearch<Tool extends SearchableTool>(
   tools: readonly Tool[],
   options: ToolSearchOptions = {},
 ): ToolSearch<Tool> {
   const { top = 5, alwaysLoaded = [], synonyms = {} } = options;
-  requireTop(top);
+  requireWhole(top, "top", 1);
   const names = tools.map(({ name }) => name);
   if (names.some((name) => typeof name !== "string"))
     throw new InputError("Each tool needs a name. For OpenAI's chat form, pass each tool's `function`.");

@@ -5,7 +5,7 @@ import { type BySlice, requireKnownOptions, requireShare } from "../base/options
 import { type Label, readScale, type ScaleOptions } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
 import { canonicalJson, quote } from "../base/words.js";
-import { type Batch, type BatchOptions, type Begun, type Control, gradeBatch, type Steps } from "./batch.js";
+import { type Batch, type BatchControl, type BatchOptions, type BegunItem, gradeBatch, type Steps } from "./batch.js";
 import { Breaker } from "./breaker.js";
 import { classifyFailure } from "./failures.js";
 import { finishRow, type GradedRow, type Item, requireId, startRow } from "./log-row.js";
@@ -20,18 +20,19 @@ import {
   type OnScale,
   type ReferenceAnswer,
   requireGrader,
+  SCALE_KEYS,
 } from "./stage.js";
 import { requireTimeout } from "./time-limit.js";
 
 export interface TwoStageOptions<Input extends Item, Given = Verdict> {
-  /** Without it, the reference grades everything, under its own name. */
+  /** Without it, the trusted judge grades everything, under its own name. */
   readonly first?: Grader<Input, FirstAnswer<Given>> | undefined;
   readonly reference: Grader<Input, ReferenceAnswer<Given>>;
-  /** One for all, or by category with `"*"` for the rest. A category left out goes straight to the reference. */
+  /** One for all, or by category with `"*"` for the rest. A category left out goes straight to the trusted judge. */
   readonly cutoff?: BySlice<Cutoff> | undefined;
   /** The identity that this grader must have. Another throws here, before any call. */
   readonly expectedInstrument?: string | undefined;
-  /** The share of handled rows that the reference grades as well: none by default. */
+  /** The share of handled rows that the trusted judge grades as well: none by default. */
   readonly audit?: number | undefined;
   /** With the id, decides which rows are audited. By default each grader draws its own; give one to repeat a draw. */
   readonly seed?: Seed | undefined;
@@ -43,7 +44,7 @@ export interface TwoStageOptions<Input extends Item, Given = Verdict> {
 export interface TwoStageGrader<Input extends Item, Given extends Label = Verdict> {
   /** Names both models and every cutoff. */
   readonly instrument: string;
-  /** Rejects on a configuration error of the first pass. A failed reference call gives an ungraded row. */
+  /** Rejects on a configuration error of the cheap judge. A failed reference call gives an ungraded row. */
   grade(item: Input, options?: { readonly signal?: AbortSignal | undefined }): Promise<GradedRow<Given>>;
   /** Yields each row as it finishes. Every row that was paid for comes before any error. */
   gradeAll(items: Iterable<Input> | AsyncIterable<Input>, options?: BatchOptions): Batch<Given>;
@@ -52,27 +53,10 @@ export interface TwoStageGrader<Input extends Item, Given extends Label = Verdic
 /** On a scale, a stage may give a label as a number or a boolean. The log holds it as text. */
 type ScaledOptions<Input extends Item> = TwoStageOptions<Input, string | number | boolean> & ScaleOptions;
 
-const OPTIONS = [
-  "first",
-  "reference",
-  "cutoff",
-  "expectedInstrument",
-  "audit",
-  "seed",
-  "timeoutMs",
-  "scale",
-  "labels",
-  "tolerance",
-];
+const OPTIONS = ["first", "reference", "cutoff", "expectedInstrument", "audit", "seed", "timeoutMs", ...SCALE_KEYS];
 
 /** How many unexplained refusals in a row `grade` takes for the rows' own fault, once the cheap judge has worked. */
 const MOST_REFUSALS = 10;
-
-/** What the calls of one batch, or of one `grade`, pass through. */
-interface Breakers {
-  readonly first: Breaker;
-  readonly reference: Breaker;
-}
 
 /** Copies the plain data in a value. `structuredClone` would throw on a function, and strip an instance of its class. */
 function copyOf<Value>(value: Value): Value {
@@ -98,7 +82,7 @@ async function hashRequest<Input>(
   };
 }
 
-/** The measured policy: the first pass's verdict stands at or above the cutoff, and the reference grades the rest. */
+/** The measured policy: the cheap judge's verdict stands at or above the cutoff, and the trusted judge grades the rest. */
 export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptions<Input>): TwoStageGrader<Input>;
 /** On a scale, or with labels. It cannot stand first, where it would widen an inline stage's "pass" to a string. */
 export function twoStageGrader<Input extends Item = Item>(
@@ -109,8 +93,8 @@ export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptio
 export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>): TwoStageGrader<Input, Label> {
   requireKnownOptions(options, OPTIONS, "twoStageGrader");
   const { first, reference, expectedInstrument, audit = 0, timeoutMs = 120_000 } = options;
-  requireGrader(reference, "The reference");
-  if (first !== undefined) requireGrader(first, "The first pass");
+  requireGrader(reference, "The trusted judge (reference)");
+  if (first !== undefined) requireGrader(first, "The cheap judge (first)");
   requireShare(audit, "audit");
   requireTimeout(timeoutMs);
   const seed = readSeed(options.seed);
@@ -127,30 +111,26 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
   let isReferenceUntried = true;
   let refusalsLeft = 0;
 
-  function startBreakers(): Breakers {
-    return { first: new Breaker("cheap"), reference: new Breaker("trusted", () => isReferenceUntried) };
-  }
-
-  async function askFirst(stage: Grader<Input, unknown>, item: Input, { signal }: Control): Promise<Call> {
+  async function askFirst(stage: Grader<Input, unknown>, item: Input, { signal }: BatchControl): Promise<Call> {
     const call = await ask(stage, item, { needsProbability: true, scale, timeoutMs, signal });
     if (hasAnswered(call)) refusalsLeft = MOST_REFUSALS;
     return call;
   }
 
-  async function askReference(item: Input, control: Control): Promise<Call> {
+  async function askReference(item: Input, control: BatchControl): Promise<Call> {
     const call = await ask(reference, item, { needsProbability: false, scale, timeoutMs, signal: control.signal });
     if (hasAnswered(call)) isReferenceUntried = false;
     else if (classifyFailure(call.error) === "configuration") control.stop(call.error);
     return call;
   }
 
-  async function begin(item: Input, control: Control, breakers: Breakers): Promise<Begun<Input>> {
+  async function begin(item: Input, control: BatchControl, breaker: Breaker): Promise<BegunItem<Input>> {
     requireId(item);
     const asked = cutoffFor(policy, item.category) === "never" ? undefined : first;
-    // Each step gets a copy, so that nothing it does can change what the reference sees.
+    // Each step gets a copy, so that nothing it does can change what the trusted judge sees.
     const [logged, graded] = [copyOf(item), copyOf(item)];
     const start = startRow(logged, { ...origin, ...(await hashRequest(asked ?? reference, copyOf(item))) });
-    const call = asked && (await breakers.first.admit(() => askFirst(asked, graded, control), control));
+    const call = asked && (await breaker.admit(() => askFirst(asked, graded, control), control));
     if (call?.error !== undefined && classifyFailure(call.error) === "configuration") throw call.error;
     return { item, start, first: call };
   }
@@ -163,15 +143,15 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
   }
 
   async function finish(
-    { item, start, first }: Begun<Input>,
-    control: Control,
-    breakers: Breakers,
+    { item, start, first }: BegunItem<Input>,
+    control: BatchControl,
+    breaker: Breaker,
   ): Promise<GradedRow<Label> | undefined> {
     const isHandled = clears(first?.probability ?? null, cutoffFor(policy, start.category));
     // A rate of 0 is logged too, so that these rows cannot pass for undrawn ones when audits are turned on later.
     const auditRate = isHandled && (audit === 0 || isDrawn(requireId(start), seed, audit)) ? audit : undefined;
     const needsReference = !isHandled || Boolean(auditRate);
-    let call = needsReference ? await breakers.reference.admit(() => askReference(item, control), control) : undefined;
+    let call = needsReference ? await breaker.admit(() => askReference(item, control), control) : undefined;
     if (!call && control.isStopped()) {
       if (first?.verdict === undefined && first?.cost === undefined) return undefined;
       if (needsReference) call = { error: new Error("not asked, since grading had stopped") };
@@ -179,26 +159,28 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
     return finishRow(start, { first, reference: call, isHandled, auditRate });
   }
 
+  /** Each batch, and each `grade`, counts its own failures. */
+  function startSteps(): Steps<Input> {
+    const [cheap, trusted] = [new Breaker("cheap"), new Breaker("trusted", () => isReferenceUntried)];
+    return {
+      hasCheapJudge: first !== undefined,
+      begin: (item, control) => begin(item, control, cheap),
+      finish: (begun, control) => finish(begun, control, trusted),
+    };
+  }
+
   return {
     instrument,
     async grade(item, { signal } = {}) {
       signal?.throwIfAborted();
       const control = { signal, isStopped: () => signal?.aborted === true, stop: () => {} };
-      const breakers = startBreakers();
-      const begun = await begin(item, control, breakers);
+      const steps = startSteps();
+      const begun = await steps.begin(item, control);
       rejectUnexplainedRefusal(begun.first);
-      const row = await finish(begun, control, breakers);
+      const row = await steps.finish(begun, control);
       if (!row?.verdict) signal?.throwIfAborted();
       return row as GradedRow<Label>;
     },
-    gradeAll(items, batch = {}) {
-      const breakers = startBreakers();
-      const steps: Steps<Input> = {
-        hasFirstPass: first !== undefined,
-        begin: (item, control) => begin(item, control, breakers),
-        finish: (begun, control) => finish(begun, control, breakers),
-      };
-      return gradeBatch(items, steps, batch);
-    },
+    gradeAll: (items, batch = {}) => gradeBatch(items, startSteps(), batch),
   };
 }

@@ -83,13 +83,17 @@ describe("a failed call never becomes a verdict", () => {
     async (_name, first) => {
       const row = await setUp({ first, timeoutMs: 20 }).grader.grade({ id: "a" });
       expect(row).toMatchObject({ verdict: "fail", decided_by: "reference", first_verdict: null, probability: null });
-      expect(row.first_error).toMatch(/^first pass: ./);
+      expect(row.first_error).toMatch(/^cheap judge: ./);
     },
   );
 
   test.each(PASSING)("after %s from the reference, the row is ungraded", async (_name, reference) => {
     const row = await setUp({ reference, timeoutMs: 20 }).grader.grade({ id: "a" });
-    expect(row).toMatchObject({ verdict: null, first_verdict: "pass", error: expect.stringMatching(/^reference: ./) });
+    expect(row).toMatchObject({
+      verdict: null,
+      first_verdict: "pass",
+      error: expect.stringMatching(/^trusted judge: ./),
+    });
   });
 
   test.each([
@@ -155,7 +159,7 @@ describe("a batch", () => {
   test.each([1, 8, 64])("a reference that never works costs ten calls, at a concurrency of %i", async (concurrency) => {
     const { grader, first, reference } = setUp({ reference: () => sleep(1, { verdict: true, cost: 0.1 }) });
     const { rows, error } = await drain(grader.gradeAll(itemsOf(2000), { concurrency }));
-    expect(error.message).toMatch(/reference never worked, in 10 calls.*the verdict is true/);
+    expect(error.message).toMatch(/trusted judge never worked, in 10 calls.*the verdict is true/);
     expect([reference.grade.mock.calls.length, rows.filter((row) => row.reference_cost).length]).toEqual([10, 10]);
     expect(rows).toHaveLength(first.grade.mock.calls.length);
     expect(rows.length).toBeLessThan(10 + concurrency);
@@ -253,7 +257,7 @@ describe("audits", () => {
 
   test("one that fails leaves the row graded", async () => {
     const row = await setUp({ audit: 1, reference: () => failing(503, "down") }).grader.grade(sure[0]);
-    expect(row).toMatchObject({ verdict: "pass", audit_error: "reference: down" });
+    expect(row).toMatchObject({ verdict: "pass", audit_error: "trusted judge: down" });
     expect(Object.keys(row).filter((key) => key === "error" || key === "audit_verdict")).toEqual([]);
   });
 });

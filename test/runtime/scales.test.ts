@@ -20,7 +20,7 @@ test.each([
     { verdict: "2", first_error: expect.stringContaining("the verdict is 4") },
   ],
   [{ passProbability: 1 }, { verdict: "2", first_verdict: null }],
-  [readResponse(chatWith("Hm"), { scale }), { verdict: "2", first_error: "first pass: the reply has no label" }],
+  [readResponse(chatWith("Hm"), { scale }), { verdict: "2", first_error: "cheap judge: the reply has no label" }],
 ])("on a scale, the first answer %j is logged as %j, and reads back", async (answer, expected) => {
   const row = await gradeWith({ name: "cheap", grade: () => answer });
   expect(row).toMatchObject(expected);

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/group-by.js";
 import type { OtherCharges } from "../pricing/other-charges.js";
 import type { Usage } from "../pricing/usage.js";
 import type { ToolDefinition } from "./messages/definitions.js";
@@ -121,11 +122,13 @@ export function toolsUsedIn(session: Session): Set<string> {
   return used;
 }
 
+/** The definitions in each distinct list of tools. */
+export function listDefinitions(turns: readonly Turn[]): CountedTool[] {
+  return [...new Set(turns.map(({ tools }) => tools))].flatMap((tools) => tools ?? []);
+}
+
 /** Remembers a figure for each distinct list of tools, of which there are few. */
 export function perToolset<Value>(compute: (tools: readonly CountedTool[]) => Value): (tools: Turn["tools"]) => Value {
   const known = new Map<Turn["tools"], Value>();
-  return (tools) => {
-    if (!known.has(tools)) known.set(tools, compute(tools ?? []));
-    return known.get(tools) as Value;
-  };
+  return (tools) => getOrInsert(known, tools, () => compute(tools ?? []));
 }

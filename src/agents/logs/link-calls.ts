@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/group-by.js";
+import { getOrInsert, groupBy } from "../../base/group-by.js";
 import { type Part, type Session, type Turn, type TurnSetting, toTurn } from "./conversation.js";
 import type { Exchange } from "./dialects/dialect.js";
 
@@ -22,7 +22,7 @@ interface OpenSession {
 }
 
 /** A call in its session. A context only grows, so the call's messages stay in it from `start` to `end`. */
-interface Placed {
+interface PlacedCall {
   readonly call: Call;
   readonly session: OpenSession;
   readonly context: readonly Part[];
@@ -46,8 +46,7 @@ function sessionLeadingTo(root: Branch, context: readonly Part[]): OpenSession {
   let found: Branch | undefined;
   for (const part of withoutSystem(context)) {
     if (branch !== root && branch.waiting.length > 0) found = branch;
-    if (!branch.next.has(part)) branch.next.set(part, { next: new Map(), waiting: [] });
-    branch = branch.next.get(part) as Branch;
+    branch = getOrInsert(branch.next, part, () => ({ next: new Map(), waiting: [] }));
   }
   const session = found?.waiting.pop() ?? { turns: [], context: [] };
   branch.waiting.push(session);
@@ -99,7 +98,7 @@ function listAdded({ sent }: Call, { output, asked }: Call): Part[] {
 }
 
 /** All that a call was sent, with any history that it has from an earlier one. */
-function listInput(call: Call, earlier: Placed | undefined): Part[] {
+function listInput(call: Call, earlier: PlacedCall | undefined): Part[] {
   if (!earlier) return call.instructions.concat(call.sent);
   return call.instructions.concat(earlier.context.slice(earlier.start, earlier.end), listAdded(call, earlier.call));
 }
@@ -117,7 +116,7 @@ function sortByLength(calls: readonly Call[]): Call[] {
 
 /** Gives each call its session, and its turn there. */
 class Linker {
-  readonly placed = new Map<Call, Placed>();
+  readonly placed = new Map<Call, PlacedCall>();
   private readonly root: Branch = { next: new Map(), waiting: [] };
   private readonly named = new Map<unknown, OpenSession>();
 
@@ -125,7 +124,7 @@ class Linker {
 
   /** Each branch is followed to its end before the next, so that the history restarts only once for each. */
   addWithFollowers(opener: Call): void {
-    const stack: { call: Call; earlier?: Placed }[] = [{ call: opener }];
+    const stack: { call: Call; earlier?: PlacedCall }[] = [{ call: opener }];
     while (stack.length > 0) {
       const { call, earlier } = stack.pop() as (typeof stack)[number];
       if (this.placed.has(call)) continue;
@@ -138,11 +137,10 @@ class Linker {
 
   private findSession(call: Call): OpenSession {
     if (!call.session) return sessionLeadingTo(this.root, call.sent);
-    if (!this.named.has(call.session)) this.named.set(call.session, { turns: [], context: [] });
-    return this.named.get(call.session) as OpenSession;
+    return getOrInsert(this.named, call.session, () => ({ turns: [], context: [] }));
   }
 
-  private place(call: Call, earlier: Placed | undefined): Placed {
+  private place(call: Call, earlier: PlacedCall | undefined): PlacedCall {
     const session = earlier?.session ?? this.findSession(call);
     const inherited = call.isCompacted ? undefined : earlier;
     const continues = inherited !== undefined && inherited.call === session.last;

@@ -1,9 +1,9 @@
-import { inputTokensOf } from "../pricing/usage.js";
+import { allTokensOf } from "../pricing/usage.js";
 import type { Call } from "./link-calls.js";
 
 /** A copy may be cut short, have its usage set to zero, lack the lines before it, or bear the time of the copying. */
 const FULLNESS: readonly ((call: Call) => number)[] = [
-  ({ setting: { usage } }) => (usage ? inputTokensOf(usage) + usage.output : 0),
+  ({ setting: { usage } }) => (usage ? allTokensOf(usage) : 0),
   ({ output }) => output.length,
   ({ sent }) => sent.length,
   ({ follows }) => (follows ? 1 : 0),

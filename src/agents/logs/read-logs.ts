@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { MessageSet, mapText, option, say } from "../../base/message.js";
+import { type Message, MessageSet, mapText, option, say } from "../../base/message.js";
 import { recordOf } from "../../base/objects.js";
 import type { InputInfo } from "../../base/result.js";
 import { count, list, plural, sentences } from "../../base/words.js";
@@ -13,7 +12,7 @@ import { readRecords, type Source, unpack } from "../../io/records/records.js";
 import { sum } from "../../stats/counts.js";
 import { readTier } from "../pricing/other-charges.js";
 import { type ReadUsage, readUsage } from "../pricing/read-usage.js";
-import { inputTokensOf } from "../pricing/usage.js";
+import { allTokensOf } from "../pricing/usage.js";
 import type { Session } from "./conversation.js";
 import type { Dialect, DialectReader, Exchange } from "./dialects/dialect.js";
 import { DIALECTS, findDialect } from "./dialects/dialects.js";
@@ -41,7 +40,7 @@ function tryUsage({ usage: given, form, tier }: Exchange, notes: ReadingNotes, w
     if (read.overlap) notes.add("overlap");
     if (read.mismatch) notes.add("mismatch", read.mismatch);
     // Tracing tools write zeros where they were told nothing.
-    return inputTokensOf(read.usage) + read.usage.output > 0 ? read : null;
+    return allTokensOf(read.usage) > 0 ? read : null;
   } catch (error) {
     if (!(error instanceof RecordError)) throw error;
     notes.add("unknownUsage", error.message);

@@ -1,7 +1,7 @@
 import { recordOf } from "../../base/objects.js";
 import { shorten } from "../../base/words.js";
 import type { TextHash } from "../../io/records/text-hash.js";
-import { type Part, type Session, type ToolFacts, type Turn, type TurnSetting, toTurn } from "./conversation.js";
+import { type Part, type Session, type Turn, type TurnSetting, toTurn } from "./conversation.js";
 import type { Exchange } from "./dialects/dialect.js";
 import { type Call, linkCalls } from "./link-calls.js";
 import { mergeCopies } from "./merge-copies.js";
@@ -37,7 +37,7 @@ export class SessionBuilder {
   private readonly toolsInHistory = new Map<unknown, readonly unknown[]>();
   /** By the hash of their text. */
   private readonly parts = new Map<number, Part[]>();
-  private readonly toolsets: Toolsets;
+  readonly toolsets: Toolsets;
 
   constructor(
     private readonly hash: TextHash,
@@ -45,10 +45,6 @@ export class SessionBuilder {
     private readonly keepsText: boolean,
   ) {
     this.toolsets = new Toolsets(hash, tokensOf, catalogue);
-  }
-
-  get facts(): ToolFacts {
-    return this.toolsets.facts;
   }
 
   finish(): { sessions: Session[]; period: Period | null; copies: number } {

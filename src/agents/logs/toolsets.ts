@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/group-by.js";
 import { exactJson } from "../../base/words.js";
 import type { TextHash } from "../../io/records/text-hash.js";
 import type { CountedTool, ToolFacts, Turn, TurnSetting } from "./conversation.js";
@@ -83,20 +84,13 @@ export class Toolsets {
     for (const { name, isDeferred } of offered) if (isDeferred) this.facts.deferred.add(name);
     const tools = offered.filter(({ isDeferred }) => !isDeferred);
     const texts = tools.map(definitionText);
-    const key = this.hash(texts.join("\n"));
-    const toolset =
-      this.byHash.get(key) ??
-      tools.map((tool, at) => ({
-        ...tool,
-        server: tool.server ?? this.names.findServer(tool.name),
-        tokens: this.countDefinition(texts[at] ?? ""),
-      }));
-    this.byHash.set(key, toolset);
-    return toolset;
-  }
-
-  private countDefinition(text: string): number {
-    if (!this.definitionTokens.has(text)) this.definitionTokens.set(text, this.countTokens(text));
-    return this.definitionTokens.get(text) as number;
+    const countTool = (tool: ToolDefinition, text: string = ""): CountedTool => ({
+      ...tool,
+      server: tool.server ?? this.names.findServer(tool.name),
+      tokens: getOrInsert(this.definitionTokens, text, () => this.countTokens(text)),
+    });
+    return getOrInsert(this.byHash, this.hash(texts.join("\n")), () =>
+      tools.map((tool, at) => countTool(tool, texts[at])),
+    );
   }
 }

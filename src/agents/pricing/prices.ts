@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { closest } from "fastest-levenshtein";
+import { getOrInsert } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { flag } from "../../base/option-specs.js";
 import { tokenPrices } from "../../base/parsers.js";
 import { list, quote, suggest } from "../../base/words.js";
+import { sum } from "../../stats/counts.js";
 import { findListing, type Listing, PRICE_TABLE, TABLE_TIME } from "./find-listing.js";
-import { byKind, costOfUsage, inputTokensOf, type Rates, TOKEN_KINDS, type Usage } from "./usage.js";
+import { byKind, inputTokensOf, type Rates, TOKEN_KINDS, type Usage } from "./usage.js";
 
 export const EXAMPLE_PRICE = option("price", { input: 5, cacheWrite: 6.25, cacheRead: 0.5, output: 25 });
 
@@ -31,7 +33,7 @@ export interface Pricing extends PriceLevel {
   readonly changesWithTime: boolean;
 }
 
-/** A model's rates at a time in milliseconds, in a tier if the table has that, and otherwise the standard ones. */
+/** A model's rates at a time in milliseconds, in a tier if the table has that, and otherwise the standard ones. With no time, as of the table's date. */
 export type Tariff = (time?: number, tier?: string | null) => Pricing;
 
 /** The table's rates change only on the hour or the half hour. */
@@ -86,14 +88,8 @@ export async function findTariff(name: string, provider?: string): Promise<Tarif
   const known = new Map<string, Pricing>();
   return (time = TABLE_TIME, tier = null) => {
     const key = tier || Array.isArray(model.prices) ? `${Math.floor(time / HALF_HOUR)} ${tier}` : "";
-    if (!known.has(key)) known.set(key, priceAt(listing, time, tier));
-    return known.get(key) as Pricing;
+    return getOrInsert(known, key, () => priceAt(listing, time, tier));
   };
-}
-
-/** The standard rates, as of the table's date. */
-export async function listedPricing(model: string, provider?: string): Promise<Pricing | null> {
-  return (await findTariff(model, provider))?.() ?? null;
 }
 
 /** The rates of one call, by its whole input, cached tokens included. Never pass a sum of calls. */
@@ -104,16 +100,12 @@ export function chooseLevel(pricing: Pricing, inputTokens: number): PriceLevel {
 /** In dollars. One-hour writes pay the five-minute rate where the level has none of their own. */
 export function priceAtLevel({ rates, oneHourWriteRate }: PriceLevel, usage: Usage, oneHourWrites: number): number {
   const surcharge = (oneHourWriteRate ?? rates.cacheWrite) - rates.cacheWrite;
-  return costOfUsage(usage, rates) + (oneHourWrites * surcharge) / 1e6;
+  return sum(TOKEN_KINDS.map((kind) => usage[kind] * rates[kind])) / 1e6 + (oneHourWrites * surcharge) / 1e6;
 }
 
 /** Dollars for one call. */
 export function priceCall(pricing: Pricing, usage: Usage, oneHourWrites: number = 0): number {
   return priceAtLevel(chooseLevel(pricing, inputTokensOf(usage)), usage, oneHourWrites);
-}
-
-export async function requirePricing(model: string): Promise<Pricing> {
-  return (await requireTariff(model))();
 }
 
 export async function requireTariff(model: string): Promise<Tariff> {

@@ -13,7 +13,7 @@ import {
   warnOfCharge,
   withTier,
 } from "./other-charges.js";
-import { byKind, inputTokensOf, type TokenKind, totalUsage, type Usage } from "./usage.js";
+import { allTokensOf, byKind, type TokenKind, totalUsage, type Usage } from "./usage.js";
 import { type CountName, findCounts, isUsageColumn, type StatedCounts } from "./usage-counts.js";
 
 export interface ReadUsage {
@@ -40,8 +40,6 @@ export interface ReadUsage {
 
 type TokenCounts = Omit<ReadUsage, "cost" | "isOwnKey" | "tier" | "extras">;
 
-export const ONE_HOUR_WARNING =
-  "Some cache writes last an hour. Those cost more than the five-minute rate at which they are priced here.";
 export const FOUR_COUNTS = "Give four counts that do not overlap: input, cacheWrite, cacheRead and output.";
 const REASONING_ASSUMED =
   "Some usage has reasoning tokens and no total. They are taken to be part of the output count, as OpenAI's are. If they are extra, as xAI's and Gemini's are, costs are too low: add total_tokens.";
@@ -213,7 +211,7 @@ export function readUsage(given: unknown, tier?: unknown): ReadUsage {
   const top = readTokenCounts(given);
   const { own, others } = readIterations(object);
   const ofSteps = totalUsage(own.map(({ usage }) => usage));
-  const extras = findExtras(object, sum(others.map(({ usage }) => inputTokensOf(usage) + usage.output)));
+  const extras = findExtras(object, sum(others.map(({ usage }) => allTokensOf(usage))));
   return {
     ...top,
     // Anthropic's top-level counts omit a compaction, but a gateway's may hold it, so the two are not added.

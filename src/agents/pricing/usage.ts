@@ -26,6 +26,6 @@ export function inputTokensOf({ input, cacheWrite, cacheRead }: Usage): number {
   return input + cacheWrite + cacheRead;
 }
 
-export function costOfUsage(usage: Usage, rates: Rates): number {
-  return sum(TOKEN_KINDS.map((kind) => usage[kind] * rates[kind])) / 1e6;
+export function allTokensOf(usage: Usage): number {
+  return inputTokensOf(usage) + usage.output;
 }

@@ -1,6 +1,8 @@
 import { calcPrice, findProvider } from "@pydantic/genai-prices";
 import { expect, test } from "vitest";
-import { listedPricing, priceCall } from "../../../src/agents/pricing/prices.js";
+import { findTariff, priceCall } from "../../../src/agents/pricing/prices.js";
+
+const listedPricing = async (model, host?) => (await findTariff(model, host))?.() ?? null;
 
 // Input rates from the providers' own price lists.
 test.each([

@@ -5,13 +5,12 @@ import { requireKnownOptions } from "../../../base/options.js";
 import { toResult } from "../../../base/result.js";
 import { present } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
-import type { FieldOptions } from "../../../io/records/file-options.js";
-import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import { FIELD_OPTIONS, type FieldOptions } from "../../../io/records/file-options.js";
 import { type Fields, readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { readAmount } from "../../../io/records/values.js";
 import { readUsageFields } from "../../pricing/read-usage.js";
-import { inputTokensOf } from "../../pricing/usage.js";
+import { allTokensOf } from "../../pricing/usage.js";
 import { isUsageColumn } from "../../pricing/usage-counts.js";
 import { type BilledCall, type BillingResult, fitAndCheckRates } from "./fit-rates.js";
 
@@ -30,14 +29,13 @@ export async function billing(source: Source, options: FieldOptions = {}): Promi
     for (const assumption of read.assumptions) cautions.add(assumption);
     if (oneHourWrites > 0) cautions.add(ONE_HOUR_WRITES);
     const cost = readAmount(read.cost ?? fields.get("cost") ?? fields.record["usage.cost"], "cost");
-    const isEmpty = inputTokensOf(usage) + usage.output === 0;
     const [unusable = null] = present([
       overlap,
       mismatch,
       isOwnKey && "billed to your own key",
       cost === null && "no cost",
       cost === 0 && "billed nothing",
-      isEmpty && "no tokens",
+      allTokensOf(usage) === 0 && "no tokens",
       read.blanks.includes("input") && "no input count",
     ]);
     calls.push({ model: fields.name("model"), place: fields.place, usage, oneHourWrites, cost, unusable });
@@ -53,14 +51,9 @@ export async function billing(source: Source, options: FieldOptions = {}): Promi
     throw new InputError(
       say`${input.name} has no bills. Put them in usage.cost or cost, or add ${fieldOption("cost")}.`,
     );
-  const fitted = await Promise.all(
-    sortedGroups(calls, ({ model }) => model).map(([model, own]) =>
-      fitAndCheckRates(
-        model,
-        own.map((call) => ({ ...call, place: placeOf(call.place) })),
-      ),
-    ),
-  );
+  const placed = calls.map((call) => ({ ...call, place: placeOf(call.place) }));
+  const byModel = sortedGroups(placed, ({ model }) => model);
+  const fitted = await Promise.all(byModel.map(([model, own]) => fitAndCheckRates(model, own)));
   return toResult("billing", {
     models: fitted.map(({ rates }) => rates),
     misfits: fitted.flatMap(({ misfits }) => misfits),

@@ -2,7 +2,7 @@ import { Matrix, pseudoInverse } from "ml-matrix";
 import { median } from "simple-statistics";
 import type { ResultOf } from "../../../base/result.js";
 import { sum } from "../../../stats/counts.js";
-import { listedPricing, priceCall } from "../../pricing/prices.js";
+import { findTariff, priceCall } from "../../pricing/prices.js";
 import { byKind, TOKEN_KINDS, type TokenKind, type Usage } from "../../pricing/usage.js";
 
 export interface BilledCall {
@@ -156,7 +156,7 @@ export async function fitAndCheckRates(
   calls: readonly BilledCall[],
 ): Promise<ReturnType<typeof fitRates>> {
   const fit = fitRates(model, calls);
-  const pricing = fit.rates.medianRelativeError === null ? await listedPricing(model) : null;
+  const pricing = fit.rates.medianRelativeError === null ? (await findTariff(model))?.() : null;
   if (!pricing) return fit;
   const listed = ({ usage, oneHourWrites }: BilledCall): number => priceCall(pricing, usage, oneHourWrites);
   const isFar = (call: BilledCall): boolean =>

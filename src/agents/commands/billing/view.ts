@@ -1,13 +1,11 @@
 import { count, list, type Maybe, plural, present } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
-import { type Column, note, section, table, type View } from "../../../report/blocks.js";
+import { type Column, MOST_LISTED, note, section, shownOf, table, type View } from "../../../report/blocks.js";
 import { methodSection, subtitleOf } from "../../../report/method.js";
 import { dollars, rateText, UNDEFINED } from "../../../report/numbers.js";
 import { sum } from "../../../stats/counts.js";
 import type { TokenKind } from "../../pricing/usage.js";
 import { type BillingResult, type Misfit, MOST_MEDIAN_ERROR, type ModelRates, TOLERANCE } from "./fit-rates.js";
-
-const MOST_MISFITS = 40;
 
 function nameModels(models: readonly ModelRates[]): string {
   return list(models, 4, ({ model }) => model);
@@ -92,16 +90,14 @@ export function viewBilling(result: BillingResult): View {
         ),
       ]),
       section("misfits", "Calls that do not fit", [
-        table("Calls that do not fit", misfits.slice(0, MOST_MISFITS), [
+        table("Calls that do not fit", misfits.slice(0, MOST_LISTED), [
           ["Call", ({ place }) => place.replace(/^.*[\\/]/, "")],
           ["Model", ({ model }) => model, "name"],
           ["Billed", ({ cost }) => dollars(cost)],
           ["Expected", ({ expected }) => dollars(expected)],
           ["Why", ({ reason }) => reason, "prose"],
         ]),
-        note(
-          misfits.length > MOST_MISFITS && `Shown are ${MOST_MISFITS} of ${count(misfits.length)}; the JSON has all.`,
-        ),
+        note(shownOf(misfits.length)),
       ]),
       methodSection(inputs, [
         [

@@ -1,16 +1,15 @@
 import { InputError } from "../../../base/input-error.js";
-import type { Message } from "../../../base/message.js";
 import type { Groups } from "../../../base/options.js";
 import type { ResultOf } from "../../../base/result.js";
-import { count, list, plural, quote, suggest } from "../../../base/words.js";
+import { count, list, type Maybe, plural, quote, suggest } from "../../../base/words.js";
 import { ratioInterval } from "../../../stats/bootstrap.js";
 import { type Interval, share, sum } from "../../../stats/counts.js";
 import type { Pricing } from "../../pricing/prices.js";
 import { type CampaignRow, meanTraffic, type Traffic, trafficByArm } from "./arms.js";
-import { onChecks } from "./cautions.js";
+import { warnOfChecks } from "./cautions.js";
 import type { Failures } from "./failures.js";
 import { compareQuality, type Quality } from "./quality.js";
-import { BILLINGS, type Billing, type Priced, priced } from "./reprice.js";
+import { BILLINGS, type Billing, type Priced, priceArm } from "./reprice.js";
 
 export interface TaskResult extends Traffic, Priced {
   readonly arm: string;
@@ -111,7 +110,9 @@ function measureInterference(combined: Groups, tasks: readonly TaskResult[]): In
 export function compareArms(
   rows: readonly CampaignRow[],
   settings: CampaignSettings,
-): Omit<CampaignResult, "formatVersion" | "analysis" | "inputs" | "failures" | "warnings"> & { warnings: Message[] } {
+): Omit<CampaignResult, "formatVersion" | "analysis" | "inputs" | "failures" | "warnings"> & {
+  warnings: Maybe<string>[];
+} {
   const { baseline, pricings, helperPrice, monthlyRuns, seed } = settings;
   const traffic = trafficByArm(rows);
   const names = [...traffic.keys()];
@@ -120,7 +121,7 @@ export function compareArms(
   const base = traffic.get(baseline) as Map<string, Traffic>;
   const mainPricing = pricings[0] as Pricing;
   const monthly = ({ meanCost }: Priced): number | null => (monthlyRuns === null ? null : monthlyRuns * meanCost);
-  const warnings: Message[] = [];
+  const warnings: Maybe<string>[] = [];
 
   const analysed = [baseline, ...names.filter((arm) => arm !== baseline)].map((arm) => {
     const own = traffic.get(arm) as Map<string, Traffic>;
@@ -134,32 +135,27 @@ export function compareArms(
       );
     }
     const pairs = shared.map((task) => [own.get(task) as Traffic, base.get(task) as Traffic] as const);
-    warnings.push(...onChecks(arm, pairs));
+    warnings.push(warnOfChecks(arm, pairs));
     const tasks = pairs.map(
       ([a, b], index): TaskResult => ({
         arm,
         task: shared[index] as string,
         ...a,
-        ...priced(a, b, mainPricing, "measured", helperPrice),
+        ...priceArm(a, b, mainPricing, "measured", helperPrice),
       }),
     );
     const [mean, baseMean] = [meanTraffic(pairs.map(([a]) => a)), meanTraffic(pairs.map(([, b]) => b))];
-    const whole = priced(mean, baseMean, mainPricing, "measured", helperPrice);
+    const whole = priceArm(mean, baseMean, mainPricing, "measured", helperPrice);
     const savings = tasks
       .flatMap(({ task, saving }) => (saving === null || arm === baseline ? [] : { task, saving }))
       .sort((a, b) => b.saving - a.saving);
+    const savedOfCost = tasks.map(({ baselineCost, meanCost }) => [baselineCost - meanCost, baselineCost] as const);
     const result: ArmResult = {
       arm,
       tasks: shared.length,
       ...mean,
       ...whole,
-      savingInterval:
-        arm === baseline
-          ? null
-          : ratioInterval(
-              tasks.map(({ baselineCost, meanCost }) => [baselineCost - meanCost, baselineCost]),
-              seed,
-            ),
+      savingInterval: arm === baseline ? null : ratioInterval(savedOfCost, seed),
       meanTaskSaving: share(sum(savings.map(({ saving }) => saving)), savings.length),
       bestTask: savings[0] ?? null,
       worstTask: savings.at(-1) ?? null,
@@ -168,7 +164,7 @@ export function compareArms(
     };
     const repriced = pricings.flatMap((pricing) =>
       (Object.keys(BILLINGS) as Billing[]).map((billing): Repriced => {
-        const again = priced(mean, baseMean, pricing, billing, helperPrice);
+        const again = priceArm(mean, baseMean, pricing, billing, helperPrice);
         return { model: pricing.model, billing, arm, ...again, monthlyCost: monthly(again) };
       }),
     );

@@ -4,9 +4,11 @@ import type { Answer } from "../../../report/answer.js";
 import { dollars, percent, pStatement, UNDEFINED } from "../../../report/numbers.js";
 import { sum } from "../../../stats/counts.js";
 import { listCharges, OTHER_CHARGES } from "../../pricing/other-charges.js";
+import { wordUnpriced } from "../../pricing/prices-view.js";
 import type { ArmResult, CampaignResult, Repriced } from "./analyse.js";
 import { findCostDoubt } from "./cost-doubts.js";
 import { describeFailures, failsMore, failsTooOften } from "./failures.js";
+import type { Quality } from "./quality.js";
 
 function isWorse({ quality }: ArmResult): boolean {
   return quality?.distinguishable === true && quality.difference < 0;
@@ -17,7 +19,7 @@ function isUnfit(arm: ArmResult, result: CampaignResult): boolean {
 }
 
 /** The cheapest arm that is not unfit. Arms are ranked on the tasks that all of them have, where there are any. */
-export function chooseBestArm(result: CampaignResult): ArmResult | undefined {
+function chooseBestArm(result: CampaignResult): ArmResult | undefined {
   const others = result.arms.slice(1);
   const common = sortedGroups(result.tasks, ({ task }) => task).filter(([, own]) => own.length > others.length);
   const sumCosts = ({ arm }: ArmResult): number =>
@@ -31,28 +33,30 @@ export function describeInterval({ savingInterval: ends }: ArmResult): string {
   return ends ? `${percent(ends[0])} to ${percent(ends[1])}` : UNDEFINED;
 }
 
-export function describeQuality({ arm, quality, checkedRuns }: ArmResult): Maybe<string> {
+export function nameQuality({ distinguishable, difference, interval }: Quality): string {
+  if (!distinguishable) return "not shown to differ";
+  const isGeneral = interval !== null && interval[0] * interval[1] > 0;
+  return `${difference < 0 ? "worse" : "better"}${isGeneral ? "" : " on these tasks; other tasks may differ"}`;
+}
+
+function describeQuality({ arm, quality, checkedRuns }: ArmResult): Maybe<string> {
   if (!quality) return null;
   const rates = `On the average task, ${quote(arm)} passes ${percent(quality.passRate)} of checks against the baseline's ${percent(quality.baselinePassRate)}`;
   const runs = plural(checkedRuns, "run");
   if (Math.abs(quality.difference) < 1e-12) return `${rates}, though ${runs} could miss a small gap.`;
   if (!quality.distinguishable)
     return `${rates}, and ${runs} cannot tell that gap from chance (${pStatement(quality)}).`;
-  const isGeneral = quality.interval !== null && quality.interval[0] * quality.interval[1] > 0;
-  return `${rates} (${pStatement(quality)}), so it is ${quality.difference < 0 ? "worse" : "better"}${isGeneral ? "" : " on these tasks; other tasks may differ"}.`;
+  return `${rates} (${pStatement(quality)}), so it is ${nameQuality(quality)}.`;
 }
 
-/** Where the runs were billed for more than the prices cover, their cost is not the bill. */
 function describeUnpriced({ arms }: CampaignResult): string {
-  const charges = [...new Set(arms.flatMap(({ otherCharges }) => listCharges(otherCharges)))];
-  return charges.length > 0 ? `, not counting ${list(charges, 3, (charge) => OTHER_CHARGES[charge].name)}` : "";
+  const charges = new Set(arms.flatMap(({ otherCharges }) => listCharges(otherCharges)));
+  return wordUnpriced([...charges].map((charge) => OTHER_CHARGES[charge].name));
 }
 
 function describeCost(best: ArmResult, result: CampaignResult): string {
-  const {
-    baseline,
-    pricings: [pricing],
-  } = result;
+  const { baseline, pricings } = result;
+  const [pricing] = pricings;
   const { arm, meanCost, baselineCost, saving, savingInterval, tasks } = best;
   const change = (saving ?? 0) < 0 ? `which is ${percent(-(saving ?? 0))} more` : `a saving of ${percent(saving)}`;
   const interval = savingInterval ? ` (95% interval of the saving: ${describeInterval(best)})` : "";
@@ -91,7 +95,8 @@ function advise(best: ArmResult, result: CampaignResult, hasReversals: boolean):
 }
 
 /** The cost, what could overturn it, the quality, and what to do. */
-export function answerCampaign(result: CampaignResult, best: ArmResult | undefined): Answer {
+export function answerCampaign(result: CampaignResult): Answer {
+  const best = chooseBestArm(result);
   const failures = describeFailures(best?.arm, result);
   const doubt = findCostDoubt(result, best);
   const caution = doubt && `Do not rely on these costs: ${doubt.reason}`;

@@ -3,23 +3,6 @@ import { share, sum } from "../../../stats/counts.js";
 import { type Charge, listCharges, type OtherCharges } from "../../pricing/other-charges.js";
 import { byKind, type Usage } from "../../pricing/usage.js";
 
-export interface CampaignRow {
-  readonly task: string;
-  readonly arm: string;
-  readonly usage: Usage;
-  readonly oneHourWrites: number;
-  readonly otherCharges: OtherCharges;
-  /** The usage's own total less its counts. */
-  readonly unexplainedTokens: number;
-  readonly helperTokens: number | null;
-  readonly turns: number | null;
-  /** A run with only a pass or a fail has one check. */
-  readonly checks: { readonly passed: number; readonly total: number } | null;
-  readonly model: string | null;
-  /** It has an error, or its agent used no tokens. */
-  readonly hasCrashed: boolean;
-}
-
 /** Means for one run, and counts. */
 export interface Traffic {
   readonly runs: number;
@@ -35,6 +18,18 @@ export interface Traffic {
   readonly checksPassed: number;
   readonly checks: number;
   readonly checkedRuns: number;
+}
+
+/** One run. With only a pass or a fail, it has one check. */
+export interface CampaignRow extends Traffic {
+  readonly task: string;
+  readonly arm: string;
+  /** The usage's own total less its counts, which may be negative. */
+  readonly gapToTotal: number;
+  readonly isHelperBlank: boolean;
+  readonly model: string | null;
+  /** It has an error, or its agent used no tokens. */
+  readonly hasCrashed: boolean;
 }
 
 function meanOf(values: readonly (number | null)[]): number | null {
@@ -65,33 +60,9 @@ export function meanTraffic(parts: readonly Traffic[]): Traffic {
   };
 }
 
-function trafficOf(row: CampaignRow): Traffic {
-  const { turns, usage, oneHourWrites, otherCharges, unexplainedTokens, helperTokens, checks } = row;
-  return {
-    runs: 1,
-    turns,
-    usage,
-    oneHourWrites,
-    otherCharges,
-    unexplainedTokens: Math.max(0, unexplainedTokens),
-    helperTokens: helperTokens ?? 0,
-    checksPassed: checks?.passed ?? 0,
-    checks: checks?.total ?? 0,
-    checkedRuns: Number(checks !== null),
-  };
-}
-
 /** By arm, then by task. */
 export function trafficByArm(rows: readonly CampaignRow[]): Map<string, Map<string, Traffic>> {
-  return new Map(
-    sortedGroups(rows, ({ arm }) => arm).map(([arm, runs]) => [
-      arm,
-      new Map(
-        sortedGroups(runs, ({ task }) => task).map(([task, repetitions]) => [
-          task,
-          meanTraffic(repetitions.map(trafficOf)),
-        ]),
-      ),
-    ]),
-  );
+  const byTask = (runs: readonly CampaignRow[]): Map<string, Traffic> =>
+    new Map(sortedGroups(runs, ({ task }) => task).map(([task, repetitions]) => [task, meanTraffic(repetitions)]));
+  return new Map(sortedGroups(rows, ({ arm }) => arm).map(([arm, runs]) => [arm, byTask(runs)]));
 }

@@ -1,12 +1,11 @@
 import { InputError } from "../../../base/input-error.js";
-import { fieldOption, MessageSet, option, say } from "../../../base/message.js";
+import { MessageSet, option, say } from "../../../base/message.js";
 import { isRecord } from "../../../base/objects.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric, required } from "../../../base/option-specs.js";
+import { flag, numeric, type OptionsOf, required } from "../../../base/option-specs.js";
 import { type Groups, requireKnownOptions } from "../../../base/options.js";
 import { memberList, named, repeated } from "../../../base/parsers.js";
 import { toResult } from "../../../base/result.js";
-import { quote } from "../../../base/words.js";
+import { present, quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { RecordError } from "../../../io/files/place.js";
 import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
@@ -22,13 +21,13 @@ import {
   toNumber,
   unwrapped,
 } from "../../../io/records/values.js";
-import { EXAMPLE_PRICE, givenPricing, type Pricing, requirePricing, TOKEN_PRICE } from "../../pricing/prices.js";
+import { EXAMPLE_PRICE, givenPricing, type Pricing, requireTariff, TOKEN_PRICE } from "../../pricing/prices.js";
 import { FOUR_COUNTS, readUsageFields } from "../../pricing/read-usage.js";
-import { inputTokensOf, type TokenKind, totalUsage } from "../../pricing/usage.js";
+import { allTokensOf, type TokenKind, totalUsage } from "../../pricing/usage.js";
 import { isUsageColumn } from "../../pricing/usage-counts.js";
 import { type CampaignResult, compareArms } from "./analyse.js";
 import type { CampaignRow } from "./arms.js";
-import { onHelperTokens, onLongContext, onOneHourWrites, onRuns, onTotals } from "./cautions.js";
+import { warnOfHelperTokens, warnOfLongContext, warnOfOneHourWrites, warnOfRuns, warnOfTotals } from "./cautions.js";
 import { countFailures } from "./failures.js";
 
 export type { CampaignResult };
@@ -56,7 +55,7 @@ export type CampaignOptions = OptionsOf<typeof CAMPAIGN_OPTIONS>;
 const RUN_FIELDS = ["task", "arm", "usage", "helperTokens", "turns", "passed", "checks", "model", "error"] as const;
 
 /** `checks` is their number, with `passed` of them; or the outcomes themselves; or `{ passed, total }`. */
-function readChecks(passed: unknown, given: unknown): CampaignRow["checks"] {
+function readChecks(passed: unknown, given: unknown): { passed: number; total: number } | null {
   const checks = unwrapped(given);
   if (isRecord(checks) && "total" in checks) return readChecks(checks.passed, checks.total);
   if (typeof checks === "object" && checks !== null) {
@@ -94,7 +93,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     if (!((value ?? 0) >= 0 && (value ?? 0) <= 1e12))
       throw new InputError(say`${option(name)} is ${quote(value)}; expected a number, zero or more.`);
   }
-  const listed = await Promise.all([models].flat().map(requirePricing));
+  const listed = await Promise.all([models].flat().map(async (model) => (await requireTariff(model))()));
   const rows: CampaignRow[] = [];
   const cautions = new MessageSet();
   const leftOut: { arm: string }[] = [];
@@ -103,34 +102,35 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     const [task, arm] = [fields.name("task"), fields.name("arm")];
     const [checks, hasError] = [readChecks(fields.get("passed"), fields.get("checks")), isError(fields.get("error"))];
     if (hasError && !checks?.total) return void leftOut.push({ arm });
-    const { usage, blanks, overlap, unexplained, assumptions, oneHourWrites, otherCharges } = readUsageFields(
-      fields,
-      hasError,
-    );
+    const { usage, blanks, overlap, unexplained, assumptions, ...billed } = readUsageFields(fields, hasError);
     for (const caution of assumptions) cautions.add(caution);
     if (overlap) throw new RecordError(`${overlap}. ${FOUR_COUNTS}`);
     const helperTokens = readCount(fields.get("helperTokens"), "helperTokens");
     const turns = readAmount(fields.get("turns"), "turns");
     // A run's total may count the helper's tokens too, which have their own price.
-    const unexplainedTokens = unexplained === helperTokens ? 0 : unexplained;
-    const hasCrashed = hasError || inputTokensOf(usage) + usage.output === 0;
+    const gapToTotal = unexplained === helperTokens ? 0 : unexplained;
+    const hasCrashed = hasError || allTokensOf(usage) === 0;
     if (!hasCrashed) for (const kind of blanks) if (!firstBlanks.has(kind)) firstBlanks.set(kind, fields.place);
     const model = typeof fields.get("model") === "string" ? readName(fields.get("model"), "model") : null;
-    if (hasCrashed && !checks?.total) leftOut.push({ arm });
-    else
-      rows.push({
-        task,
-        arm,
-        usage,
-        oneHourWrites,
-        otherCharges,
-        unexplainedTokens,
-        helperTokens,
-        turns,
-        checks,
-        model,
-        hasCrashed,
-      });
+    if (hasCrashed && !checks?.total) return void leftOut.push({ arm });
+    rows.push({
+      task,
+      arm,
+      model,
+      hasCrashed,
+      runs: 1,
+      turns,
+      usage,
+      oneHourWrites: billed.oneHourWrites,
+      otherCharges: billed.otherCharges,
+      gapToTotal,
+      unexplainedTokens: Math.max(0, gapToTotal),
+      helperTokens: helperTokens ?? 0,
+      isHelperBlank: helperTokens === null,
+      checksPassed: checks?.passed ?? 0,
+      checks: checks?.total ?? 0,
+      checkedRuns: Number(checks !== null),
+    });
   }
   const read = await readFields(
     source,
@@ -164,26 +164,19 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     combined,
     seed,
   });
-  const helperCautions = !helperPrice
-    ? []
-    : "helperTokens" in read.input.fields
-      ? onHelperTokens(rows, String(baseline))
-      : [
-          say`The runs have no helperTokens, so the helper costs nothing here. Name the column with ${fieldOption("helperTokens")}.`,
-        ];
   return toResult("campaign", {
     ...result,
     failures: countFailures(rows, leftOut),
     inputs: [read.input],
-    warnings: [
+    warnings: present([
       ...read.warnings,
-      ...onTotals(rows),
-      ...helperCautions,
+      ...warnOfTotals(rows),
+      helperPrice && warnOfHelperTokens(rows, String(baseline), "helperTokens" in read.input.fields),
       ...cautions,
-      ...onOneHourWrites(rows, pricings),
-      ...onLongContext(rows, pricings),
-      ...onRuns(rows, leftOut),
+      warnOfOneHourWrites(rows, pricings),
+      ...pricings.map((pricing) => warnOfLongContext(rows, pricing)),
+      ...warnOfRuns(rows, leftOut),
       ...result.warnings,
-    ],
+    ]),
   });
 }

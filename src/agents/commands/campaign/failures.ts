@@ -12,7 +12,7 @@ export interface Failures {
   readonly leftOut: number;
 }
 
-interface Judged {
+interface FailuresByArm {
   readonly baseline: string;
   readonly failures: readonly Failures[];
 }
@@ -21,35 +21,32 @@ interface Judged {
 const MOST_EXTRA_FAILURES = 0.1;
 
 export function countFailures(rows: readonly CampaignRow[], leftOut: readonly { readonly arm: string }[]): Failures[] {
-  const all = [
-    ...rows.map(({ arm, hasCrashed }) => ({ arm, hasCrashed, isLeftOut: false })),
-    ...leftOut.map(({ arm }) => ({ arm, hasCrashed: true, isLeftOut: true })),
-  ];
+  const all = [...rows, ...leftOut.map(({ arm }) => ({ arm, hasCrashed: true }))];
   return sortedGroups(all, ({ arm }) => arm).map(([arm, runs]) => ({
     arm,
     runs: runs.length,
     failed: runs.filter(({ hasCrashed }) => hasCrashed).length,
-    leftOut: runs.filter(({ isLeftOut }) => isLeftOut).length,
+    leftOut: leftOut.filter((run) => run.arm === arm).length,
   }));
 }
 
-function shareFailed(arm: string, { failures }: Judged): number {
+function shareFailed(arm: string, { failures }: FailuresByArm): number {
   const own = failures.find((counted) => counted.arm === arm);
   return own ? own.failed / own.runs : 0;
 }
 
-export function failsMore(arm: string, result: Judged): boolean {
+export function failsMore(arm: string, result: FailuresByArm): boolean {
   return shareFailed(arm, result) > shareFailed(result.baseline, result);
 }
 
 /** In most runs, or in clearly more than the baseline. The runs that finished then say little of the arm. */
-export function failsTooOften(arm: string, result: Judged): boolean {
+export function failsTooOften(arm: string, result: FailuresByArm): boolean {
   const share = shareFailed(arm, result);
   return share > 0.5 || share - shareFailed(result.baseline, result) > MOST_EXTRA_FAILURES + 1e-12;
 }
 
 /** Of every arm that fails too often, and of the leading arm if it fails more than the baseline at all. */
-export function describeFailures(leading: string | undefined, result: Judged): Maybe<string> {
+export function describeFailures(leading: string | undefined, result: FailuresByArm): Maybe<string> {
   const { baseline, failures } = result;
   const named = failures.filter(
     ({ arm }) => arm !== baseline && (failsTooOften(arm, result) || (arm === leading && failsMore(arm, result))),

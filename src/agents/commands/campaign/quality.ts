@@ -20,7 +20,7 @@ export interface Quality {
 }
 
 function sharesOf(runs: readonly CampaignRow[], arm: string): number[] {
-  return runs.flatMap((run) => (run.arm === arm && run.checks?.total ? run.checks.passed / run.checks.total : []));
+  return runs.flatMap((run) => (run.arm === arm && run.checks > 0 ? run.checksPassed / run.checks : []));
 }
 
 export function compareQuality(

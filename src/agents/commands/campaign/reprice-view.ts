@@ -1,5 +1,5 @@
 import { count, type Maybe } from "../../../base/words.js";
-import { type Chart, charts, note, type Section, section, table } from "../../../report/blocks.js";
+import { type Chart, type Column, charts, note, type Section, section, table } from "../../../report/blocks.js";
 import { chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
 import { dollars, percent, rateText } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
@@ -18,6 +18,14 @@ const BILLING_NAMES = {
 export function describeBreakEven({ breakEvenInputPrice: price, cheaper }: Priced): string {
   if (price !== null) return `pays ${cheaper === "arm" ? "above" : "below"} ${dollars(price)}`;
   return { arm: "always cheaper", baseline: "always dearer", neither: "costs the same" }[cheaper];
+}
+
+export function monthlyColumn(runs: number | null): Maybe<Column<Priced>> {
+  if (runs === null) return null;
+  return [
+    `${count(runs)} runs a month`,
+    (own) => `${dollars(runs * own.meanCost)} against ${dollars(runs * own.baselineCost)}`,
+  ];
 }
 
 function breakEvenChart({ arms: [, ...others], pricings: [pricing] }: CampaignResult): Maybe<Chart> {
@@ -103,10 +111,7 @@ export function pricesSection(result: CampaignResult): Section {
       ["Billing", ({ billing }) => BILLING_NAMES[billing], "name"],
       ["Baseline", ({ baselineCost }) => dollars(baselineCost)],
       ["Arm's cost", ({ meanCost, baselineCost }) => dollars(meanCost, baselineCost)],
-      monthlyRuns !== null && [
-        `${count(monthlyRuns)} runs a month`,
-        ({ monthlyCost, baselineCost }) => `${dollars(monthlyCost)} against ${dollars(baselineCost * monthlyRuns)}`,
-      ],
+      monthlyColumn(monthlyRuns),
       ["Break-even input price", describeBreakEven],
     ]),
     note(

@@ -34,7 +34,7 @@ export interface Priced {
   readonly cheaper: "arm" | "baseline" | "neither";
 }
 
-export function priced(
+export function priceArm(
   arm: Traffic,
   baseline: Traffic,
   level: PriceLevel,

@@ -1,24 +1,15 @@
-import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
+import { groupBy } from "../../../base/group-by.js";
+import { byText, count, list, type Maybe, quote } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import {
-  type Block,
-  type Column,
-  charts,
-  figures,
-  note,
-  section,
-  table,
-  text,
-  type View,
-} from "../../../report/blocks.js";
+import { type Block, type Column, charts, note, section, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
-import { decimal, dollars, percent, UNDEFINED, whole } from "../../../report/numbers.js";
+import { decimal, dollars, percent, pStatement, UNDEFINED, whole } from "../../../report/numbers.js";
 import type { ArmResult, CampaignResult, TaskResult } from "./analyse.js";
-import { answerCampaign, chooseBestArm, describeInterval, describeQuality } from "./answer.js";
+import { answerCampaign, describeInterval, nameQuality } from "./answer.js";
 import type { Traffic } from "./arms.js";
 import type { Priced } from "./reprice.js";
-import { describeBreakEven, pricesSection } from "./reprice-view.js";
+import { describeBreakEven, monthlyColumn, pricesSection } from "./reprice-view.js";
 
 const MOST_TASK_ROWS = 80;
 
@@ -40,47 +31,38 @@ function trafficColumns(rows: readonly (Traffic & Priced)[]): Maybe<Column<Traff
   ];
 }
 
-function keyFigures(arm: ArmResult, monthlyRuns: number | null): Block {
-  const { saving, savingInterval, meanCost, baselineCost, monthlyCost, breakEvenInputPrice, cheaper } = arm;
-  return figures(
-    {
-      label: "Saving",
-      value: percent(saving),
-      detail: savingInterval ? `95% interval ${describeInterval(arm)}` : "on one task",
-    },
-    { label: "A run", value: dollars(meanCost, baselineCost), detail: `against ${dollars(baselineCost)}` },
-    monthlyRuns !== null && {
-      label: "A month",
-      value: dollars(monthlyCost),
-      detail: `against ${dollars(baselineCost * monthlyRuns)}, for ${plural(monthlyRuns, "run")}`,
-    },
-    {
-      label: "Break-even input price",
-      value: breakEvenInputPrice === null ? "none" : dollars(breakEvenInputPrice),
-      detail:
-        breakEvenInputPrice === null
-          ? describeBreakEven(arm)
-          : `a million tokens; it pays ${cheaper === "arm" ? "above" : "below"} that`,
-    },
-  );
+function qualityTable(arms: readonly ArmResult[]): Maybe<Block> {
+  const compared = arms.flatMap(({ arm, quality }) => (quality ? { arm, ...quality } : []));
+  return table("Checks passed on the average task", compared, [
+    ["Arm", ({ arm }) => arm],
+    ["Passed, mean task", ({ passRate }) => percent(passRate)],
+    ["Baseline", ({ baselinePassRate }) => percent(baselinePassRate)],
+    ["Quality", (own) => `${nameQuality(own)} (${pStatement(own)})`, "prose"],
+  ]);
 }
 
 export function viewCampaign(result: CampaignResult): View {
   const { arms, baseline, tasks, interference, inputs } = result;
   const others = arms.slice(1);
-  const best = chooseBestArm(result);
-  const rest = others.filter((arm) => arm !== best);
   const onTask = (own: ArmResult["bestTask"]): string => (own ? `${percent(own.saving, 0)}, ${own.task}` : UNDEFINED);
-  const clashes = [...new Set(interference.map(({ arm, part }) => JSON.stringify([arm, part])))].map((key) => {
-    const own = interference.filter(({ arm, part }) => JSON.stringify([arm, part]) === key);
-    return `The arm ${quote(own[0]?.arm)} saves less than ${quote(own[0]?.part)} alone on ${list(own, 5, ({ task }) => (task === null ? "all tasks together" : quote(task)))}.`;
-  });
+  const clashes = [...groupBy(interference, ({ arm, part }) => JSON.stringify([arm, part])).values()].map(
+    (own) =>
+      `The arm ${quote(own[0]?.arm)} saves less than ${quote(own[0]?.part)} alone on ${list(own, 5, ({ task }) => (task === null ? "all tasks together" : quote(task)))}.`,
+  );
   return {
     title: "Agent cost campaign",
     subtitle: subtitleOf(inputs),
     sections: [
-      ...openingSections(answerCampaign(result, best), warningsOf(result)),
-      section("figures", null, [best && keyFigures(best, result.monthlyRuns)]),
+      ...openingSections(answerCampaign(result), warningsOf(result)),
+      section("figures", null, [
+        table("Saving by arm", others, [
+          ["Arm", ({ arm }) => arm],
+          ["Saving", ({ saving }) => percent(saving)],
+          ["95% interval", describeInterval],
+          monthlyColumn(result.monthlyRuns),
+          ["Break-even input price", describeBreakEven],
+        ]),
+      ]),
       section("arms", "Arms", [
         table<ArmResult>(
           "Means for one run",
@@ -95,13 +77,11 @@ export function viewCampaign(result: CampaignResult): View {
           ],
           ({ arm }) => arm === baseline,
         ),
-        table("Saving by arm", others, [
+        table("Saving by task", others, [
           ["Arm", ({ arm }) => arm],
-          ["95% interval", describeInterval],
           ["Best task", ({ bestTask }) => onTask(bestTask)],
           ["Mean task", ({ meanTaskSaving }) => percent(meanTaskSaving, 0)],
           ["Worst task", ({ worstTask }) => onTask(worstTask)],
-          ["Break-even input price", describeBreakEven],
         ]),
         charts(
           intervalChart(
@@ -110,8 +90,8 @@ export function viewCampaign(result: CampaignResult): View {
             others.map(({ arm, saving, savingInterval }) => ({ name: arm, value: saving, interval: savingInterval })),
           ),
         ),
-        ...rest.map((arm) => text(describeQuality(arm))),
-        text(...clashes),
+        qualityTable(others),
+        note(...clashes),
         note(
           "Tokens and costs are means for one run, with every task weighing the same.",
           others.some((arm) => arm.tasks < 20) &&
@@ -123,7 +103,7 @@ export function viewCampaign(result: CampaignResult): View {
         ...section("tasks", "By task", [
           table<TaskResult>(
             "By task and arm",
-            tasks.toSorted((a, b) => Number(a.task > b.task) - Number(a.task < b.task)).slice(0, MOST_TASK_ROWS),
+            tasks.toSorted((a, b) => byText(a.task, b.task)).slice(0, MOST_TASK_ROWS),
             [["Task", ({ task }) => task], ["Arm", ({ arm }) => arm, "name"], ...trafficColumns(tasks)],
             ({ arm }) => arm === baseline,
           ),

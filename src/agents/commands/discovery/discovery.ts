@@ -1,11 +1,10 @@
+import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric, toggle, withoutFlag } from "../../../base/option-specs.js";
-import type { Groups } from "../../../base/options.js";
-import { requireKnownOptions, requireWhole } from "../../../base/options.js";
+import { flag, numeric, type OptionsOf, toggle, withoutFlag } from "../../../base/option-specs.js";
+import { type Groups, requireKnownOptions, requireWhole } from "../../../base/options.js";
 import { memberList, named } from "../../../base/parsers.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
-import { list, plural, quote } from "../../../base/words.js";
+import { list, plural, present, quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
 import { readFields } from "../../../io/records/read-fields.js";
@@ -84,62 +83,47 @@ export async function discovery(
   });
 
   const requests: RequestRecall[] = [];
-  const returned = new Set(alwaysLoaded);
+  const [returned, everFound] = [new Set(alwaysLoaded), new Set<string>()];
+  let sumOfBestRecalls = 0;
   for (const [index, { query, labels }] of labelled.entries()) {
     const found = (ranker ? await ranker(query, tools) : search(query).map(({ name }) => name)).slice(0, top);
     for (const name of found) returned.add(name);
     const needed = labels.filter((label) => names.has(label));
     const missed = needed.filter((name) => !found.includes(name) && !alwaysLoaded.includes(name));
-    if (needed.length > 0)
-      requests.push({
-        request: index + 1,
-        query: options.answers ? query : null,
-        recall: (needed.length - missed.length) / needed.length,
-        found,
-        missed,
-      });
+    if (needed.length === 0) continue;
+    for (const name of needed) if (!missed.includes(name)) everFound.add(name);
+    sumOfBestRecalls += Math.min(
+      1,
+      (top + needed.filter((name) => alwaysLoaded.includes(name)).length) / needed.length,
+    );
+    const recall = (needed.length - missed.length) / needed.length;
+    requests.push({ request: index + 1, query: options.answers ? query : null, recall, found, missed });
   }
-  const strangers = [...new Set(labelled.flatMap(({ labels }) => labels).filter((label) => !names.has(label)))].map(
-    quote,
-  );
+  const strangers = [...new Set(labelled.flatMap(({ labels }) => labels).filter((label) => !names.has(label)))];
   if (requests.length === 0)
     throw new InputError(
-      `No request in ${read.input.name} names a tool of the catalogue. They name ${list(strangers, 5) || "none"}.`,
+      `No request in ${read.input.name} names a tool of the catalogue. They name ${list(strangers, 5, quote) || "none"}.`,
     );
-  const neededOf = ({ request }: RequestRecall): string[] =>
-    labelled[request - 1]?.labels.filter((label) => names.has(label)) ?? [];
-  const everFound = new Set(requests.flatMap((own) => neededOf(own).filter((name) => !own.missed.includes(name))));
-  const misses = new Map<string, number>();
-  for (const name of requests.flatMap(({ missed }) => missed))
-    if (!everFound.has(name)) misses.set(name, (misses.get(name) ?? 0) + 1);
-  const bestOf = (needed: readonly string[]): number =>
-    Math.min(1, (top + needed.filter((name) => alwaysLoaded.includes(name)).length) / needed.length);
+  const misses = requests.flatMap(({ missed }) => missed).filter((name) => !everFound.has(name));
+  const neverFound = [...groupBy(misses, (name) => name)].map(([tool, own]) => ({ tool, neededBy: own.length }));
+  const sumOfRecalls = sum(requests.map(({ recall }) => recall));
   return toResult("discovery", {
     requests,
     tools: tools.length,
     queries: requests.length,
     top,
-    recall: sum(requests.map(({ recall }) => recall)) / requests.length,
-    recallInterval: exactBounds(
-      { successes: sum(requests.map(({ recall }) => recall)), trials: requests.length },
-      0.025,
-    ),
-    bestPossibleRecall: sum(requests.map(neededOf).map(bestOf)) / requests.length,
-    neverFound: [...misses].map(([tool, neededBy]) => ({ tool, neededBy })).sort((a, b) => b.neededBy - a.neededBy),
+    recall: sumOfRecalls / requests.length,
+    recallInterval: exactBounds({ successes: sumOfRecalls, trials: requests.length }, 0.025),
+    bestPossibleRecall: sumOfBestRecalls / requests.length,
+    neverFound: neverFound.sort((a, b) => b.neededBy - a.neededBy),
     neverReturned: [...names].filter((name) => !returned.has(name)),
     inputs: [input, read.input],
-    warnings: [
+    warnings: present([
       ...read.warnings,
-      ...(strangers.length > 0
-        ? [
-            `Left out: ${plural(strangers.length, "label")} that the catalogue lacks (${list(strangers, 3)}), and with them ${plural(labelled.length - requests.length, "request")}.`,
-          ]
-        : []),
-      ...(names.size < tools.length
-        ? [
-            `${plural(tools.length - names.size, "tool")} of the catalogue repeat another's name. A label is met by any tool of that name.`,
-          ]
-        : []),
-    ],
+      strangers.length > 0 &&
+        `Left out: ${plural(strangers.length, "label")} that the catalogue lacks (${list(strangers, 3, quote)}), and with them ${plural(labelled.length - requests.length, "request")}.`,
+      names.size < tools.length &&
+        `${plural(tools.length - names.size, "tool")} of the catalogue repeat another's name. A label is met by any tool of that name.`,
+    ]),
   });
 }

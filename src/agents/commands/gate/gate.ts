@@ -1,8 +1,7 @@
-import { sortedGroups } from "../../../base/group-by.js";
+import { getOrInsert, sortedGroups } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
 import { fieldOption, say } from "../../../base/message.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric } from "../../../base/option-specs.js";
+import { flag, numeric, type OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare } from "../../../base/options.js";
 import { numberList } from "../../../base/parsers.js";
 import { toResult } from "../../../base/result.js";
@@ -17,8 +16,13 @@ import { readAmount, readName, readShare } from "../../../io/records/values.js";
 import { buildMatcher } from "../../../runtime/path-patterns.js";
 import { scoreOf } from "../../../runtime/preload-skills.js";
 import { leavesOf } from "../../../runtime/trim-payload.js";
-import type { PayloadRow } from "../trim/replay.js";
-import { type Doubts, PAYLOAD_FIELDS, readPayloadRow, warnOfDoubts } from "../trim/trim.js";
+import {
+  PAYLOAD_FIELDS,
+  type PayloadDoubts,
+  type PayloadRow,
+  readPayloadRow,
+  warnOfPayloads,
+} from "../../logs/read-payloads.js";
 import { analyseVariant, type GateResult, type GateRow } from "./analyse.js";
 
 export type { GateResult };
@@ -52,7 +56,7 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
   for (const value of [thresholds ?? [], threshold ?? []].flat()) requireShare(value, "A threshold");
   const rows: GateRow[] = [];
   const seen = new Map<string, Map<string, { needed: boolean; repetitions: Set<string | null> | string | null }>>();
-  const doubts: Doubts = { strays: new Set(), hiddenNulls: 0 };
+  const doubts: PayloadDoubts = { strays: new Set(), hiddenNulls: 0 };
   let blanks = 0;
   const { input, warnings } = await readFields(
     source,
@@ -70,9 +74,7 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
       ];
       const stated = yesOrNo(fields.get("needed"), "needed");
       const [needed, repetition] = [stated ?? false, readName(fields.get("repetition"), "repetition")];
-      const key = JSON.stringify([variant, task]);
-      const items = seen.get(key) ?? new Map();
-      seen.set(key, items);
+      const items = getOrInsert(seen, JSON.stringify([variant, task]), () => new Map());
       const earlier = items.get(item);
       if (earlier) {
         if (!(earlier.repetitions instanceof Set)) earlier.repetitions = new Set([earlier.repetitions]);
@@ -113,7 +115,7 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
     inputs: [input],
     warnings: [
       ...warnings,
-      ...warnOfDoubts(doubts),
+      ...warnOfPayloads(doubts),
       ...(blanks > 0 ? [`On ${plural(blanks, "row")} needed is empty, and is taken as no.`] : []),
     ],
   });

@@ -1,17 +1,7 @@
 import { clears } from "../../../base/cutoff.js";
 import { count, type Maybe, plural, present } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import {
-  type Block,
-  type Chart,
-  charts,
-  figures,
-  note,
-  section,
-  table,
-  text,
-  type View,
-} from "../../../report/blocks.js";
+import { type Block, type Chart, charts, note, section, table, type View } from "../../../report/blocks.js";
 import { bands, chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent, percentRange, UNDEFINED } from "../../../report/numbers.js";
@@ -20,27 +10,6 @@ import type { GatePoint, GateResult, GateVariant, ItemList, ItemScores } from ".
 import { answerGate } from "./answer.js";
 
 const USUAL_THRESHOLDS = [0, 0.2, 0.3, 0.35, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9, 0.95];
-
-function keyFigures({ at, rows, tasksWithNeeds }: GateVariant): Maybe<Block> {
-  return (
-    at &&
-    figures(
-      { label: "Threshold", value: cutoffText(at.threshold), detail: "kept at or above it" },
-      { label: "Recall", value: percent(at.recall), detail: `95% interval ${percentRange(at.recallInterval)}` },
-      {
-        label: "Tasks complete",
-        value: `${count(at.tasksComplete)} of ${count(tasksWithNeeds)}`,
-        detail: "keep all that they need",
-        tone: at.tasksComplete < tasksWithNeeds ? "bad" : undefined,
-      },
-      {
-        label: at.sizeShare === null ? "Items kept" : "Size kept",
-        value: percent(at.sizeShare ?? at.kept / rows),
-        detail: `${count(at.kept)} of ${plural(rows, "item")}`,
-      },
-    )
-  );
-}
 
 function scoreChart({ charted, at }: GateVariant): Maybe<Chart> {
   const tasks = [...new Set(charted.map(({ task }) => task))];
@@ -140,22 +109,13 @@ function listBlocks(title: string, { count: total, items }: ItemList): Maybe<Blo
 }
 
 function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block>[] {
-  const { highestSafeThreshold: safe, margin, leaveOneTaskOut: held, at, suggested } = own;
+  const { highestSafeThreshold: safe, leaveOneTaskOut: held, at, suggested } = own;
   const marks = [...USUAL_THRESHOLDS, safe ?? 0].map((mark) => all.find(({ threshold }) => clears(threshold, mark)));
   const listed = [...all.filter((point) => all.length <= 16 || marks.includes(point)), ...present([suggested, at])];
   const shown = [...new Map(listed.map((point) => [point.threshold, point])).values()].sort(
     (a, b) => a.threshold - b.threshold,
   );
   return [
-    text(
-      margin !== null &&
-        margin > 0 &&
-        `Lowering the threshold from ${cutoffText(safe)} by less than ${cutoffText(margin)} keeps no extra item.`,
-      held &&
-        (held.tasksComplete < held.tasks
-          ? `Had the lowest-scoring of the ${plural(held.tasks, "task")} been left out, the highest safe threshold of the others would have missed ${plural(held.needed - held.neededKept, "item")} that it needs. A new task may do the same.`
-          : `Two or more of the ${plural(held.tasks, "task")} share the lowest needed score, so the highest safe threshold does not rest on one task.`),
-    ),
     table<GatePoint>(
       "By threshold",
       shown,
@@ -169,6 +129,12 @@ function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block
         all.some(({ sizeShare }) => sizeShare !== null) && ["Size kept", ({ sizeShare }) => percent(sizeShare)],
       ],
       ({ threshold }) => threshold === at?.threshold,
+    ),
+    note(
+      held &&
+        (held.tasksComplete < held.tasks
+          ? `Had the lowest-scoring of the ${plural(held.tasks, "task")} been left out, the highest safe threshold of the others would have missed ${plural(held.needed - held.neededKept, "item")} that it needs. A new task may do the same.`
+          : `Two or more of the ${plural(held.tasks, "task")} share the lowest needed score, so the highest safe threshold does not rest on one task.`),
     ),
     charts(scoreChart(own)),
     ...listBlocks("Missed in every repetition", own.misses),
@@ -186,18 +152,18 @@ export function viewGate(result: GateResult): View {
     sections: [
       ...openingSections(answerGate(variants), warningsOf(result)),
       section("finding", null, [
-        variants.length === 1 && variants[0] && keyFigures(variants[0]),
-        table("Variants", variants.length > 1 ? variants : [], [
-          ["Variant", ({ variant }) => variant ?? "(none)"],
+        table("Thresholds", variants, [
+          variants.length > 1 && ["Variant", ({ variant }) => variant ?? "(none)"],
           ["Highest safe", ({ highestSafeThreshold }) => cutoffText(highestSafeThreshold)],
           ["Margin", ({ margin }) => cutoffText(margin)],
           ["Set to", ({ suggested }) => cutoffText(suggested?.threshold ?? null)],
           ["Measured at", ({ at }) => cutoffText(at?.threshold ?? null)],
           ["Recall", ({ at }) => percent(at?.recall)],
-          ["Items kept", ({ at }) => (at ? count(at.kept) : UNDEFINED)],
+          ["Items kept", ({ at, rows }) => (at ? `${count(at.kept)} of ${count(rows)}` : UNDEFINED)],
           ["Size kept", ({ at }) => percent(at?.sizeShare)],
         ]),
         note(
+          "Lowering the highest safe threshold by less than its margin keeps no extra item.",
           variants.length > 1 &&
             "Each variant is measured apart, because a threshold that suits one wording or state may not suit another.",
         ),

@@ -1,6 +1,6 @@
 import type { ResultOf } from "../../../base/result.js";
 import { sum } from "../../../stats/counts.js";
-import type { Session, ToolFacts, Turn } from "../../logs/conversation.js";
+import { listDefinitions, type Session, type ToolFacts, type Turn } from "../../logs/conversation.js";
 import type { Period } from "../../logs/period.js";
 import type { Unread } from "../../logs/reading-notes.js";
 import { type Pricing, priceCall } from "../../pricing/prices.js";
@@ -128,9 +128,7 @@ export function analyseTraces(
   const alwaysLoaded = used.filter((tool) => prunable.includes(tool)).slice(0, settings.alwaysTop);
   const { heldOut, rareTools } = findHeldOutMisses(conversations, prunable);
   const turns = sessions.flat();
-  const offered = new Map(
-    [...new Set(turns.map(({ tools }) => tools))].flatMap((tools) => tools ?? []).map((tool) => [tool.name, tool]),
-  );
+  const offered = new Map(listDefinitions(turns).map((tool) => [tool.name, tool]));
   const replays = replaySessions(sessions, audit, { ...settings, alwaysLoaded });
   return {
     ...audit,

@@ -4,7 +4,7 @@ import type { Answer } from "../../../report/answer.js";
 import { percent } from "../../../report/numbers.js";
 import type { TracesResult } from "./analyse.js";
 import { wordSaving } from "./cost-words.js";
-import { type Opening, shareOfReasoning, wordWithoutDefinitions } from "./prefix-answer.js";
+import { shareOfReasoning, wordPrefix, wordWithoutPrefix } from "./prefix-answer.js";
 import { differsFromReported, RULES } from "./recommend.js";
 
 /** Providers seldom cache a prompt of fewer tokens. */
@@ -74,108 +74,97 @@ function wordLookElsewhere({ share }: TracesResult): string {
 }
 
 /** A server with no tool in use is one line of a configuration, so it is named in place of its tools. */
-function wordRemoval({ tools, unusedTools, unusedServers }: TracesResult): { answer: string; step: string } {
+function advisePruning(result: TracesResult, evidence: string): Answer {
+  const { tools, unusedTools, unusedServers, heldOut } = result;
   const unused = plural(unusedTools.length, "tool");
   const servers = `the ${unusedServers.length === 1 ? "server" : "servers"} ${list(unusedServers, 4)}`;
   const ofUnusedServers = tools.filter(({ server }) => server !== null && unusedServers.includes(server));
-  if (ofUnusedServers.length === unusedTools.length) {
-    return {
-      answer: `Disconnect ${servers}, whose ${unused} no session used.`,
-      step: `take ${servers} out of the agent's configuration.`,
-    };
-  }
+  const isWholeServers = ofUnusedServers.length === unusedTools.length;
+  const removed = isWholeServers ? servers : "the tools that the full report lists under Remove";
   return {
-    answer: `Remove the ${unused} that no session used${unusedServers.length > 0 ? `, including all those of ${servers}` : ""}.`,
-    step: "take the tools that the full report lists under Remove out of the agent's configuration.",
+    headline: isWholeServers
+      ? `Disconnect ${servers}, whose ${unused} no session used.`
+      : `Remove the ${unused} that no session used${unusedServers.length > 0 ? `, including all those of ${servers}` : ""}.`,
+    support: [
+      heldOut?.missed ? wordRareTools(result) : evidence,
+      `Removing the unused ones saves ${wordSaving(result, "prune")}.`,
+    ],
+    next: heldOut?.missed
+      ? "check the full report's list under Remove for any that a rare task needs, and take the others out of the agent's configuration."
+      : `take ${removed} out of the agent's configuration.`,
   };
 }
 
-function wordAdvice(result: TracesResult, total: number): Opening {
+function wordWhyToLeave({ recommendation: { because }, builtInTools }: TracesResult): string {
+  if (because === "alreadySearches") return "the agent already searches for those that it does not load";
+  if (because === "searchSavesLittle")
+    return "the sessions need many of them, and a search would not pay for its extra turns";
+  return `every one is used${builtInTools.length > 0 ? " or built in" : ""}`;
+}
+
+function wordAdvice(result: TracesResult, total: number): Answer {
   const { recommendation, share, toolsOffered, toolsUsed, unusedTools, replays, alwaysLoaded, sessions } = result;
   const use = `${plural(sessions, "session")} used ${count(toolsUsed)} of ${plural(toolsOffered ?? 0, "tool")} offered`;
   const evidence = `${use}, and ${result.omitsPrefix ? "the known " : ""}definitions are ${percent(share.definitions, 0, RULES.smallShare)} of the input.`;
   const ifPruned = `Removing the ${plural(unusedTools.length, "unused tool")} would save ${wordSaving(result, "prune")}.`;
-  if (recommendation.option === "prune") {
-    const { answer, step } = wordRemoval(result);
-    return {
-      answer,
-      evidence: result.heldOut?.missed ? wordRareTools(result) : evidence,
-      saving: `Removing the unused ones saves ${wordSaving(result, "prune")}.`,
-      next: result.heldOut?.missed
-        ? "check the full report's list under Remove for any that a rare task needs, and take the others out of the agent's configuration."
-        : step,
-    };
-  }
+  if (recommendation.option === "prune") return advisePruning(result, evidence);
   if (recommendation.option === "discovery") {
     const extraTurns = replays.find((own) => own.option === "discovery")?.extraTurns ?? 0;
     return {
-      answer: `Let the model search for its tools, and keep only ${count(alwaysLoaded.length)} always loaded${result.builtInTools.length > 0 ? " besides the built-in ones" : ""}.`,
-      evidence,
-      saving: `Searching saves ${wordSaving(result, "discovery")}, and takes ${plural(extraTurns, "more turn")}.`,
+      headline: `Let the model search for its tools, and keep only ${count(alwaysLoaded.length)} always loaded${result.builtInTools.length > 0 ? " besides the built-in ones" : ""}.`,
+      support: [
+        evidence,
+        `Searching saves ${wordSaving(result, "discovery")}, and takes ${plural(extraTurns, "more turn")}.`,
+      ],
       next: say`check with \`recut discovery\` that the search finds the tools that your requests need.`,
     };
   }
-  const [unit, next] = [nameUnit(result), wordLookElsewhere(result)];
+  const unit = nameUnit(result);
   const cannotTell = "The log cannot show which tools to remove";
   switch (recommendation.because) {
     case "noDefinitions":
-      return wordWithoutDefinitions(result, total);
+      return result.unrecordedPrefix ? wordPrefix(result, result.unrecordedPrefix) : wordWithoutPrefix(result, total);
     case "partlyUnread": {
       const parts = result.unread.filter(({ mayHideCalls }) => mayHideCalls);
       return {
-        answer: `${cannotTell}, since part of it could not be read, and may hold tool calls.`,
-        evidence: `Not read: ${list(parts, 4, (part) => `${part.label.toLowerCase()} (${count(part.count)})`)}.`,
+        headline: `${cannotTell}, since part of it could not be read, and may hold tool calls.`,
+        support: [`Not read: ${list(parts, 4, (part) => `${part.label.toLowerCase()} (${count(part.count)})`)}.`],
         next: "mend or convert what the warnings name, or leave out those sessions, and run this again.",
       };
     }
     case "farFromReported":
       return {
-        answer: "There is no advice, since the log's text is far from what the provider says it was sent.",
+        headline: "There is no advice, since the log's text is far from what the provider says it was sent.",
         next: "check that the log holds each request whole, though on small calls a provider's own hidden prompt for tools can make up the gap.",
       };
     case "noCalls":
       return {
-        answer: `${cannotTell}, since no session called one.`,
-        evidence,
+        headline: `${cannotTell}, since no session called one.`,
+        support: [evidence],
         next: "check that the log records tool calls.",
       };
     case "namesDiffer":
       return {
-        answer: `${cannotTell}, since the definitions lack tools that were called, such as ${result.unofferedTools[0]}.`,
+        headline: `${cannotTell}, since the definitions lack tools that were called, such as ${result.unofferedTools[0]}.`,
         next: say`check that ${option("tools")} has all of this agent's servers, under the names that the log gives them.`,
       };
     case "fewSessions":
       return {
-        answer: `Do not remove tools yet: ${plural(result.conversations, `${unit} is`, `${unit}s are`)} too few to show which are needed.`,
-        evidence,
-        saving: ifPruned,
+        headline: `Do not remove tools yet: ${plural(result.conversations, `${unit} is`, `${unit}s are`)} too few to show which are needed.`,
+        support: [evidence, ifPruned],
         next: `record at least ${RULES.fewestSessions} ${unit}s, and run this again.`,
       };
     case "unsteady":
       return {
-        answer: "Do not remove tools yet: new sessions keep needing new ones.",
-        evidence: wordRareTools(result),
-        saving: ifPruned,
+        headline: "Do not remove tools yet: new sessions keep needing new ones.",
+        support: [wordRareTools(result), ifPruned],
         next: "record more sessions, or choose by hand from the unused tools that the full report lists.",
-      };
-    case "alreadySearches":
-      return {
-        answer: "Leave the tools as they are: the agent already searches for those that it does not load.",
-        evidence,
-        next,
-      };
-    case "searchSavesLittle":
-      return {
-        answer:
-          "Leave the tools as they are: the sessions need many of them, and a search would not pay for its extra turns.",
-        evidence,
-        next,
       };
     default:
       return {
-        answer: `Leave the tools as they are: every one is used${result.builtInTools.length > 0 ? " or built in" : ""}.`,
-        evidence,
-        next,
+        headline: `Leave the tools as they are: ${wordWhyToLeave(result)}.`,
+        support: [evidence],
+        next: wordLookElsewhere(result),
       };
   }
 }
@@ -187,8 +176,10 @@ export function answerTraces(result: TracesResult, total: number): Answer {
       headline: "The log holds no message text, so its input cannot be split.",
       next: "record each request whole, and run this again.",
     };
-  const { answer, evidence, saving, next } = wordAdvice(result, total);
+  const { support = [], ...advice } = wordAdvice(result, total);
   const couldPay = ["consider", "needsSandbox"].includes(result.recommendation.codeExecution);
-  const otherSavings = [wordCaching(result), couldPay && wordCodeExecution(result)];
-  return { headline: answer, support: [wordGap(result), evidence, saving, ...otherSavings], next };
+  return {
+    ...advice,
+    support: [wordGap(result), ...support, wordCaching(result), couldPay && wordCodeExecution(result)],
+  };
 }

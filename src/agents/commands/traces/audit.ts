@@ -1,8 +1,9 @@
-import { sortedGroups } from "../../../base/group-by.js";
+import { getOrInsert, sortedGroups } from "../../../base/group-by.js";
 import { byText } from "../../../base/words.js";
 import { share, sum } from "../../../stats/counts.js";
 import {
   type CountedTool,
+  listDefinitions,
   type Part,
   perToolset,
   type Session,
@@ -114,21 +115,10 @@ function listSent(
 }
 
 function toolCosts(sessions: readonly Session[], { servers }: ToolFacts): { tools: ToolCost[]; offered: Set<string> } {
-  const costs = new Map<string | null, { -readonly [Key in keyof ToolCost]: ToolCost[Key] }>();
-  function costOf(tool: string | null): NonNullable<ReturnType<typeof costs.get>> {
-    const cost = costs.get(tool) ?? {
-      tool,
-      server: null,
-      calls: 0,
-      sessions: 0,
-      definitions: 0,
-      arguments: 0,
-      results: 0,
-      tokens: 0,
-    };
-    costs.set(tool, cost);
-    return cost;
-  }
+  const none = { calls: 0, sessions: 0, definitions: 0, arguments: 0, results: 0 };
+  const costs = new Map<string | null, typeof none & { tool: string | null; server: string | null }>();
+  const costOf = (tool: string | null): NonNullable<ReturnType<typeof costs.get>> =>
+    getOrInsert(costs, tool, () => ({ tool, server: null, ...none }));
   const timesOffered = new Map<readonly CountedTool[], number>();
   for (const session of sessions) {
     for (const tool of toolsUsedIn(session)) costOf(tool).sessions += 1;
@@ -158,7 +148,7 @@ function toolCosts(sessions: readonly Session[], { servers }: ToolFacts): { tool
 
 /** Goes by the definitions too, since a name that two servers share has its costs under only one. */
 function listUnusedServers(turns: Session, costs: readonly ToolCost[], unused: ReadonlySet<string | null>): string[] {
-  const defined = [...new Set(turns.map(({ tools }) => tools))].flatMap((tools) => tools ?? []);
+  const defined = listDefinitions(turns);
   const tools = [...defined.map(({ name, server }) => ({ tool: name, server })), ...costs];
   const needed = new Set(tools.filter(({ tool }) => !unused.has(tool)).map(({ server }) => server));
   const servers = defined.flatMap(({ server }) => (server === null || needed.has(server) ? [] : server));

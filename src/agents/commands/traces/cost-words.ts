@@ -1,18 +1,15 @@
-import { count, list } from "../../../base/words.js";
+import { count } from "../../../base/words.js";
 import { dollars, percent } from "../../../report/numbers.js";
+import { wordUnpriced } from "../../pricing/prices-view.js";
 import type { TotalCost, TracesResult } from "./analyse.js";
 import type { Replay } from "./replays.js";
-
-export function wordUnpriced({ unpricedCharges }: TotalCost): string {
-  return unpricedCharges.length > 0 ? `, not counting ${list(unpricedCharges, 3)}` : "";
-}
 
 /** The total, with the calls and the days that it covers. */
 export function wordTotal({ turns, period }: TracesResult, total: TotalCost): string {
   const calls = total.turns < turns ? `${count(total.turns)} of the ${count(turns)} calls` : "the calls";
   const days = period && (period.from === period.to ? ` on ${period.from}` : ` from ${period.from} to ${period.to}`);
   const verb = total.basis === "replay" ? "would cost with caching" : total.isReported ? "cost" : "would cost";
-  return `the ${dollars(total.dollars)} that ${calls}${days ?? ""} ${verb}${wordUnpriced(total)}`;
+  return `the ${dollars(total.dollars)} that ${calls}${days ?? ""} ${verb}${wordUnpriced(total.unpricedCharges)}`;
 }
 
 export function wordSaving(result: TracesResult, name: Replay["option"]): string {

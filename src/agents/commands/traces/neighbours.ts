@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../../base/group-by.js";
 import { splitIntoTerms } from "../../../runtime/search-terms.js";
 import type { ToolDefinition } from "../../logs/messages/definitions.js";
 
@@ -15,12 +16,7 @@ const MOST_SHARERS = 200;
 export function neighboursAmong(tools: readonly ToolDefinition[]): Neighbours[] {
   const terms = tools.map(({ name, description }) => new Set(splitIntoTerms(`${name} ${description}`)));
   const holders = new Map<string, number[]>();
-  for (const [index, own] of terms.entries())
-    for (const term of own)
-      holders
-        .set(term, holders.get(term) ?? [])
-        .get(term)
-        ?.push(index);
+  for (const [index, own] of terms.entries()) for (const term of own) getOrInsert(holders, term, () => []).push(index);
   const weightOf = (term: string): number => Math.log(1 + tools.length / (holders.get(term)?.length ?? 1)) ** 2;
   const lengths = terms.map((own) => Math.sqrt([...own].reduce((total, term) => total + weightOf(term), 0)));
   const pairs = terms.flatMap((own, index) => {

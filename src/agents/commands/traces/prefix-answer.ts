@@ -1,17 +1,10 @@
 import { type Message, option, say } from "../../../base/message.js";
-import { count, list, type Maybe, plural } from "../../../base/words.js";
+import { count, list, plural } from "../../../base/words.js";
+import type { Answer } from "../../../report/answer.js";
 import { dollars, percent, whole } from "../../../report/numbers.js";
 import type { TracesResult } from "./analyse.js";
 import { wordTotal } from "./cost-words.js";
 import type { UnrecordedPrefix } from "./unrecorded-prefix.js";
-
-/** One sentence each. `next` follows "Next:". */
-export interface Opening {
-  readonly answer: string;
-  readonly evidence?: Maybe<string>;
-  readonly saving?: Maybe<string>;
-  readonly next: Message;
-}
 
 export function shareOfReasoning({ resentReasoning, reported }: TracesResult): number {
   return reported ? resentReasoning / reported.inputTokens : 0;
@@ -31,18 +24,22 @@ function wordNextForPrefix(result: TracesResult, prefix: UnrecordedPrefix): Mess
     : say`to see which MCP tools are unused and what they cost, ${remedy}.`;
 }
 
-function wordWithoutPrefix({ sessions, turns, toolsUsed, reported }: TracesResult, total: number): Opening {
+/** The opening for a log with no tool definitions, and no usage to measure them from. */
+export function wordWithoutPrefix({ sessions, turns, toolsUsed, reported }: TracesResult, total: number): Answer {
   const byProvider = reported
     ? `, while the provider reported ${count(reported.inputTokens)} for ${count(reported.turns)} of ${plural(turns, "turn")}`
     : "";
   return {
-    answer: "The log holds no tool definitions, so it cannot show which tools to remove.",
-    evidence: `${plural(sessions, "session")} used ${plural(toolsUsed, "tool")}, and the text in the log comes to an estimated ${plural(total, "input token")}${byProvider}.`,
+    headline: "The log holds no tool definitions, so it cannot show which tools to remove.",
+    support: [
+      `${plural(sessions, "session")} used ${plural(toolsUsed, "tool")}, and the text in the log comes to an estimated ${plural(total, "input token")}${byProvider}.`,
+    ],
     next: say`${toolsUsed > 0 ? "give the tools'" : "if the agent has tools, give their"} definitions with ${option("tools")}.`,
   };
 }
 
-function wordPrefix(result: TracesResult, prefix: UnrecordedPrefix): Opening {
+/** The same, where the usage gives their size. */
+export function wordPrefix(result: TracesResult, prefix: UnrecordedPrefix): Answer {
   const { servers, sessions, toolsUsed, totalCost, tokens } = result;
   const usedServers = servers.toSorted((a, b) => b.calls - a.calls).flatMap(({ server }) => server ?? []);
   const subject =
@@ -50,16 +47,12 @@ function wordPrefix(result: TracesResult, prefix: UnrecordedPrefix): Opening {
       ? "The tools and further instructions, which the log does not record,"
       : "The system prompt and tools, which the log does not record,";
   return {
-    answer: `${subject} take about ${whole(prefix.meanTokens)} tokens a turn: ${percent(prefix.shareOfReported, 0)} of the input that the provider reported.`,
-    evidence: `${plural(sessions, "session")} used ${plural(toolsUsed, "tool")}, ${usedServers.length > 0 ? `and called ${plural(usedServers.length, "MCP server")}: ${list(usedServers, 5)}` : "and called no MCP server"}.`,
-    saving:
+    headline: `${subject} take about ${whole(prefix.meanTokens)} tokens a turn: ${percent(prefix.shareOfReported, 0)} of the input that the provider reported.`,
+    support: [
+      `${plural(sessions, "session")} used ${plural(toolsUsed, "tool")}, ${usedServers.length > 0 ? `and called ${plural(usedServers.length, "MCP server")}: ${list(usedServers, 5)}` : "and called no MCP server"}.`,
       totalCost?.basis === "usage" &&
-      `The prompt and tools cost ${dollars(prefix.pricedCost)} of ${wordTotal(result, totalCost)}, and removing tools can save only some of that.`,
+        `The prompt and tools cost ${dollars(prefix.pricedCost)} of ${wordTotal(result, totalCost)}, and removing tools can save only some of that.`,
+    ],
     next: wordNextForPrefix(result, prefix),
   };
-}
-
-/** The opening for a log with no tool definitions. */
-export function wordWithoutDefinitions(result: TracesResult, total: number): Opening {
-  return result.unrecordedPrefix ? wordPrefix(result, result.unrecordedPrefix) : wordWithoutPrefix(result, total);
 }

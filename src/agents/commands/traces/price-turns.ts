@@ -1,12 +1,10 @@
 import { groupBy } from "../../../base/group-by.js";
-import type { Message } from "../../../base/message.js";
-import { option, say } from "../../../base/message.js";
+import { type Message, option, say } from "../../../base/message.js";
 import { count, list, plural, present, quote } from "../../../base/words.js";
 import type { BilledAs, Turn } from "../../logs/conversation.js";
 import { PRICE_TABLE } from "../../pricing/find-listing.js";
 import { listCharges, nameTier, OTHER_CHARGES, warnOfCharge } from "../../pricing/other-charges.js";
 import { findTariff, type Pricing, type Tariff } from "../../pricing/prices.js";
-import { ONE_HOUR_WARNING } from "../../pricing/read-usage.js";
 
 export interface TurnPrices {
   readonly findPricing: (turn: Turn) => Pricing | null;
@@ -69,7 +67,8 @@ export async function priceTurns(turns: readonly Turn[], chosen: Tariff | null):
       ...charges.map(warnOfCharge),
       undated.length > 0 &&
         `The log gives no date for ${plural(undated.length, "call")} to a model whose rates change with time, so those of ${PRICE_TABLE.date} are used.`,
-      turns.some((turn) => turn.oneHourWrites > 0 && findPricing(turn)?.oneHourWriteRate === null) && ONE_HOUR_WARNING,
+      turns.some((turn) => turn.oneHourWrites > 0 && findPricing(turn)?.oneHourWriteRate === null) &&
+        "Some cache writes last an hour. Those cost more than the five-minute rate at which they are priced here.",
     ]),
   };
 }

@@ -47,13 +47,9 @@ class Meter {
 
   constructor(private readonly findPricing: ReplaySettings["findPricing"]) {}
 
-  restart(): void {
-    this.context = 0;
-    this.before = { prefix: -1, input: 0 };
-  }
-
-  append(tokens: number): void {
-    this.context += tokens;
+  append(tokens: number, restarts: boolean = false): void {
+    if (restarts) this.before = { prefix: -1, input: 0 };
+    this.context = (restarts ? 0 : this.context) + tokens;
   }
 
   call(definitions: number, output: number, turn: Turn): void {
@@ -76,10 +72,8 @@ type Policy = (session: Session, meter: Meter) => void;
 function withDefinitions(definitionsOf: (tools: Turn["tools"]) => number): Policy {
   return (session, meter) => {
     for (const turn of session) {
-      const { added, restarts, tools, output } = turn;
-      if (restarts) meter.restart();
-      meter.append(tokensIn(added));
-      meter.call(definitionsOf(tools), tokensIn(output), turn);
+      meter.append(tokensIn(turn.added), turn.restarts);
+      meter.call(definitionsOf(turn.tools), tokensIn(turn.output), turn);
     }
   };
 }
@@ -94,11 +88,8 @@ function withSearch({ alwaysLoaded, top, searchToolTokens }: ReplaySettings): Po
     let found = { names: new Set<string>(), tokens: 0 };
     for (const turn of session) {
       const { added, restarts, tools, output } = turn;
-      if (restarts) {
-        meter.restart();
-        found = { names: new Set(), tokens: 0 };
-      }
-      meter.append(tokensIn(added));
+      if (restarts) found = { names: new Set(), tokens: 0 };
+      meter.append(tokensIn(added), restarts);
       const { upFront, sizes, all } = layoutOf(tools);
       for (const name of toolsCalledIn(output)) {
         const size = sizes.get(name);
@@ -121,10 +112,9 @@ const withCode: Policy = (session, meter) => {
   let wasInScript = false;
   for (const [index, turn] of session.entries()) {
     const { added, restarts, tools, output } = turn;
-    if (restarts) meter.restart();
     const isLeftOut = ({ kind }: Part): boolean =>
       kind === "results" || (wasInScript && !restarts && (kind === "arguments" || kind === "assistant"));
-    meter.append(tokensIn(added.filter((part) => !isLeftOut(part))));
+    meter.append(tokensIn(added.filter((part) => !isLeftOut(part))), restarts);
     const followsCall =
       !restarts &&
       toolsCalledIn(session[index - 1]?.output ?? []).length > 0 &&

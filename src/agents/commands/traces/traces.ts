@@ -1,6 +1,5 @@
 import { type Message, MessageSet, option, say } from "../../../base/message.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric, toggle } from "../../../base/option-specs.js";
+import { flag, numeric, type OptionsOf, toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireWhole } from "../../../base/options.js";
 import { once } from "../../../base/parsers.js";
 import { toResult } from "../../../base/result.js";
@@ -60,17 +59,17 @@ function listCatalogueWarnings(logged: readonly Turn[], measured: readonly Turn[
 
 function listWarnings(turns: readonly Turn[]): Message[] {
   const countTurns = (holds: (turn: Turn) => unknown): number => turns.filter(holds).length;
-  const orphans = countTurns(({ lacksHistory }) => lacksHistory);
-  const blind = countTurns(({ tools }) => tools === null);
+  const withoutHistory = countTurns(({ lacksHistory }) => lacksHistory);
+  const withoutTools = countTurns(({ tools }) => tools === null);
   const understated = countTurns(understatesOutput);
   return present([
-    orphans > 0 &&
-      `The history is missing for ${plural(orphans, "call")}: the one before is not in the log. Their input is undercounted.`,
+    withoutHistory > 0 &&
+      `The history is missing for ${plural(withoutHistory, "call")}: the one before is not in the log. Their input is undercounted.`,
     understated > 0 &&
       `The reported output of ${plural(understated, "call")} is under half of the reply's text, so the reported output and its cost are too low.`,
-    blind > 0 &&
-      blind < turns.length &&
-      say`${count(blind)} of ${plural(turns.length, "turn")} record no tool definitions, and count as having none. If they had some, add ${option("tools")}.`,
+    withoutTools > 0 &&
+      withoutTools < turns.length &&
+      say`${count(withoutTools)} of ${plural(turns.length, "turn")} record no tool definitions, and count as having none. If they had some, add ${option("tools")}.`,
   ]);
 }
 
@@ -87,7 +86,7 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const builder = new SessionBuilder(await loadTextHash(), catalogue?.tools ?? null, answers);
   const logs = await readLogs(typeof sources === "string" ? [sources] : sources, builder, reading);
   const turns = logs.sessions.flat();
-  const { sideCalls, facts } = builder;
+  const [{ sideCalls }, { facts }] = [builder, builder.toolsets];
   const prices = await priceTurns([...turns, ...sideCalls], chosen);
   const sessions = logs.sessions.map(addUnrecordedPrefix);
   const warnings = new MessageSet([
@@ -99,8 +98,7 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
   const result = analyseTraces(sessions, {
-    findPricing: prices.findPricing,
-    unpricedCharges: prices.unpricedCharges,
+    ...prices,
     alwaysTop,
     top,
     sandbox,

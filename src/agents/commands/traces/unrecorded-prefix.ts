@@ -1,7 +1,7 @@
 import { share, sum } from "../../../stats/counts.js";
 import type { Session, ToolFacts, Turn } from "../../logs/conversation.js";
-import { chooseLevel, type Pricing } from "../../pricing/prices.js";
-import { costOfUsage, inputTokensOf, type Usage } from "../../pricing/usage.js";
+import { chooseLevel, type Pricing, priceAtLevel } from "../../pricing/prices.js";
+import { inputTokensOf, type Usage } from "../../pricing/usage.js";
 
 /** The system prompt and tools that every call starts with, where the log leaves them out. */
 export interface UnrecordedPrefix {
@@ -23,12 +23,11 @@ export interface UnrecordedPrefix {
 
 /** A cache holds the start of the input, so the prefix takes a call's reads first, and then its writes. */
 function pricePrefix(tokens: number, usage: Usage, oneHourWrites: number, pricing: Pricing): number {
-  const { rates, oneHourWriteRate } = chooseLevel(pricing, inputTokensOf(usage));
+  const level = chooseLevel(pricing, inputTokensOf(usage));
   const cacheRead = Math.min(tokens, usage.cacheRead);
   const cacheWrite = Math.min(tokens - cacheRead, usage.cacheWrite);
   const input = Math.min(tokens - cacheRead - cacheWrite, usage.input);
-  const surcharge = Math.min(cacheWrite, oneHourWrites) * ((oneHourWriteRate ?? rates.cacheWrite) - rates.cacheWrite);
-  return costOfUsage({ input, cacheWrite, cacheRead, output: 0 }, rates) + surcharge / 1e6;
+  return priceAtLevel(level, { input, cacheWrite, cacheRead, output: 0 }, Math.min(cacheWrite, oneHourWrites));
 }
 
 export function summarisePrefixes(

@@ -1,15 +1,16 @@
-import { option, say } from "../../../base/message.js";
-import { count, list, type Maybe, plural } from "../../../base/words.js";
+import { asText, type Message, option, say } from "../../../base/message.js";
+import { count, list, type Maybe, plural, present } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import {
   type Block,
   type Chart,
   type Column,
   charts,
-  figures,
+  MOST_LISTED,
   note,
   type Section,
   section,
+  shownOf,
   table,
   text,
   type View,
@@ -19,11 +20,11 @@ import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js
 import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import { sum } from "../../../stats/counts.js";
-import { pricingInWords } from "../../pricing/prices-view.js";
+import type { Unread } from "../../logs/reading-notes.js";
+import { pricingInWords, wordUnpriced } from "../../pricing/prices-view.js";
 import type { TracesResult } from "./analyse.js";
 import { answerTraces, wordCaching, wordCodeExecution, wordRareTools } from "./answer.js";
 import type { ToolCost } from "./audit.js";
-import { wordUnpriced } from "./cost-words.js";
 import { type Replay, SEARCH_CALL_TOKENS } from "./replays.js";
 
 const KINDS = {
@@ -114,7 +115,14 @@ function toolChart(tools: readonly ToolCost[]): Maybe<Chart> {
   );
 }
 
-function optionsSection(result: TracesResult): Section {
+/** The opening has room for a few sentences, and the rest stand in their sections. */
+function unlessTold(opening: Section, sentence: Maybe<Message>): Maybe<Message> {
+  return (
+    sentence && !opening.blocks.some((block) => "text" in block && asText(block.text) === asText(sentence)) && sentence
+  );
+}
+
+function optionsSection(result: TracesResult, opening: Section): Section {
   const { replays, keep, alwaysLoaded, top, pricings } = result;
   const scale = replays[0]?.costWithCaching ?? null;
   return section("options", "The options, replayed", [
@@ -138,7 +146,7 @@ function optionsSection(result: TracesResult): Section {
         })),
       ),
     ),
-    text(wordCodeExecution(result), wordCaching(result)),
+    note(unlessTold(opening, wordCodeExecution(result)), unlessTold(opening, wordCaching(result))),
     note(
       replays.some(({ option }) => option === "prune") &&
         `Prune drops the loaded tools that no session used, and keeps ${count(keep.length)}.`,
@@ -154,7 +162,7 @@ function optionsSection(result: TracesResult): Section {
       "These costs are of the estimated tokens, not bills. With caching, each turn reads the whole of the one before and writes the rest; nothing is shared between sessions. The model is assumed to act as it did.",
       scale !== null &&
         result.totalCost?.basis === "usage" &&
-        `The reported usage comes to ${dollars(result.totalCost.dollars)}; where that is less than No change, the opening scales its saving down to match.`,
+        "Where the reported usage costs less than No change, the opening scales its saving down to match.",
       ...pricings.map(pricingInWords),
       scale === null && say`For costs, add ${option("model")} or ${option("price")}.`,
     ),
@@ -162,7 +170,7 @@ function optionsSection(result: TracesResult): Section {
 }
 
 /** Every name, since this is what a reader acts on. */
-function listTools(result: TracesResult): Maybe<Block>[] {
+function listTools(result: TracesResult, opening: Section): Maybe<Block>[] {
   const { keep, unusedTools, unusedTokens, alwaysLoaded, recommendation, servers, toolsOffered } = result;
   const listAll = (label: string, names: readonly string[]): Maybe<Block> =>
     text(names.length > 0 && `${label} (${count(names.length)}): ${names.join(", ")}.`);
@@ -179,7 +187,7 @@ function listTools(result: TracesResult): Maybe<Block>[] {
     listAll("Servers never used", result.unusedServers),
     text(
       unusedTools.length > 0 && `The definitions of the unused tools take ${whole(unusedTokens)} input tokens.`,
-      unusedTools.length > 0 && wordRareTools(result),
+      unusedTools.length > 0 && unlessTold(opening, wordRareTools(result)),
       toolsOffered === null &&
         keep.length > 0 &&
         say`The log names only the tools that were called. With ${option("tools")}, this also lists the unused ones and what they cost.`,
@@ -187,43 +195,48 @@ function listTools(result: TracesResult): Maybe<Block>[] {
   ];
 }
 
-function keyFigures(
-  { share, sessions, turns, toolsUsed, toolsOffered, totalCost, unrecordedPrefix, replays: [recorded] }: TracesResult,
-  total: number,
-): Block {
-  const scope = totalCost?.turns === turns ? "in all" : `for ${count(totalCost?.turns ?? 0)} of ${count(turns)} calls`;
-  const uncached = recorded?.costWithoutCaching ?? null;
-  return figures(
-    { label: "Input, estimated", value: whole(total / sessions), detail: "tokens a session" },
-    unrecordedPrefix && {
-      label: "Not recorded",
-      value: percent(unrecordedPrefix.shareOfReported, 0),
-      detail: "of the reported input: system prompt and tools",
-    },
-    (share.unrecorded === null || share.definitions !== null) && {
-      label: "Definitions",
-      value: share.definitions === null ? "unknown" : percent(share.definitions, 0),
-      detail: "of the input",
-    },
-    { label: "Results", value: percent(share.results, 0), detail: "of the input" },
-    {
-      label: "Tools used",
-      value: count(toolsUsed),
-      detail: toolsOffered === null ? "of an unknown number" : `of ${count(toolsOffered)} offered`,
-    },
-    totalCost && {
-      label: totalCost.isReported ? "Cost" : "Cost, estimated",
-      value: dollars(totalCost.dollars),
-      detail:
-        totalCost.basis === "usage"
-          ? `${scope}, of the reported usage${wordUnpriced(totalCost)}`
-          : `${scope}${wordUnpriced(totalCost)}, with caching${uncached === null ? "" : `; ${dollars(uncached)} without`}`,
-    },
-  );
+function totalsTable(result: TracesResult, total: number): Maybe<Block> {
+  const { sessions, turns, toolsUsed, toolsOffered, reported, totalCost, unrecordedPrefix: prefix } = result;
+  const scope = totalCost && totalCost.turns < turns ? ` for ${count(totalCost.turns)} of ${count(turns)} calls` : "";
+  const basis = totalCost?.basis === "usage" ? "Cost of the reported usage" : "Cost, estimated with caching";
+  const rows = present<readonly [string, string]>([
+    ["Tool calls", `${count(result.toolCalls)} in ${plural(turns, "turn")} of ${plural(sessions, "session")}`],
+    ["Tools used", `${count(toolsUsed)} of ${toolsOffered === null ? "an unknown number" : count(toolsOffered)}`],
+    ["Input tokens, estimated", `${count(total)}, or ${whole(total / sessions)} a session`],
+    reported && [
+      "Input tokens, reported",
+      `${count(reported.inputTokens)} on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that`,
+    ],
+    prefix && [
+      KINDS.unrecorded,
+      `${whole(prefix.meanTokens)} tokens a turn, ${percent(prefix.shareOfReported, 0)} of the reported input${prefix.cost === null ? "" : `; ${dollars(prefix.cost)} over ${plural(prefix.turns, "turn")}`}`,
+    ],
+    result.systemShareOfOpening !== null && [
+      KINDS.system,
+      `${percent(result.systemShareOfOpening, 0)} of the opening context`,
+    ],
+    totalCost && [basis, `${dollars(totalCost.dollars)}${scope}${wordUnpriced(totalCost.unpricedCharges)}`],
+    totalCost?.basis === "replay" &&
+      result.reportedCost !== null && ["Cost of the turns with a usage", dollars(result.reportedCost)],
+  ]);
+  return table("Totals", rows, [
+    ["In all", ([label]) => label],
+    ["Amount", ([, amount]) => amount, "prose"],
+  ]);
+}
+
+/** What could not be read, and what was read but has no count. */
+function listLeftOut({ unread, deferredTools, skippedParts, resentReasoning }: TracesResult): Omit<Unread, "reason">[] {
+  const uncounted = [
+    { label: "Definitions of deferred tools", count: deferredTools.length },
+    { label: "Parts with no text, such as images or encrypted reasoning", count: skippedParts },
+    { label: "Tokens of hidden reasoning that later turns were sent again, estimated", count: resentReasoning },
+  ];
+  return [...unread, ...uncounted.flatMap((part) => (part.count > 0 ? { ...part, mayHideCalls: false } : []))];
 }
 
 export function viewTraces(result: TracesResult): View {
-  const { tokens, share, tools, servers, reported, reportedCost, largestResults, unrecordedPrefix, inputs } = result;
+  const { tokens, share, tools, servers, reported, largestResults, unrecordedPrefix, inputs } = result;
   const total = sum(Object.values(tokens).map((own) => own ?? 0));
   const tokenColumns: Column<Omit<ToolCost, "tool" | "sessions">>[] = [
     ["Calls", ({ calls }) => count(calls)],
@@ -238,17 +251,19 @@ export function viewTraces(result: TracesResult): View {
   );
   const isUnknown = (kind: Kind): boolean =>
     tokens[kind] === null || (kind === "system" && result.omitsPrefix && tokens.system === 0);
+  const [opening, warnings] = openingSections(answerTraces(result, total), warningsOf(result));
   return {
     title: "Where the tokens go",
     subtitle: subtitleOf(inputs),
     sections: [
-      ...openingSections(answerTraces(result, total), warningsOf(result)),
-      section("figures", null, [total > 0 && keyFigures(result, total)]),
+      opening,
+      warnings,
+      section("figures", null, [totalsTable(result, total)]),
       section("tools", "Tools to keep and to remove", [
-        ...listTools(result),
+        ...listTools(result, opening),
         charts(toolChart(tools.slice(0, 12))),
-        table<ToolCost>("Tokens by tool", tools.slice(0, 20), [["Tool", nameOf], ...tokenColumns]),
-        note(tools.length > 20 && `Shown are the costliest 20 of ${count(tools.length)}; the JSON has all.`),
+        table<ToolCost>("Tokens by tool", tools.slice(0, MOST_LISTED), [["Tool", nameOf], ...tokenColumns]),
+        note(shownOf(tools.length)),
         table<(typeof servers)[number]>(
           "Tokens by server",
           servers.some(({ server }) => server) ? servers.toSorted((a, b) => b.tokens - a.tokens).slice(0, 20) : [],
@@ -276,28 +291,15 @@ export function viewTraces(result: TracesResult): View {
           [reported ? "Share of the estimate" : "Share", (kind) => percent(isUnknown(kind) ? null : share[kind])],
         ]),
         charts(total > 0 && turnChart(result)),
-        text(
-          `${plural(result.sessions, "session")} made ${plural(result.toolCalls, "tool call")} in ${plural(result.turns, "turn")}, and sent an estimated ${plural(total, "input token")}.`,
+        note(
+          "Every count is a local estimate, and counts a text on each turn that sends it again.",
           unrecordedPrefix &&
-            `The part that is not recorded is measured from the reported input, less the text that the log shows${tokens.definitions ? " and the catalogue's definitions" : ""}: ${whole(unrecordedPrefix.meanTokens)} tokens a turn on average${unrecordedPrefix.cost === null ? "" : `, or ${dollars(unrecordedPrefix.cost)} over ${plural(unrecordedPrefix.turns, "turn")}`}.`,
-          result.systemShareOfOpening !== null &&
-            `The system prompt is ${percent(result.systemShareOfOpening, 0)} of the opening context.`,
-          reported &&
-            `The provider reported ${plural(reported.inputTokens, "input token")} on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that.`,
-          reportedCost !== null &&
-            `At ${result.pricings.some(({ date }) => date) ? "list" : "your"} prices the reported usage costs ${dollars(reportedCost)}.`,
-          result.deferredTools.length > 0 &&
-            `Not counted: the definitions of ${plural(result.deferredTools.length, "deferred tool")}.`,
-          result.skippedParts > 0 &&
-            `Not counted: ${plural(result.skippedParts, "part")} with no text, such as images or encrypted reasoning.`,
-          result.resentReasoning > 0 &&
-            `Not counted: about ${plural(result.resentReasoning, "input token")} of hidden reasoning that later turns were sent again.`,
+            `The part that is not recorded is measured from the reported input, less the text that the log shows${tokens.definitions ? " and the catalogue's definitions" : ""}.`,
         ),
-        note("Every count is a local estimate, and counts a text on each turn that sends it again."),
       ]),
-      total > 0 ? optionsSection(result) : section("options", null, []),
+      total > 0 ? optionsSection(result, opening) : section("options", null, []),
       section("unread", "What is left out", [
-        table("What is left out", result.unread, [
+        table("What is left out", listLeftOut(result), [
           ["Part of the logs", ({ label }) => label],
           ["Count", (part) => count(part.count)],
           ["May hold tool calls", ({ mayHideCalls }) => (mayHideCalls ? "yes" : "no")],

@@ -1,23 +1,9 @@
 import { sortedGroups } from "../../../base/group-by.js";
 import type { ResultOf } from "../../../base/result.js";
 import { buildMatcher } from "../../../runtime/path-patterns.js";
-import type { Scores } from "../../../runtime/preload-skills.js";
 import { leavesOf, type Trimmed, type TrimOptions, trimPayload } from "../../../runtime/trim-payload.js";
 import { share, sum } from "../../../stats/counts.js";
-
-export interface PayloadRow {
-  readonly task: string;
-  readonly tool: string;
-  readonly variant: string | null;
-  readonly payload: unknown;
-  readonly scores: Scores;
-  readonly critical: readonly string[];
-}
-
-export interface ReplayOptions extends Pick<TrimOptions, "threshold" | "minCharacters"> {
-  /** Count sizes and losses with the critical fields kept. By default the replay tests the scores alone. */
-  readonly protectCritical?: boolean | undefined;
-}
+import type { PayloadRow } from "../../logs/read-payloads.js";
 
 export interface ToolSaving {
   readonly variant: string | null;
@@ -53,55 +39,62 @@ export interface TrimResult extends ResultOf<"trim"> {
   }[];
 }
 
-/** Runs the policy that ships over recorded payloads. Their critical paths test the scores, as a new task may have none. */
+type ReplayOptions = Pick<TrimOptions, "threshold" | "minCharacters" | "protectCritical">;
+type ReplayedCall = PayloadRow &
+  Trimmed &
+  Record<"wouldGrow" | "criticalFields" | "afterKeeping" | "lostByScores", number>;
+
+/** By default the critical paths only test the scores, as a new task may have none. */
+function replayCall(
+  row: PayloadRow,
+  { threshold, minCharacters, protectCritical = false }: ReplayOptions,
+): ReplayedCall {
+  const trim = (more: Partial<TrimOptions>): Trimmed =>
+    trimPayload(row.payload, row.scores, { threshold, minCharacters, critical: row.critical, ...more });
+  const byScores = trim({ protectCritical: false });
+  const keepingCritical = row.critical.length > 0 ? trim({}) : byScores;
+  const result = protectCritical ? keepingCritical : byScores;
+  const { outcome } = result.outcome === "small" ? trim({ protectCritical, minCharacters: 0 }) : result;
+  const isCritical = buildMatcher(row.critical);
+  const criticalFields = leavesOf(row.payload).filter(({ path }) => isCritical(path)).length;
+  const [afterKeeping, lostByScores] = [keepingCritical.charactersAfter, byScores.droppedCritical.length];
+  return {
+    ...row,
+    ...result,
+    afterKeeping,
+    lostByScores,
+    criticalFields,
+    wouldGrow: Number(outcome === "markerCostsMore"),
+  };
+}
+
+function savingOf(variant: string | null, tool: string | null, calls: readonly ReplayedCall[]): ToolSaving {
+  const total = (value: (call: ReplayedCall) => number | boolean): number => sum(calls.map(value).map(Number));
+  const charactersBefore = total((call) => call.charactersBefore);
+  const charactersAfter = total((call) => call.charactersAfter);
+  return {
+    variant,
+    tool,
+    calls: calls.length,
+    trimmed: total(({ outcome }) => outcome === "trimmed"),
+    small: total(({ outcome }) => outcome === "small"),
+    markerCostsMore: total(({ wouldGrow }) => wouldGrow),
+    charactersBefore,
+    charactersAfter,
+    saving: share(charactersBefore - charactersAfter, charactersBefore),
+    savingKeepingCritical: share(charactersBefore - total((call) => call.afterKeeping), charactersBefore),
+    criticalFields: total((call) => call.criticalFields),
+    criticalDropped: total(({ droppedCritical }) => droppedCritical.length),
+    criticalDroppedByScores: total((call) => call.lostByScores),
+  };
+}
+
+/** Runs the policy that ships over recorded payloads. */
 export function replayTrimming(
   rows: readonly PayloadRow[],
-  { threshold, minCharacters, protectCritical = false }: ReplayOptions,
+  options: ReplayOptions,
 ): Pick<TrimResult, "tools" | "droppedCritical"> {
-  const replayed = rows.map((row) => {
-    const trim = (more: Partial<TrimOptions>): Trimmed =>
-      trimPayload(row.payload, row.scores, { threshold, minCharacters, critical: row.critical, ...more });
-    const byScores = trim({ protectCritical: false });
-    const keepingCritical = row.critical.length > 0 ? trim({}) : byScores;
-    const result = protectCritical ? keepingCritical : byScores;
-    const { outcome } = result.outcome === "small" ? trim({ protectCritical, minCharacters: 0 }) : result;
-    const isCritical = buildMatcher(row.critical);
-    const criticalFields = leavesOf(row.payload).filter(({ path }) => isCritical(path)).length;
-    return {
-      ...row,
-      ...result,
-      criticalFields,
-      wouldGrow: outcome === "markerCostsMore",
-      charactersKeepingCritical: keepingCritical.charactersAfter,
-      criticalDroppedByScores: byScores.droppedCritical.length,
-    };
-  });
-  function savingOf(variant: string | null, tool: string | null, calls: typeof replayed): ToolSaving {
-    const total = (value: (call: (typeof calls)[number]) => number | boolean): number =>
-      sum(calls.map((call) => Number(value(call))));
-    const [charactersBefore, charactersAfter] = [
-      total((call) => call.charactersBefore),
-      total((call) => call.charactersAfter),
-    ];
-    return {
-      variant,
-      tool,
-      calls: calls.length,
-      trimmed: total(({ outcome }) => outcome === "trimmed"),
-      small: total(({ outcome }) => outcome === "small"),
-      markerCostsMore: total(({ wouldGrow }) => wouldGrow),
-      charactersBefore,
-      charactersAfter,
-      saving: share(charactersBefore - charactersAfter, charactersBefore),
-      savingKeepingCritical: share(
-        charactersBefore - total((call) => call.charactersKeepingCritical),
-        charactersBefore,
-      ),
-      criticalFields: total((call) => call.criticalFields),
-      criticalDropped: total(({ droppedCritical }) => droppedCritical.length),
-      criticalDroppedByScores: total((call) => call.criticalDroppedByScores),
-    };
-  }
+  const replayed = rows.map((row) => replayCall(row, options));
   const losses = replayed.flatMap(({ variant, task, tool, droppedCritical }) =>
     droppedCritical.map((path) => ({ variant, task, tool, path })),
   );

@@ -1,5 +1,4 @@
-import type { Message } from "../../../base/message.js";
-import { say } from "../../../base/message.js";
+import { type Message, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, section, table, type View } from "../../../report/blocks.js";

@@ -7,7 +7,7 @@ import { readAutomaticCalls, readGeminiRequest, readGeminiResponse } from "./gem
 export const MESSAGE_KEYS = ["messages", "traj", "conversation", "input"];
 
 /** A list of anything else may stand under the same keys, as texts to embed do under `input`. */
-export function isMessageList(value: unknown): value is unknown[] {
+function isMessageList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.every(isRecord) && value.some(isMessage);
 }
 

@@ -16,21 +16,20 @@ function readCounts(input: Record<string, unknown>, output: Record<string, unkno
 function readInvocation(record: Record<string, unknown>): Exchange | undefined {
   const [input, output] = [recordOf(record.input), recordOf(record.output)];
   const call = readApiCall(input.inputBodyJson, output.outputBodyJson);
-  return call && { ...call, usage: call.usage ?? readCounts(input, output) };
+  if (!call) return undefined;
+  return {
+    ...call,
+    usage: call.usage ?? readCounts(input, output),
+    model: record.modelId,
+    responseIds: [record.requestId],
+    time: toTime(record.timestamp),
+    notRun: record.errorCode ? "failed" : call.notRun,
+  };
 }
 
 /** What Bedrock writes to S3 or CloudWatch. A large body is kept in a file of its own, and its record is not claimed. */
 export const bedrockLog: Dialect = {
   name: "Bedrock's invocation logs",
   claims: (record) => "modelId" in record && readInvocation(record) !== undefined,
-  open: (add) => ({
-    take: (record) =>
-      add({
-        ...(readInvocation(record) as Exchange),
-        model: record.modelId,
-        responseIds: [record.requestId],
-        time: toTime(record.timestamp),
-        ...(Boolean(record.errorCode) && { notRun: "failed" }),
-      }),
-  }),
+  open: (add) => ({ take: (record) => add(readInvocation(record) as Exchange) }),
 };

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { getOrInsert } from "../../../base/group-by.js";
 import { listOf, recordOf } from "../../../base/objects.js";
 import { readAttachedMessage, ThreadSetup } from "../messages/claude-code-attachments.js";
 import { describeShape } from "../messages/message.js";
@@ -124,9 +125,7 @@ class Transcript {
   }
 
   findSetup({ thread }: Line): ThreadSetup {
-    const setup = this.setups.get(thread) ?? new ThreadSetup();
-    this.setups.set(thread, setup);
-    return setup;
+    return getOrInsert(this.setups, thread, () => new ThreadSetup());
   }
 
   private placeLine(record: Record<string, unknown>): Line {

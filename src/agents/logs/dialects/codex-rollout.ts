@@ -72,7 +72,7 @@ export class Rollout {
   private model: unknown;
   private tier: unknown;
   private isInherited = false;
-  private readonly scripts = new ScriptTools();
+  readonly scripts = new ScriptTools();
   /** The place in another rollout that this one goes on from. */
   private readonly base: string | undefined;
   /** The call before each of the user's turns, to roll back to. */
@@ -96,10 +96,6 @@ export class Rollout {
         this.last?.exchange.responseIds.push(`${meta.id} before ${Number(line.ordinal ?? Number(baseEnd) + at) + 1}`);
     }
     this.endTurn();
-  }
-
-  get unknownScripts(): number {
-    return this.scripts.unknownScripts;
   }
 
   private take({ type, payload, time }: Line): void {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { getOrInsert } from "../../../base/group-by.js";
 import { isRecord, recordOf } from "../../../base/objects.js";
 import { describeShape } from "../messages/message.js";
 import { type Line, Rollout } from "./codex-rollout.js";
@@ -54,25 +55,16 @@ export const codex: Dialect = {
       if (lines.length === 0) return;
       const [meta = {}] = metas;
       const [session, spawner] = [meta.id ?? randomUUID(), findSpawner(meta)];
-      const { calls, unknownScripts } = new Rollout(
-        lines,
-        meta,
-        spawner ? "subagent" : findParent(meta) ? "fork" : null,
-      );
+      const kinship = spawner ? "subagent" : findParent(meta) ? "fork" : null;
+      const { calls, scripts } = new Rollout(lines, meta, kinship);
       for (const own of metas) if (findParent(own)) lineage.parents.set(own.id, findParent(own));
-      lineage.callKeys.set(
-        session,
-        new Set([...(lineage.callKeys.get(session) ?? []), ...calls.map(({ key }) => key)]),
-      );
-      for (const { key, exchange } of calls)
-        add(
-          Object.assign(exchange, {
-            session,
-            family: spawner ?? session,
-            identify: lineage.identify.bind(lineage, session, key),
-          }),
-        );
-      notes.add("unknownScript", "", unknownScripts);
+      const keys = getOrInsert(lineage.callKeys, session, () => new Set());
+      for (const { key, exchange } of calls) {
+        keys.add(key);
+        const identify = lineage.identify.bind(lineage, session, key);
+        add(Object.assign(exchange, { session, family: spawner ?? session, identify }));
+      }
+      notes.add("unknownScript", "", scripts.unknownScripts);
       [lines, metas] = [[], []];
     }
     return {

@@ -1,6 +1,5 @@
-import { isRecord, listOf, recordOf } from "../../../base/objects.js";
+import { isRecord, listOf, readEitherCase, recordOf } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
-import { readEitherCase } from "../messages/gemini-parts.js";
 import { findReplies, isMessage } from "../messages/message.js";
 import { type Exchange, toTime } from "./dialect.js";
 

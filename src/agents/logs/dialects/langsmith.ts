@@ -9,12 +9,8 @@ import { readSteps, type Step } from "./nested-calls.js";
 /** LangSmith's own counts of a run, under LangChain's names, by which the input holds the cached tokens. */
 function readRunUsage(run: Record<string, unknown>): object | undefined {
   if (!run.prompt_tokens) return undefined;
-  return {
-    prompt_tokens: run.prompt_tokens,
-    completion_tokens: run.completion_tokens,
-    total_tokens: run.total_tokens,
-    input_token_details: run.prompt_token_details,
-  };
+  const { prompt_tokens, completion_tokens, total_tokens, prompt_token_details } = run;
+  return { prompt_tokens, completion_tokens, total_tokens, input_token_details: prompt_token_details };
 }
 
 /** LangChain logs a batch of one: its messages and its generations are lists within lists. */

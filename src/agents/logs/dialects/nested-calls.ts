@@ -29,12 +29,11 @@ const MOST_WRAPPERS = 2;
 function pickInnermostCalls(steps: ReadonlyMap<string, Step>): CallStep[] {
   function listAncestors(step: Step): Step[] {
     const chain = new Set<Step>();
-    for (
-      let above = steps.get(step.parent);
-      above && above.tool === undefined && !chain.has(above);
-      above = steps.get(above.parent)
-    )
+    let above = steps.get(step.parent);
+    while (above && above.tool === undefined && !chain.has(above)) {
       chain.add(above);
+      above = steps.get(above.parent);
+    }
     return [...chain];
   }
   function withMessages(step: Step): Exchange {

@@ -1,4 +1,4 @@
-import { listOf } from "../../../base/objects.js";
+import { listOf, pick } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { readApiCall } from "./api-call.js";
 import type { Exchange } from "./dialect.js";
@@ -34,12 +34,7 @@ function findContent(attributes: Attributes): Pick<Exchange, "instructions" | "m
   const messages = findMessages(attributes, "gen_ai.input.messages", "gen_ai.prompt");
   if (messages.length === 0) {
     const google = readApiCall(attributes["gcp.vertex.agent.llm_request"], attributes["gcp.vertex.agent.llm_response"]);
-    return {
-      instructions: google?.instructions,
-      messages: google?.messages ?? [],
-      tools: google?.tools,
-      reply: google?.reply,
-    };
+    return google ? pick(google, "instructions", "messages", "tools", "reply") : { messages };
   }
   const definitions = unwrapped(attributes["gen_ai.tool.definitions"]);
   return {

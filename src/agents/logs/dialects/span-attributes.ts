@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../../base/group-by.js";
 import type { Exchange } from "./dialect.js";
 
 export type Attributes = Record<string, unknown>;
@@ -10,7 +11,7 @@ export function gatherNumbered(attributes: Attributes, prefix: string): Attribut
   const entries = new Map<number, [string, unknown][]>();
   for (const [key, value] of Object.entries(attributes)) {
     const [, index, name] = (key.startsWith(prefix) && /^\.(\d+)\.(.+)/.exec(key.slice(prefix.length))) || [];
-    if (name) entries.set(Number(index), [...(entries.get(Number(index)) ?? []), [name, value]]);
+    if (name) getOrInsert(entries, Number(index), () => []).push([name, value]);
   }
   return [...entries].sort(([a], [b]) => a - b).map(([, own]) => Object.fromEntries(own));
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../../base/group-by.js";
 import { listOf, recordOf } from "../../../base/objects.js";
 
 type Fields = Record<string, unknown>;
@@ -59,9 +60,7 @@ export class ThreadSetup {
 
   /** The prompt of a call that was made at that version, once the whole thread is read. */
   findPrompt(version: number): Prompt {
-    const prompt = this.completed.get(version) ?? this.complete(version);
-    this.completed.set(version, prompt);
-    return prompt;
+    return getOrInsert(this.completed, version, () => this.complete(version));
   }
 
   /** A snapshot is written before a call without its tools, and again after the call with them. */

@@ -1,7 +1,6 @@
-import { isRecord, recordOf } from "../../../base/objects.js";
+import { isRecord, readEitherCase, recordOf } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { toText } from "./block.js";
-import { readEitherCase } from "./gemini-parts.js";
 
 export interface ToolDefinition {
   readonly name: string;

@@ -1,10 +1,5 @@
-import { isRecord, recordOf } from "../../../base/objects.js";
+import { isRecord, readEitherCase, recordOf } from "../../../base/objects.js";
 import { type BlockReader, OPAQUE } from "./block.js";
-
-/** REST and the JavaScript SDK write camelCase. The Python SDK writes snake_case, with null for what is not set. */
-export function readEitherCase(record: Record<string, unknown>, camelCase: string): unknown {
-  return record[camelCase] ?? record[camelCase.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
-}
 
 export const readGeminiPart: BlockReader = (part) => {
   // LangChain adds a type that repeats the part's key.

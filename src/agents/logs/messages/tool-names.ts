@@ -1,4 +1,4 @@
-import { groupBy } from "../../../base/group-by.js";
+import { getOrInsert, groupBy } from "../../../base/group-by.js";
 import { findServerInName, type ToolDefinition } from "./definitions.js";
 
 /** A client puts the server's name in front of a tool's, which the server's own list does not. */
@@ -49,9 +49,7 @@ export class ToolNames {
 
   /** The catalogue's name for a tool that the log names, or the log's own where the catalogue lacks it. */
   match(logged: string): string {
-    const name = this.matches.get(logged) ?? this.findMatch(logged);
-    this.matches.set(logged, name);
-    return name;
+    return getOrInsert(this.matches, logged, () => this.findMatch(logged));
   }
 
   /** Once the log is read. A name that servers share takes its server's in front, where the log tells them apart. */
@@ -82,7 +80,6 @@ export class ToolNames {
     // Without `mcp__`, the prefix may be a namespace, which says nothing of the server.
     if (findServerInName(logged) === null) return this.isShared(bare) ? logged : bare;
     if (candidates.every((tool) => tool.server !== null)) return logged;
-    if (!this.claimants.has(bare)) this.claimants.set(bare, server);
-    return this.claimants.get(bare) === server ? bare : logged;
+    return getOrInsert(this.claimants, bare, () => server) === server ? bare : logged;
   }
 }

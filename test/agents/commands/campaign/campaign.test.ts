@@ -211,7 +211,7 @@ describe("what would pass for a saving", () => {
       [...six("plain", 10, true), ...six("reckless", 1, false), ...six("safe", 8, true)],
       options,
     );
-    expect(textOf(result)).toMatch(/^At your prices, "safe" costs.*"reckless" passes 0.0%.*worse/);
+    expect(textOf(result)).toMatch(/^At your prices, "safe" costs.* reckless 0.0% 100.0% worse/);
   });
 });
 

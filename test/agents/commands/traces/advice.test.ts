@@ -146,6 +146,6 @@ describe("Codex", () => {
     const result = await traces([[said("user", 10), said("assistant", 5), counted(1, 5)]]);
     expect(result.systemShareOfOpening).toBeNull();
     expect(await readOpening(result)).toContain("10 input tokens, while the provider reported 1 for 1 of 1 turn.");
-    expect(await toText(result)).toMatch(/System prompt +unknown.*\s1 input token on/s);
+    expect(await toText(result)).toMatch(/Input tokens, reported +1 on .*System prompt +unknown/s);
   });
 });
