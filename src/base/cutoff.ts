@@ -1,4 +1,4 @@
-/** A probability, or `never`: the whole slice goes to the reference. */
+/** A probability, or `never`: the whole slice goes to the trusted judge. */
 export type Cutoff = number | "never";
 
 /** Every decimal of this many digits has a 32-bit float of its own. */
@@ -22,7 +22,7 @@ export function undoFloat32(value: number): number {
   return Number(stored.toPrecision(countDigits(value))) === value ? short : value;
 }
 
-/** The one cutoff rule. A tie stays with the first pass, also where float32 has blurred either number. */
+/** The one cutoff rule. A tie stays with the cheap judge, also where float32 has blurred either number. */
 export function clears(probability: number | null, cutoff: Cutoff): boolean {
   if (probability === null || cutoff === "never") return false;
   if (Math.abs(probability - cutoff) > FLOAT32_REACH) return probability > cutoff;

@@ -1,6 +1,6 @@
 import { InputError } from "./input-error.js";
 import { option, say } from "./message.js";
-import { quote, suggest } from "./words.js";
+import { count, quote, suggest } from "./words.js";
 
 /** One value for all rows, or values by category or group, where `"*"` stands for the rest. */
 export type BySlice<Value> = Value | Readonly<Record<string, Value>>;
@@ -25,9 +25,10 @@ export function requireShare(value: unknown, what: string): asserts value is num
   throw new InputError(`${what} is ${quote(value)}; expected a number from 0 to 1.${remedy}`);
 }
 
-export function requireWhole(value: number, name: string, least: number): void {
-  if (!Number.isInteger(value) || value < least)
-    throw new InputError(say`${option(name)} is ${quote(value)}; expected a whole number, ${least} or more.`);
+export function requireWhole(value: number, name: string, least: number, most?: number): void {
+  if (Number.isInteger(value) && value >= least && value <= (most ?? value)) return;
+  const range = most === undefined ? `, ${least} or more` : ` from ${least} to ${count(most)}`;
+  throw new InputError(say`${option(name)} is ${quote(value)}; expected a whole number${range}.`);
 }
 
 /** A misspelt option would otherwise be ignored, and give a figure for something that was not asked. */

@@ -69,3 +69,8 @@ export function listWarnings({ warnings, forViews }: ResultOf<string>): Message[
 
 /** How a check came out. */
 export type Outcome = "pass" | "fail" | "inconclusive";
+
+/** Several comparisons may share a file. */
+export function distinctInputs(inputs: readonly InputInfo[]): InputInfo[] {
+  return [...new Map(inputs.map((input) => [JSON.stringify(input), input])).values()];
+}

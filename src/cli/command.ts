@@ -4,10 +4,8 @@ import { InputError } from "../base/input-error.js";
 import type { Message } from "../base/message.js";
 import { omit } from "../base/objects.js";
 import type { OptionSpec, OptionSpecs, OptionsOf } from "../base/option-specs.js";
-import type { Command, Usage } from "../command/command.js";
-import { TOPICS } from "../command/command.js";
-import type { OutputOptions } from "./output.js";
-import { OUTPUT_OPTIONS, Output } from "./output.js";
+import { type Command, TOPICS, type Usage } from "../command/command.js";
+import { OUTPUT_OPTIONS, Output, type OutputOptions } from "./output.js";
 
 function toFlag(name: string, { usage, help, parse, choices, heading, isRequired }: OptionSpec): Option {
   const option = new Option(`${nameFlag(name)} ${usage}`.trim(), help).makeOptionMandatory(isRequired === true);

@@ -1,12 +1,9 @@
 import { InputError } from "../base/input-error.js";
-import type { Message } from "../base/message.js";
-import { asText } from "../base/message.js";
+import { asText, type Message } from "../base/message.js";
 import { omit } from "../base/objects.js";
-import type { OptionsOf } from "../base/option-specs.js";
-import { flag, toggle, under } from "../base/option-specs.js";
+import { flag, type OptionsOf, toggle, under } from "../base/option-specs.js";
 import { pathFlag } from "../base/parsers.js";
-import type { InputInfo, ResultOf } from "../base/result.js";
-import { listWarnings } from "../base/result.js";
+import { type InputInfo, listWarnings, type ResultOf } from "../base/result.js";
 import { present } from "../base/words.js";
 import type { Command, Printout } from "../command/command.js";
 import { pickTable } from "../command/tables.js";

@@ -1,7 +1,6 @@
 import { type ColumnTable, from } from "arquero";
 import { pickTable } from "../command/tables.js";
-import type { Result } from "../results/view.js";
-import { findCommand } from "../results/view.js";
+import { findCommand, type Result } from "../results/view.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: a verb can add any column, and `unknown` would need a cast at each use.
 type Row = Record<string, any>;

@@ -1,7 +1,6 @@
 import { InputError } from "../base/input-error.js";
 import type { Command } from "../command/command.js";
-import type { View } from "../report/blocks.js";
-import { withoutEmptySections } from "../report/blocks.js";
+import { type View, withoutEmptySections } from "../report/blocks.js";
 import * as COMMANDS from "./commands.js";
 
 type AnyResult = Parameters<(typeof COMMANDS)[keyof typeof COMMANDS]["view"]>[0];

@@ -68,6 +68,15 @@ export class ClusterSums {
   }
 }
 
+export function sumMoments<Group extends RowGroup>(
+  groups: readonly Group[],
+  measure: (group: Group) => number | boolean,
+): ClusterMoments {
+  const sums = new ClusterSums();
+  for (const group of groups) sums.add(group, Number(measure(group)));
+  return sums.moments;
+}
+
 /** The number of clusters, or null where each row is alone in its own, and the rows are independent. */
 export function countClusters({ clusters, rows }: ClusterMoments): number | null {
   return clusters < rows ? clusters : null;

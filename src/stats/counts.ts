@@ -11,15 +11,11 @@ export interface Proportion {
 /** Two graders' verdicts on the same rows. */
 export interface PairedCounts {
   readonly bothPass: number;
-  /** The first pass passes what the reference fails. */
+  /** The cheap judge passes what the trusted judge fails. */
   readonly lenient: number;
-  /** The first pass fails what the reference passes. */
+  /** The cheap judge fails what the trusted judge passes. */
   readonly strict: number;
   readonly bothFail: number;
-}
-
-export function sizeOf({ bothPass, lenient, strict, bothFail }: PairedCounts): number {
-  return bothPass + lenient + strict + bothFail;
 }
 
 /** A share of nothing is undefined, not zero. */

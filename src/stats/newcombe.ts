@@ -1,8 +1,8 @@
-import { type Interval, type PairedCounts, requireCounts, sizeOf } from "./counts.js";
+import { type Interval, type PairedCounts, requireCounts } from "./counts.js";
 import { wilson } from "./intervals.js";
 
 /**
- * The interval for the candidate's pass rate less the reference's, on paired rows: method 10 of Newcombe (1998),
+ * The interval for the cheap judge's pass rate less the trusted judge's, on paired rows: method 10 of Newcombe (1998),
  * which joins two Wilson intervals through a continuity-corrected phi. Null with no rows.
  * @example
  * newcombePaired({ bothPass: 36, lenient: 12, strict: 2, bothFail: 0 }); // [0.0569, 0.34]
@@ -10,7 +10,7 @@ import { wilson } from "./intervals.js";
 export function newcombePaired(counts: PairedCounts, confidence: number = 0.95): Interval | null {
   const { bothPass, lenient, strict, bothFail } = counts;
   requireCounts("newcombePaired", [bothPass, lenient, strict, bothFail]);
-  const trials = sizeOf(counts);
+  const trials = bothPass + lenient + strict + bothFail;
   const candidatePasses = bothPass + lenient;
   const referencePasses = bothPass + strict;
   const candidateInterval = wilson({ successes: candidatePasses, trials }, confidence);

@@ -15,10 +15,10 @@ import {
 import { chart, percentAxis } from "../../report/chart-parts.js";
 import { cutoffText, decimal, percent, percentRange, pValue, UNDEFINED } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
+import type { Accuracy, Truth } from "../measure/accuracy.js";
 import type { Calibration } from "../measure/calibration.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { SweepPoint } from "../measure/curve.js";
-import type { Accuracy, Truth } from "../measure/truth.js";
 import { withinSteps } from "./scale-words.js";
 import { isOverall, labelOf, namedSlices } from "./slices.js";
 

@@ -1,3 +1,4 @@
+import { count, plural, present } from "../../base/words.js";
 import { binomialCdf } from "../../stats/binomial.js";
 import { countRows, listAuditRates, type Tally } from "../pair/tally.js";
 
@@ -18,7 +19,7 @@ export function countAudits(cells: Tally): Audits {
   const handledCells = cells.filter(
     ({ step, final, decidedBy }) => step === "unpaired" && final !== null && decidedBy !== "reference",
   );
-  const handled = countRows(handledCells, () => true);
+  const handled = countRows(handledCells);
   const answered = countRows(handledCells, ({ audit }) => audit !== null);
   const marked = countRows(handledCells, ({ audit, auditRate }) => audit !== null || Boolean(auditRate));
   const [rate, ...otherRates] = listAuditRates(handledCells);
@@ -26,4 +27,15 @@ export function countAudits(cells: Tally): Audits {
   const drawn = marked === handled && handledCells.every(({ auditRate }) => auditRate !== 1) ? answered : marked;
   const isShort = rate && otherRates.length === 0 && binomialCdf(drawn, handled, rate) < RARE_SHORTFALL;
   return { handled, drawn, failed: drawn - answered, closed: isShort ? Math.round(handled - drawn / rate) : 0 };
+}
+
+export function warnOfMissingAudits(cells: Tally): string[] {
+  const { handled, drawn, failed, closed } = countAudits(cells);
+  return present([
+    closed > 0 &&
+      `Only ${count(drawn)} of ${plural(handled, "handled row")} were drawn for an audit, far fewer than the rate implies. ` +
+        `Audits seem to have been off for about ${count(closed)}, and the agreement says nothing of those.`,
+    failed > 0 &&
+      `The trusted judge gave no verdict on ${count(failed)} of ${plural(drawn, "audit")}. The agreement leaves those out, and they may be the hard ones.`,
+  ]);
 }

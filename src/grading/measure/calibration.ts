@@ -11,7 +11,7 @@ import {
   type WholeTally,
 } from "../pair/tally.js";
 
-/** How well the first pass's probability for its own verdict foretells that the verdict holds. */
+/** How well the cheap judge's probability for its own verdict foretells that the verdict holds. */
 export interface Calibration extends CalibrationScores {
   readonly against: "reference" | "truth";
   /** The same rows scored as a forecast of a pass, which is how papers usually report a judge. Only for pass/fail. */
@@ -42,7 +42,7 @@ function calibrationAgainst(
   return scores ? [{ against, ...scores, asPassProbability }] : [];
 }
 
-/** Against the reference and, where every graded row has a label, against the truth. A sample of labels would need weights. */
+/** Against the trusted judge and, where every graded row has a label, against the truth. A sample of labels would need weights. */
 export function measureCalibration(tally: WholeTally): Calibration[] {
   const isLabelled = tally.every((cell) => cell.first === null || cell.probability === null || cell.truth !== null);
   const mixesAuditRates = isLogAlone(tally) && listAuditRates(tally).size > 1;

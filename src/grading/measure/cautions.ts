@@ -6,7 +6,7 @@ import { warnOfClusters } from "../pair/clusters.js";
 import type { Funnel } from "../pair/funnel.js";
 import { categoriesWhere, countRows, type Tally } from "../pair/tally.js";
 import { categoryOf, UNCATEGORISED } from "../read/row.js";
-import { countAudits } from "./audits.js";
+import { warnOfMissingAudits } from "./audits.js";
 import { warnOfEmptyAgreement } from "./empty-agreement.js";
 import { FairSample } from "./fair-sample.js";
 import type { Ledger } from "./ledger.js";
@@ -46,20 +46,20 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
   const absentRows = countRows(tally, (cell) => absent.has(categoryOf(cell)));
   return present([
     absent.size > 0 &&
-      `The candidate has no rows in ${list([...absent].map(quote), 5)}, where the reference has ${count(absentRows)}.`,
+      `The cheap judge's run has no rows in ${list([...absent].map(quote), 5)}, where the trusted judge's has ${count(absentRows)}.`,
     reference > 0 &&
       (onlyReference - absentRows > MOST_LOST * reference || onlyCandidate > MOST_LOST * candidate) &&
-      `Many rows have no partner: ${count(onlyReference)} of the reference's ${count(reference)} and ` +
-        `${count(onlyCandidate)} of the candidate's ${count(candidate)}. Agreement describes the joined rows only.`,
+      `Many rows have no partner: ${count(onlyReference)} of the trusted judge's ${count(reference)} and ` +
+        `${count(onlyCandidate)} of the cheap judge's ${count(candidate)}. Agreement describes the joined rows only.`,
     ungraded > MOST_LOST * joined &&
       `Many rows are ungraded in one run or both: ${count(ungraded)} of ${count(joined)}. A run may be broken.${onCheapOutage(tally)}`,
     funnel.answerChanged > joined / 2 &&
       `The answer changed on ${count(funnel.answerChanged)} of ${plural(joined, "joined row")}, and those are not compared. ` +
-        "Check that both runs are of one model, or have the candidate grade the reference run's own answers.",
+        "Check that both runs are of one model, or have the cheap judge grade the answers of the trusted judge's run.",
   ]);
 }
 
-/** Rows with no probability go to the reference at any cutoff. In a whole category, that is by design. */
+/** Rows with no probability go to the trusted judge at any cutoff. In a whole category, that is by design. */
 function onProbabilities(tally: Tally): string[] {
   const scored = categoriesWhere(tally, ({ probability }) => probability !== null);
   const unscored = tally.filter((cell) => cell.probability === null && scored.has(categoryOf(cell)));
@@ -67,9 +67,10 @@ function onProbabilities(tally: Tally): string[] {
   const rows = countRows(tally, (cell) => cell.decidedBy !== null && scored.has(categoryOf(cell)));
   const passedOn = countRows(unscored, ({ decidedBy }) => decidedBy === "reference");
   return present([
-    missing > 0 && `The candidate has no probability on ${plural(missing, "graded row")}, which no cutoff can handle.`,
+    missing > 0 &&
+      `The cheap judge's run has no probability on ${plural(missing, "graded row")}, which no cutoff can handle.`,
     passedOn > MOST_LOST * rows &&
-      `The first pass gave no probability on ${count(passedOn)} of ${plural(rows, "row")}, which went to the reference. ` +
+      `The cheap judge gave no probability on ${count(passedOn)} of ${plural(rows, "row")}, which went to the trusted judge. ` +
         "If that was an outage (see first_error), coverage and saving are lower here than they would usually be.",
   ]);
 }
@@ -77,17 +78,12 @@ function onProbabilities(tally: Tally): string[] {
 function onAudits(tally: Tally, ledger: Ledger): string[] {
   const isOff = [...ledger.overall.auditRates].every((rate) => rate === 0);
   if (isOff) return [];
-  const { handled, drawn, failed, closed } = countAudits(tally);
   const audited = categoriesWhere(tally, ({ audit }) => audit !== null);
   const unaudited = ledger.categories
     .filter(({ name, totals }) => totals.handled > 0 && !audited.has(name ?? ""))
     .map(({ name }) => quote(name));
   return present([
-    closed > 0 &&
-      `Only ${count(drawn)} of ${plural(handled, "handled row")} were drawn for an audit, far fewer than the rate implies. ` +
-        `Audits seem to have been off for about ${count(closed)}, and the agreement says nothing of those.`,
-    failed > 0 &&
-      `The reference gave no verdict on ${count(failed)} of ${plural(drawn, "audit")}. The agreement leaves those out, and they may be the hard ones.`,
+    ...warnOfMissingAudits(tally),
     ledger.overall.auditRates.size > 1 &&
       "Audits were drawn at several rates, or were off for some rows. Pooling them would be biased, so a slice that mixes rates has no agreement.",
     ledger.overall.totals.unauditable > 0 &&
@@ -110,7 +106,7 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): Message[] {
   });
   if (missing.length === 0) {
     const guessed = countRows(tally, (cell) => ledger.pricing.isPricedAsEscalated(cell));
-    const onGuess = say`The reference's price for ${plural(guessed, "handled row")} is taken from the rows that it graded. Those are the hard ones,
+    const onGuess = say`The trusted judge's price for ${plural(guessed, "handled row")} is taken from the rows that it graded. Those are the hard ones,
         and if they cost more, the saving is overstated. Run more audits, or add your own price in dollars a verdict, such as ${option("prices", { reference: EXAMPLE_PRICES.reference })}.`;
     return present([
       hasPrices && hasBills && "Recorded costs come first: the prices given apply only to calls without one.",

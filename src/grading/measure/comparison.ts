@@ -1,30 +1,28 @@
 import { type Cutoff, clears } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, option, say } from "../../base/message.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
+import { requireWhole } from "../../base/options.js";
 import type { Scale } from "../../base/scale.js";
-import { count, quote } from "../../base/words.js";
+import { count } from "../../base/words.js";
 import { share } from "../../stats/counts.js";
 import { holm } from "../../stats/holm.js";
-import type { UnlistedRows } from "../pair/disagreements.js";
-import { byImportance, type Disagreement, splitAtLimit } from "../pair/disagreements.js";
+import { byImportance, type Disagreement, splitAtLimit, type UnlistedRows } from "../pair/disagreements.js";
 import { countFunnel, type Funnel, type PassRates, passRatesAt } from "../pair/funnel.js";
 import { warnOfUndrawnLabels } from "../pair/label-draw.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
+import type { Truth } from "./accuracy.js";
 import { cautionsOn } from "./cautions.js";
 import { type CorrectedScore, correctScore } from "./corrected.js";
 import { requireProbabilities } from "./curve.js";
 import { type Cost, type Figures, measureFigures, selectCompared } from "./figures.js";
 import { type GridTally, shrinkFor } from "./grid-tally.js";
 import { type Account, type Ledger, ledgerAt } from "./ledger.js";
-import { numericCutoffs } from "./levels.js";
 import type { Confusion } from "./paired-totals.js";
 import { type Ranking, rankSystems } from "./ranking.js";
 import { measureScores, type Scores } from "./scores.js";
-import type { CompareOptions } from "./slices.js";
-import type { Truth } from "./truth.js";
+import { type CompareOptions, numericCutoffs } from "./slices.js";
 import { measureWholeClusters, type WholeClusters } from "./whole-clusters.js";
 
 export interface SliceFigures extends Figures {
@@ -77,21 +75,21 @@ export interface Comparison {
   readonly truth: Truth | null;
   /** Null unless systems were named. */
   readonly ranking: Ranking | null;
-  /** Labels that were left out, since they were given to another answer than the candidate's. */
+  /** Labels that were left out, since they were given to another answer than the cheap judge's. */
   readonly mismatchedLabels: number | null;
   /** The handled rows that disagree, lenient first, up to a limit for each direction. */
   readonly disagreements: readonly Disagreement[];
 }
 
 function withTrainingRun(cost: Cost | null, evals: number | undefined): EvalCost | null {
-  if (evals !== undefined && !(Number.isInteger(evals) && evals >= 1)) {
-    throw new InputError(`The number of evals is ${quote(evals)}; expected a whole number, 1 or more.`);
-  }
-  if (!cost) return null;
-  const trainingRun = evals
-    ? { evals, allReference: evals * cost.allReference, twoStage: evals * cost.twoStage }
-    : null;
-  return { ...cost, trainingRun };
+  if (evals === undefined) return cost && { ...cost, trainingRun: null };
+  requireWhole(evals, "evals", 1);
+  return (
+    cost && {
+      ...cost,
+      trainingRun: { evals, allReference: evals * cost.allReference, twoStage: evals * cost.twoStage },
+    }
+  );
 }
 
 /** Each slice has a confusion matrix of its own. */

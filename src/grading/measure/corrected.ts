@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { isPassFail, type Label } from "../../base/scale.js";
 import { clusteredBounds, widest } from "../../stats/cluster-robust.js";
-import { ClusterSums } from "../../stats/cluster-sums.js";
+import { sumMoments } from "../../stats/cluster-sums.js";
 import { type Interval, sum } from "../../stats/counts.js";
 import { TAIL_OF_95 } from "../../stats/intervals.js";
 import { addParts, type EstimatedPart, stratifiedShare } from "../../stats/stratified.js";
@@ -10,9 +10,9 @@ import { type Cell, countRows, listAuditRates, scaleOf, type Tally } from "../pa
 import { categoryOf } from "../read/row.js";
 import { countAudits } from "./audits.js";
 
-/** The pass rate that a checker would have given the candidate's rows, from those of them that it checked. */
+/** The pass rate that a checker would have given the cheap judge's rows, from those of them that it checked. */
 export interface CorrectedScore {
-  /** The checker: the reference, in a log's audits, or whoever gave the trusted labels. */
+  /** The checker: the trusted judge, in a log's audits, or whoever gave the trusted labels. */
   readonly by: "audit" | "truth";
   readonly rows: number;
   readonly checked: number;
@@ -20,7 +20,7 @@ export interface CorrectedScore {
   readonly unchecked: number;
   /** Rows that were drawn for a label, and have none for this answer. The interval allows for any. */
   readonly blank: number;
-  /** The candidate's own pass rate on the same rows. */
+  /** The cheap judge's own pass rate on the same rows. */
   readonly recorded: number;
   readonly estimate: number;
   /** An approximate 95% interval. */
@@ -45,10 +45,6 @@ interface Part extends EstimatedPart {
   readonly isUnchecked?: true;
 }
 
-function countAll(cells: Tally): number {
-  return countRows(cells, () => true);
-}
-
 function keepVerdict(size: number, verdict: Label): Part {
   return { size, estimate: Number(verdict === "pass"), interval: [0, 1], isUnchecked: true };
 }
@@ -64,9 +60,8 @@ function estimatePassRate(cells: Tally, { by, chanceOf }: Checking): Omit<Part, 
     })),
   );
   // An audit draws each row by itself. Labels may have been given a whole cluster at a time.
-  const passes = new ClusterSums();
-  for (const cell of by === "truth" ? checked : []) passes.add(cell, Number(cell[by] === "pass"));
-  const interval = weighted && clusteredBounds(weighted, passes.moments, TAIL_OF_95);
+  const passes = sumMoments(by === "truth" ? checked : [], (cell) => cell[by] === "pass");
+  const interval = weighted && clusteredBounds(weighted, passes, TAIL_OF_95);
   return interval && { estimate: weighted.estimate, interval };
 }
 
@@ -76,12 +71,12 @@ function splitRows(stratum: Tally, verdict: Label, checking: Checking): Part[] {
   const known = countRows(cells, checking.isKnown);
   const open = cells.filter((cell) => !checking.isKnown(cell) && checking.chanceOf(cell) > 0);
   const rate = estimatePassRate(open, checking);
-  const spokenFor = rate ? countAll(open) * (1 - checking.closedShare) : 0;
+  const spokenFor = rate ? countRows(open) * (1 - checking.closedShare) : 0;
   const certain = Number(verdict === "pass");
   return [
     { size: known, estimate: certain, interval: [certain, certain] },
     ...(rate ? [{ size: spokenFor, ...rate }] : []),
-    keepVerdict(countAll(cells) - known - spokenFor, verdict),
+    keepVerdict(countRows(cells) - known - spokenFor, verdict),
   ];
 }
 
@@ -103,7 +98,7 @@ function correctBy(checking: Checking): CorrectedScore[] {
   const parts = stratify(checking).flatMap((stratum) =>
     ["pass", "fail"].flatMap((verdict) => splitRows(stratum, verdict, checking)),
   );
-  const rows = countAll(cells);
+  const rows = countRows(cells);
   const unchecked = Math.round(sum(parts.map(({ size, isUnchecked }) => (isUnchecked ? size : 0))));
   const recorded = countRows(cells, ({ final }) => final === "pass") / rows;
   return [{ by, rows, checked, unchecked, blank: 0, recorded, ...addParts(parts) }];
@@ -111,7 +106,7 @@ function correctBy(checking: Checking): CorrectedScore[] {
 
 function describeAudits(tally: Tally): Checking {
   const cells = tally.filter(({ final }) => final !== null);
-  // Audits are the log's own, whatever a reference run beside it has.
+  // Audits are the log's own, whatever a trusted judge's run beside it has.
   const asLogAlone = (own: Tally): Tally => own.map((cell) => ({ ...cell, step: "unpaired" }));
   const { handled, drawn, closed } = countAudits(asLogAlone(cells));
   const hasOneRate = listAuditRates(asLogAlone(cells)).size === 1;
@@ -131,7 +126,7 @@ function describeAudits(tally: Tally): Checking {
 }
 
 function describeLabels(cells: Tally): Checking {
-  const shareLabelled = (own: Tally): number => countRows(own, ({ truth }) => truth !== null) / countAll(own);
+  const shareLabelled = (own: Tally): number => countRows(own, ({ truth }) => truth !== null) / countRows(own);
   const chances = new Map([...groupBy(cells, categoryOf)].map(([category, own]) => [category, shareLabelled(own)]));
   const chanceOf = (cell: Cell): number => chances.get(categoryOf(cell)) ?? 0;
   return { by: "truth", cells, isKnown: () => false, chanceOf, chanceIn: shareLabelled, closedShare: 0 };

@@ -6,14 +6,12 @@ import { fieldOption, say } from "../../base/message.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Cell, Tally, WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
-import type { Figures } from "./figures.js";
-import { measureFigures } from "./figures.js";
+import type { Truth } from "./accuracy.js";
+import { type Figures, measureFigures } from "./figures.js";
 import { shrinkFor } from "./grid-tally.js";
-import type { Account } from "./ledger.js";
-import { Ledger } from "./ledger.js";
+import { type Account, Ledger } from "./ledger.js";
 import { routeAt, routeBelowCutoff } from "./route.js";
 import type { CompareOptions } from "./slices.js";
-import type { Truth } from "./truth.js";
 
 /** One slice at one cutoff of a sweep. */
 export interface SweepPoint extends Figures {
@@ -37,16 +35,18 @@ export function requireProbabilities({ tally, inputs }: Pairing): void {
   const reference = inputs.find(({ role }) => role === "reference");
   const remedy =
     reference && ("probability" in reference.fields || "pass_probability" in reference.fields)
-      ? `The reference, ${reference.name}, has them: swap the files, so that the trusted grader's run comes first.`
-      : say`Name the column with ${fieldOption("candidate.probability")} (the probability of the grader's own verdict) or
+      ? `The trusted judge's run, ${reference.name}, has them: swap the files, so that the trusted judge's run comes first.`
+      : say`Name the column with ${fieldOption("candidate.probability")} (the probability of the judge's own verdict) or
         ${fieldOption("candidate.pass_probability")} (the probability of a pass). Jev's confidence is neither.
         \`recut describe\` lists a file's columns.`;
-  throw new InputError(say`${candidate?.name ?? "The candidate"} has no probabilities to apply a cutoff to. ${remedy}`);
+  throw new InputError(
+    say`${candidate?.name ?? "The cheap judge's run"} has no probabilities to apply a cutoff to. ${remedy}`,
+  );
 }
 
 /**
  * The recorded probabilities that can serve as a cutoff for all rows, highest first. They end where a log has an
- * escalated row without the first pass's verdict; `blockedAt` is that row's probability.
+ * escalated row without the cheap judge's verdict; `blockedAt` is that row's probability.
  */
 export function recordedCutoffs(tally: Tally): { cutoffs: number[]; blockedAt: number | null } {
   const cutoffs: number[] = [];
@@ -60,7 +60,7 @@ export function recordedCutoffs(tally: Tally): { cutoffs: number[]; blockedAt: n
 
 /**
  * Loosens one cutoff for all rows through `cutoffs`, highest first, and moves each cell once. A category in `openings`
- * goes straight to the reference until the cutoff has come down to its own.
+ * goes straight to the trusted judge until the cutoff has come down to its own.
  */
 export function walkCutoffs<Measured>(
   whole: Tally,

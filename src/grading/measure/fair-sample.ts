@@ -51,13 +51,13 @@ export function reachesAt(cutoff: number): Reaches {
 }
 
 function countComparable(cells: Tally): { rows: number; comparable: number } {
-  return { rows: countRows(cells, () => true), comparable: countRows(cells, ({ step }) => step === "comparable") };
+  return { rows: countRows(cells), comparable: countRows(cells, ({ step }) => step === "comparable") };
 }
 
 /** The highest probability of each band but the last. Ties stay together, so there may be fewer bands than were asked for. */
 function findBandTops(cells: Tally, bands: number): number[] {
   const ascending = cells.filter(({ probability }) => probability !== null).reverse();
-  const lastRank = countRows(ascending, () => true) - 1;
+  const lastRank = countRows(ascending) - 1;
   const tops: number[] = [];
   let passed = 0;
   for (const { probability, rows } of ascending) {

@@ -17,7 +17,7 @@ export interface Agreement {
   readonly clusters: number | null;
 }
 
-/** The reference grader's agreement with itself. An `escalated` floor is measured on the hard rows only. */
+/** The trusted judge's agreement with itself. An `escalated` floor is measured on the hard rows only. */
 export interface Floor extends Agreement {
   readonly source: "repeat" | "escalated";
   readonly disagreed: number;
@@ -27,7 +27,7 @@ export interface Floor extends Agreement {
 export interface Cost {
   readonly allReference: number;
   readonly twoStage: number;
-  /** The part of `twoStage` that pays for the first pass. */
+  /** The part of `twoStage` that pays for the cheap judge. */
   readonly firstPass: number;
   readonly saving: number | null;
   /** `billed` only where every call in the figure was made, and its cost recorded. */
@@ -39,13 +39,13 @@ export interface Cost {
 export interface Flips {
   /** The rows that both runs graded on the same answer. */
   readonly comparable: number;
-  /** The share of those whose verdict is not the reference's. */
+  /** The share of those whose verdict is not the trusted judge's. */
   readonly flipped: number | null;
   /** The change in the pass rate: lenient less strict, as such a share. Null unless verdicts are pass or fail. */
   readonly shift: number | null;
-  /** The comparable rows that the reference fails. Null in a log alone, and unless verdicts are pass or fail. */
+  /** The comparable rows that the trusted judge fails. Null in a log alone, and unless verdicts are pass or fail. */
   readonly failures: number | null;
-  /** The share of the reference's fails that are passed. */
+  /** The share of the trusted judge's fails that are passed. */
   readonly missed: number | null;
 }
 
@@ -54,7 +54,7 @@ export interface Figures extends Agreement, Flips {
   readonly rows: number;
   readonly handled: number;
   readonly coverage: number | null;
-  /** The first pass is higher, or lower, than the tolerance allows. Like the test of the two, null for labels with no order. */
+  /** The cheap judge is higher, or lower, than the tolerance allows. Like the test of the two, null for labels with no order. */
   readonly lenient: number | null;
   readonly strict: number | null;
   /** The compared rows that do not agree. */
@@ -62,9 +62,9 @@ export interface Figures extends Agreement, Flips {
   readonly kappa: number | null;
   /** With quadratic weights. */
   readonly weightedKappa: number | null;
-  /** The first pass less the reference, in steps. */
+  /** The cheap judge less the trusted judge, in steps. */
   readonly meanShift: number | null;
-  /** For pass/fail: the share of the reference's passes that the first pass passes, and of its fails that it fails. */
+  /** For pass/fail: the share of the trusted judge's passes that the cheap judge passes, and of its fails that it fails. */
   readonly truePositiveRate: number | null;
   readonly trueNegativeRate: number | null;
   readonly pValue: number | null;
@@ -93,7 +93,7 @@ function measureFloor({ totals }: Account): Floor | null {
   return pairs.rows === 0 ? null : { source, disagreed: pairs.rows - pairs.agreed, ...measureAgreement(pairs) };
 }
 
-export function sumUpCost(cost: CostTotals): Cost | null {
+function sumUpCost(cost: CostTotals): Cost | null {
   if (cost.unpricedFirst + cost.unpricedReference > 0) return null;
   const twoStage = cost.first + cost.reference;
   return {
@@ -139,7 +139,7 @@ function measureTrueRates(pairs: PairedTotals): Pick<Figures, "truePositiveRate"
   };
 }
 
-/** The reference would have failed what the log records as a fail, less the strict errors and with the lenient ones. */
+/** The trusted judge would have failed what the log records as a fail, less the strict errors and with the lenient ones. */
 function estimateMissed({ totals: { log, handled } }: Account, pairs: PairedTotals): number | null {
   if (pairs.rows === 0) return null;
   const passed = (pairs.lenient * handled) / pairs.rows;

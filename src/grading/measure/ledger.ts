@@ -3,12 +3,12 @@ import type { Scale } from "../../base/scale.js";
 import { type Clustering, findClustering } from "../pair/clusters.js";
 import { type Cell, listAuditRates, scaleOf, type Tally, wasOpenToAudit } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
+import { measureTruth, type Truth } from "./accuracy.js";
 import { shrinkFor } from "./grid-tally.js";
 import { Pricing } from "./pricing.js";
 import { type Route, routeAt } from "./route.js";
 import { type CompareOptions, findSlices, resolveCutoffs, type Slices } from "./slices.js";
 import { addCell, Totals } from "./totals.js";
-import { measureTruth, type Truth } from "./truth.js";
 
 export interface Account {
   /** A category or a group; null for all rows. */
@@ -52,7 +52,7 @@ export class Ledger {
     return [this.overall, ...this.groups, ...this.categories];
   }
 
-  /** An account of its own, for any of the tally's cells at one cutoff. The categories in `direct` go to the reference. */
+  /** An account of its own, for any of the tally's cells at one cutoff. The categories in `direct` go to the trusted judge. */
   accountAt(all: Tally, cutoff: number, direct: ReadonlySet<string> = new Set()): Account {
     const cells = shrinkFor(all, [cutoff]);
     const totals = new Totals(this.scale);

@@ -2,10 +2,10 @@ import { buildScorer, type Direction, findDirection, type Label, type Scale } fr
 import { ClusterSums, type RowGroup } from "../../stats/cluster-sums.js";
 import { type PairedCounts, sum } from "../../stats/counts.js";
 
-/** How often each verdict of one grader met each of the reference's. */
+/** How often each verdict of one grader met each of the trusted judge's. */
 export interface Confusion {
   readonly labels: readonly Label[];
-  /** A row for each of the reference's labels, and a column for each of the other grader's. */
+  /** A row for each of the trusted judge's labels, and a column for each of the other grader's. */
   readonly counts: readonly (readonly number[])[];
 }
 
@@ -15,7 +15,7 @@ export class PairedTotals {
   readonly agreements = new ClusterSums();
   /** Of 1 for each lenient row, and −1 for each strict one. */
   readonly leanings = new ClusterSums();
-  /** Of each row's score, less the reference's. */
+  /** Of each row's score, less the trusted judge's. */
   readonly gains = new ClusterSums();
   /** The matrix, row after row. A scale may have a hundred labels, so it holds only the entries that were met. */
   private readonly matrix = new Map<number, number>();

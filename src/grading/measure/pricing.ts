@@ -9,7 +9,7 @@ import { byCategory, type Prices, type Slices } from "./slices.js";
 export interface CellCosts {
   readonly first: number | null;
   readonly reference: number | null;
-  /** In a run that sends every row to the reference. */
+  /** In a run that sends every row to the trusted judge. */
   readonly baseline: number | null;
 }
 
@@ -58,8 +58,8 @@ function inOrderOfPrecedence(...lists: UnitPrices[]): FindBill {
  * Says what each call costs. In order of precedence:
  * 1. its own recorded bill;
  * 2. the price that the user gave for its category;
- * 3. for the reference on a row that a log handled, the mean bill of that category's audits. The log's other bills are
- *    of escalated rows, which are the hard ones and may cost more. A reference run with bills makes this step needless;
+ * 3. for the trusted judge on a row that a log handled, the mean bill of that category's audits. The log's other bills are
+ *    of escalated rows, which are the hard ones and may cost more. A trusted judge's run with bills makes this step needless;
  * 4. the mean bill of its category;
  * 5. the mean bill of all rows, of the audits where step 3 applies.
  */
@@ -98,7 +98,7 @@ export class Pricing {
     return cell.decidedBy === "first" && this.findReferenceBill(cell) === null && this.isGuessed(categoryOf(cell));
   }
 
-  /** Where one bill covers both calls, the first pass takes its usual price out of it, and the reference the rest. */
+  /** Where one bill covers both calls, the cheap judge takes its usual price out of it, and the trusted judge the rest. */
   private findFirstCost(cell: Cell): number | null {
     const cost = cell.firstBill ?? this.priceFirst(cell);
     return cost === null || cell.combinedBill === null ? cost : Math.min(cost, cell.combinedBill);
@@ -108,7 +108,7 @@ export class Pricing {
     return cell.combinedBill === null ? cell.referenceBill : cell.combinedBill - (this.findFirstCost(cell) ?? 0);
   }
 
-  /** The reference run's bill, else the log's own for the reference, unless that call gave no verdict. */
+  /** The trusted judge's bill in its own run, else the log's own for the trusted judge, unless that call gave no verdict. */
   private findBaselineBill(cell: Cell): number | null {
     const hasFailed = cell.final === null || (cell.audit === null && Boolean(cell.auditRate));
     return cell.baselineBill ?? (hasFailed ? null : this.findReferenceBill(cell));

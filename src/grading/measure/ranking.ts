@@ -13,11 +13,11 @@ import { routeAt } from "./route.js";
 
 export interface RankedSystem {
   readonly system: string;
-  /** Its rows that the reference graded. */
+  /** Its rows that the trusted judge graded. */
   readonly rows: number;
-  /** Of those, the rows with no cheap verdict on the same answer. The reference's stands in both scores. */
+  /** Of those, the rows with no cheap verdict on the same answer. The trusted judge's stands in both scores. */
   readonly withoutCheapVerdict: number;
-  /** Its mean score by the reference, and by the grader at the cutoffs in force. */
+  /** Its mean score by the trusted judge, and by the grader at the cutoffs in force. */
   readonly reference: number;
   readonly candidate: number;
   /** 1 is the best. Equal scores share a rank. */
@@ -27,22 +27,22 @@ export interface RankedSystem {
 
 /** Two systems that the graders put in opposite orders. */
 export interface Swap {
-  /** The one that the reference prefers, and the one that the other grader does. */
+  /** The one that the trusted judge prefers, and the one that the other grader does. */
   readonly higher: string;
   readonly lower: string;
-  /** Of the gap between the two by the reference's own verdicts. From 0.05 up, it cannot tell them apart. */
+  /** Of the gap between the two by the trusted judge's own verdicts. From 0.05 up, it cannot tell them apart. */
   readonly pValue: number;
 }
 
 export interface Ranking {
-  /** In the reference's order. */
+  /** In the trusted judge's order. */
   readonly systems: readonly RankedSystem[];
   /** Kendall's tau-b: 1 for the same order, −1 for the reverse. Null where a grader ties them all. */
   readonly kendallTau: number | null;
   readonly swaps: readonly Swap[];
-  /** Rows that the reference graded, but that name no system, and are left out. */
+  /** Rows that the trusted judge graded, but that name no system, and are left out. */
   readonly unnamed: number;
-  /** Systems with no row that the reference graded. */
+  /** Systems with no row that the trusted judge graded. */
   readonly unranked: readonly string[];
 }
 
@@ -59,11 +59,11 @@ interface Spread {
 function meanScore(cells: Tally, verdictOf: (cell: Cell) => Label | null): number {
   const scoreOf = buildScorer(scaleOf(cells));
   const total = sum(cells.map((cell) => cell.rows * scoreOf(verdictOf(cell) as Label)));
-  return total / countRows(cells, () => true);
+  return total / countRows(cells);
 }
 
 function measureSpread(cells: Tally): Spread {
-  const [mean, rows] = [meanScore(cells, ({ reference }) => reference), countRows(cells, () => true)];
+  const [mean, rows] = [meanScore(cells, ({ reference }) => reference), countRows(cells)];
   const [byCluster, lone] = [new Map<string, number>(), { rows: 0, variance: 0 }];
   const scoreOf = buildScorer(scaleOf(cells));
   for (const cell of cells) {
@@ -123,7 +123,7 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
   const ranked = bySystem
     .map(([system, cells], at) => ({
       system,
-      rows: countRows(cells, () => true),
+      rows: countRows(cells),
       withoutCheapVerdict: countRows(cells, ({ step }) => step !== "comparable"),
       reference: trusted[at] as number,
       candidate: tested[at] as number,

@@ -5,7 +5,7 @@ import { quote } from "../../base/words.js";
 import type { Cell, Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 
-/** `handled`: the first pass decides. `escalated`: it is asked, and the reference decides. `direct`: only the reference. */
+/** `handled`: the cheap judge decides. `escalated`: it is asked, and the trusted judge decides. `direct`: only the trusted judge. */
 export type Route = "handled" | "escalated" | "direct";
 
 /** The route of a row that the cutoff does not let through. */
@@ -20,8 +20,8 @@ export function routeAt(cell: Cell, cutoff: Cutoff | null): Route {
     cell.final !== null && (cutoff === null ? cell.decidedBy !== "reference" : clears(cell.probability, cutoff));
   if (isHandled && cell.first === null) {
     throw new InputError(
-      say`The cutoff ${cutoff} reaches a row that the reference decided${cell.category === null ? "" : ` in ${quote(cell.category)}`}, and the log does not hold the first
-        pass's own verdict for it. Use a stricter cutoff, or name that column with ${fieldOption("candidate.first_verdict")}.`,
+      say`The cutoff ${cutoff} reaches a row that the trusted judge decided${cell.category === null ? "" : ` in ${quote(cell.category)}`}, and the log does not hold the cheap
+        judge's own verdict for it. Use a stricter cutoff, or name that column with ${fieldOption("candidate.first_verdict")}.`,
     );
   }
   return isHandled ? "handled" : routeBelowCutoff(cell);

@@ -14,7 +14,7 @@ export interface Scores {
   readonly rows: number;
   readonly reference: number;
   readonly candidate: number;
-  /** The rows that score higher than by the reference, and lower, whatever the tolerance. */
+  /** The rows that score higher than by the trusted judge, and lower, whatever the tolerance. */
   readonly gained: number;
   readonly lost: number;
   /** Candidate less reference. */

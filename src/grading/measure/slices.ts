@@ -1,13 +1,12 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
 import { fieldOption, option, say } from "../../base/message.js";
-import type { OptionsOf } from "../../base/option-specs.js";
-import { flag, numeric } from "../../base/option-specs.js";
+import { flag, numeric, type OptionsOf } from "../../base/option-specs.js";
 import { type BySlice, entriesOf, type Groups, REST, requireShare } from "../../base/options.js";
 import { cutoffFlag, memberList, named, stagePrices } from "../../base/parsers.js";
 import { list, quote, suggest } from "../../base/words.js";
-import { listCategories, type Tally } from "../pair/tally.js";
-import { UNCATEGORISED } from "../read/row.js";
+import { type Cell, listCategories, type Tally } from "../pair/tally.js";
+import { categoryOf, UNCATEGORISED } from "../read/row.js";
 
 /** Dollars a verdict. */
 export interface Prices {
@@ -105,4 +104,21 @@ export function resolveCutoffs(slices: Slices, setting: BySlice<Cutoff> | undefi
   for (const [, cutoff] of entries) if (cutoff !== "never") requireShare(cutoff, "A cutoff");
   const given = byCategory(slices, setting, "cutoff");
   return new Map(slices.parts.map((part) => [part, entries.length === 0 ? null : (given.get(part) ?? "never")]));
+}
+
+/** The cells of all rows (under null), then of each group and each category, each in the tally's order. */
+export function cellsBySlice(tally: Tally, { groups, categories }: Slices): Map<string | null, Tally> {
+  const ofCategory = new Map(categories.map((category): [string, Cell[]] => [category, []]));
+  for (const cell of tally) ofCategory.get(categoryOf(cell))?.push(cell);
+  const ofGroups = [...groups].map(([group, members]): [string, Tally] => [group, cellsIn(tally, members)]);
+  return new Map<string | null, Tally>([[null, tally], ...ofGroups, ...ofCategory]);
+}
+
+export function cellsIn(tally: Tally, categories: readonly string[]): Tally {
+  const wanted = new Set(categories);
+  return tally.filter((cell) => wanted.has(categoryOf(cell)));
+}
+
+export function numericCutoffs(setting: BySlice<Cutoff> | undefined): number[] {
+  return entriesOf(setting).flatMap(([, cutoff]) => (typeof cutoff === "number" ? cutoff : []));
 }

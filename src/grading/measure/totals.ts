@@ -1,9 +1,9 @@
 import type { Scale } from "../../base/scale.js";
 import { type Cell, isCheckable, trustedVerdict } from "../pair/tally.js";
+import { addTruth, noTruthTotals } from "./accuracy.js";
 import { PairedTotals } from "./paired-totals.js";
 import type { CellCosts } from "./pricing.js";
 import { callsReference, type Route, routeAt } from "./route.js";
-import { addTruth, noTruthTotals } from "./truth.js";
 
 /** Sums in picodollars, and counts of the rows that make them less than a bill. */
 export class CostTotals {
@@ -20,17 +20,17 @@ export class CostTotals {
 export class Totals {
   rows = 0;
   handled = 0;
-  /** The first pass against the reference, on handled rows. */
+  /** The cheap judge against the trusted judge, on handled rows. */
   readonly compared: PairedTotals;
   /** Final verdicts as recorded, changed answers included. */
   readonly recorded: PairedTotals;
-  /** The two-stage grader against the reference, on comparable rows. */
+  /** The two-stage grader against the trusted judge, on comparable rows. */
   readonly twoStage: PairedTotals;
   readonly repeatFloor: PairedTotals;
   readonly escalatedFloor: PairedTotals;
   /** Handled rows of a log alone that no audit could have drawn, since the run escalated them. */
   unauditable = 0;
-  /** A log alone, as it ran: its fails, the rows that its first pass decided, and the audits of those. */
+  /** A log alone, as it ran: its fails, the rows that its cheap judge decided, and the audits of those. */
   readonly log: { failed: number; kept: number; readonly audits: PairedTotals };
   readonly cost = new CostTotals();
   readonly truth = noTruthTotals();

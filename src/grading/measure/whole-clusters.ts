@@ -6,7 +6,7 @@ import type { Cost } from "./figures.js";
 import type { Pricing } from "./pricing.js";
 import { callsReference, routeAt } from "./route.js";
 
-/** The gain where the reference grades a whole cluster in one call, as it may all of a rubric's criteria for an answer. */
+/** The gain where the trusted judge grades a whole cluster in one call, as it may all of a rubric's criteria for an answer. */
 export interface WholeClusters {
   readonly clusters: number;
   /** Those in which every row is handled. */

@@ -1,7 +1,6 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { wordAsFlags } from "../../base/flags.js";
-import type { Message } from "../../base/message.js";
-import { MessageSet } from "../../base/message.js";
+import { type Message, MessageSet } from "../../base/message.js";
 import { type BySlice, entriesOf, REST } from "../../base/options.js";
 import { present } from "../../base/words.js";
 import { type Answer, answerSection } from "../../report/answer.js";

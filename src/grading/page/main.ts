@@ -19,7 +19,7 @@ const [controls, filters] = [element("div", { className: "controls" }), element(
 const sliderRows = element("div", {});
 const slicePicker = choice("Add a slider for", []);
 const panelPicker = choice(
-  page.layout === "choose" ? "Grader" : "Comparison",
+  page.layout === "choose" ? "Cheap judge" : "Comparison",
   page.panels.map(({ name }, index) => [String(index), name]),
 );
 

@@ -46,7 +46,7 @@ export function sliderFor(
     step: "0.01",
     ariaLabel: `Cutoff for ${name}, as a number`,
   });
-  const never = element("input", { type: "checkbox", ariaLabel: `Never: send all of ${name} to the reference` });
+  const never = element("input", { type: "checkbox", ariaLabel: `Never: send all of ${name} to the trusted judge` });
   const hint = element("span", { className: "hint", role: "status" });
   let current = allowedCutoff(panel, control, USUAL_CUTOFF);
 

@@ -1,7 +1,7 @@
 import type { Scale } from "../../base/scale.js";
+import { byText } from "../../base/words.js";
 import type { RowsByCluster } from "../../stats/cluster-sums.js";
-import type { Cell, Tally } from "./tally.js";
-import { scaleOf } from "./tally.js";
+import { type Cell, scaleOf, type Tally } from "./tally.js";
 import { mergeCells } from "./tally-builder.js";
 
 const COUNTS = ["probability", "rows", "firstBill", "referenceBill", "combinedBill", "baselineBill"] as const;
@@ -27,8 +27,9 @@ export function packTally(tally: Tally): PackedTally {
     return [indexIn(categories, cell.category), indexIn(kinds, JSON.stringify(cell, kindKeys)), ...used];
   });
   const names = new Map<string, number>();
+  // In the order of their names, so that the rows' order changes nothing.
   const clusters = tally.map((cell) =>
-    [...(cell.clusters ?? [])].flatMap(([name, rows]) => [indexIn(names, name), rows]),
+    [...(cell.clusters ?? [])].sort(([a], [b]) => byText(a, b)).flatMap(([name, rows]) => [indexIn(names, name), rows]),
   );
   return {
     scale: scaleOf(tally),

@@ -89,7 +89,7 @@ export function scaleOf(tally: Tally): Scale {
   return tally[0]?.scale ?? PASS_FAIL;
 }
 
-export function countRows(tally: Tally, counts: (cell: Cell) => boolean): number {
+export function countRows(tally: Tally, counts: (cell: Cell) => boolean = () => true): number {
   let rows = 0;
   for (const cell of tally) if (counts(cell)) rows += cell.rows;
   return rows;

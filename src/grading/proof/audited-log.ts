@@ -16,7 +16,7 @@ export function isHandledAsRun(cell: Cell): boolean {
 
 export function countLog(cells: Tally, isHandled: (cell: Cell) => boolean = isHandledAsRun): LogCounts {
   return {
-    rows: countRows(cells, () => true),
+    rows: countRows(cells),
     handled: countRows(cells, isHandled),
     failed: countRows(cells, ({ final }) => final === "fail"),
   };

@@ -1,6 +1,6 @@
 import { byText } from "../../base/words.js";
 import { clusteredBounds } from "../../stats/cluster-robust.js";
-import { addBadCluster, type ClusterMoments, ClusterSums, repeatMoments } from "../../stats/cluster-sums.js";
+import { addBadCluster, type ClusterMoments, repeatMoments, sumMoments } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
 import type { Base, Shortfall } from "../measure/fair-sample.js";
 import { type Cell, categoriesWhere, countRows, isCheckable, isLogAlone, type Tally } from "../pair/tally.js";
@@ -29,12 +29,6 @@ export interface BoundedShare {
   readonly untested: readonly string[];
 }
 
-function sumErrors(cells: Tally, isWrong: (cell: Cell) => boolean): ClusterMoments {
-  const sums = new ClusterSums();
-  for (const cell of cells) sums.add(cell, Number(isWrong(cell)));
-  return sums.moments;
-}
-
 /** A sample may lack a rare and wholly bad kind of cluster, so the bound that can pass a bar allows for one more. */
 export function boundErrors(moments: ClusterMoments): BoundsAt {
   const boundsOf = (own: ClusterMoments, tail: number): Interval | null =>
@@ -57,7 +51,7 @@ function mapBounds(boundsAt: BoundsAt, change: (bounds: Interval) => Interval): 
 function boundMissedInLog(cells: Tally, audits: Tally, passing: BoundsAt, handled: number): BoundsAt {
   const asRun = countLog(cells);
   const [lenient, strict] = (["lenient", "strict"] as const).map((direction) =>
-    boundErrors(sumErrors(audits, (cell) => isError(cell, direction))),
+    boundErrors(sumMoments(audits, (cell) => isError(cell, direction))),
   ) as [BoundsAt, BoundsAt];
   const handledFails = countRows(cells, (cell) => cell.final === "fail" && isHandledAsRun(cell));
   return (tail, growth) => {
@@ -79,7 +73,7 @@ function boundInLog({ test, direction }: Limit, setting: FixedSetting): BoundedS
   const { isHandled, usesDraw } = setting;
   const cells = withoutOutages(setting);
   const audits = cells.filter((cell) => isCheckable(cell) && (cell.independent || !usesDraw));
-  const errors = sumErrors(audits.filter(isHandled), (cell) => isError(cell, direction));
+  const errors = sumMoments(audits.filter(isHandled), (cell) => isError(cell, direction));
   const { rows, handled } = countLog(cells, isHandled);
   const ofHandled = boundErrors(errors);
   const byBase: Record<Base, () => BoundsAt> = {
@@ -96,7 +90,7 @@ function boundInRuns({ test, direction }: Limit, { cells, isHandled, usesDraw }:
   const isInBase = (cell: Cell): boolean =>
     base === "all" || (base === "handled" ? isHandled(cell) : cell.reference === "fail");
   const counts = (cell: Cell): boolean => isInBase(cell) && (cell.independent || !usesDraw);
-  const errors = sumErrors(
+  const errors = sumMoments(
     [...proof.asked, ...proof.direct].filter(counts),
     (cell) => isHandled(cell) && isError(cell, direction),
   );
@@ -105,7 +99,7 @@ function boundInRuns({ test, direction }: Limit, { cells, isHandled, usesDraw }:
 
   const tested = categoriesWhere(proof.tested, isHandled);
   const unchecked = cells.filter((cell) => isHandled(cell) && !tested.has(categoryOf(cell)));
-  const uncheckedShare = (proof.sample.rate * countRows(unchecked, () => true)) / proof.count(isInBase);
+  const uncheckedShare = (proof.sample.rate * countRows(unchecked)) / proof.count(isInBase);
   return {
     rows: errors.rows,
     boundsAt: mapBounds(boundErrors(errors), ([low, high]) => [low, Math.min(1, high / worth + (uncheckedShare || 0))]),

@@ -1,5 +1,5 @@
 import { clears } from "../../base/cutoff.js";
-import { byText } from "../../base/words.js";
+import { sortedGroups } from "../../base/group-by.js";
 import {
   certifyCutoff,
   type FactorAt,
@@ -8,7 +8,7 @@ import {
   moreRowsToCertify,
   naiveCutoff,
 } from "../../stats/certify.js";
-import { ClusterSums, countClusters } from "../../stats/cluster-sums.js";
+import { countClusters, sumMoments } from "../../stats/cluster-sums.js";
 import { sum } from "../../stats/counts.js";
 import type { Claim } from "../../stats/rows-needed.js";
 import { countAudits } from "../measure/audits.js";
@@ -17,8 +17,7 @@ import { reachesAt, type Shortfall } from "../measure/fair-sample.js";
 import { measureFigures } from "../measure/figures.js";
 import { shrinkFor } from "../measure/grid-tally.js";
 import { Ledger } from "../measure/ledger.js";
-import { cellsBySlice, sumByProbability } from "../measure/levels.js";
-import type { CompareOptions } from "../measure/slices.js";
+import { type CompareOptions, cellsBySlice } from "../measure/slices.js";
 import { findClustering } from "../pair/clusters.js";
 import {
   type Cell,
@@ -61,7 +60,7 @@ export interface Certificate extends CutoffChoice, Claim {
   readonly moreRowsAtBest: number | null;
   /** The slice's categories whose own agreement is under the target at the cutoff. */
   readonly underTarget: readonly string[];
-  /** Those with too few rows to test. The cutoff is not certified for them, and its figures send them to the reference. */
+  /** Those with too few rows to test. The cutoff is not certified for them, and its figures send them to the trusted judge. */
   readonly untested: readonly string[];
 }
 
@@ -73,24 +72,25 @@ function findCheckedAbove(cells: Tally): number {
   return cells.find(isUncheckable)?.probability ?? -1;
 }
 
-function toLevels(checked: Tally, above: number): Level[] {
-  return sumByProbability(checked, (cell) =>
-    (cell.probability ?? -1) > above ? findDisagreement(cell) !== null : null,
-  );
+/** Sums the cells that are above a probability, by their own. */
+function toLevels(checked: Tally, above: number = -1): Level[] {
+  const levels: { probability: number; rows: number; errors: number }[] = [];
+  for (const cell of checked) {
+    const { probability, rows } = cell;
+    if (probability === null || probability <= above) continue;
+    if (levels.at(-1)?.probability !== probability) levels.push({ probability, rows: 0, errors: 0 });
+    const level = levels.at(-1) as (typeof levels)[number];
+    level.rows += rows;
+    if (findDisagreement(cell) !== null) level.errors += rows;
+  }
+  return levels;
 }
 
 function categoriesUnder(cells: Tally, cutoff: number, target: number): string[] {
-  const counts = new Map<string, { rows: number; agreed: number }>();
-  for (const cell of cells) {
-    if (!isCheckable(cell) || !clears(cell.probability, cutoff)) continue;
-    const { rows = 0, agreed = 0 } = counts.get(categoryOf(cell)) ?? {};
-    counts.set(categoryOf(cell), {
-      rows: rows + cell.rows,
-      agreed: agreed + (findDisagreement(cell) === null ? cell.rows : 0),
-    });
-  }
-  const under = [...counts].filter(([, { rows, agreed }]) => agreed / rows < target);
-  return counts.size > 1 ? under.map(([category]) => category).sort(byText) : [];
+  const handled = shrinkFor(cells, [cutoff]).filter((cell) => isCheckable(cell) && clears(cell.probability, cutoff));
+  const categories = sortedGroups(handled, categoryOf);
+  const under = categories.filter(([, own]) => !meetsTarget(toLevels(own), cutoff, target));
+  return categories.length > 1 ? under.map(([category]) => category) : [];
 }
 
 function countLevelRows(levels: readonly Level[]): number {
@@ -99,9 +99,7 @@ function countLevelRows(levels: readonly Level[]): number {
 
 /** A slice whose own rows share no cluster needs no draw, however large another slice's clusters are. */
 function areIndependent(cells: Tally, isNamed: boolean): boolean {
-  const sums = new ClusterSums();
-  for (const cell of isNamed ? cells : []) if (isCheckable(cell)) sums.add(cell, 0);
-  return isNamed && countClusters(sums.moments) === null;
+  return isNamed && countClusters(sumMoments(cells.filter(isCheckable), () => 0)) === null;
 }
 
 /** The rows to test. Where they share clusters, `drawn` holds those that the draw took; otherwise it is `all`. */
@@ -160,18 +158,14 @@ export function certifySlice(
   const undrawn = areIndependent(cells, ledger.clustering === "named")
     ? undefined
     : cells.find((cell) => !cell.independent && isCheckable(cell));
-  const drawn = undrawn
-    ? toLevels(
-        proof.tested.filter(({ independent }) => independent),
-        above,
-      )
-    : all;
+  const isDrawn = ({ independent }: Cell): boolean => independent;
+  const drawn = undrawn ? toLevels(proof.tested.filter(isDrawn), above) : all;
   const factorAt = proof.sample.traceFactor("handled");
   const { cutoff, withheld } = decide({ all, drawn, claim, factorAt }, cells, isEmpty);
 
   const needsRows = cutoff === null && !withheld;
   const untested = cutoff === null ? [] : proof.listUntested(cutoff);
-  const under = cutoff === null ? [] : categoriesUnder(shrinkFor(cells, [cutoff]), cutoff, claim.target);
+  const under = cutoff === null ? [] : categoriesUnder(cells, cutoff, claim.target);
   return {
     category,
     ...choiceAt(cutoff, untested),

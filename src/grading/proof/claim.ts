@@ -1,7 +1,6 @@
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
-import type { OptionsOf } from "../../base/option-specs.js";
-import { numeric } from "../../base/option-specs.js";
+import { numeric, type OptionsOf } from "../../base/option-specs.js";
 import { requireShare } from "../../base/options.js";
 import { quote } from "../../base/words.js";
 import type { Claim } from "../../stats/rows-needed.js";

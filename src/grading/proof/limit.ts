@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { option, say } from "../../base/message.js";
+import { type Message, option, say } from "../../base/message.js";
 import { isPassFail, type Scale } from "../../base/scale.js";
 import type { Base } from "../measure/fair-sample.js";
 import { type Cell, findDisagreement } from "../pair/tally.js";

@@ -38,8 +38,8 @@ export class ProofRows {
       (cell) => cell.step !== "onlyReference" && !isAsked(cell) && !this.testedFrom.has(categoryOf(cell)),
     );
     this.direct = unasked.filter(({ step }) => step === "comparable");
-    const directRows = countRows(this.direct, () => true);
-    this.directShare = directRows && Math.min(1, (this.sample.rate * countRows(unasked, () => true)) / directRows);
+    const directRows = countRows(this.direct);
+    this.directShare = directRows && Math.min(1, (this.sample.rate * countRows(unasked)) / directRows);
 
     const present = categoriesWhere(cells, ({ step, category }) => step !== "onlyReference" || category !== null);
     this.categories = listCategories(cells).filter((category) => present.has(category));

@@ -1,14 +1,11 @@
 import type { Cutoff } from "../../../base/cutoff.js";
 import { InputError } from "../../../base/input-error.js";
-import type { Message } from "../../../base/message.js";
-import { MessageSet, option, say } from "../../../base/message.js";
+import { type Message, MessageSet, option, say } from "../../../base/message.js";
 import type { BySlice } from "../../../base/options.js";
-import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
-import { canonicalJson, list } from "../../../base/words.js";
-import type { RecutSource, Recuttables } from "../../bar/recuttable.js";
-import { packRecuttables } from "../../bar/recuttable.js";
-import type { ComparedAtCutoffs } from "../../measure/comparison.js";
-import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import { distinctInputs, type ResultOf, toResult } from "../../../base/result.js";
+import { list } from "../../../base/words.js";
+import { packRecuttables, type RecutSource, type Recuttables } from "../../bar/recuttable.js";
+import { type ComparedAtCutoffs, type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import type { UnlistedRows } from "../../pair/disagreements.js";
 import { scaleOf } from "../../pair/tally.js";
 import { listLimits, requireFittingScale } from "../../proof/limit.js";
@@ -27,7 +24,7 @@ export interface Exploration {
 export interface ChooseResult extends ResultOf<"choose", Recuttables & UnlistedRows>, Limits {
   /** The chance that any grader's cutoff truly breaks a limit. */
   readonly delta: number;
-  /** Null means "keep the reference" or, with no limit, that nothing was chosen. */
+  /** Null means "keep the trusted judge" or, with no limit, that nothing was chosen. */
   readonly choice: (GraderChoice & { readonly cutoffs: BySlice<Cutoff> }) | null;
   readonly graders: readonly (GraderChoice & { readonly curve: readonly ChoicePoint[] })[];
   /** Empty where a limit was given. */
@@ -41,7 +38,7 @@ export interface ChooseResult extends ResultOf<"choose", Recuttables & UnlistedR
 
 const EXPLORED: readonly Limits[] = [0.005, 0.01, 0.02, 0.05].map((maxFlipped) => ({ ...NO_LIMITS, maxFlipped }));
 
-/** Graders that ran on different rows compare by amounts, not shares: the rows that one lacks go to the reference. */
+/** Graders that ran on different rows compare by amounts, not shares: the rows that one lacks go to the trusted judge. */
 function pickBest(graders: readonly GraderChoice[]): GraderChoice | null {
   const usable = graders.filter(({ cutoff, obstacle }) => cutoff !== null && obstacle === null);
   const arePriced = usable.every(({ saving }) => saving !== null);
@@ -51,7 +48,7 @@ function pickBest(graders: readonly GraderChoice[]): GraderChoice | null {
 }
 
 /** Says which candidate is at fault, where there are several. */
-export function blame(name: string, candidates: number): (error: unknown) => never {
+export function rethrowWithName(name: string, candidates: number): (error: unknown) => never {
   return (error) => {
     const needsName = error instanceof InputError && candidates > 1 && !error.message.includes(name);
     throw needsName ? new InputError(say`For ${name}: ${error.detail}`) : error;
@@ -61,7 +58,7 @@ export function blame(name: string, candidates: number): (error: unknown) => nev
 type Opened = RecutSource & ComparedAtCutoffs;
 
 /** A grader's comparison at its safe cutoff or, with none, at an explored one or one that is about as strict as the limit. */
-function open(
+function compareAtOpening(
   grader: Contender,
   { cutoff }: GraderChoice,
   explored: number | null | undefined,
@@ -77,7 +74,7 @@ function open(
   try {
     return { name, pairing, options, remark, bar: null, ...compareAtCutoffs(pairing, options, grader.tally) };
   } catch (error) {
-    return blame(name, candidates)(error);
+    return rethrowWithName(name, candidates)(error);
   }
 }
 
@@ -93,13 +90,8 @@ function warnOfUnpriced(graders: readonly Contender[]): Message[] {
   const unpriced = graders.filter(({ curve }) => curve[0]?.saving === null).map(({ candidate }) => candidate.name);
   if (unpriced.length === 0 || unpriced.length === graders.length) return [];
   return [
-    say`The cost of ${list(unpriced, 4)} is unknown, so the graders may be ranked by the rows that they handle, and not by price. Add ${option("prices", { first: { [unpriced[0] as string]: 0.0001 } })}.`,
+    say`The cost of ${list(unpriced, 4)} is unknown, so the judges may be ranked by the rows that they handle, and not by price. Add ${option("prices", { first: { [unpriced[0] as string]: 0.0001 } })}.`,
   ];
-}
-
-function listInputs(candidates: readonly Candidate[]): InputInfo[] {
-  const all = candidates.flatMap(({ pairing }) => pairing.inputs);
-  return [...new Map(all.map((input) => [canonicalJson(input), input])).values()];
 }
 
 /** The cheapest of some graders that is shown to keep the limits. They share `delta`, so the choice is as safe as one test. */
@@ -118,7 +110,7 @@ export function chooseAmong(candidates: readonly Candidate[], limits: Limits, de
   const best = pickBest(choices);
   const example = explored.find((own) => own.best !== null);
   const opened = graders.map((grader, index) =>
-    open(grader, choices[index] as GraderChoice, example?.graders[index]?.cutoff, limits, graders.length),
+    compareAtOpening(grader, choices[index] as GraderChoice, example?.graders[index]?.cutoff, limits, graders.length),
   );
   const leadName = best?.name ?? example?.best;
   const lead = opened.find(({ name }) => name === leadName) ?? (opened[0] as Opened);
@@ -131,7 +123,7 @@ export function chooseAmong(candidates: readonly Candidate[], limits: Limits, de
     shown: lead.comparison,
     shownGrader: lead.name,
     bar: null,
-    inputs: listInputs(candidates),
+    inputs: distinctInputs(candidates.flatMap(({ pairing }) => pairing.inputs)),
     warnings: [...warnOfUnpriced(graders), ...gatherWarnings(opened)],
   };
   return toResult("choose", printed, { ...packRecuttables(opened, lead.name), unlisted: lead.unlisted });

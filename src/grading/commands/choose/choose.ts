@@ -2,8 +2,7 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
 import { omit } from "../../../base/objects.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric, required, withoutFlag } from "../../../base/option-specs.js";
+import { flag, numeric, type OptionsOf, required, withoutFlag } from "../../../base/option-specs.js";
 import { entriesOf, REST, requireKnownOptions } from "../../../base/options.js";
 import { pathFlag, stagePrices } from "../../../base/parsers.js";
 import { quote, suggest } from "../../../base/words.js";
@@ -17,7 +16,7 @@ import { CLAIM_OPTIONS, readDelta } from "../../proof/claim.js";
 import { listLimits } from "../../proof/limit.js";
 import { readingIn } from "../../read/options.js";
 import { cachingReader } from "../../read/run-cache.js";
-import { blame, type ChooseResult, chooseAmong } from "./choice.js";
+import { type ChooseResult, chooseAmong, rethrowWithName } from "./choice.js";
 import { writeBarText } from "./chosen-bar.js";
 import type { Candidate } from "./grader.js";
 import { readLimit } from "./limits.js";
@@ -56,12 +55,12 @@ function nameCandidate(source: Source, index: number): string {
 function nameCandidates(sources: readonly Source[]): string[] {
   const isList = Array.isArray(sources) && sources.length > 0;
   if (!isList)
-    throw new InputError(say`Give one cheap grader's run or more, such as ${option("candidates", ["cheap.jsonl"])}.`);
+    throw new InputError(say`Give one cheap judge's run or more, such as ${option("candidates", ["cheap.jsonl"])}.`);
   const names = sources.map(nameCandidate);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated === undefined) return names;
   throw new InputError(
-    `Two candidates are named ${quote(repeated)}. A candidate takes its file's name, less the extension, so rename one of the files.`,
+    `Two cheap judges are named ${quote(repeated)}. Each takes its file's name, less the extension, so rename one of the files.`,
   );
 }
 
@@ -69,7 +68,7 @@ function priceCandidates(names: readonly string[], prices: Prices | undefined): 
   const given = new Map(entriesOf(prices?.first));
   const stray = [...given.keys()].find((name) => name !== REST && !names.includes(name));
   if (stray !== undefined)
-    throw new InputError(`A price is given for ${quote(stray)}, which is no candidate. ${suggest(stray, names)}`);
+    throw new InputError(`A price is given for ${quote(stray)}, which is no cheap judge. ${suggest(stray, names)}`);
   return names.map((name) => prices && { ...prices, first: given.get(name) ?? given.get(REST) });
 }
 
@@ -98,7 +97,7 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
   await sharingPipes(async () => {
     for (const [index, name] of names.entries()) {
       const runs = { ...kept, candidate: sources[index] as Source };
-      const pairing = await readAndPair(runs, undefined, read).catch(blame(name, names.length));
+      const pairing = await readAndPair(runs, undefined, read).catch(rethrowWithName(name, names.length));
       requireTwoJudges({ ...shared, candidate: runs.candidate }, pairing);
       candidates.push({ name, pairing, prices: ownPrices[index] });
     }

@@ -25,10 +25,10 @@ export function writeBarText(result: ChooseResult, reading: ReadOptions, path: s
   return `${schemaLine("bar", dirname(path))}
 # The choice of \`recut choose\`: ${inline(choice?.name)} keeps these limits at this cutoff, at a risk of ${chosenPercent(delta)}.
 
-# The cheap grader's verdict stands at or above this probability.${typeof choice?.cutoffs === "object" ? " The reference grades all of a category marked never." : ""}
+# The cheap judge's verdict stands at or above this probability.${typeof choice?.cutoffs === "object" ? " The trusted judge grades all of a category marked never." : ""}
 cutoffs: ${inline(choice?.cutoffs)}
 
-# Shares of all verdicts${maxMissed === null ? "" : ", or for maxMissed of those that the reference fails"}. A review judges the share that it sees; add "confidence: 0.95" to have it prove the limit anew.${maxShift === null ? "" : "\n# A watch holds flips to a pass, and flips to a fail, each to maxShift."}
+# Shares of all verdicts${maxMissed === null ? "" : ", or for maxMissed of those that the trusted judge fails"}. A review judges the share that it sees; add "confidence: 0.95" to have it prove the limit anew.${maxShift === null ? "" : "\n# A watch holds flips to a pass, and flips to a fail, each to maxShift."}
 criteria:
 ${criteria.map(([test, limit]) => `  - { ${test}: ${limit} }`).join("\n")}
 ${readingText(reading)}${describesFiles && !shown.live ? OFFLINE : ""}${writeChosenOn(result)}`;

@@ -1,9 +1,10 @@
 import type { Cutoff } from "../../../base/cutoff.js";
 import { thinned } from "../../../base/cutoff-grid.js";
 import { InputError } from "../../../base/input-error.js";
+import { pick } from "../../../base/objects.js";
 import type { BySlice } from "../../../base/options.js";
 import type { Label } from "../../../base/scale.js";
-import { canonicalJson, count } from "../../../base/words.js";
+import { count } from "../../../base/words.js";
 import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import type { Shortfall } from "../../measure/fair-sample.js";
@@ -16,19 +17,17 @@ import type { Pairing } from "../../pair/pairing.js";
 import { type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
 import { CutoffWalk } from "./safe-cutoff.js";
 
-/** A cheap grader's run, paired with the reference's. */
+/** A cheap judge's run, paired with the trusted judge's. */
 export interface Candidate {
   readonly name: string;
   readonly pairing: Pairing;
   readonly prices: Prices | undefined;
 }
 
-/** One grader at one cutoff, over all of its rows. */
-export interface ChoicePoint
-  extends Pick<
-    Figures,
-    "handled" | "coverage" | "differing" | "lenient" | "strict" | "flipped" | "shift" | "missed" | "cost"
-  > {
+const POINT_FIGURES = ["handled", "coverage", "differing", "lenient", "strict", "flipped", "shift", "missed"] as const;
+
+/** One cheap judge at one cutoff, over all of its rows. */
+export interface ChoicePoint extends Pick<Figures, (typeof POINT_FIGURES)[number] | "cost"> {
   readonly cutoff: number;
   readonly saving: number | null;
 }
@@ -43,7 +42,7 @@ export interface Obstacle {
   readonly reason: "costsMore" | "errsTooOften" | "tooFewRows" | "unfairSample" | "oneVerdict";
   /** For `unfairSample`: the rows of which too few can be compared. */
   readonly shortfall: Shortfall | null;
-  /** For `oneVerdict`: what the reference gave to every row. */
+  /** For `oneVerdict`: what the trusted judge gave to every row. */
   readonly verdict: Label | null;
   /** The strictest cutoff that saves anything; with no prices, the strictest of all. Null where none saves. */
   readonly firstUseful: ChoicePoint | null;
@@ -56,7 +55,7 @@ type OrNull<Fields> = { readonly [Key in keyof Fields]: Fields[Key] | null };
 /** A grader at its loosest safe cutoff. With no such cutoff, its figures are null. */
 export interface GraderChoice extends OrNull<ChoicePoint> {
   readonly name: string;
-  /** Categories with too few compared rows at the cutoff. They go to the reference. */
+  /** Categories with too few compared rows at the cutoff. They go to the trusted judge. */
   readonly untested: readonly string[];
   readonly rows: number;
   readonly comparable: number;
@@ -75,35 +74,12 @@ export interface GraderChoice extends OrNull<ChoicePoint> {
 const CURVE_POINTS = 100;
 const FINE_POINTS = 2000;
 
-const NO_POINT: OrNull<ChoicePoint> = {
-  cutoff: null,
-  handled: null,
-  coverage: null,
-  differing: null,
-  lenient: null,
-  strict: null,
-  flipped: null,
-  shift: null,
-  missed: null,
-  saving: null,
-  cost: null,
-};
+const NO_POINT = Object.fromEntries(
+  ["cutoff", ...POINT_FIGURES, "saving", "cost"].map((key) => [key, null]),
+) as OrNull<ChoicePoint>;
 
 function toPoint(cutoff: number, figures: Figures): ChoicePoint {
-  const { handled, coverage, differing, lenient, strict, flipped, shift, missed, cost } = figures;
-  return {
-    cutoff,
-    handled,
-    coverage,
-    differing,
-    lenient,
-    strict,
-    flipped,
-    shift,
-    missed,
-    saving: cost?.saving ?? null,
-    cost,
-  };
+  return { cutoff, ...pick(figures, ...POINT_FIGURES), saving: figures.cost?.saving ?? null, cost: figures.cost };
 }
 
 /** With no prices, any row that is handled may. */
@@ -116,8 +92,8 @@ function requireRowsToTest({ name, pairing }: Candidate, { rows }: CutoffWalk): 
   if (rows.asked.length > 0) return;
   const { joined, answerChanged, ungraded } = countFunnel(pairing.tally, null);
   throw new InputError(
-    `No row of ${name} that has a probability can be compared with the reference: of ${count(joined)} in both runs, ${count(answerChanged)} have a ` +
-      `changed answer and ${count(ungraded)} are ungraded. Have both graders grade the very same answers.`,
+    `No row of ${name} that has a probability can be compared with the trusted judge: of ${count(joined)} in both runs, ${count(answerChanged)} have a ` +
+      `changed answer and ${count(ungraded)} are ungraded. Have both judges grade the very same answers.`,
   );
 }
 
@@ -128,7 +104,7 @@ export class Contender {
   readonly tally: GridTally;
   private readonly walk: CutoffWalk;
   private readonly emptyVerdict: Label | null;
-  private readonly safeCutoffs: ReadonlyMap<string, number | null>;
+  private readonly safeCutoffs: ReadonlyMap<Limits, number | null>;
 
   constructor(
     readonly candidate: Candidate,
@@ -140,7 +116,7 @@ export class Contender {
     requireRowsToTest(candidate, this.walk);
     this.emptyVerdict = findEmptyVerdict(tally);
     const findSafe = (limits: Limits): number | null => (this.emptyVerdict ? null : this.walk.findSafeCutoff(limits));
-    this.safeCutoffs = new Map(allLimits.map((limits) => [canonicalJson(limits), findSafe(limits)]));
+    this.safeCutoffs = new Map(allLimits.map((limits) => [limits, findSafe(limits)]));
     const safe = [...this.safeCutoffs.values()].filter((cutoff) => cutoff !== null);
     const cutoffs = [...new Set([...usableCutoffs(tally, CURVE_POINTS), ...safe])].sort((a, b) => b - a);
     this.tally = shrinkFor(tally, cutoffs);
@@ -153,7 +129,7 @@ export class Contender {
 
   chooseUnder(limits: Limits | null): GraderChoice {
     const { name, prices } = this.candidate;
-    const cutoff = (limits && this.safeCutoffs.get(canonicalJson(limits))) ?? null;
+    const cutoff = (limits && this.safeCutoffs.get(limits)) ?? null;
     const { ledger } = ledgerAt(this.tally, { cutoff: cutoff === null ? "never" : this.settingAt(cutoff), prices });
     const overall = measureFigures(ledger.overall);
     const point = cutoff === null ? NO_POINT : toPoint(cutoff, overall);

@@ -10,7 +10,7 @@ import { ProofRows } from "../../proof/proof-rows.js";
 import { countUnder, type FlipCounts, type Limits } from "./limits.js";
 
 /** What a cutoff flips among all rows that are evidence, and among those that a draw from their clusters took. */
-export interface Step {
+export interface FlipsAtCutoff {
   readonly all: FlipCounts;
   readonly drawn: FlipCounts;
 }
@@ -28,7 +28,7 @@ function addFlip(counter: Counter, cell: Cell): void {
 export class CutoffWalk {
   readonly rows: ProofRows;
   /** Before any row is handled. */
-  private readonly start: Step;
+  private readonly start: FlipsAtCutoff;
   /** A log gives no first verdict for a row at this probability, so no cutoff can reach it. */
   private readonly blockedAt: number | null;
 
@@ -56,7 +56,7 @@ export class CutoffWalk {
     return drawn.comparable < all.comparable ? (this.rows.asked[0]?.largestCluster ?? 1) : null;
   }
 
-  countAt(cutoff: number | null): Step {
+  countAt(cutoff: number | null): FlipsAtCutoff {
     const counts = { all: { ...this.start.all }, drawn: { ...this.start.drawn } };
     for (const cell of this.rows.tested) {
       if (!clears(cell.probability, cutoff ?? "never")) break;
@@ -116,13 +116,13 @@ export class CutoffWalk {
     return moreDrawn && moreDrawn * perDrawn;
   }
 
-  private add({ all, drawn }: Step, cell: Cell): void {
+  private add({ all, drawn }: FlipsAtCutoff, cell: Cell): void {
     addFlip(all, cell);
     if (cell.independent) addFlip(drawn, cell);
   }
 
   /** Tells whether the counts at a cutoff are within a limit's budget. */
-  private budgetFor(limit: Limit, among: keyof Step): (counts: Step, cutoff: number) => boolean {
+  private budgetFor(limit: Limit, among: keyof FlipsAtCutoff): (counts: FlipsAtCutoff, cutoff: number) => boolean {
     const factorAt = this.rows.sample.traceFactor(BASE_OF[limit.test]);
     const budgets = new Map<number, number>();
     return (counts, cutoff) => {

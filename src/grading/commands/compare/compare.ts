@@ -1,16 +1,10 @@
 import { requireKnownOptions } from "../../../base/options.js";
-import type { ResultOf } from "../../../base/result.js";
-import { toResult } from "../../../base/result.js";
-import type { Calibration } from "../../measure/calibration.js";
-import { measureCalibration } from "../../measure/calibration.js";
-import type { Comparison } from "../../measure/comparison.js";
-import { compareAtCutoffs } from "../../measure/comparison.js";
-import type { SweepPoint } from "../../measure/curve.js";
-import { measurePoint, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
+import { type ResultOf, toResult } from "../../../base/result.js";
+import { type Calibration, measureCalibration } from "../../measure/calibration.js";
+import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import { measurePoint, type SweepPoint, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
 import { shrinkFor } from "../../measure/grid-tally.js";
-import { numericCutoffs } from "../../measure/levels.js";
-import type { CompareOptions } from "../../measure/slices.js";
-import { COMPARE_OPTIONS } from "../../measure/slices.js";
+import { COMPARE_OPTIONS, type CompareOptions, numericCutoffs } from "../../measure/slices.js";
 import type { UnlistedRows } from "../../pair/disagreements.js";
 import type { Pairing } from "../../pair/pairing.js";
 

@@ -35,7 +35,7 @@ export interface DescribeResult extends ResultOf<"describe">, VerdictCounts {
 }
 
 /** Counts every row of a run, repeats included. */
-export function summariseRun({ input, table, columns, runs, ungradedReasons, warnings }: Run): DescribeResult {
+function summariseRun({ input, table, columns, runs, ungradedReasons, warnings }: Run): DescribeResult {
   const overall = new VerdictCounter(table.scale);
   const categories = new Map<string, VerdictCounter>();
   const decidedBy = { first: 0, reference: 0 };

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { OptionSpec } from "../../../base/option-specs.js";
-import { flag } from "../../../base/option-specs.js";
+import { flag, type OptionSpec } from "../../../base/option-specs.js";
 import { pathFlag } from "../../../base/parsers.js";
 import { defineCommand } from "../../../command/command.js";
 import { EXAMPLE_RUNS, nameRuns, PAIR_OPTIONS, RUN_ARGUMENTS } from "../../pair/options.js";

@@ -24,9 +24,9 @@ export interface InitResult extends ResultOf<"init"> {
 function barText(schema: string, categories: readonly string[], hasCutoff: boolean, reading: ReadOptions): string {
   const example = inline(categories[0] ?? "a-category");
   return `${schema}
-# What the first pass must show. These numbers are placeholders: agree on yours, then run \`recut register\` on this file.
+# What the cheap judge must show. These numbers are placeholders: agree on yours, then run \`recut register\` on this file.
 ${categories.length > 0 ? `\n# The runs' categories: ${categories.slice(0, 50).map(inline).join(", ")}\n# groups:\n#   some: [${categories.slice(0, 2).map(inline).join(", ")}]\n` : ""}
-# The first pass's verdict stands at or above this probability. By slice: { "*": 0.95, ${example}: 0.98 }
+# The cheap judge's verdict stands at or above this probability. By slice: { "*": 0.95, ${example}: 0.98 }
 ${hasCutoff ? "" : "# "}cutoffs: 0.95
 
 criteria:
@@ -34,11 +34,11 @@ criteria:
   - { minAgreement: 0.99 }
   # A handful of rows agrees by luck.
   - { minCompared: 100 }
-  # In no category is the first pass significantly more generous than the reference.
+  # In no category is the cheap judge significantly more generous than the trusted judge.
   ${reading.labels ? "# " : ""}- { each: category, notLenientAt: 0.05 }
   # - { in: ${example}, maxLenient: 1 }
   # - { minCoverage: 0.5 }
-  # - { minAgreement: floor } # the reference's agreement with itself; needs a repeated run
+  # - { minAgreement: floor } # the trusted judge's agreement with itself; needs a repeated run
 ${readingText(reading)}`;
 }
 

@@ -1,10 +1,9 @@
 import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { numeric } from "../../../base/option-specs.js";
-import { requireKnownOptions, requireShare } from "../../../base/options.js";
+import { numeric, type OptionsOf } from "../../../base/option-specs.js";
+import { requireKnownOptions, requireShare, requireWhole } from "../../../base/options.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
-import { count, quote } from "../../../base/words.js";
+import { count } from "../../../base/words.js";
 import { binomialCdf } from "../../../stats/binomial.js";
 import { type Claim, MOST_ROWS, type PoweredSize, rowsForChance, rowsNeeded } from "../../../stats/rows-needed.js";
 import { CLAIM_OPTIONS, readClaim } from "../../proof/claim.js";
@@ -46,11 +45,7 @@ export function plan(options: PlanOptions): PlanResult {
   requireKnownOptions(options, PLAN_OPTIONS, "plan");
   const claim = readClaim(options);
   const { errors = 5, agreement, power } = options;
-  if (!Number.isInteger(errors) || errors < 0 || errors > MOST_ERRORS) {
-    throw new InputError(
-      say`${option("errors")} is ${quote(errors)}; expected a whole number from 0 to ${MOST_ERRORS}.`,
-    );
-  }
+  requireWhole(errors, "errors", 0, MOST_ERRORS);
   if (power !== undefined && agreement === undefined) {
     throw new InputError(
       say`A chance of passing needs a true agreement to assume, such as ${option("agreement", 0.997)}.`,

@@ -1,7 +1,6 @@
 import { dirname, relative } from "node:path";
 import { InputError } from "../../../base/input-error.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag } from "../../../base/option-specs.js";
+import { flag, type OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { repeated } from "../../../base/parsers.js";
 import { type ResultOf, toResult } from "../../../base/result.js";

@@ -1,7 +1,6 @@
 import { InputError } from "../../../base/input-error.js";
 import { pick } from "../../../base/objects.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, required, withoutFlag } from "../../../base/option-specs.js";
+import { flag, type OptionsOf, required, withoutFlag } from "../../../base/option-specs.js";
 import { toResult } from "../../../base/result.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";

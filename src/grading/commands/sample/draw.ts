@@ -1,8 +1,10 @@
+import { sortedGroups } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
+import { requireWhole } from "../../../base/options.js";
 import type { ResultOf } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
-import { byText, count, quote } from "../../../base/words.js";
+import { byText, quote } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
 import { shuffleKey } from "../../pair/cluster-draw.js";
 import { forEachPair, idOf, type Runs } from "../../pair/join.js";
@@ -55,39 +57,35 @@ const MOST_SAMPLED = 100_000;
 /** Draws from the rows on which a label could be used: comparable ones or, in a run alone, graded ones. */
 export function drawRows(runs: Runs, size: number, seed: number): { rows: DrawnRow[]; strata: SampleStratum[] } {
   if (!Number.isInteger(seed)) throw new InputError(`The seed is ${quote(seed)}; expected a whole number.`);
-  if (!Number.isInteger(size) || size < 1 || size > MOST_SAMPLED) {
-    throw new InputError(`The size is ${quote(size)}; expected a whole number from 1 to ${count(MOST_SAMPLED)}.`);
-  }
-  const pools = new Map<string, DrawnRow[]>();
+  requireWhole(size, "size", 1, MOST_SAMPLED);
+  const all: DrawnRow[] = [];
   forEachPair(runs, (pair) => {
     const [id, { cell, candidate }] = [idOf(pair), pair];
     if (!canBeLabelled(cell)) return;
-    const pool = pools.get(categoryOf(cell)) ?? [];
-    pools.set(categoryOf(cell), pool);
-    pool.push({
+    all.push({
       id,
       category: cell.category,
       answerHash: candidate?.answerHash ?? null,
       draw: shuffleKey(id, `sample ${seed}`),
     });
   });
-  if (pools.size === 0)
+  const pools = sortedGroups(all, categoryOf);
+  if (pools.length === 0)
     throw new InputError("No row is graded on the same answer in every run, so there is nothing to label.");
-  if (size < pools.size) {
+  if (size < pools.length) {
     throw new InputError(
-      say`A sample of ${size} cannot reach all ${pools.size} categories. Ask for more with ${option("size")}.`,
+      say`A sample of ${size} cannot reach all ${pools.length} categories. Ask for more with ${option("size")}.`,
     );
   }
-  const ordered = [...pools].sort(([a], [b]) => byText(a, b));
   const shares = allocate(
-    ordered.map(([, pool]) => pool.length),
+    pools.map(([, pool]) => pool.length),
     size,
   );
   const byDraw = (a: DrawnRow, b: DrawnRow): number => byText(a.draw, b.draw);
   return {
-    rows: ordered
+    rows: pools
       .flatMap(([, pool], index) => pool.sort(byDraw).slice(0, shares[index]))
       .sort((a, b) => byText(a.draw.slice(32), b.draw.slice(32))),
-    strata: ordered.map(([category, pool], index) => ({ category, size: pool.length, drawn: shares[index] ?? 0 })),
+    strata: pools.map(([category, pool], index) => ({ category, size: pool.length, drawn: shares[index] ?? 0 })),
   };
 }

@@ -1,8 +1,7 @@
 import { InputError } from "../../../base/input-error.js";
 import { fieldOption, say } from "../../../base/message.js";
 import { pick } from "../../../base/objects.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric } from "../../../base/option-specs.js";
+import { flag, numeric, type OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { pathFlag } from "../../../base/parsers.js";
 import { toResult } from "../../../base/result.js";

@@ -1,6 +1,5 @@
 import { InputError } from "../../../base/input-error.js";
-import type { Message } from "../../../base/message.js";
-import { say } from "../../../base/message.js";
+import { type Message, say } from "../../../base/message.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { buildScorer, findDirection, isPassFail, listScores, type Scale } from "../../../base/scale.js";
 import { count, list, quote } from "../../../base/words.js";
@@ -55,8 +54,8 @@ function sharedInstrument(runs: readonly SettledRun[]): string | null {
     ({ input }) => `${input.name} has ${input.instruments[0] ? quote(input.instruments[0]) : "no identity"}`,
   );
   throw new InputError(
-    say`These runs were not graded by one instrument: ${list(each, 6)}. A change of score could be a change of grader.
-      Follow each grader's runs apart; \`recut compare\` measures one grader against another.`,
+    say`These runs were not graded by one instrument: ${list(each, 6)}. A change of score could be a change of judge.
+      Follow each judge's runs apart; \`recut compare\` measures one judge against another.`,
   );
 }
 
@@ -90,7 +89,7 @@ function withHolm<Tested extends { scores: Scores | null }>(
 export function followScores(runs: readonly SettledRun[], questions: readonly SettledRun[]): StabilityResult {
   const instrument = sharedInstrument(runs);
   const warnings: Message[] =
-    instrument === null ? ["The runs record no instrument, so nothing shows that one grader graded them all."] : [];
+    instrument === null ? ["The runs record no instrument, so nothing shows that one judge graded them all."] : [];
   warnings.push(...warnOfOtherScorers(runs), ...[...runs, ...questions].flatMap((run) => run.warnings));
   const ends = runs.slice(1).map((to, index) => [runs[index] as SettledRun, to] as const);
   if (runs.length > 2) ends.push([runs[0] as SettledRun, runs.at(-1) as SettledRun]);
@@ -124,6 +123,6 @@ export function followScores(runs: readonly SettledRun[], questions: readonly Se
     runs: runs.map((run) => scoreRun(run, questions)),
     steps: withHolm(steps),
     inputs: [...runs.map(({ input }) => ({ ...input, role: "run" as const })), ...questions.map(({ input }) => input)],
-    warnings: warnings,
+    warnings,
   });
 }

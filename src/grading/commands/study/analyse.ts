@@ -1,26 +1,22 @@
-import type { Cutoff } from "../../../base/cutoff.js";
+import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
-import type { Message } from "../../../base/message.js";
-import { say } from "../../../base/message.js";
-import type { BySlice } from "../../../base/options.js";
-import type { Outcome } from "../../../base/result.js";
-import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
+import { type Message, say } from "../../../base/message.js";
+import { distinctInputs, type InputInfo, type Outcome, type ResultOf, toResult } from "../../../base/result.js";
 import { list, quote } from "../../../base/words.js";
 import { combined } from "../../bar/bar.js";
 import { findStanding, type Grounds, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
 import { overlaid } from "../../bar/recut.js";
-import type { RecutSource, Recuttables } from "../../bar/recuttable.js";
-import { packRecuttables } from "../../bar/recuttable.js";
+import { packRecuttables, type RecutSource, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
-import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
-import { findSlices, resolveCutoffs } from "../../measure/slices.js";
+import { type ComparedAtCutoffs, type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import { findSlices } from "../../measure/slices.js";
 import { topSlices } from "../../measure/top-slices.js";
 import { scaleOf } from "../../pair/tally.js";
-import { type Difference, type Pooled, poolLines, testDifferences, testFlips } from "./across.js";
+import { type Difference, type Pooled, poolLines, testDifferences, testFlips } from "./across-comparisons.js";
 import { type Choice, type ChoiceResult, tryChoice } from "./choices.js";
 import { nameGraders } from "./graders.js";
 import { chooseLead, inComparison, type Line, type StudyPart, type StudyRow } from "./parts.js";
-import { linkUnits } from "./units.js";
+import { linkUnits } from "./shared-clusters.js";
 
 export interface StudyComparison {
   readonly name: string;
@@ -43,7 +39,7 @@ export interface StudyResult extends ResultOf<"study", Recuttables> {
   readonly pooled: readonly Pooled[];
   /** In the share of all comparable rows whose verdict the two-stage grader flips. */
   readonly differencesOnAllRows: readonly Difference[];
-  /** In agreement, on the rows that both first passes handle, and in the pass rate. */
+  /** In agreement, on the rows that both cheap judges handle, and in the pass rate. */
   readonly differences: readonly Difference[];
   readonly choices: readonly ChoiceResult[];
   readonly comparisons: readonly StudyComparison[];
@@ -51,14 +47,12 @@ export interface StudyResult extends ResultOf<"study", Recuttables> {
 
 const MOST_SLICES = 8;
 
-function listLines(part: StudyPart, comparison: Comparison, cutoff: BySlice<Cutoff> | undefined): Line[] {
-  const slices = findSlices(part.pairing.tally, part.options.groups);
-  const cutoffs = resolveCutoffs(slices, cutoff);
+function listLines(part: StudyPart, { comparison, cutoffs }: ComparedAtCutoffs): Line[] {
   const top = topSlices(comparison);
   const shown =
     comparison.categories.length > 1 && top.length <= MOST_SLICES ? top.filter(({ handled }) => handled > 0) : [];
   const isWhole = shown.length === 0 || (shown.length > 1 && comparison.groups.length === 0);
-  const whole = { figures: comparison.overall, name: null, members: slices.parts };
+  const whole = { figures: comparison.overall, name: null, members: [...cutoffs.keys()] };
   return [
     ...(isWhole ? [whole] : []),
     ...shown.map(({ name, members, ...figures }) => ({ figures, name, members })),
@@ -70,7 +64,7 @@ function listLines(part: StudyPart, comparison: Comparison, cutoff: BySlice<Cuto
 }
 
 /** Lines with one key are the same slice at the same cutoffs, on the same scale. */
-export function identifyLine({ part, row, cutoffs }: Line): string {
+function identifyLine({ part, row, cutoffs }: Line): string {
   const distinct = new Set(cutoffs.values());
   return JSON.stringify([row.slice, scaleOf(part.pairing.tally), distinct.size === 1 ? [...distinct] : [...cutoffs]]);
 }
@@ -87,7 +81,7 @@ function analyse(
   const changes = [...(reviewed?.review.recutTo ? [reviewed.review.recutTo] : []), ...part.alsoAt];
   const cutoffs = [options.cutoff, ...changes.map((change) => overlaid(slices, options.cutoff, change))];
   const settings = cutoffs.map((cutoff) => ({ cutoff, ...compareAtCutoffs(pairing, { ...options, cutoff }) }));
-  const lines = settings.flatMap(({ comparison, cutoff }) => listLines(part, comparison, cutoff));
+  const lines = settings.flatMap((compared) => listLines(part, compared));
   const warnings = [...settings, ...(reviewed ? [reviewed] : [])].flatMap((own) => own.warnings);
   return {
     comparison: {
@@ -121,7 +115,7 @@ export function analyseStudy({ title, parts, choices, files }: Study, requiremen
   const analysed = parts.map((part) => inPart(part.name, () => analyse(part, requirements)));
   const comparisons = analysed.map(({ comparison }) => comparison);
   const lines = analysed.flatMap((own) => own.lines);
-  const alike = [...new Set(lines.map(identifyLine))].map((key) => lines.filter((line) => identifyLine(line) === key));
+  const alike = [...groupBy(lines, identifyLine).values()];
   const unitOf = linkUnits(parts);
   const reviews = comparisons.flatMap(({ review }) => review ?? []);
   const combine = (pick: (review: Review) => Outcome): Outcome | null =>
@@ -129,7 +123,6 @@ export function analyseStudy({ title, parts, choices, files }: Study, requiremen
   const isAmended = reviews.some(({ beforeAmendments }) => beforeAmendments);
   const pooled = alike.flatMap((same) => poolLines(same, unitOf));
   const chosen = choices.map((choice) => tryChoice(choice, parts, unitOf));
-  const inputs = [...files, ...parts.flatMap(({ pairing }) => pairing.inputs)];
   const printed = {
     title,
     outcome: combine(({ outcome }) => outcome),
@@ -143,7 +136,7 @@ export function analyseStudy({ title, parts, choices, files }: Study, requiremen
     differences: testDifferences(parts, alike, unitOf),
     choices: chosen,
     comparisons,
-    inputs: [...new Map(inputs.map((input) => [JSON.stringify(input), input])).values()],
+    inputs: distinctInputs([...files, ...parts.flatMap(({ pairing }) => pairing.inputs)]),
     warnings: [...analysed.flatMap(({ warnings }) => warnings), ...warnOfUnnamedGraders(parts, pooled, chosen)],
   };
   const sources = analysed.map(({ source }) => source);
@@ -163,8 +156,8 @@ function warnOfUnnamedGraders(
   const unnamed = parts.filter((part) => joined.has(part.name) && nameGraders(part).first === null);
   if (unnamed.length === 0) return [];
   return [
-    `The first pass has no name in ${list(unnamed, 5, ({ name }) => quote(name))}, so pooled and held-out figures assume that it is one grader throughout. ` +
-      "If it is not, disregard them, and record each grader's name in an instrument column.",
+    `The cheap judge has no name in ${list(unnamed, 5, ({ name }) => quote(name))}, so pooled and held-out figures assume that it is one judge throughout. ` +
+      "If it is not, disregard them, and record each judge's name in an instrument column.",
   ];
 }
 

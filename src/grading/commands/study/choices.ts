@@ -1,8 +1,7 @@
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import { type Figures, measureFigures } from "../../measure/figures.js";
 import { Ledger } from "../../measure/ledger.js";
-import { cellsIn } from "../../measure/levels.js";
-import { findSlices } from "../../measure/slices.js";
+import { cellsIn, findSlices } from "../../measure/slices.js";
 import { ClusterDraw, shuffleKey } from "../../pair/cluster-draw.js";
 import { type Cell, isCheckable, type Tally } from "../../pair/tally.js";
 import { mergeCells } from "../../pair/tally-builder.js";
@@ -11,7 +10,7 @@ import { type ClaimOptions, readClaim } from "../../proof/claim.js";
 import { categoryOf } from "../../read/row.js";
 import { areOtherGraders } from "./graders.js";
 import type { StudyPart } from "./parts.js";
-import type { UnitOf } from "./units.js";
+import type { UnitOf } from "./shared-clusters.js";
 
 /** A cutoff that was picked by looking at some comparisons: stated, or else certified for a target. */
 export interface Choice extends ClaimOptions {

@@ -1,6 +1,5 @@
 import type { Cutoff } from "../../../base/cutoff.js";
-import type { Message } from "../../../base/message.js";
-import { say } from "../../../base/message.js";
+import { type Message, say } from "../../../base/message.js";
 import type { BySlice } from "../../../base/options.js";
 import { quote } from "../../../base/words.js";
 import type { Grounds } from "../../bar/judged-run.js";

@@ -19,7 +19,7 @@ const settings = is.optional({
   randomLabels: z
     .boolean(is.expected("true or false"))
     .describe("Whether the labelled rows were drawn at random within each category, so that they may correct a score."),
-  rankBy: is.text.describe("A column that names what gave each answer. Its values are ranked under each grader."),
+  rankBy: is.text.describe("A column that names what gave each answer. Its values are ranked under each judge."),
   instruments: is
     .keys(is.optional({ reference: is.text, candidate: is.text }))
     .describe("The identities that the runs must record."),
@@ -30,8 +30,8 @@ const comparison = is.keys({
   name: is.name,
   candidate: is.text.describe("The run under test."),
   ...is.optional({
-    reference: is.text.describe("The trusted grader's run. Without it, the candidate is a live log read alone."),
-    repeat: is.text.describe("A second reference run, to measure the floor."),
+    reference: is.text.describe("The trusted judge's run. Without it, the cheap judge's run is a live log read alone."),
+    repeat: is.text.describe("A second run of the trusted judge, to measure the floor."),
     recut: cutoffs.describe("Stricter cutoffs for the review, which are reported as chosen after looking."),
   }),
   ...settings,

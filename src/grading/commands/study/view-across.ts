@@ -6,7 +6,7 @@ import { describeDraw, exceptionsTo, whatItWouldTake } from "../../blocks/certif
 import { agreementColumns } from "../../blocks/comparison.js";
 import { capitalise, chooseWords, directionColumns } from "../../blocks/scale-words.js";
 import { ALL_ROWS } from "../../blocks/slices.js";
-import type { Difference, Pooled } from "./across.js";
+import type { Difference, Pooled } from "./across-comparisons.js";
 import type { StudyResult } from "./analyse.js";
 import type { ChoiceResult, Trial } from "./choices.js";
 

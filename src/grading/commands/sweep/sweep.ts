@@ -1,17 +1,13 @@
 import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
-import type { Message } from "../../../base/message.js";
-import { fieldOption, option, say } from "../../../base/message.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag } from "../../../base/option-specs.js";
+import { fieldOption, type Message, option, say } from "../../../base/message.js";
+import { flag, type OptionsOf } from "../../../base/option-specs.js";
 import { entriesOf, requireKnownOptions, requireShare } from "../../../base/options.js";
 import { numberList } from "../../../base/parsers.js";
-import type { InputInfo } from "../../../base/result.js";
-import { type ResultOf, toResult } from "../../../base/result.js";
+import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
 import { count, present } from "../../../base/words.js";
 import type { Review } from "../../bar/judged-run.js";
-import type { Recuttable, Recuttables } from "../../bar/recuttable.js";
-import { packRecuttables } from "../../bar/recuttable.js";
+import { packRecuttables, type Recuttable, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
 import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import type { SweepPoint } from "../../measure/curve.js";
@@ -73,13 +69,13 @@ function defaultCutoffs({ tally }: Pairing, options: SweepOptions, warnings: Mes
   const recorded = recordedCutoffs(tally);
   const cutoffs = usableCutoffs(tally, mostPoints / (1 + categories.length + groups.size));
   if (recorded.blockedAt !== null) {
-    const message = `The log does not hold the first pass's verdict for a row escalated at ${recorded.blockedAt}`;
+    const message = `The log does not hold the cheap judge's verdict for a row escalated at ${recorded.blockedAt}`;
     if (cutoffs.length === 0)
       throw new InputError(say`${message}. Name that column with ${fieldOption("candidate.first_verdict")}.`);
     warnings.push(`${message}, so the sweep covers stricter cutoffs only.`);
   }
   if (cutoffs.length === 0)
-    throw new InputError("No graded row of the candidate has a probability, so there is nothing to sweep.");
+    throw new InputError("No graded row of the cheap judge's run has a probability, so there is nothing to sweep.");
   if (cutoffs.length < recorded.cutoffs.length) {
     warnings.push(
       say`The run has ${count(recorded.cutoffs.length)} distinct probabilities, so the sweep takes a grid of

@@ -4,14 +4,12 @@ import { omit } from "../../../base/objects.js";
 import { flag, oneOf, toggle } from "../../../base/option-specs.js";
 import { pathFlag } from "../../../base/parsers.js";
 import { listWarnings } from "../../../base/result.js";
-import type { Printout } from "../../../command/command.js";
-import { defineCommand } from "../../../command/command.js";
+import { defineCommand, type Printout } from "../../../command/command.js";
 import { csvText } from "../../../io/files/csv-text.js";
 import type { DialectName } from "../../engine/dialects.js";
 import { EXAMPLE_RUNS, nameRuns, PAIR_OPTIONS, RUN_ARGUMENTS } from "../../pair/options.js";
 import { pairRuns } from "../../pair/pair-runs.js";
-import type { TallyResult } from "../../pair/tally-table.js";
-import { tallyTable } from "../../pair/tally-table.js";
+import { type TallyResult, tallyTable } from "../../pair/tally-table.js";
 import { tallySql } from "./print-sql.js";
 import { viewTally } from "./view.js";
 

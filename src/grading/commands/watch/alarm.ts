@@ -5,19 +5,11 @@ import type { Groups } from "../../../base/options.js";
 import type { ResultOf } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
 import { byText, list } from "../../../base/words.js";
-import { share, sum } from "../../../stats/counts.js";
+import { sum } from "../../../stats/counts.js";
 import { type AuditedRun, averageEvidence, findLikeliestStart, traceEvidence } from "../../../stats/drift.js";
-import { measureFlips } from "../../measure/figures.js";
+import { measureFigures } from "../../measure/figures.js";
 import { ledgerAt } from "../../measure/ledger.js";
-import {
-  type Cell,
-  countRows,
-  isCheckable,
-  listAuditRates,
-  listCategories,
-  scaleOf,
-  type Tally,
-} from "../../pair/tally.js";
+import { countRows, isCheckable, listAuditRates, listCategories, type Tally } from "../../pair/tally.js";
 import { countLog, findAllowedRate, isHandledAsRun } from "../../proof/audited-log.js";
 import { isError, type Limit } from "../../proof/limit.js";
 import { categoryOf } from "../../read/row.js";
@@ -38,7 +30,7 @@ export interface WatchedRun {
   /** Null for labels with no order. */
   readonly lenient: number | null;
   readonly strict: number | null;
-  /** The share of the reference's fails that were passed, as the audits estimate it. For pass/fail only. */
+  /** The share of the trusted judge's fails that were passed, as the audits estimate it. For pass/fail only. */
   readonly missed: number | null;
   /** After this run, over all limits. The alarm is raised at 1 / delta. */
   readonly evidence: number;
@@ -77,10 +69,10 @@ export interface WatchResult extends ResultOf<"watch">, Watch {
 }
 
 export function requireAudits({ name, tally }: Log): void {
-  // A run in which the first pass was down has nothing to audit, and is part of the history all the same.
+  // A run in which the cheap judge was down has nothing to audit, and is part of the history all the same.
   if (tally.some(isHandledAsRun) && !tally.some(isCheckable)) {
     throw new InputError(
-      say`${name} has no audits, so nothing in it shows how often the first pass is wrong. Have the reference grade a random share of the handled rows too
+      say`${name} has no audits, so nothing in it shows how often the cheap judge is wrong. Have the trusted judge grade a random share of the handled rows too
         (twoStageGrader's audit: 0.05), or name the audits' column with ${fieldOption("audit_verdict")}.`,
     );
   }
@@ -94,14 +86,11 @@ export function requireAudits({ name, tally }: Log): void {
 }
 
 /** Audits are drawn row by row, so they are a fair sample of their run, whatever its clusters. */
-function countAudited(cells: Tally, counts: (cell: Cell) => boolean): number {
-  return countRows(cells, (cell) => isCheckable(cell) && isHandledAsRun(cell) && counts(cell));
-}
-
 function auditUnder(limit: Limit, cells: Tally): AuditedRun {
+  const audited = cells.filter((cell) => isCheckable(cell) && isHandledAsRun(cell));
   return {
-    audits: countAudited(cells, () => true),
-    errors: countAudited(cells, (cell) => isError(cell, limit.direction)),
+    audits: countRows(audited),
+    errors: countRows(audited, (cell) => isError(cell, limit.direction)),
     allowedRate: findAllowedRate(limit, countLog(cells)),
   };
 }
@@ -147,20 +136,10 @@ function auditSlices(limit: ScopedLimit, logs: readonly Log[], groups: Groups): 
 }
 
 function describeRun({ name, tally }: Log, evidence: number): WatchedRun {
-  const { rows, handled } = countLog(tally);
-  const countLeaning = (direction: Limit["direction"]): number | null =>
-    scaleOf(tally).ordered ? countAudited(tally, (cell) => isError(cell, direction)) : null;
-  return {
-    name,
-    rows,
-    coverage: share(handled, rows),
-    audits: countAudited(tally, () => true),
-    disagreements: countAudited(tally, (cell) => isError(cell, null)),
-    evidence,
-    lenient: countLeaning("lenient"),
-    strict: countLeaning("strict"),
-    missed: measureFlips(ledgerAt(tally, {}).ledger.overall).missed,
-  };
+  const { rows, coverage, compared, differing, lenient, strict, missed } = measureFigures(
+    ledgerAt(tally, {}).ledger.overall,
+  );
+  return { name, rows, coverage, audits: compared, disagreements: differing, evidence, lenient, strict, missed };
 }
 
 function addUp(runs: readonly AuditedRun[]): AuditTotals {

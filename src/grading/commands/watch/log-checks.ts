@@ -1,10 +1,9 @@
 import { InputError } from "../../../base/input-error.js";
 import type { InputInfo } from "../../../base/result.js";
-import { byText, count, list, plural, present, quote } from "../../../base/words.js";
+import { byText, count, list, quote } from "../../../base/words.js";
 import { cutoffFor } from "../../bar/amendments.js";
 import type { Bar } from "../../bar/bar.js";
 import { strictness } from "../../bar/recut.js";
-import { countAudits } from "../../measure/audits.js";
 import { findCutoffsAsRun } from "../../measure/route.js";
 import { listAuditRates } from "../../pair/tally.js";
 import type { Log } from "./alarm.js";
@@ -88,14 +87,4 @@ export function warnOfLooserCutoffs(logs: readonly Log[], bar: Bar): string[] {
   return [
     `${list(looser, 3, ({ name }) => name)} ran at a looser cutoff than the bar's: a row was handled at ${looser[0]?.cutoff}. A log is watched as it ran.`,
   ];
-}
-
-export function warnOfLog({ name, tally }: Log): string[] {
-  const { handled, drawn, failed, closed } = countAudits(tally);
-  return present([
-    closed > 0 &&
-      `${name} audits only ${count(drawn)} of ${plural(handled, "handled row")}, far fewer than its rate implies. If audits were off for a while, a drift then would be missed.`,
-    failed > 0 &&
-      `In ${name}, the reference gave no verdict on ${count(failed)} of ${plural(drawn, "audit")}. They are left out, and may be the hard ones.`,
-  ]);
 }

@@ -1,18 +1,17 @@
 import { InputError } from "../../../base/input-error.js";
-import { type Message, MessageSet, option, say } from "../../../base/message.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric } from "../../../base/option-specs.js";
+import { type Message, option, say } from "../../../base/message.js";
+import { flag, numeric, type OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { toResult } from "../../../base/result.js";
-import { list, quote } from "../../../base/words.js";
+import { list, lowerFirst, present, quote } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
 import { type Source, unpack } from "../../../io/records/records.js";
 import { hideFolders } from "../../../report/method.js";
 import { type BarFile, readBar, readingUnder, requireGroupsForEach } from "../../bar/bar-file.js";
+import { warnOfMissingAudits } from "../../measure/audits.js";
 import { idOf } from "../../pair/join.js";
-import type { PairOptions } from "../../pair/options.js";
-import { PAIR_OPTIONS } from "../../pair/options.js";
+import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
 import { keepRows, readRuns } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
 import { isCheckable, scaleOf } from "../../pair/tally.js";
@@ -26,7 +25,6 @@ import {
   type ReadLog,
   requireNumbersInOrder,
   requireOneHistory,
-  warnOfLog,
   warnOfLooserCutoffs,
   warnOfRepeatedAudits,
 } from "./log-checks.js";
@@ -115,12 +113,14 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
   requireFittingScale(scale, limits, (test) => `The bar's ${test}`);
 
   const followed = followLogs(logs, limits, risk, bar?.data.groups);
-  const blind = new Set(followed.limits.flatMap(({ slice, audits }) => (audits === 0 && slice !== null ? slice : [])));
+  const unaudited = new Set(
+    followed.limits.flatMap(({ slice, audits }) => (audits === 0 && slice !== null ? slice : [])),
+  );
   if (followed.limits.every(({ audits }) => audits === 0)) {
     throw new InputError(
-      blind.size > 0
-        ? `Nothing can be watched: the bar's limits are for ${list([...blind].map(quote), 5)}, and no audit in these logs falls there. Check the names, or add a limit for all rows.`
-        : "Nothing can be watched: the first pass handled no row of these logs, so they have no audits.",
+      unaudited.size > 0
+        ? `Nothing can be watched: the bar's limits are for ${list([...unaudited].map(quote), 5)}, and no audit in these logs falls there. Check the names, or add a limit for all rows.`
+        : "Nothing can be watched: the cheap judge handled no row of these logs, so they have no audits.",
     );
   }
   const sideTables = logs[0]?.inputs.filter(({ role }) => role === "questions") ?? [];
@@ -134,16 +134,16 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
       ...sideTables,
       ...(bar ? [describeYaml(bar, "bar")] : []),
     ],
-    warnings: [
-      ...new MessageSet([
-        ...warnOfRepeatedAudits(logs),
-        ...(blind.size > 0
-          ? [`No audit fell in ${list([...blind].map(quote), 5)}, so the bar's limits there are not watched.`]
-          : []),
-        ...warnOfUnwatched(unwatched),
-        ...(bar ? warnOfLooserCutoffs(logs, bar.data) : []),
-        ...logs.flatMap((log) => [...log.warnings, ...warnOfLog(log)]),
+    warnings: present([
+      ...warnOfRepeatedAudits(logs),
+      unaudited.size > 0 &&
+        `No audit fell in ${list([...unaudited].map(quote), 5)}, so the bar's limits there are not watched.`,
+      ...warnOfUnwatched(unwatched),
+      ...(bar ? warnOfLooserCutoffs(logs, bar.data) : []),
+      ...logs.flatMap(({ name, tally, warnings }) => [
+        ...warnings,
+        ...warnOfMissingAudits(tally).map((warning) => `In ${name}, ${lowerFirst(warning)}`),
       ]),
-    ],
+    ]),
   });
 }

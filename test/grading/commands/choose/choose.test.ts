@@ -174,8 +174,8 @@ describe("the choice", () => {
 
 describe("bad input", () => {
   test.each([
-    [{ candidates: named("a", "a") }, 'Two candidates are named "a"'],
-    [{ candidates: [] }, "one cheap grader's run or more"],
+    [{ candidates: named("a", "a") }, 'Two cheap judges are named "a"'],
+    [{ candidates: [] }, "one cheap judge's run or more"],
     [{ prices: { first: { chaep: 0.001 }, reference: 0.01 } }, 'Did you mean "cheap"?'],
     [{ maxFlipped: 1 }, "For 1%, write `maxFlipped: 0.01`"],
     [{ maxShift: 0.5 }, "For 0.5%, write `maxShift: 0.005`"],

@@ -89,7 +89,7 @@ test.each([
 test("first passes with no names are pooled on a stated assumption", async () => {
   const { pooled, warnings } = await studyOfGraders([undefined, undefined]);
   expect(pooled[0].firstPass).toBeNull();
-  expect(warnings.join()).toContain("assume that it is one grader");
+  expect(warnings.join()).toContain("assume that it is one judge");
 });
 
 test("a pooled certificate counts each question once", async () => {

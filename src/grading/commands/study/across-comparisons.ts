@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../../../base/group-by.js";
 import { isPassFail } from "../../../base/scale.js";
 import { clusteredMcNemar } from "../../../stats/cluster-robust.js";
-import { ClusterSums } from "../../../stats/cluster-sums.js";
+import { sumMoments } from "../../../stats/cluster-sums.js";
 import { sum } from "../../../stats/counts.js";
 import { fisherExact } from "../../../stats/fisher.js";
 import { exactMcNemar } from "../../../stats/mcnemar.js";
@@ -10,9 +11,9 @@ import { type Cell, findDisagreement, isCheckable, scaleOf } from "../../pair/ta
 import { categoryOf } from "../../read/row.js";
 import { findInput, nameGraders } from "./graders.js";
 import type { Line, StudyPart, StudyRow } from "./parts.js";
-import type { UnitOf } from "./units.js";
+import type { UnitOf } from "./shared-clusters.js";
 
-/** Lenient against strict, summed over the comparisons that have one slice at one cutoff, from one first pass. */
+/** Lenient against strict, summed over the comparisons that have one slice at one cutoff, from one cheap judge. */
 export interface Pooled extends Pick<StudyRow, "slice" | "cutoff" | "compared"> {
   readonly lenient: number;
   readonly strict: number;
@@ -27,8 +28,8 @@ export interface Pooled extends Pick<StudyRow, "slice" | "cutoff" | "compared"> 
 /** Whether two comparisons differ. */
 export interface Difference extends Pick<StudyRow, "slice" | "cutoff"> {
   /**
-   * `flipped`: the share of comparable rows, handled or not, that get another verdict than the reference's. `agreement`:
-   * the first pass's with the reference, on handled rows. `passRate`: by the reference's own verdicts.
+   * `flipped`: the share of comparable rows, handled or not, that get another verdict than the trusted judge's. `agreement`:
+   * the cheap judge's with the trusted judge, on handled rows. `passRate`: by the trusted judge's own verdicts.
    */
   readonly measure: "flipped" | "agreement" | "passRate";
   readonly comparisons: readonly [string, string];
@@ -108,46 +109,46 @@ function testOutcomes(left: Outcomes, right: Outcomes, unitOf: UnitOf): Test[] {
   if (shared.length === 0) return [testDisjoint(left, right, unitOf)];
   const differing = shared.filter((id) => left.get(id) !== right.get(id));
   const discordant = [countYes(left, differing), countYes(right, differing)] as const;
-  const gaps = new ClusterSums();
-  for (const id of shared)
-    gaps.add({ rows: 1, clusters: new Map([[unitOf(id), 1]]) }, Number(left.get(id)) - Number(right.get(id)));
-  const { pValue } = clusteredMcNemar({ lenient: discordant[0], strict: discordant[1] }, gaps.moments);
+  const questions = shared.map((id) => ({ id, rows: 1, clusters: new Map([[unitOf(id), 1]]) }));
+  const gaps = sumMoments(questions, ({ id }) => Number(left.get(id)) - Number(right.get(id)));
+  const { pValue } = clusteredMcNemar({ lenient: discordant[0], strict: discordant[1] }, gaps);
   const rates = [countYes(left, shared) / shared.length, countYes(right, shared) / shared.length] as const;
   return [{ test: "mcnemar", rows: [shared.length, shared.length], rates, discordant, pValue, descriptive: false }];
+}
+
+/** One comparison's yes or no for each question of a slice. */
+interface Sample extends Pick<Difference, "slice" | "cutoff"> {
+  readonly part: StudyPart;
+  readonly outcomes: Outcomes;
 }
 
 function listPairs<Item>(items: readonly Item[]): [Item, Item][] {
   return items.flatMap((left, index) => items.slice(index + 1).map((right): [Item, Item] => [left, right]));
 }
 
-/** Scores compare only under one grader, and a run does not differ from itself. */
-function passRateDifferences(parts: readonly StudyPart[], unitOf: UnitOf): Difference[] {
+function testPairs(measure: Difference["measure"], pairs: readonly [Sample, Sample][], unitOf: UnitOf): Difference[] {
+  return pairs.flatMap(([a, b]) => {
+    const about = { measure, slice: a.slice, cutoff: a.cutoff, comparisons: [a.part.name, b.part.name] } as const;
+    return testOutcomes(a.outcomes, b.outcomes, unitOf).map((test) => ({ ...about, ...test }));
+  });
+}
+
+function areOneRun(a: Sample, b: Sample): boolean {
+  return (
+    findInput(a.part, "reference")?.sha256 === findInput(b.part, "reference")?.sha256 &&
+    isDeepStrictEqual(a.outcomes, b.outcomes)
+  );
+}
+
+/** Scores compare only under one judge, and a run does not differ from itself. */
+function pairPassRates(parts: readonly StudyPart[]): [Sample, Sample][] {
+  const passes = ({ reference }: Cell): boolean | null => (reference === null ? null : reference === "pass");
   const runs = parts
     .filter((part) => findInput(part, "reference") && isPassFail(scaleOf(part.pairing.tally)))
-    .map((part) => ({
-      part,
-      passes: collectOutcomes(part, ({ reference }) => (reference === null ? null : reference === "pass")),
-    }))
-    .filter(({ part, passes }, index, all) => {
-      const isSameRun = (other: (typeof all)[number]): boolean =>
-        findInput(other.part, "reference")?.sha256 === findInput(part, "reference")?.sha256 &&
-        other.passes.size === passes.size &&
-        [...passes].every(([id, passed]) => other.passes.get(id) === passed);
-      return !all.slice(0, index).some(isSameRun);
-    });
-  return listPairs(runs)
-    .filter(
-      ([a, b]) => findInput(a.part, "reference")?.instruments[0] === findInput(b.part, "reference")?.instruments[0],
-    )
-    .flatMap(([a, b]) => {
-      const about = {
-        measure: "passRate",
-        slice: null,
-        cutoff: null,
-        comparisons: [a.part.name, b.part.name],
-      } as const;
-      return testOutcomes(a.passes, b.passes, unitOf).map((test) => ({ ...about, ...test }));
-    });
+    .map((part): Sample => ({ part, slice: null, cutoff: null, outcomes: collectOutcomes(part, passes) }))
+    .filter((run, index, all) => !all.slice(0, index).some((other) => areOneRun(run, other)));
+  const judgeOf = ({ part }: Sample): string | undefined => findInput(part, "reference")?.instruments[0];
+  return listPairs(runs).filter(([a, b]) => judgeOf(a) === judgeOf(b));
 }
 
 function findFlips({ part, cutoffs }: Line): Map<string, boolean> {
@@ -158,30 +159,15 @@ function findFlips({ part, cutoffs }: Line): Map<string, boolean> {
   });
 }
 
-/** Tests every two lines that have one slice at one cutoff. */
-function testLines(
-  measure: Difference["measure"],
-  findOutcomes: (line: Line) => Map<string, boolean>,
-  alike: readonly (readonly Line[])[],
-  unitOf: UnitOf,
-): Difference[] {
-  return alike
-    .filter((lines) => lines.length > 1)
-    .flatMap((lines) => listPairs(lines.map((line) => ({ ...line, outcomes: findOutcomes(line) }))))
-    .flatMap(([a, b]) => {
-      const about = {
-        measure,
-        slice: a.row.slice,
-        cutoff: a.row.cutoff,
-        comparisons: [a.part.name, b.part.name],
-      } as const;
-      return testOutcomes(a.outcomes, b.outcomes, unitOf).map((test) => ({ ...about, ...test }));
-    });
+/** Every two lines that have one slice at one cutoff. */
+function pairLines(alike: readonly (readonly Line[])[], findOutcomes: (line: Line) => Outcomes): [Sample, Sample][] {
+  const toSample = (line: Line): Sample => ({ ...line.row, part: line.part, outcomes: findOutcomes(line) });
+  return alike.filter((lines) => lines.length > 1).flatMap((lines) => listPairs(lines.map(toSample)));
 }
 
-/** The rows that both first passes handle are the easy ones. Graders differ on those that only one of them handles. */
+/** The rows that both cheap judges handle are the easy ones. Judges differ on those that only one of them handles. */
 export function testFlips(alike: readonly (readonly Line[])[], unitOf: UnitOf): Difference[] {
-  return testLines("flipped", findFlips, alike, unitOf);
+  return testPairs("flipped", pairLines(alike, findFlips), unitOf);
 }
 
 export function testDifferences(
@@ -190,5 +176,8 @@ export function testDifferences(
   unitOf: UnitOf,
 ): Difference[] {
   const measured = alike.map((lines) => lines.filter(({ row }) => row.compared > 0));
-  return [...testLines("agreement", findAgreements, measured, unitOf), ...passRateDifferences(parts, unitOf)];
+  return [
+    ...testPairs("agreement", pairLines(measured, findAgreements), unitOf),
+    ...testPairs("passRate", pairPassRates(parts), unitOf),
+  ];
 }

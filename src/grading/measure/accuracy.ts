@@ -9,7 +9,7 @@ import { type Cell, canBeLabelled } from "../pair/tally.js";
 import type { Route } from "./route.js";
 
 export interface Accuracy {
-  /** The rows that this grader gave a verdict, which for a first pass may not be all. */
+  /** The rows that this grader gave a verdict, which for a cheap judge may not be all. */
   readonly rows: number;
   /** Labelled rows that this grader gave a verdict. */
   readonly labelled: number;
@@ -17,7 +17,7 @@ export interface Accuracy {
   /** Weighted by the categories' sizes. Null while one of them has no label that is known to be a fair draw. */
   readonly accuracy: number | null;
   readonly interval: Interval | null;
-  /** Where only one of this grader and the reference is right, with the exact McNemar test. Unweighted. */
+  /** Where only one of this grader and the trusted judge is right, with the exact McNemar test. Unweighted. */
   readonly againstReference: { readonly better: number; readonly worse: number; readonly pValue: number } | null;
 }
 
@@ -50,7 +50,7 @@ interface GraderTotals extends Record<"rows" | "better" | "worse", number> {
   readonly all: Checks;
   /** Those that are known to be a fair draw. */
   readonly drawn: Checks;
-  /** Of 1 where only this grader is right, and −1 where only the reference is. */
+  /** Of 1 where only this grader is right, and −1 where only the trusted judge is. */
   readonly gains: ClusterSums;
 }
 
