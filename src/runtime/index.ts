@@ -11,4 +11,4 @@ export { type ResponseAnswer, readResponse } from "./read-response.js";
 export type { FirstAnswer, Grader, OnScale, ReferenceAnswer } from "./stage.js";
 export { type SearchableTool, type ToolSearch, type ToolSearchOptions, toolSearch } from "./tool-search.js";
 export { type Leaf, leavesOf, type Trimmed, type TrimOptions, trimPayload } from "./trim-payload.js";
-export { type TwoStageGrader, type TwoStageOptions, twoStageGrader } from "./two-stage-grader.js";
+export { type ScaledOptions, type TwoStageGrader, type TwoStageOptions, twoStageGrader } from "./two-stage-grader.js";

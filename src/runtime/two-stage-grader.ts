@@ -51,7 +51,7 @@ export interface TwoStageGrader<Input extends Item, Given extends Label = Verdic
 }
 
 /** On a scale, a stage may give a label as a number or a boolean. The log holds it as text. */
-type ScaledOptions<Input extends Item> = TwoStageOptions<Input, string | number | boolean> & ScaleOptions;
+export type ScaledOptions<Input extends Item> = TwoStageOptions<Input, string | number | boolean> & ScaleOptions;
 
 const OPTIONS = ["first", "reference", "cutoff", "expectedInstrument", "audit", "seed", "timeoutMs", ...SCALE_KEYS];
 
