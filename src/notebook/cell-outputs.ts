@@ -1,4 +1,4 @@
-import { type Block, describeFigure, type Section, section, text } from "../report/blocks.js";
+import { type Block, type Section, section } from "../report/blocks.js";
 import { renderText } from "../report/terminal.js";
 import { plainBlockHtml, withoutMath } from "./cell-html.js";
 import { drawChartImage, standInHtml } from "./chart-image.js";
@@ -8,12 +8,8 @@ export type Bundle = Readonly<Record<string, string>> & { readonly "text/plain":
 
 type WrittenBlock = Exclude<Block, { kind: "charts" }>;
 
-/** A terminal leaves out the large figures, which its sentences repeat. A cell may show them alone. */
 function toPlainText(blocks: readonly WrittenBlock[]): string {
-  const spelled = blocks.flatMap((block) =>
-    block.kind === "figures" ? block.figures.map((figure) => text(describeFigure(figure))) : block,
-  );
-  return renderText({ title: "", subtitle: "", sections: [section("cell", null, spelled)] }).trimEnd();
+  return renderText({ title: "", subtitle: "", sections: [section("cell", null, blocks)] }).trimEnd();
 }
 
 function bundleBlocks(blocks: readonly WrittenBlock[], lastHtml: string = ""): Bundle {

@@ -18,8 +18,9 @@ const SLIDERS = "sliders";
 /** Names that stand for several sections. An answer never comes without its warnings. */
 const BUNDLED = new Map([
   ["answer", ["answer", "warnings"]],
-  ["finding", ["answer", "warnings", "figures", "finding", "summary", "other-warnings"]],
-  ["summary", ["figures", "summary"]],
+  ["finding", ["answer", "warnings", "figures", "finding", "other-warnings"]],
+  ["summary", ["figures"]],
+  ["rankings", ["ranking"]],
   ["warnings", ["warnings", "other-warnings"]],
 ]);
 
@@ -49,12 +50,14 @@ function rowBlocks(all: readonly object[]): Maybe<Block>[] {
 
 function chosenSections({ sections }: View, ids: readonly string[]): Section[] {
   if (ids.length === 0) return sections.filter(({ blocks }) => blocks.length > 0);
-  const valid = [...new Set([...sections.map(({ id }) => id), "finding"])];
+  const valid = [...new Set([...sections.map(({ id }) => id), ...BUNDLED.keys()])];
   const unknown = ids.find((id) => !valid.includes(id));
   if (unknown !== undefined)
     throw new InputError(`This result has no section ${quote(unknown)}. ${suggest(unknown, [...valid, SLIDERS])}`);
   const wanted = [...new Set(ids.flatMap((id) => BUNDLED.get(id) ?? id))];
-  const found = wanted.flatMap((id) => sections.filter((part) => part.id === id && part.blocks.length > 0));
+  // A study numbers the sections of its comparisons, as in "ranking-2".
+  const isNamed = ({ id }: Section, name: string): boolean => id === name || id.replace(/-\d+$/, "") === name;
+  const found = wanted.flatMap((name) => sections.filter((part) => isNamed(part, name) && part.blocks.length > 0));
   return found.length > 0 ? found : [section("none", null, [note("These runs give nothing to show here.")])];
 }
 

@@ -1,5 +1,4 @@
-import type { Message } from "../base/message.js";
-import { say } from "../base/message.js";
+import { type Message, say } from "../base/message.js";
 import { type Maybe, present } from "../base/words.js";
 import { type Section, section, type Tone, text, type View, warnings } from "./blocks.js";
 
@@ -31,6 +30,11 @@ export function answerSection(answer: Answer): Section {
     ...fitSentences(answer).shown.map((sentence) => text(sentence)),
     text(next && say`Next: ${next}`),
   ]);
+}
+
+/** All that an answer says, for a place with no limit on room. */
+export function listSentences({ headline, support = [], caveats = [], next }: Answer): Message[] {
+  return present([headline, ...support, ...caveats, next && say`Next: ${next}`]);
 }
 
 /** The start of every report. */

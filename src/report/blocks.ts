@@ -1,5 +1,4 @@
-import type { Message } from "../base/message.js";
-import { asText } from "../base/message.js";
+import { asText, type Message } from "../base/message.js";
 import { count, type Maybe, present, sentences } from "../base/words.js";
 
 /** What a piece of text means; each medium decides how that looks. */
@@ -75,8 +74,12 @@ export function section(id: string, title: string | null, blocks: readonly Maybe
   return { id, title, blocks: present(blocks) };
 }
 
+export function asAppendix(part: Section): Section {
+  return { ...part, isAppendix: true };
+}
+
 export function appendix(id: string, title: string, blocks: readonly Maybe<Block>[]): Section {
-  return { ...section(id, title, blocks), isAppendix: true };
+  return asAppendix(section(id, title, blocks));
 }
 
 export function text(...parts: Maybe<Message>[]): Maybe<Block> {
@@ -133,8 +136,9 @@ export function textOf(cell: TableCell): string {
 /** The most rows of a long list that a report shows. */
 export const MOST_LISTED = 25;
 
-export function shownOf(total: number): string | false {
-  return total > MOST_LISTED && `Shown are ${MOST_LISTED} of ${count(total)}; the JSON has all.`;
+/** `which`, such as "the last", says how the shown ones were picked. */
+export function shownOf(total: number, shown: number = MOST_LISTED, which?: string): string | false {
+  return total > shown && `Shown are ${which ? `${which} ` : ""}${count(shown)} of ${count(total)}; the JSON has all.`;
 }
 
 export function rewordView(view: View, reword: (message: Message) => Message): View {

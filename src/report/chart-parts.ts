@@ -1,4 +1,4 @@
-import type { Maybe } from "../base/words.js";
+import { type Maybe, present } from "../base/words.js";
 import type { Interval } from "../stats/counts.js";
 import type { Chart } from "./blocks.js";
 import { placeLabels, toChartLabels } from "./chart-labels.js";
@@ -9,6 +9,25 @@ const BAND = 26;
 /** Layers are plain objects here: Vega-Lite's own types reject shared encodings, and the tests compile every chart. */
 export function chart(title: string, description: string, spec: object): Chart {
   return { title, description, spec };
+}
+
+export const DOT = { type: "point", filled: true, opacity: 1, size: 70 } as const;
+export const DASHED_RULE = { type: "rule", strokeDash: [4, 3], color: COLOUR.muted } as const;
+/** Each row names its own colour. */
+export const OWN_COLOUR = { field: "colour", type: "nominal", scale: null } as const;
+
+export function quantity(field: string, scale?: object | null, axis?: object): object {
+  return { field, type: "quantitative", ...(scale !== undefined && { scale }), ...(axis && { axis }) };
+}
+
+/** A dashed line across a chart, at one value of `channel`, with its name. */
+export function labelledRule(channel: "x" | "y", at: number, label: string, color: string = COLOUR.muted): object[] {
+  const placed = { data: { values: [{}] }, encoding: { [channel]: { datum: at } } };
+  const corner = channel === "y" ? { x: 3, dy: 9 } : { y: "height", dx: 4, dy: -8 };
+  return [
+    { ...placed, mark: { ...DASHED_RULE, color } },
+    { ...placed, mark: { type: "text", text: label, align: "left", color, ...corner } },
+  ];
 }
 
 /** One named band for each row, in the order given. Rows carry their index as `band`, so equal names stay apart. */
@@ -83,46 +102,73 @@ export function barChart(
         mark: { type: "bar", height: 14 },
         encoding: {
           // Vega fits a chart in one pass, which leaves room for the last figure only if its bar ends at the plot's edge.
-          x: { field: "value", type: "quantitative", scale: { nice: false }, axis },
-          color: { field: "colour", type: "nominal", scale: null },
+          x: quantity("value", { nice: false }, axis),
+          color: OWN_COLOUR,
         },
       },
       {
         mark: { type: "text", align: "left", dx: 5 },
-        encoding: { x: { field: "end", type: "quantitative" }, text: { field: "label" } },
+        encoding: { x: quantity("end"), text: { field: "label" } },
       },
     ],
   });
+}
+
+export interface Estimate {
+  readonly name: string;
+  readonly value: number | null;
+  readonly interval: Interval | null;
+  /** It rests on too few rows to read, and is drawn faint. */
+  readonly tooSmall?: boolean;
+  /** The level to read it against. */
+  readonly floor?: { readonly value: number | null; readonly tooSmall: boolean } | null;
 }
 
 /** A share and its interval on each line or, with another `format`, any number. */
 export function intervalChart(
   title: string,
   axisTitle: string,
-  all: readonly { name: string; value: number | null; interval: Interval | null }[],
+  all: readonly Estimate[],
   format?: string,
 ): Maybe<Chart> {
   const rows = all.filter(({ value }) => value !== null);
   if (rows.length === 0) return null;
   const { y, ...frame } = bands(rows.map(({ name }) => name));
-  const x = (field: string): object => ({
-    field,
-    type: "quantitative",
-    scale: { zero: false },
-    axis: { ...percentAxis(axisTitle), ...(format && { format }) },
+  const values = rows.map(({ value, interval, floor, tooSmall }, band) => ({
+    band,
+    value,
+    low: interval?.[0],
+    high: interval?.[1],
+    floor: floor?.value ?? null,
+    floorOpacity: floor?.tooSmall ? 0.3 : 1,
+    series: tooSmall ? "Too few rows" : "Measured",
+  }));
+  const legend = present<[name: string, colour: string, shape: string]>([
+    rows.some(({ tooSmall }) => !tooSmall) && ["Measured", COLOUR.accent, "circle"],
+    rows.some(({ tooSmall }) => tooSmall) && ["Too few rows", COLOUR.faint, "circle"],
+    rows.some(({ floor }) => floor) && ["Floor", COLOUR.ink, "M-0.15,-1.6H0.15V1.6H-0.15Z"],
+  ]);
+  const series = (part: 1 | 2): object => ({
+    field: "series",
+    type: "nominal",
+    title: null,
+    scale: { domain: legend.map(([name]) => name), range: legend.map((entry) => entry[part]) },
+    ...(legend.every(([name]) => name === "Measured") && { legend: null }),
   });
+  const x = (field: string): object =>
+    quantity(field, { zero: false }, { ...percentAxis(axisTitle), ...(format && { format }) });
   return chart(title, `${axisTitle}. The table above has the figures.`, {
     ...frame,
-    data: {
-      values: rows.map(({ value, interval }, band) => ({ band, value, low: interval?.[0], high: interval?.[1] })),
-    },
-    encoding: { y },
+    data: { values },
+    encoding: { y, color: series(1) },
     layer: [
+      { mark: { type: "rule", strokeWidth: 2 }, encoding: { x: x("low"), x2: { field: "high" } } },
+      { mark: DOT, encoding: { x: x("value"), shape: series(2) } },
       {
-        mark: { type: "rule", strokeWidth: 2, color: COLOUR.accent },
-        encoding: { x: x("low"), x2: { field: "high" } },
+        transform: [{ filter: "datum.floor !== null" }, { calculate: "'Floor'", as: "series" }],
+        mark: { ...DOT, size: 110 },
+        encoding: { x: x("floor"), shape: series(2), opacity: quantity("floorOpacity", null) },
       },
-      { mark: { type: "point", filled: true, opacity: 1, size: 70 }, encoding: { x: x("value") } },
     ],
   });
 }

@@ -1,8 +1,15 @@
-import type { Message } from "../base/message.js";
-import { render } from "../base/message.js";
+import { type Message, render } from "../base/message.js";
 import { count } from "../base/words.js";
-import type { Block, Chart, KeyFigure, Section, TableCell, TableColumn, Tone } from "./blocks.js";
-import { textOf } from "./blocks.js";
+import {
+  type Block,
+  type Chart,
+  type KeyFigure,
+  type Section,
+  type TableCell,
+  type TableColumn,
+  type Tone,
+  textOf,
+} from "./blocks.js";
 import { toSvg, withOwnIds } from "./svg.js";
 import { measureColumns } from "./text-width.js";
 

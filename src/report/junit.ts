@@ -1,5 +1,4 @@
-import type { Message } from "../base/message.js";
-import { asText } from "../base/message.js";
+import { asText, type Message } from "../base/message.js";
 import type { Outcome } from "../base/result.js";
 import { escapeHtml } from "./html-blocks.js";
 import { plainText } from "./plain-text.js";

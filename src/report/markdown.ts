@@ -1,5 +1,4 @@
-import type { Message } from "../base/message.js";
-import { render } from "../base/message.js";
+import { type Message, render } from "../base/message.js";
 import { type Block, describeFigure, textOf, type View } from "./blocks.js";
 import { withoutFolders } from "./method.js";
 import { plainText } from "./plain-text.js";

@@ -1,8 +1,6 @@
 import { groupBy } from "../base/group-by.js";
-import type { Message } from "../base/message.js";
-import { mapText } from "../base/message.js";
-import type { InputInfo, ResultOf } from "../base/result.js";
-import { listWarnings } from "../base/result.js";
+import { type Message, mapText } from "../base/message.js";
+import { type InputInfo, listWarnings, type ResultOf } from "../base/result.js";
 import { count, list, type Maybe, plural, present } from "../base/words.js";
 import { appendix, rewordView, type Section, table, type View } from "./blocks.js";
 
@@ -66,6 +64,8 @@ export function subtitleOf(inputs: readonly InputInfo[]): string {
   return sides.map(describe).join(" against ") || (all.length > 4 ? list(all, 4) : all.join(", "));
 }
 
+const ROLE_NAMES: Readonly<Record<string, string>> = { reference: "trusted judge", candidate: "cheap judge" };
+
 export function methodSection(inputs: readonly InputInfo[], terms: readonly Maybe<Definition>[]): Section {
   const names = shortNames(inputs.map(({ name }) => name));
   const fieldsOf = ({ fields }: InputInfo): string =>
@@ -84,7 +84,7 @@ export function methodSection(inputs: readonly InputInfo[], terms: readonly Mayb
       ["Meaning", ([, meaning]) => meaning, "prose"],
     ]),
     table("Inputs", inputs, [
-      ["Input", ({ role, name }) => `${names.get(name)} (${role})`, "prose"],
+      ["Input", ({ role, name }) => `${names.get(name)} (${ROLE_NAMES[role] ?? role})`, "prose"],
       ["Rows", ({ rows }) => (rows > 0 ? count(rows) : "")],
       inputs.some((input) => fieldsOf(input)) && ["Fields read", fieldsOf, "prose"],
       inputs.some(({ reshaped }) => reshaped) && ["Reshaped by", describeReshaping, "prose"],

@@ -1,6 +1,6 @@
 import { asText } from "../base/message.js";
 import { shortenApart } from "../base/words.js";
-import { type Block, type Section, textOf, type View } from "./blocks.js";
+import { type Block, describeFigure, type Section, textOf, type View } from "./blocks.js";
 import { plainText } from "./plain-text.js";
 import { measureColumns } from "./text-width.js";
 
@@ -57,8 +57,9 @@ function blockText(block: Block, width: number): string {
         .split("\n")
         .map((line) => `  ${plainText(line)}`)
         .join("\n");
-    case "charts":
     case "figures":
+      return block.figures.map((figure) => wrap(describeFigure(figure), width)).join("\n");
+    case "charts":
       return "";
     default:
       return wrap(asText(block.text), width);

@@ -33,7 +33,7 @@ test("the charts plot the result's numbers", () => {
   const plotted = (title, field) =>
     charts.find((chart) => chart.title.startsWith(title)).spec.data.values.map((row) => row[field]);
   expect(plotted("Coverage", "coverage")).toEqual([1, 0.25]);
-  expect(plotted("Agreement by slice", "agreement")).toEqual([0.75, 0, 1]);
+  expect(plotted("Agreement with", "value")).toEqual([0.75, 0, 1]);
   expect(plotted("From rows", "value")).toEqual([4, 4, 4, 4, 4]);
 });
 

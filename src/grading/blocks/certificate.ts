@@ -1,6 +1,6 @@
 import type { Scale } from "../../base/scale.js";
-import { count, list, type Maybe, plural, sentences } from "../../base/words.js";
-import { type Block, note, type Section, section, table } from "../../report/blocks.js";
+import { count, list, type Maybe, plural, present } from "../../base/words.js";
+import { note, type Section, section, shownOf, table, text } from "../../report/blocks.js";
 import type { Definition } from "../../report/method.js";
 import { chosenPercent, cutoffText, percent, roughly, UNDEFINED } from "../../report/numbers.js";
 import { describeShortfall } from "../measure/shortfall.js";
@@ -10,10 +10,10 @@ import { ALL_ROWS, MOST_CATEGORIES } from "./slices.js";
 
 export const CERTIFICATE_TERM: Definition = [
   "Certified cutoff",
-  "The loosest cutoff that a fallback sequence of exact binomial tests shows to meet the target. The chance of certifying one that truly misses it is at most delta, if rows are independent and later traffic has the same mix of probabilities. Where rows share clusters, it tests a draw that gives every row the same chance, and takes at most one from a cluster. Where some rows can be compared less often than the rest, it allows fewer errors. It certifies agreement with the reference, pooled over the slice, not truth.",
+  "The loosest cutoff that a fallback sequence of exact binomial tests shows to meet the target. The chance of certifying one that truly misses it is at most delta, if rows are independent and later traffic has the same mix of probabilities. Where rows share clusters, it tests a draw that gives every row the same chance, and takes at most one from a cluster. Where some rows can be compared less often than the rest, it allows fewer errors. It certifies agreement with the trusted judge, pooled over the slice, not truth.",
 ];
 
-export function whatItWouldTake(certificate: Certificate): string {
+function whatItWouldTake(certificate: Certificate): string {
   const { rows, unit, drawnFrom, withheld, shortfall, moreRows, moreRowsAtBest } = certificate;
   if (withheld === "oneVerdict")
     return "the trusted judge gives them all one verdict, and matching that takes no skill";
@@ -42,44 +42,36 @@ export function describeDraw({ rows, drawnFrom }: Certificate): Maybe<string> {
   );
 }
 
-export function exceptionsTo({ underTarget, untested }: Certificate): string {
-  return sentences(
-    untested.length > 0 &&
-      `It is not certified for ${list(untested, 5)}, where too few rows at that cutoff could be tested.`,
-    underTarget.length > 0 && `Still under the target at that cutoff: ${list(underTarget, 5)}.`,
-  );
+/** Where a proof for all answers together does not reach. `falls` says how the `weak` categories fall short. */
+export function describeGaps(falls: string, weak: readonly string[], untested: readonly string[]): Maybe<string> {
+  const clauses = present([
+    weak.length > 0 && `it ${falls} in ${list(weak, 3)}`,
+    untested.length > 0 && `it was not tested in ${list(untested, 3)}, which the trusted judge grades alone`,
+  ]);
+  return clauses.length > 0 && `That promise is for all answers together: ${clauses.join(", and ")}.`;
 }
 
-export function certificateFinding([all, ...slices]: readonly Certificate[], scale: Scale): Maybe<Block> {
-  if (!all) return null;
-  const claim = `${chosenPercent(all.target)} agreement${withinSteps(scale)}, at ${chosenPercent(1 - all.delta)} confidence`;
-  if (all.cutoff === null) {
-    const certified = slices.flatMap(({ category, cutoff }) =>
-      cutoff === null ? [] : `${cutoffText(cutoff)} for ${category}`,
-    );
-    const text = sentences(
-      `No cutoff for all rows can be certified for ${claim}, from ${plural(all.rows, all.drawnFrom ? "drawn row" : "row")}: ${whatItWouldTake(all)}.`,
-      describeDraw(all),
-      certified.length > 0 && `Certified by slice: ${list(certified, 4)}.`,
-    );
-    return { kind: "status", tone: "unsure", text };
-  }
-  const text = sentences(
-    `A cutoff of ${cutoffText(all.cutoff)} is certified for ${claim}, over ${all.untested.length > 0 ? "the tested categories" : "all rows"} together.`,
-    exceptionsTo(all),
-    describeDraw(all),
-  );
-  return { kind: "status", tone: exceptionsTo(all) ? "unsure" : "good", text };
+/** What a certificate leaves out or, where it has no cutoff, what it lacks. */
+export function remarkOn(certificate: Certificate): Maybe<string> {
+  const { cutoff, rows, drawnFrom, underTarget, untested } = certificate;
+  if (cutoff !== null) return describeGaps("is under the target", underTarget, untested);
+  return `The test had ${plural(rows, drawnFrom ? "independent answer" : "answer")}, and ${whatItWouldTake(certificate)}.`;
 }
 
-export function certificateSection(certified: readonly Certificate[]): Section {
+export function describeClaim({ target, delta }: Certificate, scale: Scale): string {
+  return `${chosenPercent(target)} agreement${withinSteps(scale)}, at ${chosenPercent(1 - delta)} confidence`;
+}
+
+/** `isInOpening`: the report has already said what the first certificate, for all rows, leaves out or lacks. */
+export function certificateSection(certified: readonly Certificate[], scale: Scale, isInOpening: boolean): Section {
+  const [all] = certified;
+  if (!all) return section("certified", "Certified cutoffs", []);
   const rows = certified.slice(0, MOST_CATEGORIES + 1);
   const nameOf = ({ category }: Certificate): string => category ?? ALL_ROWS;
   const hasSaving = rows.some(({ saving, naive }) => (saving ?? naive.saving) !== null);
   const cutoffOf = ({ cutoff }: CutoffChoice): string => (cutoff === null ? "none" : cutoffText(cutoff));
-  const remarkOn = (row: Certificate): string => (row.cutoff === null ? `${whatItWouldTake(row)}.` : exceptionsTo(row));
-  const remarks = rows.filter((row) => row.category !== null && remarkOn(row));
   return section("certified", "Certified cutoffs", [
+    text(`A cutoff is certified for ${describeClaim(all, scale)}.`, describeDraw(all)),
     table<Certificate>(
       "Certified and naive cutoffs",
       rows,
@@ -102,12 +94,13 @@ export function certificateSection(certified: readonly Certificate[]): Section {
       ],
       ({ category }) => category === null,
     ),
-    ...remarks.slice(0, 12).map((row) => note(`${nameOf(row)}: ${remarkOn(row)}`)),
+    ...rows
+      .filter((row) => remarkOn(row) && !(isInOpening && row === all))
+      .slice(0, 12)
+      .map((row) => note(`${nameOf(row)}: ${remarkOn(row)}`)),
     note(
-      rows.length > 0 &&
-        "The naive cutoff is the loosest that meets the target on these very rows, and often misses it on the next run. Each certificate has its own risk of being wrong: relying on three means up to three times that risk, and testing again after adding rows adds it once more.",
-      certified.length > rows.length &&
-        `Shown are ${rows.length} of ${count(certified.length)} slices; the JSON has all.`,
+      "The naive cutoff is the loosest that meets the target on these very rows, and often misses it on the next run. Each certificate has its own risk of being wrong: relying on three means up to three times that risk, and testing again after adding rows adds it once more.",
+      shownOf(certified.length, rows.length),
     ),
   ]);
 }

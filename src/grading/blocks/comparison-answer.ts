@@ -1,15 +1,14 @@
 import { type Message, say } from "../../base/message.js";
-import { count, type Maybe, plural } from "../../base/words.js";
+import { type Maybe, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
-import { cutoffInProse, dollars, percent, percentRange } from "../../report/numbers.js";
+import { percent, percentRange } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
-import type { Cost } from "../measure/figures.js";
-import { cutoffsInWords, findWeakest, isAlone } from "./finding.js";
+import { isAlone } from "./key-figures.js";
 import { describeLean, JUDGE_SENTENCES } from "./lean.js";
 import { describeWinner, losesFirstPlace } from "./ranking.js";
+import { describeGain, describeWholeClusters } from "./saving.js";
 import { capitalise, withinSteps } from "./scale-words.js";
-
-// An opening says "cheap judge" and "trusted judge", where the detail says first pass and reference.
+import { nameSetting } from "./setting.js";
 
 const FEWEST_FOR_A_PATTERN = 3;
 
@@ -18,29 +17,11 @@ export function startSentence(subject: string | undefined, clause: string): stri
   return subject === undefined ? capitalise(clause) : `${subject}, ${clause}`;
 }
 
-/** " and save 75% ($11.03 an eval in place of $43.60)" */
-export function describeSaving(cost: Cost | null, hasRun: boolean = false): string {
-  if (!cost) return "; the saving is unknown without prices";
-  const about = cost.twoStageBasis === "billed" && cost.allReferenceBasis === "billed" ? "" : "about ";
-  const amounts = `${about}${dollars(cost.twoStage)} an eval in place of ${dollars(cost.allReference)}`;
-  if (cost.saving === null) return ` (${amounts})`;
-  return cost.saving >= 0
-    ? ` and ${hasRun ? "saved" : "save"} ${percent(cost.saving, 0)} (${amounts})`
-    : ` but cost ${percent(-cost.saving, 0)} more (${amounts})`;
-}
-
-export function nameSetting(comparison: Comparison): string {
-  const { overall, live } = comparison;
-  if (overall.cutoff === null) return live ? "as it ran" : "with no cutoff";
-  if (overall.cutoff === "never") return "switched off";
-  return `at ${overall.cutoff === "mixed" ? "cutoffs" : "a cutoff"} of ${cutoffsInWords(comparison, cutoffInProse)}`;
-}
-
 export function describeUse(comparison: Comparison, subject?: string): string {
   const { overall, live, cost } = comparison;
   const hasRun = overall.cutoff === null && live;
-  const grades = `the cheap judge ${hasRun ? "graded" : "would grade"} ${percent(overall.coverage, 0)} of answers`;
-  return startSentence(subject, `${nameSetting(comparison)}, ${grades}${describeSaving(cost, hasRun)}.`);
+  const gain = describeGain({ coverage: overall.coverage, saving: cost?.saving ?? null }, cost, hasRun);
+  return startSentence(subject, `${nameSetting(comparison)}, the cheap judge ${gain}.`);
 }
 
 /** Follows "it" or "the cheap judge". */
@@ -60,20 +41,13 @@ export function describeLeanIn(comparison: Comparison): Maybe<string> {
   return overall.compared > 0 && describeLean(scale, overall, isAlone(comparison) ? { among: "In the audits it" } : {});
 }
 
-/** A saving by row holds only where the trusted judge is paid by row. */
-export function describeWholeClusters({ wholeClusters, overall, cost }: Comparison): Maybe<string> {
-  if (!wholeClusters || overall.handled === 0 || overall.coverage === 1) return null;
-  const { handled, clusters, coverage, saving } = wholeClusters;
-  const spared = `${count(handled)} of ${count(clusters)} clusters (${percent(coverage, 0)})`;
-  const gain =
-    saving === null ? "" : saving >= 0 ? ` and saves ${percent(saving, 0)}` : ` and costs ${percent(-saving, 0)} more`;
-  return `The ${cost ? "saving" : "share that it grades"} is counted by row: where the trusted judge is paid once for a whole cluster, such as all of an answer's criteria, the cheap one spares it ${spared}${gain}.`;
-}
-
-function describeWeakest(comparison: Comparison): Maybe<string> {
-  const weakest = findWeakest(comparison);
-  if (!weakest || weakest.differing < FEWEST_FOR_A_PATTERN) return null;
-  return `Most of its errors are in ${weakest.category}, where it matched on ${percent(weakest.agreement)}.`;
+/** Pooling hides a category that holds most of the disagreements on few of the rows. */
+function describeWeakest({ overall, categories }: Comparison): Maybe<string> {
+  const [worst, second] = categories.filter(({ compared }) => compared > 0).sort((a, b) => b.differing - a.differing);
+  if (!worst || !second || worst.differing < FEWEST_FOR_A_PATTERN) return null;
+  const part = worst.differing / overall.differing;
+  const standsOut = part === 1 || (part > 0.5 && part > (1.3 * worst.compared) / overall.compared);
+  return standsOut && `Most of its errors are in ${worst.category}, where it matched on ${percent(worst.agreement)}.`;
 }
 
 function describeCorrection({ corrected }: Comparison): Maybe<string> {
@@ -85,7 +59,7 @@ function describeCorrection({ corrected }: Comparison): Maybe<string> {
 
 export function describeRanking({ ranking }: Comparison): Maybe<string> {
   const isRanked = ranking !== null && ranking.systems.length > 1;
-  return isRanked && describeWinner(ranking.systems, "the cheap judge", "the trusted judge");
+  return isRanked && describeWinner(ranking.systems, "the cheap judge");
 }
 
 function advise(comparison: Comparison, hasProbabilities: boolean): Message {

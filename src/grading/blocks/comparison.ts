@@ -1,5 +1,5 @@
 import { isPassFail, type Scale } from "../../base/scale.js";
-import { count, type Maybe, plural, present } from "../../base/words.js";
+import { count, type Maybe, plural, present, sentences } from "../../base/words.js";
 import {
   type Block,
   type Column,
@@ -7,39 +7,31 @@ import {
   note,
   type Section,
   section,
+  shownOf,
   type TableCell,
   table,
   text,
 } from "../../report/blocks.js";
-import {
-  cutoffText,
-  dollars,
-  percent,
-  percentRange,
-  points,
-  pStatement,
-  pValue,
-  UNDEFINED,
-} from "../../report/numbers.js";
+import { cutoffText, dollars, percent, percentRange, points, pValue, UNDEFINED } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
-import { topSlices } from "../measure/top-slices.js";
 import type { Disagreement } from "../pair/disagreements.js";
-import { floorFinding, isAlone, leanFinding } from "./finding.js";
+import { confusionSection } from "./confusion.js";
 import { agreementChart, directionChart, funnelChart } from "./grading-charts.js";
+import { isAlone } from "./key-figures.js";
+import { rankingSection } from "./ranking.js";
 import {
   capitalise,
   changeColumns,
-  changeRange,
-  changeText,
   chooseWords,
   directionColumns,
   explainSteps,
   nameDirection,
   scoreText,
 } from "./scale-words.js";
-import { isOverall, labelOf, MOST_CATEGORIES, type NamedSlice, namedSlices } from "./slices.js";
+import { ALL_ROWS, isOverall, labelOf, MOST_CATEGORIES, type NamedSlice, namedSlices } from "./slices.js";
+import { truthSection } from "./truth.js";
 
 /** With nothing compared, a count of 0 disagreements would read as a clean result. */
 function ifCompared(cell: (slice: Figures) => TableCell): (slice: Figures) => TableCell {
@@ -79,12 +71,42 @@ export function smallSliceNote(slices: readonly (Figures & { name: string })[]):
   );
 }
 
-export function agreementSection(comparison: Comparison): Section {
+export function leans({ pValue }: Figures): boolean {
+  return pValue !== null && pValue < 0.05;
+}
+
+export const HOLM_COLUMN: Column<{ readonly pValueHolm?: number | null }> = [
+  "Holm's p",
+  ({ pValueHolm = null }) => pValue({ pValue: pValueHolm }),
+];
+
+export const ESCALATED_FLOOR =
+  "A floor from escalated rows flatters the cheap judge, since those are the hard rows and it handles the easy ones.";
+
+function describeFloor(comparison: Comparison): Maybe<string> {
+  const { floor, agreementInterval: own } = comparison.overall;
+  if (isAlone(comparison)) return null;
+  if (!floor?.agreementInterval)
+    return (
+      own &&
+      "The trusted judge's agreement with itself, the floor to read this against, was not measured: that takes a second run of it, given as the repeat."
+    );
+  const [low, high] = floor.agreementInterval;
+  const stated = `the trusted judge agrees with itself on ${percent(floor.agreement)} of ${plural(floor.compared, "row")} (${percentRange(floor.agreementInterval)}).`;
+  if (floor.source === "escalated") return `On the rows that the log escalated, ${stated}`;
+  const relation = own && (own[1] < low ? "lies wholly below" : own[0] > high ? "lies wholly above" : "overlaps");
+  return sentences(
+    `Run again on the same rows, ${stated}`,
+    relation && `The cheap judge's interval ${relation} that floor's.`,
+  );
+}
+
+function agreementSection(comparison: Comparison): Section {
   const slices = namedSlices(comparison);
   const { overall, categories, scale } = comparison;
-  const measured = slices.filter(({ compared }) => compared > 0);
+  const measured = slices.filter(({ compared }) => compared > 0).map((slice) => ({ ...slice, name: labelOf(slice) }));
   return section("agreement", measured.length > 0 ? "Agreement" : "Coverage", [
-    text(leanFinding(comparison), floorFinding(comparison)),
+    text(describeFloor(comparison)),
     table<NamedSlice>(
       "Agreement by slice",
       slices,
@@ -92,7 +114,9 @@ export function agreementSection(comparison: Comparison): Section {
         ["Slice", labelOf],
         overall.cutoff === "mixed" && ["Cutoff", ({ cutoff }) => cutoffText(cutoff)],
         ["Coverage", ({ coverage }) => percent(coverage)],
-        ...(measured.length > 0 ? [...agreementColumns(scale), ...flipColumns(scale).slice(0, 1)] : []),
+        ...(measured.length > 0 ? agreementColumns(scale) : []),
+        categories.length > 1 && categories.some(leans) && HOLM_COLUMN,
+        measured.length > 0 && flipColumns(scale)[0],
         slices.some(({ floor }) => floor) && [
           "Floor",
           ({ floor }) => (floor ? `${percent(floor.agreement)} of ${count(floor.compared)}` : UNDEFINED),
@@ -106,57 +130,45 @@ export function agreementSection(comparison: Comparison): Section {
     note(
       overall.clusters !== null &&
         `The compared rows come from ${plural(overall.clusters, "cluster")}, and every interval and p-value allows for that. None can allow for a kind of cluster that is too rare to be among them.`,
-      new Set(slices.flatMap(({ floor }) => floor?.source ?? [])).size > 1 &&
-        "A slice with no repeated rows takes its floor from escalated rows, which flatters the first pass.",
-      categories.length > MOST_CATEGORIES &&
-        `Shown are the ${MOST_CATEGORIES} of ${count(categories.length)} categories with the most disagreements; the JSON has all.`,
+      slices.some(({ floor }) => floor?.source === "escalated") && ESCALATED_FLOOR,
+      shownOf(categories.length, MOST_CATEGORIES, "the most disagreeing"),
     ),
-    charts(
-      agreementChart(slices),
-      directionChart(
-        scale,
-        measured.map((slice) => ({ ...slice, name: labelOf(slice) })),
-      ),
-    ),
+    charts(agreementChart(measured), directionChart(scale, measured)),
   ]);
 }
 
-function scoreChange(scale: Scale, { reference, candidate, difference, interval, rows, ...test }: Scores): string {
-  const change = `${changeText(scale, difference)}${isPassFail(scale) ? " points" : ""}`;
-  return `from ${scoreText(scale, reference)} to ${scoreText(scale, candidate)} on ${plural(rows, "row")}: ${change} (95% interval ${changeRange(scale, interval)}; ${pStatement(test)})`;
-}
-
-export function scoresSection(comparison: Comparison): Section {
-  const { scores, scoresAtCutoff, pairing, scale } = comparison;
-  const words = chooseWords(scale);
-  const rows = namedSlices(comparison).flatMap((slice) => {
+function scoresSection(comparison: Comparison): Section {
+  const { scores, scoresAtCutoff, pairing, scale, live } = comparison;
+  const bySlice = namedSlices(comparison).flatMap((slice) => {
     const own = scoresAtCutoff ? slice.scoresAtCutoff : slice.scores;
-    return own ? [{ ...own, slice }] : [];
+    return own ? [{ ...own, name: labelOf(slice) }] : [];
   });
+  const recorded = scoresAtCutoff && scores && { ...scores, name: live ? "All, as recorded" : "All, with no cutoff" };
+  const score = chooseWords(scale).score;
+  const changed = pairing.answerChanged > 0 ? ", changed answers included" : "";
   return section("scores", "The headline score", [
     text(
-      scoresAtCutoff &&
-        `On identical answers, the two-stage grader moves the ${words.score} ${scoreChange(scale, scoresAtCutoff)}.`,
-      scores &&
-        `${scoresAtCutoff && !comparison.live ? "With the first pass alone, and no cutoff" : "As the two runs recorded it"}${pairing.answerChanged > 0 ? ", changed answers included" : ""}, the ${words.score} goes ${scoreChange(scale, scores)}.`,
+      scoresAtCutoff
+        ? `The ${score} under the two-stage grader, on identical answers.`
+        : scores && `The ${score} as the two runs recorded it${changed}.`,
+      recorded && `The last line is ${live ? "as the two runs recorded it" : "for the cheap judge alone"}${changed}.`,
     ),
-    rows.length > 1 &&
-      table<(typeof rows)[number]>(
-        `${capitalise(words.score)}s by slice`,
-        rows,
-        [
-          ["Slice", ({ slice }) => labelOf(slice)],
-          ["Rows", (row) => count(row.rows)],
-          ["Reference", ({ reference }) => scoreText(scale, reference)],
-          [scoresAtCutoff ? "Two-stage" : "Candidate", ({ candidate }) => scoreText(scale, candidate)],
-          ...changeColumns(scale),
-        ],
-        ({ slice }) => isOverall(slice),
-      ),
+    table<Scores & { name: string }>(
+      `${capitalise(score)}s by slice`,
+      present([...bySlice, recorded]),
+      [
+        ["Slice", ({ name }) => name],
+        ["Rows", (row) => count(row.rows)],
+        ["Trusted judge", ({ reference }) => scoreText(scale, reference)],
+        [scoresAtCutoff || live ? "Two-stage" : "Cheap judge", ({ candidate }) => scoreText(scale, candidate)],
+        ...changeColumns(scale),
+      ],
+      ({ name }) => name === ALL_ROWS,
+    ),
     scores &&
       note(
         explainSteps(scale),
-        `${isPassFail(scale) ? "Lenient and strict errors" : "Higher and lower verdicts"} cancel in a score, so a score that barely moves does not show that the graders agree.`,
+        `${isPassFail(scale) ? "Lenient and strict errors" : "Higher and lower verdicts"} cancel in a score, so a score that barely moves does not show that the judges agree.`,
       ),
   ]);
 }
@@ -175,21 +187,15 @@ function compareWaysToPay({ cost, overall, wholeClusters: whole }: Comparison): 
   ]);
 }
 
-export function costSection(comparison: Comparison): Section {
+function costSection(comparison: Comparison): Section {
   const { cost } = comparison;
   if (!cost) return section("cost", "Cost", []);
-  const top = topSlices(comparison);
-  const dearest =
-    top.length > 1 && top.reduce((most, slice) => ((slice.costShare ?? 0) > (most.costShare ?? 0) ? slice : most));
   const firstShare = cost.twoStage > 0 ? cost.firstPass / cost.twoStage : null;
   const label = (name: string, basis: string): string => `${name}, ${basis === "billed" ? "billed" : "estimated"}`;
   return section("cost", "Cost", [
     text(
-      dearest &&
-        dearest.costShare !== null &&
-        `Of the ${dollars(cost.twoStage)} that remains, ${percent(dearest.costShare, 0)} is in ${dearest.name}, where the first pass handles ${percent(dearest.coverage)} of rows.`,
       firstShare !== null &&
-        `The first pass itself costs ${dollars(cost.firstPass, cost.allReference)}, ${percent(firstShare)} of the total${firstShare < 0.1 ? ": coverage sets the saving, not its unit price" : ""}.`,
+        `The cheap judge itself costs ${dollars(cost.firstPass, cost.allReference)}, ${percent(firstShare)} of the total${firstShare < 0.1 ? ": coverage sets the saving, not its unit price" : ""}.`,
       cost.trainingRun &&
         `A training run of ${plural(cost.trainingRun.evals, "eval")} comes to ${dollars(cost.trainingRun.twoStage)} in place of ${dollars(cost.trainingRun.allReference)}.`,
     ),
@@ -201,7 +207,7 @@ export function costSection(comparison: Comparison): Section {
         ["Saving", (slice) => percent(slice.cost?.saving)],
         ["Coverage", ({ coverage }) => percent(coverage)],
         [
-          label("All reference", cost.allReferenceBasis),
+          label("Trusted judge alone", cost.allReferenceBasis),
           (slice) => dollars(slice.cost?.allReference, cost.allReference),
         ],
         [label("Two-stage", cost.twoStageBasis), (slice) => dollars(slice.cost?.twoStage, cost.allReference)],
@@ -213,7 +219,7 @@ export function costSection(comparison: Comparison): Section {
   ]);
 }
 
-export function funnelSection(comparison: Comparison): Section {
+function funnelSection(comparison: Comparison): Section {
   const { pairing, passRates, overall, scale } = comparison;
   const superseded =
     pairing.superseded &&
@@ -226,15 +232,15 @@ export function funnelSection(comparison: Comparison): Section {
     ["Comparable: graded in both, same answer", pairing.comparable],
     ["Answer or context changed", pairing.answerChanged],
     ["Ungraded in either run", pairing.ungraded],
-    ["Only in the reference", pairing.onlyReference],
-    ["Only in the candidate", pairing.onlyCandidate],
+    ["Only in the trusted judge's run", pairing.onlyReference],
+    ["Only in the cheap judge's run", pairing.onlyCandidate],
   ];
   return section("funnel", "Which rows were compared", [
     text(
-      `The reference has ${plural(pairing.reference, "row")} and the candidate ${count(pairing.candidate)}; ${count(pairing.joined)} join by id, and ${count(pairing.comparable)} of those are comparable.`,
+      `The trusted judge's run has ${plural(pairing.reference, "row")} and the cheap judge's ${count(pairing.candidate)}; ${count(pairing.joined)} join by id, and ${count(pairing.comparable)} of those are comparable.`,
       changed.reference !== null &&
         identical.reference !== null &&
-        `Leaving out changed answers is not neutral: the reference ${gives} ${score(identical.reference)} ${among} the identical answers and ${score(changed.reference)} ${among} those that changed (the candidate: ${score(identical.candidate)} and ${score(changed.candidate)}).`,
+        `Leaving out changed answers is not neutral: the trusted judge ${gives} ${score(identical.reference)} ${among} the identical answers and ${score(changed.reference)} ${among} those that changed (the cheap judge: ${score(identical.candidate)} and ${score(changed.candidate)}).`,
     ),
     table("Where each question went", steps, [
       ["Questions", ([name]) => name],
@@ -253,8 +259,8 @@ export function disagreementTable(scale: Scale, rows: readonly Disagreement[]): 
     ["Id", ({ id }) => id, "code"],
     has("category") && ["Category", ({ category }) => category ?? UNDEFINED, "name"],
     scale.ordered && ["Direction", toDirectionCell, "name"],
-    !isPassFail(scale) && ["Reference", ({ reference }) => reference ?? UNDEFINED, "name"],
-    !isPassFail(scale) && ["First pass", ({ first }) => first ?? UNDEFINED, "name"],
+    !isPassFail(scale) && ["Trusted judge", ({ reference }) => reference ?? UNDEFINED, "name"],
+    !isPassFail(scale) && ["Cheap judge", ({ first }) => first ?? UNDEFINED, "name"],
     has("probability") && ["Probability", ({ probability }) => cutoffText(probability)],
     has("truth") && ["Truth", ({ truth }) => truth ?? UNDEFINED, "name"],
     has("answer") && ["Answer", ({ answer }) => answer ?? "", "prose"],
@@ -278,4 +284,18 @@ export function disagreementSection(comparison: Comparison): Section {
       : [text(disagreementSummary(comparison)), disagreementTable(comparison.scale, comparison.disagreements)];
   const hasAnswers = comparison.disagreements.some(({ answer }) => answer !== null);
   return { ...section("disagreements", "Disagreeing rows", present(blocks)), isAppendix: !hasAnswers };
+}
+
+/** The detail that every report on two runs has, and that follows the cutoffs. */
+export function detailSections(comparison: Comparison): Section[] {
+  const parts = [
+    rankingSection,
+    agreementSection,
+    confusionSection,
+    scoresSection,
+    truthSection,
+    costSection,
+    funnelSection,
+  ];
+  return parts.map((part) => part(comparison));
 }

@@ -12,7 +12,7 @@ import {
   text,
 } from "../../report/blocks.js";
 import { toChartLabels } from "../../report/chart-labels.js";
-import { chart } from "../../report/chart-parts.js";
+import { chart, OWN_COLOUR, quantity } from "../../report/chart-parts.js";
 import { decimal, percent } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import { sum } from "../../stats/counts.js";
@@ -22,7 +22,7 @@ import type { Confusion } from "../measure/paired-totals.js";
 /** Past this many labels, the counts fit neither a terminal's table nor a phone's squares. */
 const MOST_TABLED_LABELS = 11;
 
-/** Labels that neither grader gave would only be empty lines. A scale keeps its steps, since their distance shows. */
+/** Labels that neither judge gave would only be empty lines. A scale keeps its steps, since their distance shows. */
 function dropUnused(scale: Scale, { labels, counts }: Confusion): Confusion {
   const isUsed = (at: number): boolean => sum(counts[at] ?? []) + sum(counts.map((row) => row[at] ?? 0)) > 0;
   const kept = [...labels.keys()].filter((at) => scale.ordered || isUsed(at));
@@ -57,25 +57,20 @@ function heatMap(scale: Scale, { labels, counts }: Confusion): Chart {
   // Every line has its label. The columns are in the same order, and have room for only some.
   const across = steps.filter((step) => step % Math.ceil(steps.length / 15) === 0);
   const fitsAcross = labels.every((label) => label.length * across.length <= 30);
-  return chart("Where the verdicts fall", "The reference's verdicts down, and the first pass's across.", {
+  return chart("Where the verdicts fall", "The trusted judge's verdicts down, and the cheap judge's across.", {
     height: labels.length * (isLabelled ? 36 : 14),
     params: [{ name: "verdicts", value: toChartLabels(labels, 16) }],
     data: { values },
     encoding: {
-      x: side("first", "First pass", { orient: "top", values: across, labelAngle: fitsAcross ? 0 : -90 }),
-      y: side("reference", "Reference", {}),
+      x: side("first", "Cheap judge", { orient: "top", values: across, labelAngle: fitsAcross ? 0 : -90 }),
+      y: side("reference", "Trusted judge", {}),
     },
     layer: present([
       {
         mark: "rect",
         encoding: {
-          color: { field: "colour", type: "nominal", scale: null },
-          opacity: {
-            field: "share",
-            type: "quantitative",
-            scale: { domain: [0, 1], range: [0.08, 0.6] },
-            legend: null,
-          },
+          color: OWN_COLOUR,
+          opacity: { ...quantity("share", { domain: [0, 1], range: [0.08, 0.6] }), legend: null },
         },
       },
       isLabelled && { mark: "text", encoding: { text: { field: "label" } } },
@@ -85,7 +80,7 @@ function heatMap(scale: Scale, { labels, counts }: Confusion): Chart {
 
 function countsTable({ labels, counts }: Confusion): Maybe<Block> {
   const columns = labels.map((label, first): Column<number> => [label, (row) => count(counts[row]?.[first] ?? 0)]);
-  const names: Column<number> = ["Reference ↓, first pass →", (row) => labels[row] as Label];
+  const names: Column<number> = ["Trusted judge ↓, cheap judge →", (row) => labels[row] as Label];
   return table("Compared rows by both verdicts", [...labels.keys()], [names, ...columns]);
 }
 
@@ -96,8 +91,8 @@ function commonestTable(scale: Scale, { labels, counts }: Confusion): Maybe<Bloc
     )
     .filter(({ reference, first, rows }) => rows > 0 && findDirection(scale, first, reference) !== null);
   return table("The commonest disagreements", mixUps.sort((a, b) => b.rows - a.rows).slice(0, 10), [
-    ["The reference says", ({ reference }) => reference],
-    ["The first pass says", ({ first }) => first, "name"],
+    ["The trusted judge says", ({ reference }) => reference],
+    ["The cheap judge says", ({ first }) => first, "name"],
     ["Rows", ({ rows }) => count(rows)],
   ]);
 }
@@ -105,7 +100,7 @@ function commonestTable(scale: Scale, { labels, counts }: Confusion): Maybe<Bloc
 function describeShift(meanShift: number): string {
   if (meanShift === 0) return "On average the two score alike.";
   const size = Math.abs(meanShift) < 0.005 ? "under 0.01" : decimal(Math.abs(meanShift), 2);
-  return `On average the first pass scores ${size} steps ${meanShift > 0 ? "higher" : "lower"} than the reference.`;
+  return `On average the cheap judge scores ${size} steps ${meanShift > 0 ? "higher" : "lower"} than the trusted judge.`;
 }
 
 function describeFit({ overall, scale }: Comparison): Maybe<Block> {
@@ -114,9 +109,9 @@ function describeFit({ overall, scale }: Comparison): Maybe<Block> {
   const weighted = isGraded && scale.labels.length > 2 && weightedKappa !== null;
   return text(
     truePositiveRate !== null &&
-      `Of what the reference passes, the first pass passes ${percent(truePositiveRate)} (the true-positive rate).`,
+      `Of what the trusted judge passes, the cheap judge passes ${percent(truePositiveRate)} (the true-positive rate).`,
     trueNegativeRate !== null &&
-      `Of what the reference fails, the first pass fails ${percent(trueNegativeRate)} (the true-negative rate).`,
+      `Of what the trusted judge fails, the cheap judge fails ${percent(trueNegativeRate)} (the true-negative rate).`,
     isGraded && meanShift !== null && describeShift(meanShift),
     kappa !== null && `Cohen's kappa is ${decimal(kappa)}.`,
     weighted && `Weighted kappa, which forgives near misses, is ${decimal(weightedKappa)}.`,
@@ -135,7 +130,7 @@ export function confusionSection(comparison: Comparison): Section {
     isSmall ? countsTable(confusion) : commonestTable(scale, confusion),
     charts(heatMap(scale, confusion)),
     note(
-      "These are the compared rows. In the chart, green squares agree, and a stronger colour is a larger share of the reference's verdict.",
+      "These are the compared rows. In the chart, green squares agree, and a stronger colour is a larger share of the trusted judge's verdict.",
       !isSmall && "The JSON has all the counts.",
     ),
   ]);

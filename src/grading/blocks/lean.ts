@@ -10,13 +10,12 @@ export const JUDGE_SENTENCES = 6;
 /** The next step where one verdict is all that the runs hold. */
 export const CHECK_VERDICTS = say`check how the verdicts are read (${option("passAt")}, ${option("pass")}), or add answers that should get another.`;
 
-/** "passed 9 answers that the trusted judge failed", or the reverse. */
-export function describeErrors(scale: Scale, direction: "lenient" | "strict", rows: number): string {
-  const answers = plural(rows, "answer");
-  if (!isPassFail(scale))
-    return `scored ${answers} ${direction === "lenient" ? "higher" : "lower"} than the trusted judge did`;
-  const [own, trusted] = direction === "lenient" ? ["passed", "failed"] : ["failed", "passed"];
-  return `${own} ${answers} that the trusted judge ${trusted}`;
+/** "passed 9 answers that the trusted judge failed" */
+export function describeErrors(scale: Scale, lenient: number): string {
+  const answers = plural(lenient, "answer");
+  return isPassFail(scale)
+    ? `passed ${answers} that the trusted judge failed`
+    : `scored ${answers} higher than the trusted judge did`;
 }
 
 type Lean = Pick<Figures, "lenient" | "strict" | "failures" | "missed"> & Partial<Pick<Figures, "pValue">>;
@@ -41,6 +40,6 @@ export function describeLean(scale: Scale, errors: Lean, { among = "It", when = 
     const passed = `${count(lenient)} of the trusted judge's ${plural(failures, "failure")} (${percent(missed)})`;
     return `${among} let through ${passed}, and wrongly failed ${plural(strict, "answer")}${lean}.`;
   }
-  const both = `${among} ${describeErrors(scale, "lenient", lenient)}, against ${count(strict)} the other way${lean}`;
+  const both = `${among} ${describeErrors(scale, lenient)}, against ${count(strict)} the other way${lean}`;
   return missed ? `${both}; ${when}about ${percent(missed, 0)} of the trusted judge's failures passed.` : `${both}.`;
 }

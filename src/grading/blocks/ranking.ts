@@ -13,7 +13,7 @@ import {
   text,
 } from "../../report/blocks.js";
 import { toChartLabels } from "../../report/chart-labels.js";
-import { chart } from "../../report/chart-parts.js";
+import { chart, DOT, OWN_COLOUR, quantity } from "../../report/chart-parts.js";
 import { decimal, pValue } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Comparison } from "../measure/comparison.js";
@@ -37,18 +37,6 @@ function isReal({ pValue: p }: Swap): boolean {
   return p < 0.05;
 }
 
-/** The grader that is set against the reference: in a sentence, and as a heading. */
-interface GraderName {
-  readonly grader: string;
-  readonly heading: string;
-}
-
-function nameGrader({ overall, live }: Comparison): GraderName {
-  return overall.cutoff === null && !live
-    ? { grader: "the first pass", heading: "First pass" }
-    : { grader: "the two-stage grader", heading: "Two-stage" };
-}
-
 function keepsRanks(systems: readonly RankedSystem[]): boolean {
   return systems.every(({ referenceRank, candidateRank }) => referenceRank === candidateRank);
 }
@@ -57,17 +45,17 @@ export function losesFirstPlace(systems: readonly RankedSystem[]): boolean {
   return systems.some(({ referenceRank, candidateRank }) => referenceRank === 1 && candidateRank > 1);
 }
 
-export function describeWinner(systems: readonly RankedSystem[], grader: string, reference = "the reference"): string {
+export function describeWinner(systems: readonly RankedSystem[], grader: string): string {
   const names = (some: readonly RankedSystem[]): string => list(some, 3, ({ system }) => system);
   const best = systems.filter(({ referenceRank }) => referenceRank === 1);
   const chosen = systems.filter(({ candidateRank }) => candidateRank === 1);
   const [winner] = best as [RankedSystem];
   const lead = `${names(chosen)} ${chosen.length > 1 ? "tie for first" : "comes first"}`;
-  if (best.length > 1) return `${capitalise(reference)} ties ${names(best)} for first, and under ${grader} ${lead}.`;
+  if (best.length > 1) return `The trusted judge ties ${names(best)} for first, and under ${grader} ${lead}.`;
   if (winner.candidateRank > 1)
-    return `The best system changes: ${reference} puts ${winner.system} first, but under ${grader} ${lead} and ${winner.system} falls to ${namePlace(winner, systems)}.`;
+    return `The best system changes: the trusted judge puts ${winner.system} first, but under ${grader} ${lead} and ${winner.system} falls to ${namePlace(winner, systems)}.`;
   return chosen.length > 1
-    ? `${winner.system} is first by ${reference}, but under ${grader} ${lead}.`
+    ? `${winner.system} is first by the trusted judge, but under ${grader} ${lead}.`
     : `${winner.system} stays first of ${count(systems.length)} systems under ${grader}.`;
 }
 
@@ -76,14 +64,14 @@ function describeSwaps({ systems, swaps }: Ranking): string {
   if (swaps.length === 0)
     return keepsRanks(systems)
       ? "No two systems change order."
-      : "No pair is reversed, but the two graders tie different systems.";
+      : "No pair is reversed, but the two judges tie different systems.";
   const real = swaps.filter(isReal).length;
   const which =
     swaps.length === 1
-      ? `the reference itself ${real === 1 ? "can" : "cannot"} tell those two apart`
+      ? `the trusted judge itself ${real === 1 ? "can" : "cannot"} tell those two apart`
       : real === 0
-        ? "the reference itself cannot tell any of those apart"
-        : `in ${count(real)} of those, the reference can tell the two apart`;
+        ? "the trusted judge itself cannot tell any of those apart"
+        : `in ${count(real)} of those, the trusted judge can tell the two apart`;
   return `Of ${plural(pairs, "pair")} of systems, ${plural(swaps.length, "changes", "change")} order; ${which}.`;
 }
 
@@ -91,7 +79,7 @@ function describeSwaps({ systems, swaps }: Ranking): string {
 const MOST_WITHOUT_VERDICT = 0.05;
 
 /** Why an unchanged ranking may show less than it seems to. */
-function describeRankingGaps({ systems, unnamed }: Ranking): string {
+function describeRankingGaps({ systems, unnamed, unranked }: Ranking): string {
   const shareWithout = (own: RankedSystem): number => own.withoutCheapVerdict / own.rows;
   const thin = systems
     .filter((own) => shareWithout(own) > MOST_WITHOUT_VERDICT)
@@ -102,31 +90,12 @@ function describeRankingGaps({ systems, unnamed }: Ranking): string {
     thin.length > 0 && `The trusted judge's verdict stands in for the cheap judge's on ${list(thin, 3, describe)}.`,
     unnamed > 0 &&
       `Left out: ${plural(unnamed, "row")} with no system. Name it in the trusted judge's run or a side table, or a system may gain by losing its hard rows.`,
+    unranked.length > 0 && `Not ranked, with no row that the trusted judge graded: ${list(unranked, 5)}.`,
   );
 }
 
-export function rankingFinding(comparison: Comparison, subject?: string): Maybe<Block> {
-  const { ranking } = comparison;
-  if (!ranking) return null;
-  const { systems, swaps, unranked } = ranking;
-  const lead = subject !== undefined && `In ${subject}:`;
-  const leftOut = unranked.length > 0 && `Not ranked, with no row that the trusted judge graded: ${list(unranked, 5)}.`;
-  const gaps = sentences(describeRankingGaps(ranking), leftOut);
-  if (systems.length < 2)
-    return text(
-      lead,
-      "There is no ranking: that takes two systems, each with rows that the trusted judge's run graded.",
-      gaps,
-    );
-  return {
-    kind: "status",
-    tone: keepsRanks(systems) && !gaps ? "good" : losesFirstPlace(systems) || swaps.some(isReal) ? "bad" : "unsure",
-    text: sentences(lead, describeWinner(systems, nameGrader(comparison).grader), describeSwaps(ranking), gaps),
-  };
-}
-
 /** Tied systems take neighbouring lines, so that no name hides another. Each name carries its true rank. */
-function slopeChart(systems: readonly RankedSystem[], { grader, heading }: GraderName): Chart {
+function slopeChart(systems: readonly RankedSystem[], heading: string): Chart {
   const underGrader = systems.toSorted((a, b) => a.candidateRank - b.candidateRank);
   const labels = toChartLabels(
     systems.map(({ system }) => system),
@@ -142,40 +111,24 @@ function slopeChart(systems: readonly RankedSystem[], { grader, heading }: Grade
       { system: line, colour, side: 1, line: underGrader.indexOf(own), label: `${candidateRank}. ${name}` },
     ];
   });
-  const color = { field: "colour", type: "nominal", scale: null };
+  const bare = { title: null, domain: false, ticks: false, grid: false };
+  const axis = { ...bare, orient: "top", values: [0, 1], labelExpr: "sides[datum.value]", labelFlush: false };
   const names = (side: number, align: string, dx: number): object => ({
     transform: [{ filter: `datum.side === ${side}` }],
     mark: { type: "text", align, dx, fontSize: 12 },
     encoding: { text: { field: "label" } },
   });
   return chart(
-    "Rank under each grader",
-    `A line for each system, from its rank by the reference to that by ${grader}.`,
+    "Rank under each judge",
+    `A line for each system, from its rank by the trusted judge to its other rank.`,
     {
       height: 24 * systems.length,
-      params: [{ name: "sides", value: ["Reference", heading] }],
+      params: [{ name: "sides", value: ["Trusted judge", heading] }],
       data: { values },
-      encoding: {
-        x: {
-          field: "side",
-          type: "quantitative",
-          scale: { domain: [0, 1] },
-          axis: {
-            title: null,
-            orient: "top",
-            values: [0, 1],
-            labelExpr: "sides[datum.value]",
-            labelFlush: false,
-            domain: false,
-            ticks: false,
-            grid: false,
-          },
-        },
-        y: { field: "line", type: "ordinal", axis: null },
-      },
+      encoding: { x: quantity("side", { domain: [0, 1] }, axis), y: { field: "line", type: "ordinal", axis: null } },
       layer: [
-        { mark: { type: "line", strokeWidth: 2 }, encoding: { color, detail: { field: "system" } } },
-        { mark: { type: "point", filled: true, opacity: 1, size: 40 }, encoding: { color } },
+        { mark: { type: "line", strokeWidth: 2 }, encoding: { color: OWN_COLOUR, detail: { field: "system" } } },
+        { mark: { ...DOT, size: 40 }, encoding: { color: OWN_COLOUR } },
         names(0, "right", -8),
         names(1, "left", 8),
       ],
@@ -187,14 +140,18 @@ function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean
   const clearestFirst = swaps.toSorted((a, b) => a.pValue - b.pValue);
   return [
     table("Pairs that change order", clearestFirst.slice(0, MOST_LISTED), [
-      ["The reference prefers", ({ higher }) => higher],
+      ["The trusted judge prefers", ({ higher }) => higher],
       [`${capitalise(grader)} prefers`, ({ lower }) => lower, "name"],
-      ["Can the reference tell them apart?", (swap) => (isReal(swap) ? { text: "yes", tone: "bad" } : "no"), "name"],
+      [
+        "Can the trusted judge tell them apart?",
+        (swap) => (isReal(swap) ? { text: "yes", tone: "bad" } : "no"),
+        "name",
+      ],
       ["p", (swap) => pValue(swap)],
     ]),
     note(
       swaps.length > 0 &&
-        "p tests the gap between the two by the reference's own verdicts, and is not adjusted for the number of pairs.",
+        "p tests the gap between the two by the trusted judge's own verdicts, and is not adjusted for the number of pairs.",
       swaps.length > 0 &&
         !hasClusters &&
         say`If the systems answered the same questions, name the question with ${fieldOption("cluster")}: the test is then paired, and sees smaller gaps.`,
@@ -204,15 +161,22 @@ function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean
 }
 
 export function rankingSection(comparison: Comparison): Section {
-  const { ranking, scale } = comparison;
+  const { ranking, scale, overall, live } = comparison;
   const title = "Does the ranking change?";
-  if (!ranking || ranking.systems.length < 2) return section("ranking", title, []);
-  const { systems } = ranking;
+  if (!ranking) return section("ranking", title, []);
+  const { systems, swaps } = ranking;
+  const gaps = describeRankingGaps(ranking);
+  const noRanking = "There is no ranking: that takes two systems, each with rows that the trusted judge's run graded.";
+  if (systems.length < 2) return section("ranking", title, [text(noRanking, gaps)]);
   const hasStandIns = systems.some(({ withoutCheapVerdict }) => withoutCheapVerdict > 0);
-  const { grader, heading } = nameGrader(comparison);
+  const [grader, heading] =
+    overall.cutoff === null && !live ? ["the cheap judge", "Cheap judge"] : ["the two-stage grader", "Two-stage"];
+  const tone =
+    keepsRanks(systems) && !gaps ? "good" : losesFirstPlace(systems) || swaps.some(isReal) ? "bad" : "unsure";
   const shown = systems.filter((own, place) => place < MOST_CHARTED || own.candidateRank === 1);
   const rows = systems.map((system) => system.rows);
   return section("ranking", title, [
+    { kind: "status", tone, text: sentences(describeWinner(systems, grader), describeSwaps(ranking), gaps) },
     text(
       `Each system's ${chooseWords(scale).score} is taken on all its rows that the trusted judge graded.`,
       hasStandIns &&
@@ -223,20 +187,17 @@ export function rankingSection(comparison: Comparison): Section {
       Math.min(...rows) < 0.9 * Math.max(...rows) &&
         "The systems have different numbers of rows, so they may not have faced the same questions.",
     ),
-    charts(slopeChart(shown, { grader, heading })),
+    charts(slopeChart(shown, heading)),
     table("Systems", shown, [
       ["System", ({ system }) => system],
       ["Rows", (system) => count(system.rows)],
       hasStandIns && ["No cheap verdict", ({ withoutCheapVerdict }) => count(withoutCheapVerdict)],
-      ["Reference", ({ reference }) => scoreText(scale, reference)],
+      ["Trusted judge", ({ reference }) => scoreText(scale, reference)],
       ["Rank", ({ referenceRank }) => count(referenceRank)],
       [heading, ({ candidate }) => scoreText(scale, candidate)],
       ["Its rank", ({ candidateRank }) => count(candidateRank)],
     ]),
-    note(
-      shown.length < systems.length &&
-        `Shown are the best ${shown.length} of ${count(systems.length)}; the JSON has all.`,
-    ),
-    ...swapBlocks(ranking.swaps, grader, comparison.overall.clusters !== null),
+    note(shownOf(systems.length, shown.length, "the best")),
+    ...swapBlocks(swaps, grader, overall.clusters !== null),
   ]);
 }

@@ -11,29 +11,24 @@ import { findStanding, type Review } from "../bar/judged-run.js";
 import type { Judgement } from "../bar/judgement.js";
 import type { Comparison } from "../measure/comparison.js";
 import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
-import {
-  describeLeanIn,
-  describeMatches,
-  describeRanking,
-  describeUse,
-  describeWholeClusters,
-  startSentence,
-} from "./comparison-answer.js";
+import { findOpenEnd, NOTHING_CHECKED, wordCheck, wordSafeguard } from "./checks.js";
+import { describeLeanIn, describeMatches, describeRanking, describeUse, startSentence } from "./comparison-answer.js";
 import { TONE_OF } from "./criteria.js";
-import { cutoffsInWords, settingInWords } from "./finding.js";
 import { JUDGE_SENTENCES } from "./lean.js";
-import { describeMiss, describeUnshownPass } from "./miss-sentence.js";
 import { losesFirstPlace } from "./ranking.js";
+import { describeWholeClusters } from "./saving.js";
+import { capitalise } from "./scale-words.js";
+import { cutoffsInWords, settingInWords } from "./setting.js";
 
 const LABELS: Readonly<Record<Outcome, string>> = { pass: "Passed", fail: "Failed", inconclusive: "Not proven yet" };
 const VERBS: Readonly<Record<Outcome, string>> = { pass: "met", fail: "missed", inconclusive: "is not shown to meet" };
 
 /** A run against one form of its bar. */
-export interface Hearing {
+interface BarJudgement {
   readonly judgement: Judgement;
   /** Follows "met" or "missed". */
   readonly against: string;
-  /** Starts a sentence on it, where there are several hearings. */
+  /** Starts a sentence on it, where a run has several. */
   readonly when?: string;
   /** This form of the bar does not fit the runs, as where it names a category that they lack. */
   readonly isInapplicable?: boolean;
@@ -41,7 +36,7 @@ export interface Hearing {
 
 interface Verdict {
   /** What was fixed first comes first. */
-  readonly hearings: readonly [...Hearing[], Hearing];
+  readonly judgements: readonly [...BarJudgement[], BarJudgement];
   readonly outcome: Outcome;
   /** The pass rests on a bar or a cutoff that may have been fitted to these very rows. */
   readonly isLatePass: boolean;
@@ -54,7 +49,7 @@ function listChecks({ criteria }: Judgement, outcome: Check["outcome"]): Check[]
 }
 
 /** The slices that a pass says nothing about. */
-export function listSkipped(judgement: Judgement): string[] {
+function listSkipped(judgement: Judgement): string[] {
   const skipped = judgement.outcome === "pass" ? listChecks(judgement, "skipped") : [];
   return [...new Set(skipped.flatMap(({ slice }) => slice ?? []))];
 }
@@ -69,12 +64,36 @@ function describeLeftOut(judgement: Judgement, { pairing }: Comparison): Maybe<s
   return gaps.length > 0 && `The check leaves out ${gaps.join(", and ")}.`;
 }
 
-function describeEvidence({ hearings, comparison, outcome, isLatePass }: Verdict): Maybe<string> {
-  const isConfirmed = outcome === "pass" && !isLatePass && hearings.at(-1)?.judgement.outcome === "pass";
-  const missed = isConfirmed ? undefined : hearings.find(({ judgement }) => judgement.outcome !== "pass");
+/** A criterion with no confidence is met by its value alone. This names the one whose true rate may be furthest off. */
+function describeUnshownPass({ criteria }: Judgement): Maybe<string> {
+  const doubts = criteria.flatMap((result) =>
+    result.checks.flatMap((check) => {
+      const end = check.outcome === "pass" && findOpenEnd(check);
+      return end ? { ...wordCheck(check, result), gap: Math.abs(end.at - (check.bound ?? 0)) } : [];
+    }),
+  );
+  const [widest] = doubts.toSorted((a, b) => b.gap - a.gap);
+  return widest && `${capitalise(widest.clause)}.`;
+}
+
+/** Names the widest miss of the first criterion with any. `when`, such as "At the bar's own cutoffs", starts the sentence. */
+function describeMiss({ outcome, criteria, safeguards }: Judgement, when: string | undefined): string {
+  const measureGap = ({ value, bound }: Check): number => Math.abs((value ?? 0) - (bound ?? 0));
+  const checks = criteria.flatMap((result) =>
+    result.checks.toSorted((a, b) => measureGap(b) - measureGap(a)).map((check) => wordCheck(check, result)),
+  );
+  const [first, ...others] = [...safeguards.map(wordSafeguard), ...checks].filter((line) => line.outcome === outcome);
+  const too = outcome === "fail" ? "failed too" : `${others.length === 1 ? "is" : "are"} open too`;
+  const more = others.length > 0 ? `; ${plural(others.length, "more check")} ${too}` : "";
+  return startSentence(when, `${first?.clause ?? NOTHING_CHECKED}${more}.`);
+}
+
+function describeEvidence({ judgements, comparison, outcome, isLatePass }: Verdict): Maybe<string> {
+  const isConfirmed = outcome === "pass" && !isLatePass && judgements.at(-1)?.judgement.outcome === "pass";
+  const missed = isConfirmed ? undefined : judgements.find(({ judgement }) => judgement.outcome !== "pass");
   if (missed?.isInapplicable) return startSentence(missed.when, "the bar could not be applied to these runs.");
-  if (missed) return describeMiss(missed.judgement, hearings.length > 1 ? missed.when : undefined);
-  const doubt = describeUnshownPass((hearings.at(-1) as Hearing).judgement);
+  if (missed) return describeMiss(missed.judgement, judgements.length > 1 ? missed.when : undefined);
+  const doubt = describeUnshownPass((judgements.at(-1) as BarJudgement).judgement);
   return doubt || (comparison.overall.compared > 0 && `It ${describeMatches(comparison)}.`);
 }
 
@@ -88,9 +107,9 @@ function adviseAgainst({ cost, ranking }: Comparison): Maybe<string> {
 }
 
 export function answerVerdict(verdict: Verdict, next: Message): Answer {
-  const { hearings, outcome, isLatePass, comparison, subject } = verdict;
-  const clauses = hearings.map(({ judgement, against }, index) => {
-    const earlier = hearings[index - 1]?.judgement.outcome;
+  const { judgements, outcome, isLatePass, comparison, subject } = verdict;
+  const clauses = judgements.map(({ judgement, against }, index) => {
+    const earlier = judgements[index - 1]?.judgement.outcome;
     const joint = earlier === undefined ? "" : earlier === judgement.outcome ? ", and " : ", but ";
     return `${joint}${VERBS[judgement.outcome]} ${against}`;
   });
@@ -105,7 +124,10 @@ export function answerVerdict(verdict: Verdict, next: Message): Answer {
       describeUse(comparison),
       describeRanking(comparison),
     ],
-    caveats: [describeWholeClusters(comparison), describeLeftOut((hearings.at(-1) as Hearing).judgement, comparison)],
+    caveats: [
+      describeWholeClusters(comparison),
+      describeLeftOut((judgements.at(-1) as BarJudgement).judgement, comparison),
+    ],
     mostSentences: JUDGE_SENTENCES,
     next: objection || next,
   };
@@ -127,11 +149,11 @@ function describeRecut({ recutTo, comparison }: Review, word = cutoffText): stri
     : settingInWords(recutTo ?? undefined, word);
 }
 
-function listHearings(review: Review): Verdict["hearings"] {
+function listJudgements(review: Review): Verdict["judgements"] {
   const { recutTo, beforeAmendments, bar } = review;
   const atOwnCutoffs = judgeAtOwnCutoffs(review);
   const original = beforeAmendments?.outcome === atOwnCutoffs.outcome ? null : beforeAmendments;
-  const earlier = present<Hearing>([
+  const earlier = present<BarJudgement>([
     original && {
       judgement: original,
       against: "the pass bar as first registered",
@@ -194,25 +216,16 @@ function adviseOnPass(review: Review): Message {
     : say`put the cheap judge into production as tested, and check its logs with \`recut watch\`.`;
 }
 
+function isEndless({ evidence, moreRows }: Check): boolean {
+  return evidence?.outcome === "inconclusive" && moreRows === null;
+}
+
 /** Where more of the same rows would leave a check open because they are no fair sample: why. */
 function explainGap(judgement: Judgement): Maybe<string> {
-  const endless = listChecks(judgement, judgement.outcome === "pass" ? "pass" : "inconclusive").filter(
-    ({ evidence, moreRows }) => evidence?.outcome === "inconclusive" && moreRows === null,
-  );
+  const endless = listChecks(judgement, judgement.outcome === "pass" ? "pass" : "inconclusive").filter(isEndless);
   const gap = endless.map(({ evidence }) => evidence).find((own) => own?.untested.length || own?.shortfall);
   if (gap?.shortfall) return describeShortfall(gap.shortfall);
   return gap && `too few answers in ${list(gap.untested, 3)} can be compared`;
-}
-
-/** Where more of the same rows would leave a check open: why. */
-export function explainDeadlock(judgement: Judgement): Maybe<string> {
-  const open = listChecks(judgement, "inconclusive");
-  const endless = open.find((check) => check.evidence?.outcome === "inconclusive" && check.moreRows === null);
-  const gap = explainGap(judgement);
-  if (gap) return gap;
-  if (endless?.test === "maxShift")
-    return "with a confidence, the lenient and the strict share must each be under the limit, even where they cancel";
-  return endless && "the run is too close to the limit, or has too few clusters";
 }
 
 function adviseOnDoubt(review: Review): string {
@@ -220,13 +233,17 @@ function adviseOnDoubt(review: Review): string {
     return "find the cause, mend the run, and review it again.";
   if (review.moreRows !== null) {
     const isClustered = listChecks(review, "inconclusive").some(({ clusters }) => clusters !== null);
-    return `grade about ${roughly(review.moreRows)} more answers${isClustered ? " in new clusters" : ""}, and only then review again.`;
+    return `grade about ${roughly(review.moreRows)} more answers${isClustered ? " in new clusters" : ""}, and only then review again, since each look adds to the risk of a wrong answer.`;
   }
   const gap = explainGap(review);
   if (gap) return `${MEND_SHORTFALL}, since ${gap}.`;
-  return explainDeadlock(review)
-    ? "try a stricter cutoff or a better judge, since more answers like these would not settle it."
-    : "make a run that has what is missing, and review that.";
+  const endless = listChecks(review, "inconclusive").find(isEndless);
+  if (!endless) return "make a run that has what is missing, and review that.";
+  const reason =
+    endless.test === "maxShift"
+      ? "with a confidence, the lenient and the strict share must each be under the limit, even where they cancel"
+      : "the run is too close to the limit, or has too few clusters";
+  return `try a stricter cutoff or a better judge, since more answers like these would not settle it: ${reason}.`;
 }
 
 function adviseOnFailure(review: Review): Message {
@@ -250,7 +267,7 @@ export function answerReview(review: Review, subject?: string): Answer {
   const { decidingOutcome: outcome, comparison } = review;
   const isLatePass = passesLate(review) && outcome !== "fail";
   const answer = answerVerdict(
-    { hearings: listHearings(review), outcome, isLatePass, comparison, subject },
+    { judgements: listJudgements(review), outcome, isLatePass, comparison, subject },
     advise(review),
   );
   return { ...answer, caveats: [explainUnconfirmed(review), ...(answer.caveats ?? [])] };

@@ -1,22 +1,22 @@
 import { present } from "../../base/words.js";
+import { listSentences } from "../../report/answer.js";
 import type { TestSuite } from "../../report/junit.js";
 import type { Requirements, Review } from "../bar/judged-run.js";
-import { checkLines, lineInWords, listOriginalLines } from "./criteria.js";
-import { settingInWords } from "./finding.js";
-import { reviewBlocks, warnOfStanding } from "./review.js";
-import { explainUnconfirmed } from "./review-answer.js";
+import { checkLines, listOriginalLines } from "./checks.js";
+import { warnOfStanding } from "./review.js";
+import { answerReview, explainUnconfirmed } from "./review-answer.js";
+import { settingInWords } from "./setting.js";
 
 export function toReviewSuite(subject: string, review: Review, { requireOriginal }: Requirements): TestSuite {
   const { registration, bar } = review;
   const original = requireOriginal ? review.beforeAmendments : null;
   const history = [registration, ...bar.amendments.map(({ direction }) => `amended: ${direction}`)];
   const name = `${subject} (${original ? "as first registered" : history.join("; ")})`;
-  const findings = present(reviewBlocks(review)).flatMap((block) => ("text" in block ? block.text : []));
   const lines = original ? listOriginalLines(original) : checkLines(review);
   const cases = lines.map((line) => ({
     name: `${line.number ?? "safeguard"}. ${line.slice}: ${line.asks}`,
     outcome: line.outcome,
-    message: lineInWords(line),
+    message: present([line.clause, line.evidence !== line.clause && line.evidence]).join("; "),
   }));
   const doubt = !original && explainUnconfirmed(review);
   return {
@@ -26,6 +26,6 @@ export function toReviewSuite(subject: string, review: Review, { requireOriginal
     cases: doubt
       ? [...cases, { name: "a new run confirms the amendment", outcome: "inconclusive", message: doubt }]
       : cases,
-    remarks: [...findings, ...warnOfStanding(review)],
+    remarks: [...listSentences(answerReview(review)), ...warnOfStanding(review)],
   };
 }

@@ -1,18 +1,10 @@
-import { entriesOf } from "../../base/options.js";
-import { count, list, type Maybe, plural, present, sentences } from "../../base/words.js";
+import { list, type Maybe, plural, present } from "../../base/words.js";
 import { type Block, note, table, text } from "../../report/blocks.js";
 import { type Definition, shortNames } from "../../report/method.js";
-import { roughly } from "../../report/numbers.js";
-import {
-  type BarRecord,
-  findStanding,
-  type OriginalJudgement,
-  type Review,
-  type RunStanding,
-} from "../bar/judged-run.js";
-import { criteriaBlocks, reasonsFor, TONE_OF, VERB_OF } from "./criteria.js";
-import { settingInWords } from "./finding.js";
-import { explainDeadlock, judgeAtOwnCutoffs, listSkipped, passesLate } from "./review-answer.js";
+import type { BarRecord, Review, RunStanding } from "../bar/judged-run.js";
+import { criteriaBlocks } from "./criteria.js";
+import { judgeAtOwnCutoffs } from "./review-answer.js";
+import { settingInWords } from "./setting.js";
 
 export const BAR_TERMS: readonly Definition[] = [
   [
@@ -27,58 +19,6 @@ export const BAR_TERMS: readonly Definition[] = [
 
 function formatTime(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
-}
-
-function describeOriginal(original: OriginalJudgement, subject: string): string {
-  if (original.fault === null)
-    return `${subject} ${VERB_OF[original.outcome]} against the bar as first registered${reasonsFor(original)}.`;
-  return `${subject} is inconclusive against the bar as first registered, which cannot be applied to these runs. ${original.fault}`;
-}
-
-/** What was fixed first comes first: the bar before its amendments where that differs, then its own cutoffs, then a re-cut. */
-function reviewFinding(review: Review, subject: string = "The review"): Block {
-  const { outcome, recutTo, bar } = review;
-  const before = judgeAtOwnCutoffs(review);
-  const original = review.beforeAmendments?.outcome === before.outcome ? null : review.beforeAmendments;
-  const { answerChanged, joined } = review.comparison.pairing;
-  const skipped = listSkipped(review);
-  const all =
-    before.criteria.length === 1
-      ? "its one criterion"
-      : before.criteria.length === 2
-        ? "both criteria"
-        : `all ${before.criteria.length} criteria`;
-  const cutoffs = entriesOf(bar.content.cutoffs).length > 0 ? `, at ${settingInWords(bar.content.cutoffs)}` : "";
-  const against = `against the ${findStanding(bar)} bar${cutoffs}`;
-  return {
-    kind: "status",
-    tone: passesLate(review) && review.decidingOutcome === "pass" ? "unsure" : TONE_OF[review.decidingOutcome],
-    text: sentences(
-      original && describeOriginal(original, subject),
-      `${original ? "It" : subject} ${VERB_OF[before.outcome]} ${against}${before.outcome === "pass" ? `, on ${all}${recutTo ? "" : ` and ${plural(review.comparison.overall.compared, "compared row")}`}` : reasonsFor(before)}.`,
-      recutTo &&
-        `Re-cut to ${settingInWords(recutTo)}, chosen after looking, it ${VERB_OF[outcome]}${reasonsFor(review)}.`,
-      skipped.length > 0 && `Nothing was compared, and so nothing judged, in ${list(skipped, 4)}.`,
-      answerChanged > 0 &&
-        `It leaves out ${count(answerChanged)} of ${plural(joined, "row")}, whose answer changed between the runs.`,
-    ),
-  };
-}
-
-function explainNextStep(review: Review): Maybe<string> {
-  const { outcome, wouldPassAt, moreRows } = review;
-  if (outcome === "fail")
-    return wouldPassAt
-      ? `It would have passed at ${settingInWords(wouldPassAt)}. That is chosen after looking, so only a new run can confirm it.`
-      : "A search of stricter cutoffs on the failed slices found none that would have passed.";
-  if (moreRows !== null)
-    return `About ${roughly(moreRows)} more rows like these would settle it, if they disagree as often. Fix the number before you grade them: each further look adds to the risk of a wrong answer.`;
-  const deadlock = outcome === "inconclusive" && explainDeadlock(review);
-  return deadlock && `More rows like these would not settle it: ${deadlock}.`;
-}
-
-export function reviewBlocks(review: Review, subject?: string): Maybe<Block>[] {
-  return [reviewFinding(review, subject), text(explainNextStep(review))];
 }
 
 /** What weakens a review's standing as a test that was fixed beforehand. */
@@ -98,16 +38,14 @@ export function warnOfStanding({ bar, runs }: Review): string[] {
 
 export function criteriaSectionBlocks(review: Review): Maybe<Block>[] {
   const { recutTo, bar } = review;
-  const own =
-    entriesOf(bar.content.cutoffs).length > 0
-      ? `At the bar's own cutoffs: ${settingInWords(bar.content.cutoffs)}`
-      : "As the run was recorded";
-  const original = review.beforeAmendments?.fault === null ? review.beforeAmendments : null;
-  const originalCutoffs =
-    entriesOf(original?.content.cutoffs).length > 0 && `, at ${settingInWords(original?.content.cutoffs)}`;
+  const ownCutoffs = settingInWords(bar.content.cutoffs);
+  const own = ownCutoffs ? `At the bar's own cutoffs: ${ownCutoffs}` : "As the run was recorded";
+  const original = review.beforeAmendments;
+  const originalCutoffs = settingInWords(original?.content.cutoffs);
   return [
-    original && { kind: "subheading", text: `As first registered${originalCutoffs || ""}` },
-    ...(original ? criteriaBlocks(original) : []),
+    original && { kind: "subheading", text: `As first registered${originalCutoffs && `, at ${originalCutoffs}`}` },
+    ...(original?.fault === null ? criteriaBlocks(original) : []),
+    text(original?.fault && `It cannot be applied to these runs. ${original.fault}`),
     { kind: "subheading", text: bar.amendments.length > 0 ? `As amended. ${own}` : own },
     ...criteriaBlocks(judgeAtOwnCutoffs(review)),
     recutTo && { kind: "subheading", text: `Re-cut, chosen after looking: ${settingInWords(recutTo)}` },

@@ -19,11 +19,14 @@ export interface ScaleWords {
 
 export function chooseWords(scale: Scale): ScaleWords {
   if (isPassFail(scale)) {
-    const [lenientMeans, strictMeans] = ["passed what the reference fails", "failed what the reference passes"];
+    const [lenientMeans, strictMeans] = ["passed what the trusted judge fails", "failed what the trusted judge passes"];
     return { lenient: "lenient", strict: "strict", lenientMeans, strictMeans, score: "pass rate" };
   }
   const by = scale.tolerance > 0 ? `, by over ${plural(scale.tolerance, "step")}` : "";
-  const [lenientMeans, strictMeans] = [`scored higher than the reference${by}`, `scored lower than the reference${by}`];
+  const [lenientMeans, strictMeans] = [
+    `scored higher than the trusted judge${by}`,
+    `scored lower than the trusted judge${by}`,
+  ];
   return { lenient: "higher", strict: "lower", lenientMeans, strictMeans, score: "mean score" };
 }
 

@@ -14,12 +14,12 @@ function defineDirections(scale: Scale): Maybe<Definition> {
   if (isPassFail(scale))
     return [
       "Lenient, strict",
-      `Lenient: the first pass passes what the reference fails, which flatters the model under test. Strict is the reverse. p is the two-sided exact McNemar test of one against the other; ${holm}.`,
+      `Lenient: the cheap judge passes what the trusted judge fails, which flatters the model under test. Strict is the reverse. p is the two-sided exact McNemar test of one against the other; ${holm}.`,
     ];
   return (
     scale.ordered && [
       "Higher, lower",
-      `The first pass's verdict is above the reference's, or below it, on the scale ${scale.labels.join(", ")}. A bar and the JSON call these lenient and strict. p is the two-sided exact sign test of one against the other; ${holm}.`,
+      `The cheap judge's verdict is above the trusted judge's, or below it, on the scale ${scale.labels.join(", ")}. A bar and the JSON call these lenient and strict. p is the two-sided exact sign test of one against the other; ${holm}.`,
     ]
   );
 }
@@ -35,23 +35,23 @@ export function listGradingTerms(scale: Scale): Maybe<Definition>[] {
   return [
     [
       "Handled",
-      "A graded row whose first-pass probability is at or above the cutoff. With no cutoff, every graded row that the reference did not decide. Coverage is the share of the candidate's rows that are handled.",
+      "A row that the cheap judge graded with a probability at or above the cutoff. With no cutoff, every graded row that the trusted judge did not decide. Coverage is the share of the cheap judge's rows that are handled.",
     ],
     [
       "Compared",
-      "A handled row that both runs graded, on a byte-identical answer. A changed answer is generation noise, not grader disagreement. An ungraded row is left out, never counted as a bad answer.",
+      "A handled row that both runs graded, on a byte-identical answer. A changed answer is generation noise, not a disagreement of the judges. An ungraded row is left out, never counted as a bad answer.",
     ],
     [
       "Agreement",
-      `The share of compared rows on which the two graders give ${same}, with its two-sided 95% Clopper-Pearson interval, widened where rows share clusters. It is agreement with the reference, which can itself be wrong.`,
+      `The share of compared rows on which the two judges give ${same}, with its two-sided 95% Clopper-Pearson interval, widened where rows share clusters. It is agreement with the trusted judge, which can itself be wrong.`,
     ],
     [
       isPassFail(scale) ? "Flipped, shift" : "Flipped",
       sentences(
-        "Flipped is the share of all comparable rows, handled or not, whose verdict is not the reference's. It is smaller than the share of handled rows that disagree.",
+        "Flipped is the share of all comparable rows, handled or not, whose verdict is not the trusted judge's. It is smaller than the share of handled rows that disagree.",
         isPassFail(scale) && "The shift is the change in their pass rate: lenient less strict.",
         isPassFail(scale) &&
-          "Failures passed are the lenient errors, as a share of the comparable rows that the reference fails.",
+          "Failures passed are the lenient errors, as a share of the comparable rows that the trusted judge fails.",
         "A log alone gives the audits' rate times the coverage.",
       ),
     ],
@@ -59,16 +59,16 @@ export function listGradingTerms(scale: Scale): Maybe<Definition>[] {
     defineKappa(scale),
     [
       "Floor",
-      "The reference's agreement with itself on identical answers: from a repeated run, or else from the rows that a live log escalated.",
+      "The trusted judge's agreement with itself on identical answers: from a repeated run, or else from the rows that a live log escalated.",
     ],
     defineScoreChange(scale),
     isPassFail(scale) && [
       "Corrected score",
-      "The pass rate that the checker (the reference in an audit, or whoever gave the labels) would have given the candidate's rows. The recorded passes and fails each take the rate found among those of them that were checked. It assumes that rows were drawn for checking at random, and its interval is approximate.",
+      "The pass rate that the checker (the trusted judge in an audit, or whoever gave the labels) would have given the cheap judge's rows. The recorded passes and fails each take the rate found among those of them that were checked. It assumes that rows were drawn for checking at random, and its interval is approximate.",
     ],
     [
       "Cost",
-      "The first pass for every row sent to it, plus the reference for every row not handled and every audit. Recorded costs come first. Any other call takes the price given, or else the mean recorded cost, and makes the figure an estimate, as does a cutoff that did not run.",
+      "The cheap judge for every row sent to it, plus the trusted judge for every row not handled and every audit. Recorded costs come first. Any other call takes the price given, or else the mean recorded cost, and makes the figure an estimate, as does a cutoff that did not run.",
     ],
   ];
 }

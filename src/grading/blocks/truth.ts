@@ -5,6 +5,7 @@ import {
   appendix,
   type Block,
   type Chart,
+  type Column,
   charts,
   note,
   type Section,
@@ -12,7 +13,7 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { chart, percentAxis } from "../../report/chart-parts.js";
+import { chart, DASHED_RULE, DOT, percentAxis, quantity } from "../../report/chart-parts.js";
 import { cutoffText, decimal, percent, percentRange, pValue, UNDEFINED } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Accuracy, Truth } from "../measure/accuracy.js";
@@ -24,14 +25,23 @@ import { isOverall, labelOf, namedSlices } from "./slices.js";
 
 function gradersOf(truth: Truth, isTwoStage: boolean): (Accuracy & { name: string })[] {
   return present([
-    truth.reference && { ...truth.reference, name: "The reference alone" },
+    truth.reference && { ...truth.reference, name: "The trusted judge alone" },
     truth.first && {
       ...truth.first,
-      name: truth.first.rows < truth.rows ? "The first pass, where recorded" : "The first pass alone",
+      name: truth.first.rows < truth.rows ? "The cheap judge, where recorded" : "The cheap judge alone",
     },
     isTwoStage && truth.twoStage && { ...truth.twoStage, name: "Two-stage" },
   ]);
 }
+
+const ACCURACY_COLUMNS: readonly Column<Accuracy>[] = [
+  ["Right", ({ right, labelled }) => `${count(right)} of ${count(labelled)}`],
+  ["Accuracy", ({ accuracy }) => percent(accuracy)],
+  ["95% interval", ({ interval }) => percentRange(interval)],
+  ["Right where the trusted judge is wrong", ({ againstReference: test }) => (test ? count(test.better) : UNDEFINED)],
+  ["The reverse", ({ againstReference: test }) => (test ? count(test.worse) : UNDEFINED)],
+  ["p", ({ againstReference: test }) => (test ? pValue(test) : UNDEFINED)],
+];
 
 function explainSample({ categories }: Comparison, truth: Truth, graders: readonly Accuracy[]): Message {
   const { labelled, drawn, blank } = truth;
@@ -61,15 +71,7 @@ export function truthSection(comparison: Comparison): Section {
       scale.tolerance > 0 && `Right here means right${withinSteps(scale)}.`,
       isSample && explainSample(comparison, truth, graders),
     ),
-    table("Accuracy by grader", graders, [
-      ["Grader", ({ name }) => name],
-      ["Right", ({ right, labelled }) => `${count(right)} of ${count(labelled)}`],
-      ["Accuracy", ({ accuracy }) => percent(accuracy)],
-      ["95% interval", ({ interval }) => percentRange(interval)],
-      ["Right where the reference is wrong", ({ againstReference: test }) => (test ? count(test.better) : UNDEFINED)],
-      ["The reverse", ({ againstReference: test }) => (test ? count(test.worse) : UNDEFINED)],
-      ["p", ({ againstReference: test }) => (test ? pValue(test) : UNDEFINED)],
-    ]),
+    table("Accuracy by grader", graders, [["Grader", ({ name }) => name], ...ACCURACY_COLUMNS]),
     slices.length > 1 &&
       table(
         "Accuracy by slice",
@@ -77,8 +79,8 @@ export function truthSection(comparison: Comparison): Section {
         [
           ["Slice", labelOf],
           ["Labelled", (slice) => count(slice.truth?.labelled ?? 0)],
-          ["Reference", (slice) => percent(slice.truth?.reference?.accuracy)],
-          ["First pass", (slice) => percent(slice.truth?.first?.accuracy)],
+          ["Trusted judge", (slice) => percent(slice.truth?.reference?.accuracy)],
+          ["Cheap judge", (slice) => percent(slice.truth?.first?.accuracy)],
           isTwoStage && ["Two-stage", (slice) => percent(slice.truth?.twoStage?.accuracy)],
         ],
         isOverall,
@@ -88,20 +90,13 @@ export function truthSection(comparison: Comparison): Section {
 }
 
 export function truthByCutoff(points: readonly SweepPoint[]): Maybe<Block> {
-  return table(
-    "Two-stage accuracy by cutoff",
-    points.flatMap(({ cutoff, truth }) =>
-      truth?.twoStage?.againstReference ? [{ cutoff, ...truth.twoStage, ...truth.twoStage.againstReference }] : [],
-    ),
-    [
-      ["Cutoff", ({ cutoff }) => cutoffText(cutoff)],
-      ["Two-stage is right on", ({ right, labelled }) => `${count(right)} of ${count(labelled)}`],
-      ["Accuracy", ({ accuracy }) => percent(accuracy)],
-      ["Right where the reference is wrong", ({ better }) => count(better)],
-      ["The reverse", ({ worse }) => count(worse)],
-      ["p", (row) => pValue(row)],
-    ],
+  const rows = points.flatMap(({ cutoff, truth }) =>
+    truth?.twoStage?.againstReference ? { cutoff, ...truth.twoStage } : [],
   );
+  return table("Two-stage accuracy by cutoff", rows, [
+    ["Two-stage, at cutoff", ({ cutoff }) => cutoffText(cutoff)],
+    ...ACCURACY_COLUMNS,
+  ]);
 }
 
 function reliabilityChart({ bins, against }: Calibration): Chart {
@@ -112,20 +107,11 @@ function reliabilityChart({ bins, against }: Calibration): Chart {
     high: interval?.[1],
   }));
   const left = Math.min(0.5, bins[0]?.from ?? 0);
-  const x = {
-    field: "meanProbability",
-    type: "quantitative",
-    scale: { domain: [left, 1] },
-    axis: percentAxis("Stated probability, in bins"),
-  };
-  const y = (field: string): object => ({
-    field,
-    type: "quantitative",
-    scale: { domain: [0, 1] },
-    axis: percentAxis(against === "truth" ? "Right, 95% interval" : "Agrees, 95% interval"),
-  });
+  const x = quantity("meanProbability", { domain: [left, 1] }, percentAxis("Stated probability, in bins"));
+  const axis = percentAxis(`${against === "truth" ? "Right" : "Agrees"}, 95% interval`);
+  const y = (field: string): object => quantity(field, { domain: [0, 1] }, axis);
   return chart(
-    `Reliability against the ${against === "truth" ? "labels" : "reference"}`,
+    `Reliability against the ${against === "truth" ? "labels" : "trusted judge"}`,
     "How often a verdict holds, against its stated probability. The dashed line is perfect calibration.",
     {
       height: 180,
@@ -133,24 +119,25 @@ function reliabilityChart({ bins, against }: Calibration): Chart {
       layer: [
         {
           data: { values: [left, 1].map((at) => ({ meanProbability: at, observed: at })) },
-          mark: { type: "line", strokeDash: [4, 3], strokeWidth: 1, color: COLOUR.muted },
+          mark: { ...DASHED_RULE, type: "line", strokeWidth: 1 },
           encoding: { x, y: y("observed") },
         },
         {
           mark: { type: "rule", strokeWidth: 2, color: COLOUR.accent },
           encoding: { x, y: y("low"), y2: { field: "high" } },
         },
-        { mark: { type: "point", filled: true, opacity: 1, size: 60 }, encoding: { x, y: y("observed") } },
+        { mark: DOT, encoding: { x, y: y("observed") } },
       ],
     },
   );
 }
 
 export function calibrationSection(calibration: readonly Calibration[], scale: Scale): Section {
+  if (calibration.length === 0) return appendix("calibration", "Calibration", []);
   const hasPasses = calibration.some(({ asPassProbability }) => asPassProbability);
   return appendix("calibration", "Calibration", [
     table("Calibration", calibration, [
-      ["Against", ({ against }) => (against === "truth" ? "The labels" : "The reference")],
+      ["Against", ({ against }) => (against === "truth" ? "The labels" : "The trusted judge")],
       ["Rows", ({ rows }) => count(rows)],
       ["ECE", ({ ece }) => decimal(ece)],
       ["Brier", ({ brier }) => decimal(brier)],
@@ -160,11 +147,9 @@ export function calibrationSection(calibration: readonly Calibration[], scale: S
     ]),
     charts(...calibration.map(reliabilityChart)),
     note(
-      calibration.length > 0 &&
-        "Points under the dashed line are overconfident. ECE is the mean gap to that line over ten equal bins, and Brier the mean squared error: lower is better. AUROC is the chance that a verdict that holds has a higher probability than one that does not, which is what a cutoff relies on.",
-      calibration.length > 0 &&
-        scale.tolerance > 0 &&
-        `A verdict holds if it is right${withinSteps(scale)}, which makes the first pass look underconfident.`,
+      "Points under the dashed line are overconfident. ECE is the mean gap to that line over ten equal bins, and Brier the mean squared error: lower is better. AUROC is the chance that a verdict that holds has a higher probability than one that does not, which is what a cutoff relies on.",
+      scale.tolerance > 0 &&
+        `A verdict holds if it is right${withinSteps(scale)}, which makes the cheap judge look underconfident.`,
     ),
   ]);
 }

@@ -6,14 +6,12 @@ import { present } from "../../base/words.js";
 import { type Answer, answerSection } from "../../report/answer.js";
 import { type Section, section, warnings } from "../../report/blocks.js";
 import { overlaid } from "../bar/recut.js";
-import { agreementSection, costSection, funnelSection, scoresSection } from "../blocks/comparison.js";
-import { confusionSection } from "../blocks/confusion.js";
-import { summarySections } from "../blocks/finding.js";
-import { rankingSection } from "../blocks/ranking.js";
-import { truthSection } from "../blocks/truth.js";
+import { detailSections } from "../blocks/comparison.js";
+import { curveBlocks } from "../blocks/curve-charts.js";
+import { figuresSection } from "../blocks/key-figures.js";
 import { inComparison } from "../commands/study/parts.js";
 import { leadConfusionSection, ownSections } from "../commands/study/view.js";
-import { curveBlocks, cutoffsSection } from "../commands/sweep/view.js";
+import { cutoffsSection } from "../commands/sweep/view.js";
 import { compareAtCutoffs } from "../measure/comparison.js";
 import { measurePoint, usableCutoffs, walkCutoffs } from "../measure/curve.js";
 import { findCutoffsAsRun } from "../measure/route.js";
@@ -25,16 +23,6 @@ import { answerUnderBar, answerWithoutBar } from "./moved-answer.js";
 import type { Changes, Cut, PageData, Panel } from "./panel.js";
 import { recutSection } from "./recut-section.js";
 import { type Filter, NO_FILTER, rowListSection } from "./row-list.js";
-
-const COMPARISON_SECTIONS = [
-  rankingSection,
-  agreementSection,
-  confusionSection,
-  scoresSection,
-  truthSection,
-  costSection,
-  funnelSection,
-];
 
 function areSame(left: Cut["cutoffs"], right: Cut["cutoffs"]): boolean {
   return [...left].every(([part, cutoff]) => right.get(part) === cutoff);
@@ -109,7 +97,7 @@ export class LiveView {
     return [
       ...this.answerAt(cut),
       this.warningsAt(cut),
-      ...summarySections(cut.comparison, summary),
+      figuresSection(cut.comparison, summary),
       recutSection(this.panel, this.slices, cut, shown),
     ];
   }
@@ -119,7 +107,7 @@ export class LiveView {
     const own =
       layout === "study"
         ? [...ownSections(name, position, comparison), leadConfusionSection(name, comparison)]
-        : COMPARISON_SECTIONS.map((part) => part(comparison));
+        : detailSections(comparison);
     return present([
       ...own,
       points && cutoffsSection(points, comparison),

@@ -48,7 +48,7 @@ export function answerUnderBar(
     isLatePass && !isOwn
       ? "put these cutoffs in the bar, register that with this run named as seen, and confirm it on a new run."
       : `${outcome === "pass" ? "" : "try other cutoffs, or "}${SEE_OWN}.`;
-  return answerVerdict({ hearings: [{ judgement, against }], outcome, isLatePass, comparison, subject }, next);
+  return answerVerdict({ judgements: [{ judgement, against }], outcome, isLatePass, comparison, subject }, next);
 }
 
 export function answerWithoutBar(page: PageData, { comparison }: Cut, subject: string | undefined): Answer {

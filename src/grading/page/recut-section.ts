@@ -4,7 +4,7 @@ import { note, type Section, section, table } from "../../report/blocks.js";
 import { cutoffText, dollars, percent } from "../../report/numbers.js";
 import { condenseCutoffs } from "../bar/recut.js";
 import { agreementColumns, flipColumns } from "../blocks/comparison.js";
-import { settingInWords } from "../blocks/finding.js";
+import { settingInWords } from "../blocks/setting.js";
 import { ALL_ROWS } from "../blocks/slices.js";
 import type { Slices } from "../measure/slices.js";
 import type { Cut, Panel } from "./panel.js";

@@ -72,8 +72,8 @@ test("flips that come a cluster at a time show less", async () => {
 describe("an inconclusive review", () => {
   // SciPy: the smallest numbers of rows at which the bound, at the same rate, reaches the bar.
   test.each([
-    ["maxFlipped: 0.01", runsWith(3, 5), 5903, "About 6,000 more rows"],
-    ["minAgreement: 0.97", runsOf([196, "pass", handled], [4, "fail", handled]), 629, "About 630 more rows"],
+    ["maxFlipped: 0.01", runsWith(3, 5), 5903, "about 6,000 more answers"],
+    ["minAgreement: 0.97", runsOf([196, "pass", handled], [4, "fail", handled]), 629, "about 630 more answers"],
     ["maxShift: 0.01", runsWith(30, 30), null, "even where they cancel"],
     ["maxFlipped: 0.008", runsWith(3, 5), null, "too close to the limit"],
   ])("on { %s } says how many rows would settle it", async (criterion, runs, moreRows, words) => {

@@ -95,7 +95,7 @@ describe("criteria", () => {
   test("agreement where nothing passes is inconclusive, and where all pass is warned of", async () => {
     const bar = "criteria: [{ minAgreement: 0.95 }]";
     const [none, all] = [runsOf([50, "fail", { verdict: "fail" }]), runsOf([50, "pass", { verdict: "pass" }])];
-    expect(toText(await judge(bar, none))).toMatch(/^Not proven yet[\s\S]*both\sgraders\sfail\sall\s50/);
+    expect(toText(await judge(bar, none))).toMatch(/^Not proven yet[\s\S]*both\sjudges\sfail\sall\s50/);
     expect(await judge(bar, all)).toMatchObject({
       outcome: "pass",
       warnings: [expect.stringContaining("pass all 50")],

@@ -38,7 +38,7 @@ test("audits correct the handled rows, and the reference's own rows are known", 
   expect(result.corrected).toMatchObject([{ by: "audit", rows: 1000, checked: 80, unchecked: 0, recorded: 0.7 }]);
   expectScore(result.corrected[0], [0.65, 0.5862162265520043, 0.7046070904635352]);
   expect(toText(result).replaceAll("\n", " ")).toMatch(
-    /recorded pass rate is 70.0%.* passed 65.0% \(95% interval 58.6–70.5%\)/,
+    /Corrected score, by 80 audits: 65.0% \(95% interval 58.6–70.5%; recorded as 70.0%/,
   );
 });
 

@@ -50,7 +50,7 @@ describe("on a scale", () => {
   test("a tolerance forgives near misses, but not their shift, and the report says so", async () => {
     const result = compare(await pairRuns({ ...ties, scale: withTies, tolerance: 1 }));
     expect(result.overall).toMatchObject({ lenient: 2, strict: 0, agreement: 0.8, meanShift: (-3 + 4 + 1) / 10 });
-    expect(flat(result)).toContain("to within 1 step on 8 of the 10 compared");
+    expect(flat(result)).toContain("to within 1 step: 80.0% (8 of 10 compared");
     expect(flat(result)).toContain("A mean score counts B as 0, tie as 1 and A as 2.");
   });
 
@@ -125,7 +125,7 @@ describe("with labels", () => {
     const result = compare(await pairRuns({ ...ties, labels: withTies }));
     const none = { lenient: null, strict: null, pValue: null, weightedKappa: null, meanShift: null, scores: null };
     expect(result.overall).toMatchObject({ ...none, differing: 6, agreement: 0.4 });
-    expect(flat(result)).toContain("with 6 different");
+    expect(flat(result)).toContain("Differing: 6 ");
     const bar = fileWith("bar.yaml", "labels: [B, tie, A]\ncriteria:\n  - { maxLenient: 2 }\n");
     await expect(review({ ...ties, bar })).rejects.toThrow("maxLenient has no meaning");
   });

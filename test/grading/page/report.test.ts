@@ -22,7 +22,7 @@ inEachBrowser("a report", ({ open, download, isChromium }) => {
     const page = await open(path, {}, "#cutoff=0.9");
     // By pandas: 161 rows reach 0.9, and 2 of them differ.
     expect(await expectSameAsCommand(page)).toMatchObject({ compared: 161, differing: 2 });
-    expect(await part(page, "summary").textContent()).toContain("terse-large stays first");
+    expect(await part(page, "ranking").textContent()).toContain("terse-large stays first");
     expect(await part(page, "ranking").locator("tbody tr").nth(1).textContent()).toContain("3.55");
     await expect.poll(() => part(page, "confusion").locator("svg").first().textContent()).not.toContain("216");
   });

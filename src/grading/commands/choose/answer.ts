@@ -7,15 +7,16 @@ import {
   chosenPercent,
   cutoffInProse,
   cutoffText,
-  dollars,
   percent,
   points,
   roughly,
   UNDEFINED,
 } from "../../../report/numbers.js";
-import { describeLeanIn, describeRanking, describeWholeClusters } from "../../blocks/comparison-answer.js";
+import { describeGaps } from "../../blocks/certificate.js";
+import { describeLeanIn, describeRanking } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../../blocks/lean.js";
 import { losesFirstPlace } from "../../blocks/ranking.js";
+import { describeAmounts, describeGainBriefly, describeSaving, describeWholeClusters } from "../../blocks/saving.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import type { ChooseResult, Exploration } from "./choice.js";
 import type { GraderChoice, Obstacle } from "./grader.js";
@@ -74,32 +75,25 @@ export function describeObstacle(
     return `cannot be proved safe on these runs, which are no fair sample: ${describeShortfall(shortfall)}`;
   const rows = `about ${roughly(moreRows ?? 0)} more rows${isDrawn ? ", in new clusters," : ""}`;
   if (firstUseful === null) return "costs as much as the trusted judge alone, or more, at any cutoff";
-  const isPriced = firstUseful.saving !== null;
   if (reason === "costsMore") {
-    const cost =
-      saving === 0 ? "saves nothing" : `costs ${percent(-(saving ?? 0), 0)} more than the trusted judge alone`;
+    const cost = saving ? `${describeSaving(saving, "saves")} than the trusted judge alone` : "saves nothing";
     return `${cost} at its safe cutoff, ${cutoffInProse(cutoff)}${moreRows === null ? ", and errs too often at any that saves" : `; ${rows} could prove one that saves`}`;
   }
   if (reason === "tooFewRows" && moreRows === null)
     return limits.maxMissed !== null && testedFlips.failures === 0
       ? "cannot be proved safe: the trusted judge failed none of the answers that were tested"
       : "cannot be proved safe: no eval has the rows to show so small a limit";
-  if (reason === "tooFewRows") {
-    const evidence = describeScarcity(grader, limits);
-    const gain = isPriced
-      ? `saves ${percent(firstUseful.saving, 0)}`
-      : `lets it grade ${percent(firstUseful.coverage, 0)}`;
-    return `is not proved safe yet: ${evidence}, and with ${rows} there is an even chance to prove its strictest useful cutoff, which ${gain}`;
-  }
-  const strictest = isPriced ? "the strictest cutoff that saves money" : "its strictest cutoff";
+  if (reason === "tooFewRows")
+    return `is not proved safe yet: ${describeScarcity(grader, limits)}, and with ${rows} there is an even chance to prove its strictest useful cutoff, where it would ${describeGainBriefly(firstUseful)}`;
+  const strictest = firstUseful.saving === null ? "its strictest cutoff" : "the strictest cutoff that saves money";
   const counts = { ...firstUseful, comparable, failures: grader.failures };
   return `errs too often${findBrokenLimit(counts, limits) ? "" : " to be proved safe"}: even at ${strictest}, ${cutoffInProse(firstUseful.cutoff)}, ${describeExcess(counts, limits)}`;
 }
 
-function describeSaving({ saving, cost, coverage }: GraderChoice, isPartial: boolean): Message {
+function describeShare({ saving, cost, coverage }: GraderChoice, isPartial: boolean): Message {
   const grades = `It grades ${percent(coverage, 0)} of the answers${isPartial ? " that it was run on" : ""}${coverage === 1 ? "" : ", and the trusted judge the rest"}`;
   if (saving === null || !cost) return say`${grades}; for the saving, add ${option("prices")} for each judge.`;
-  return `${grades}, which saves ${percent(saving, 0)} before audits: about ${dollars(cost.twoStage)} an eval in place of ${dollars(cost.allReference)}.`;
+  return `${grades}, which ${describeSaving(saving, "saves")} before audits: ${describeAmounts(cost)}.`;
 }
 
 /** It quotes the counts that the test used. */
@@ -121,12 +115,7 @@ function describePromise(result: ChooseResult, { testedFlips, isDrawn, comparabl
 function describeExceptions({ worse, untested }: GraderChoice, limits: Limits): Maybe<string> {
   const names = shortenApart([...worse.map(({ category }) => category), ...untested], LONGEST_NAME);
   const excesses = worse.map((own, index) => `${names[index]} (${describeExcess(own, limits)})`);
-  const clauses = present([
-    worse.length > 0 && `it does worse in ${list(excesses, MOST_NAMED)}`,
-    untested.length > 0 &&
-      `it was not tested in ${list(names.slice(worse.length), MOST_NAMED)}, which the trusted judge grades alone`,
-  ]);
-  return clauses.length > 0 && `That promise is for all answers together: ${clauses.join(", and ")}.`;
+  return describeGaps("does worse", excesses, names.slice(worse.length));
 }
 
 function listCaveats(choice: GraderChoice, { maxFlipped, maxShift }: Limits): Maybe<string>[] {
@@ -146,8 +135,7 @@ function listCaveats(choice: GraderChoice, { maxFlipped, maxShift }: Limits): Ma
 function describeRival(rival: GraderChoice): string {
   if (rival.cutoff === null) return `${rival.name} is not proved safe`;
   if (rival.obstacle) return `${rival.name} saves nothing`;
-  const gives = rival.saving === null ? `grade ${percent(rival.coverage, 0)}` : `save ${percent(rival.saving, 0)}`;
-  return `${rival.name} would ${gives}`;
+  return `${rival.name} would ${describeGainBriefly(rival)}`;
 }
 
 function describeRivals(rivals: readonly GraderChoice[]): string {
@@ -177,7 +165,7 @@ function announceChoice(result: ChooseResult, choice: GraderChoice): ChoiceAnswe
     headline: `Use ${choice.name}, at a cutoff of ${cutoffText(choice.cutoff)}${exceptions.length > 0 ? `, but not ${exceptions.join(" or ")}` : ""}.`,
     tone: changedWinner ? "unsure" : "good",
     support: [
-      describeSaving(choice, shown.pairing.onlyReference > 0.05 * shown.pairing.reference),
+      describeShare(choice, shown.pairing.onlyReference > 0.05 * shown.pairing.reference),
       describePromise(result, choice),
       describeLean(shown.scale, shown.overall, tested < comparable ? { among: "On all rows it" } : {}),
     ],
@@ -202,9 +190,7 @@ function neverSave(graders: readonly GraderChoice[]): boolean {
 }
 
 function describePrice({ shown: { cost }, shownGrader }: ChooseResult): Maybe<string> {
-  return (
-    cost && `With ${shownGrader} an eval costs about ${dollars(cost.twoStage)}, against ${dollars(cost.allReference)}.`
-  );
+  return cost && `With ${shownGrader} the cost is ${describeAmounts(cost)}.`;
 }
 
 const TRY_CHEAPER = "try a cheaper judge, since no limit would make this pay.";
@@ -225,7 +211,7 @@ function adviseWithoutChoice({ graders }: ChooseResult): Message {
   return `have every judge grade well over ${roughly(Math.min(...needs))} more rows${onClusters}, and choose just once more, since each try adds its own risk.`;
 }
 
-function keepReference(result: ChooseResult): ChoiceAnswer {
+function keepTrustedJudge(result: ChooseResult): ChoiceAnswer {
   const { graders, delta, shown } = result;
   const closestFirst = graders.toSorted(
     (a, b) => (a.obstacle?.moreRows ?? Number.MAX_VALUE) - (b.obstacle?.moreRows ?? Number.MAX_VALUE),
@@ -257,13 +243,8 @@ const WHY_NOT: Readonly<Record<Obstacle["reason"], string>> = {
   errsTooOften: "too many errors",
 };
 
-function describeGains(bests: readonly (readonly [limit: number, best: GraderChoice | undefined])[]): string {
-  const gains = bests.flatMap(([limit, best]) => {
-    const gain =
-      best?.saving === null ? `let it grade ${percent(best.coverage, 0)}` : `save ${percent(best?.saving, 0)}`;
-    return best ? `Allowing ${chosenPercent(limit)} of verdicts to change would ${gain}.` : [];
-  });
-  return gains[0] ?? "None of the usual limits can be proved on these runs.";
+function describeStrictest({ maxFlipped }: Exploration, best: GraderChoice): string {
+  return `Allowing ${chosenPercent(maxFlipped)} of verdicts to change would ${best.saving === null ? "let it " : ""}${describeGainBriefly(best)}.`;
 }
 
 function explore(result: ChooseResult): ChoiceAnswer {
@@ -274,14 +255,15 @@ function explore(result: ChooseResult): ChoiceAnswer {
     Object.entries(WHY_NOT).find(([reason]) => graders.some(({ obstacle }) => obstacle?.reason === reason))?.[1] ?? "";
   const isPriced = explored.some((own) => (bestOf(own)?.saving ?? null) !== null);
   const isFutile = explored.every(({ graders }) => neverSave(graders));
-  const hasGain = explored.some(({ best }) => best !== null);
+  const [gain] = explored.flatMap((own) => present([bestOf(own)]).map((best) => describeStrictest(own, best)));
+  const hasGain = gain !== undefined;
   const loosest = explored.at(-1) as Exploration;
   const stuck = hasGain ? undefined : loosest.graders.find((grader) => adviseOnRuns([grader]));
   const setLimit = say`decide how many changed verdicts you can accept, give that limit, such as ${option("maxFlipped", 0.01)}, and confirm it on new rows, since a limit picked after looking has more than the usual ${chosenPercent(delta)} risk.`;
   return {
     headline: "Exploring only: with no limit given, nothing is chosen.",
     support: [
-      isFutile ? describePrice(result) : describeGains(explored.map((own) => [own.maxFlipped, bestOf(own)])),
+      isFutile ? describePrice(result) : (gain ?? "None of the usual limits can be proved on these runs."),
       hasGain && describeLeanIn(result.shown),
       stuck?.obstacle && `${stuck.name} ${describeObstacle(stuck, stuck.obstacle, result)}.`,
     ],
@@ -290,7 +272,7 @@ function explore(result: ChooseResult): ChoiceAnswer {
     more: [
       table<Exploration>("What each limit would give", explored, [
         ["Limit on flips", ({ maxFlipped }) => chosenPercent(maxFlipped)],
-        ["Grader", (own) => own.best ?? `the trusted judge (${whyNone(own)})`, "name"],
+        ["Cheap judge", (own) => own.best ?? `none (${whyNone(own)})`, "name"],
         ["Cutoff", (own) => cutoffText(bestOf(own)?.cutoff ?? null)],
         ["It grades", (own) => percent(bestOf(own)?.coverage, 0)],
         isPriced && ["Saving", (own) => (own.best === null ? UNDEFINED : percent(bestOf(own)?.saving, 0))],
@@ -301,7 +283,7 @@ function explore(result: ChooseResult): ChoiceAnswer {
 
 export function answerChoice(result: ChooseResult): ChoiceAnswer {
   if (result.explored.length > 0) return explore(result);
-  return result.choice ? announceChoice(result, result.choice) : keepReference(result);
+  return result.choice ? announceChoice(result, result.choice) : keepTrustedJudge(result);
 }
 
 /** For a reader who looks at a grader that has a safe cutoff, and yet was not chosen. */

@@ -2,7 +2,7 @@ import { fieldOption, option, say } from "../../../base/message.js";
 import { isPassFail, type Scale } from "../../../base/scale.js";
 import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import { type Column, note, section, table, type View } from "../../../report/blocks.js";
+import { type Column, note, section, shownOf, table, type View } from "../../../report/blocks.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText } from "../../../report/numbers.js";
 import { scoreText } from "../../blocks/scale-words.js";
@@ -58,7 +58,7 @@ export function viewDescribe(result: DescribeResult): View {
             probabilities
               ? `${count(probabilities.rows)} have a probability, with ${plural(probabilities.distinct, "distinct value")} from ${cutoffText(probabilities.lowest)} to ${cutoffText(probabilities.highest)}.`
               : "None has a probability.",
-            instruments.length > 1 && `It mixes graders: ${list(instruments, 5)}.`,
+            instruments.length > 1 && `It mixes judges: ${list(instruments, 5)}.`,
             decidedBy &&
               `The cheap judge decided ${count(decidedBy.first)} and the trusted judge ${count(decidedBy.reference)}.`,
           ],
@@ -90,10 +90,7 @@ export function viewDescribe(result: DescribeResult): View {
           ["Category", ({ category }) => category],
           ...listCountColumns(scale),
         ]),
-        note(
-          categories.length > MOST_CATEGORIES &&
-            `Shown are ${MOST_CATEGORIES} of ${count(categories.length)} categories; the JSON has all.`,
-        ),
+        note(shownOf(categories.length, MOST_CATEGORIES)),
       ]),
       methodSection(result.inputs, []),
     ],

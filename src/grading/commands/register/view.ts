@@ -1,8 +1,7 @@
 import { option, say } from "../../../base/message.js";
 import { list } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import type { View } from "../../../report/blocks.js";
-import { section } from "../../../report/blocks.js";
+import { section, type View } from "../../../report/blocks.js";
 import { hideFolders, subtitleOf } from "../../../report/method.js";
 import { recordBlocks } from "../../blocks/review.js";
 import type { RegisterResult } from "./register.js";

@@ -4,7 +4,8 @@ import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
-import { decimal, percent, percentRange, pValue, UNDEFINED } from "../../../report/numbers.js";
+import { decimal, percent, percentRange, UNDEFINED } from "../../../report/numbers.js";
+import { HOLM_COLUMN } from "../../blocks/comparison.js";
 import {
   capitalise,
   changeColumns,
@@ -18,14 +19,8 @@ import { defineScoreChange } from "../../blocks/terms.js";
 import type { Scores } from "../../measure/scores.js";
 import type { RunScore, StabilityResult, Step } from "./follow-scores.js";
 
-type Tested = Scores & { readonly pValueHolm: number };
-
-function testedColumns(scale: Scale): Column<Tested>[] {
-  return [
-    ["Rows", ({ rows }) => count(rows)],
-    ...changeColumns(scale),
-    ["Holm's p", ({ pValueHolm }) => pValue({ pValue: pValueHolm })],
-  ];
+function testedColumns(scale: Scale): Column<Scores & { readonly pValueHolm: number }>[] {
+  return [["Rows", ({ rows }) => count(rows)], ...changeColumns(scale), HOLM_COLUMN];
 }
 
 const FLIPS_COLUMN: Column<Pick<Step, "flippedOnSameAnswer">> = [
@@ -117,7 +112,7 @@ function stepsSection({ scale }: StabilityResult, steps: readonly NamedStep[]): 
         FLIPS_COLUMN,
       ]),
     note(
-      "Each step is on the questions that both runs graded. A verdict that flips on an identical answer is the grader's own noise.",
+      "Each step is on the questions that both runs graded. A verdict that flips on an identical answer is the judge's own noise.",
       scale.tolerance > 0 &&
         `A verdict that stays the same${withinSteps(scale)} is no flip, though it counts as gained or lost.`,
     ),
@@ -137,7 +132,7 @@ export function viewStability(result: StabilityResult): View {
     .map((step) => ({ ...step, name: `${names.get(step.from)} → ${names.get(step.to)}` }));
   return {
     title: "Score stability",
-    subtitle: instrument ? `graded by ${instrument}` : "grader not recorded",
+    subtitle: instrument ? `graded by ${instrument}` : "judge not recorded",
     sections: [
       ...openingSections(scale.ordered ? answerOnScores(result, steps) : answerOnLabels(steps), warningsOf(result)),
       runsSection(result, runs),

@@ -1,8 +1,8 @@
 import type { Scale } from "../../../base/scale.js";
 import { count, list, type Maybe } from "../../../base/words.js";
 import { type Block, type Column, note, type Section, section, table, text } from "../../../report/blocks.js";
-import { chosenPercent, cutoffText, percent, pStatement, pValue } from "../../../report/numbers.js";
-import { describeDraw, exceptionsTo, whatItWouldTake } from "../../blocks/certificate.js";
+import { cutoffText, percent, pStatement, pValue } from "../../../report/numbers.js";
+import { describeClaim, describeDraw, remarkOn } from "../../blocks/certificate.js";
 import { agreementColumns } from "../../blocks/comparison.js";
 import { capitalise, chooseWords, directionColumns } from "../../blocks/scale-words.js";
 import { ALL_ROWS } from "../../blocks/slices.js";
@@ -19,7 +19,7 @@ export function pooledSection(pooled: readonly Pooled[], scale: Scale): Section 
       ["Slice", ({ slice }) => slice ?? ALL_ROWS],
       ["Cutoff", ({ cutoff }) => cutoffText(cutoff ?? "as recorded")],
       ["Pooled from", ({ comparisons }) => list(comparisons, 6), "name"],
-      ["First pass", ({ firstPass }) => firstPass ?? { text: "assumed to be one", tone: "unsure" }, "name"],
+      ["Cheap judge", ({ firstPass }) => firstPass ?? { text: "assumed to be one", tone: "unsure" }, "name"],
       ["Compared", ({ compared }) => count(compared)],
       ...directionColumns(scale),
       P_COLUMN,
@@ -38,10 +38,10 @@ function nameSetting({ slice, cutoff }: Difference): string {
 function describeFlips(flips: readonly Difference[]): Maybe<string> {
   const clear = flips.filter((row) => row.pValue < 0.05 && !row.descriptive);
   const inWords = (row: Difference): string =>
-    `${nameSetting(row)}, ${row.comparisons[0]} flips ${percent(row.rates[0])} of the reference's verdicts and ${row.comparisons[1]} ${percent(row.rates[1])} (${pStatement(row)})`;
+    `${nameSetting(row)}, ${row.comparisons[0]} flips ${percent(row.rates[0])} of the trusted judge's verdicts and ${row.comparisons[1]} ${percent(row.rates[1])} (${pStatement(row)})`;
   if (clear.length > 0) return `Yes: ${list(clear.map(inWords), 3)}.`;
   const isTested = flips.some(({ descriptive }) => !descriptive);
-  return isTested && "Chance could explain the differences in how many of the reference's verdicts they flip.";
+  return isTested && "Chance could explain the differences in how many of the trusted judge's verdicts they flip.";
 }
 
 export function differencesSection({ differencesOnAllRows, differences: others }: StudyResult): Section {
@@ -50,7 +50,7 @@ export function differencesSection({ differencesOnAllRows, differences: others }
     ({
       flipped: `Flipped verdicts ${nameSetting(row)}`,
       agreement: `Agreement where both handle the row, ${nameSetting(row)}`,
-      passRate: "Pass rate, by the reference",
+      passRate: "Pass rate, by the trusted judge",
     })[row.measure];
   return section("differences", "Do the comparisons differ?", [
     text(describeFlips(differencesOnAllRows)),
@@ -64,7 +64,7 @@ export function differencesSection({ differencesOnAllRows, differences: others }
     ]),
     note(
       differencesOnAllRows.length > 0 &&
-        "Flipped verdicts count every comparable row, handled or not. Rows that both first passes handle are the easy ones, so agreement there can hide a difference.",
+        "Flipped verdicts count every comparable row, handled or not. Rows that both cheap judges handle are the easy ones, so agreement there can hide a difference.",
       differences.length > 0 &&
         "McNemar's test is on the questions that both have, and Fisher's is used only where they share none. The p-values are not adjusted, and a large one does not show that the two are alike.",
       differences.some(({ descriptive }) => descriptive) && "Descriptive: clusters repeat, so the p-value is no test.",
@@ -74,29 +74,22 @@ export function differencesSection({ differencesOnAllRows, differences: others }
 
 function choiceBlocks({ slice, chosenOn, cutoff, certificate, trials }: ChoiceResult, scale: Scale): Maybe<Block>[] {
   const where = `for ${slice ?? "all rows"}`;
-  const claim = certificate && `${chosenPercent(certificate.target)} agreement`;
-  if (cutoff === null && !certificate)
-    return [
-      text(
-        `No cutoff ${where} is certified on ${list(chosenOn)}, since their graders differ. Choose on each grader's own comparisons.`,
-      ),
-    ];
+  const claim = certificate && describeClaim(certificate, scale);
   if (cutoff === null) {
-    return [
-      text(
-        `No cutoff ${where} can be certified for ${claim} on ${list(chosenOn)}: ${certificate && whatItWouldTake(certificate)}.`,
-      ),
-    ];
+    const reason = certificate
+      ? remarkOn(certificate)
+      : "Their cheap judges differ: choose on each one's own comparisons.";
+    return [text(`No cutoff ${where} is certified${claim ? ` for ${claim},` : ""} on ${list(chosenOn)}.`, reason)];
   }
   const heldOut = trials.filter(({ standing }) => standing === "held-out");
   return [
     text(
-      `${cutoffText(cutoff)} ${where} was ${claim ? `certified for ${claim}` : "chosen"} on ${list(chosenOn)}.`,
-      certificate && exceptionsTo(certificate),
+      `${cutoffText(cutoff)} ${where} was ${claim ? `certified for ${claim},` : "chosen"} on ${list(chosenOn)}.`,
+      certificate && remarkOn(certificate),
       certificate && describeDraw(certificate),
       heldOut.length === 0 && "No comparison is held out, so it has not been tested on new rows.",
       trials.some(({ standing }) => standing === "other grader") &&
-        "A cutoff holds for one grader, so its figures on another do not test it.",
+        "A cutoff holds for one cheap judge, so its figures on another do not test it.",
       heldOut.some(({ sharedQuestions }) => sharedQuestions > 0) &&
         "What is held out is the run, not the questions, which the choice saw too.",
     ),

@@ -1,8 +1,7 @@
-import type { Message } from "../../../base/message.js";
-import { asText } from "../../../base/message.js";
+import { asText, type Message } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
 import { count, type Maybe, plural } from "../../../base/words.js";
-import { openingSections } from "../../../report/answer.js";
+import { listSentences, openingSections } from "../../../report/answer.js";
 import {
   appendix,
   type Block,
@@ -11,27 +10,30 @@ import {
   type Section,
   section,
   table,
+  text,
   type View,
   warnings,
 } from "../../../report/blocks.js";
-import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent, pValue, UNDEFINED } from "../../../report/numbers.js";
 import { CERTIFICATE_TERM } from "../../blocks/certificate.js";
-import { agreementColumns, disagreementSection, flipColumns, smallSliceNote } from "../../blocks/comparison.js";
-import { nameSetting } from "../../blocks/comparison-answer.js";
-import { confusionSection } from "../../blocks/confusion.js";
-import { cutoffsInWords, leans, summarySections } from "../../blocks/finding.js";
-import { directionChart } from "../../blocks/grading-charts.js";
-import { rankingFinding, rankingSection } from "../../blocks/ranking.js";
 import {
-  BAR_TERMS,
-  criteriaSectionBlocks,
-  registrationBlocks,
-  reviewBlocks,
-  warnOfStanding,
-} from "../../blocks/review.js";
+  agreementColumns,
+  disagreementSection,
+  ESCALATED_FLOOR,
+  flipColumns,
+  HOLM_COLUMN,
+  leans,
+  smallSliceNote,
+} from "../../blocks/comparison.js";
+import { confusionSection } from "../../blocks/confusion.js";
+import { agreementChart, directionChart } from "../../blocks/grading-charts.js";
+import { figuresSection } from "../../blocks/key-figures.js";
+import { rankingSection } from "../../blocks/ranking.js";
+import { BAR_TERMS, criteriaSectionBlocks, registrationBlocks, warnOfStanding } from "../../blocks/review.js";
+import { answerReview } from "../../blocks/review-answer.js";
 import { directionColumns, findSharedScale, nameScale } from "../../blocks/scale-words.js";
+import { cutoffsInWords, nameSetting } from "../../blocks/setting.js";
 import { ALL_ROWS } from "../../blocks/slices.js";
 import { listGradingTerms } from "../../blocks/terms.js";
 import { calibrationSection, truthSection } from "../../blocks/truth.js";
@@ -56,19 +58,10 @@ function studyOpening(result: StudyResult): Section[] {
   const onStanding = comparisons.flatMap(({ name, review }) =>
     (review ? warnOfStanding(review) : []).map((warning) => inComparison(name, warning)),
   );
-  const reviews = comparisons.flatMap(({ name, review }) =>
-    review ? reviewBlocks(review, `The review of ${name}`) : [],
-  );
-  // The lead's own ranking is in its summary.
-  const rankings = comparisons.map(
-    (own) => own !== lead && rankingFinding(finalOf(own), nameAt(own.name, finalOf(own))),
-  );
   const otherWarnings = warningsOf(result).filter(isAside);
   return [
     ...openingSections(answerStudy(result), [...onStanding, ...warningsOf(result).filter((own) => !isAside(own))]),
-    ...summarySections(finalOf(lead), { subject: `In ${lead.name}`, hasBar: lead.review !== null }),
-    section("finding", reviews.length > 0 ? "The review in words" : null, reviews),
-    section("rankings", "The ranking in other comparisons", rankings),
+    figuresSection(finalOf(lead), { subject: `In ${lead.name}`, hasBar: lead.review !== null }),
     section(
       "other-warnings",
       `${plural(otherWarnings.length, "warning")} on other comparisons`,
@@ -100,15 +93,13 @@ export function leadConfusionSection(name: string, comparison: Comparison): Sect
 }
 
 function resultsSection({ results, comparisons }: StudyResult, scale: Scale): Section {
+  const isLive = new Map(comparisons.map(({ name, settings }) => [name, settings[0]?.live]));
   const cutoffOf = ({ cutoff, comparison }: StudyRow): string =>
-    cutoff !== null
-      ? cutoffText(cutoff)
-      : comparisons.find(({ name }) => name === comparison)?.settings[0]?.live
-        ? "as it ran"
-        : "none";
+    cutoffText(cutoff ?? (isLive.get(comparison) ? "as it ran" : "none"));
   const nameOf = (row: StudyRow): string => `${row.comparison}, ${row.slice ?? "all rows"}, ${cutoffOf(row)}`;
   const verdicts = new Map(comparisons.map((own) => [own.name, nameScale(finalOf(own).scale)]));
-  const measured = results.filter(({ compared }) => compared > 0).slice(0, 40);
+  const named = results.map((row) => ({ ...row, name: nameOf(row) }));
+  const measured = named.filter(({ compared }) => compared > 0).slice(0, 40);
   return section("results", "Results", [
     table<StudyRow>("Results by comparison and cutoff", results, [
       ["Comparison", ({ comparison }) => comparison],
@@ -123,18 +114,8 @@ function resultsSection({ results, comparisons }: StudyResult, scale: Scale): Se
       ...agreementColumns(scale),
       ...flipColumns(scale),
     ]),
-    smallSliceNote(results.map((row) => ({ ...row, name: nameOf(row) }))),
-    charts(
-      intervalChart(
-        "Agreement with the reference",
-        "Agreement, with 95% interval",
-        measured.map((row) => ({ name: nameOf(row), value: row.agreement, interval: row.agreementInterval })),
-      ),
-      directionChart(
-        scale,
-        measured.map((row) => ({ ...row, name: nameOf(row) })),
-      ),
-    ),
+    smallSliceNote(named),
+    charts(agreementChart(measured), directionChart(scale, measured)),
     ...leanBlocks(comparisons, scale),
     ...floorBlocks(comparisons),
   ]);
@@ -155,7 +136,7 @@ function leanBlocks(comparisons: readonly StudyComparison[], scale: Scale): Mayb
       ["Compared", ({ compared }) => count(compared)],
       ...directionColumns(scale),
       ["p", (slice) => pValue(slice)],
-      ["Holm's p", ({ pValueHolm }) => pValue({ pValue: pValueHolm })],
+      HOLM_COLUMN,
     ]),
   ];
 }
@@ -167,7 +148,7 @@ function floorBlocks(comparisons: readonly StudyComparison[]): Maybe<Block>[] {
     return slices.flatMap(({ name: slice, floor }) => (floor ? [{ name, slice, ...floor }] : []));
   });
   return [
-    floors.length > 0 && { kind: "subheading", text: "The floor: the reference against itself" },
+    floors.length > 0 && { kind: "subheading", text: "The floor: the trusted judge against itself" },
     table("Floors", floors, [
       ["Comparison", ({ name }) => name],
       ["Slice", ({ slice }) => slice, "name"],
@@ -175,10 +156,7 @@ function floorBlocks(comparisons: readonly StudyComparison[]): Maybe<Block>[] {
       ["Rows", ({ compared }) => count(compared)],
       ["Agreement", ({ agreement }) => percent(agreement)],
     ]),
-    note(
-      floors.some(({ source }) => source === "escalated") &&
-        "Where the first pass handles the easy rows, the escalated ones are the hard ones, so their floor flatters it.",
-    ),
+    note(floors.some(({ source }) => source === "escalated") && ESCALATED_FLOOR),
   ];
 }
 
@@ -197,7 +175,7 @@ function costSection({ comparisons }: StudyResult): Section {
       ["Comparison", ({ name }) => name],
       ["Cutoffs", ({ setting }) => settingName(setting), "name"],
       ["Rows", ({ setting }) => count(setting.overall.rows)],
-      ["All reference", (row) => dollars(row.allReference, scale) + isBilled(row.allReferenceBasis)],
+      ["Trusted judge alone", (row) => dollars(row.allReference, scale) + isBilled(row.allReferenceBasis)],
       ["Two-stage", (row) => dollars(row.twoStage, scale) + isBilled(row.twoStageBasis)],
       ["Saving", ({ saving }) => percent(saving, 0)],
       evals !== undefined && [plural(evals, "eval"), ({ trainingRun }) => dollars(trainingRun?.twoStage, scale)],
@@ -210,20 +188,19 @@ function costSection({ comparisons }: StudyResult): Section {
   ]);
 }
 
+/** A review that the study's opening does not speak for has its own answer here. */
+function reviewSection({ name, review }: StudyComparison, position: number, isInOpening: boolean): Section[] {
+  if (!review) return [];
+  const answer = !isInOpening && text(...listSentences(answerReview(review)));
+  const blocks = [answer, ...criteriaSectionBlocks(review), ...registrationBlocks(review)];
+  return [section(`review-${position + 1}`, `The pass bar: ${name}`, blocks)];
+}
+
 export function viewStudy(result: StudyResult): View {
   const { comparisons } = result;
   const lead = chooseLead(comparisons);
   const scale = findSharedScale(comparisons.map((own) => finalOf(own).scale));
-  const reviews = comparisons.flatMap(({ name, review }, index) =>
-    review
-      ? [
-          section(`review-${index + 1}`, `The pass bar: ${name}`, [
-            ...criteriaSectionBlocks(review),
-            ...registrationBlocks(review),
-          ]),
-        ]
-      : [],
-  );
+  const reviews = comparisons.flatMap((own, position) => reviewSection(own, position, own === findDeciding(result)));
   const owns = comparisons.map((own, position) => ownSections(own.name, position, finalOf(own)));
   const ofLead = (part: Section): Section => ({ ...part, title: `${part.title}: ${lead.name}` });
   const runs = comparisons.map(({ name, inputs, settings }) => ({
@@ -254,8 +231,8 @@ export function viewStudy(result: StudyResult): View {
           ["Comparable", ({ comparable }) => count(comparable)],
           ["Answer changed", ({ answerChanged }) => count(answerChanged)],
           ["Ungraded", ({ ungraded }) => count(ungraded)],
-          ["Only in the reference", ({ onlyReference }) => count(onlyReference)],
-          ["Only in the candidate", ({ onlyCandidate }) => count(onlyCandidate)],
+          ["Only in the trusted judge's run", ({ onlyReference }) => count(onlyReference)],
+          ["Only in the cheap judge's run", ({ onlyCandidate }) => count(onlyCandidate)],
         ]),
       ]),
       methodSection(result.inputs, [

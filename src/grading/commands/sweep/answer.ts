@@ -1,41 +1,18 @@
 import { type Message, say } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
-import { list, plural } from "../../../base/words.js";
+import { list } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { chosenPercent, cutoffText, percent } from "../../../report/numbers.js";
-import { whatItWouldTake } from "../../blocks/certificate.js";
-import { describeLeanIn, describeRanking, describeWholeClusters } from "../../blocks/comparison-answer.js";
+import { remarkOn } from "../../blocks/certificate.js";
+import { describeLeanIn, describeRanking } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../../blocks/lean.js";
+import { describeGain, describeWholeClusters } from "../../blocks/saving.js";
 import { withinSteps } from "../../blocks/scale-words.js";
 import type { Comparison } from "../../measure/comparison.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import type { Certificate } from "../../proof/certificate.js";
 
 const MOST_NAMED = 3;
-
-function describeExceptions({ underTarget, untested }: Certificate): string {
-  const clauses = [
-    ...(underTarget.length > 0 ? [`it is under the target in ${list(underTarget, MOST_NAMED)}`] : []),
-    ...(untested.length > 0
-      ? [`it could not be tested in ${list(untested, MOST_NAMED)}, which the trusted judge must grade alone`]
-      : []),
-  ];
-  return clauses.length > 0 ? `The proof is for all answers together: ${clauses.join(", and ")}.` : "";
-}
-
-function describeGain({ coverage, saving }: Certificate): string {
-  const grades = `There it would grade ${percent(coverage, 0)} of answers`;
-  if (saving === null) return `${grades}; the saving is unknown without prices.`;
-  return saving >= 0 ? `${grades} and save ${percent(saving, 0)}.` : `${grades} but cost ${percent(-saving, 0)} more.`;
-}
-
-function explainShortfall(all: Certificate): string {
-  const tested = plural(all.rows, all.drawnFrom ? "independent answer" : "answer");
-  const errsTooOften = all.withheld === null && all.rows > 0 && all.moreRows === null;
-  return errsTooOften
-    ? `It errs so often on these ${tested} that more of the same would not help.`
-    : `The test had ${tested}, and ${whatItWouldTake(all)}.`;
-}
 
 function adviseUnproved({ withheld, moreRows }: Certificate): Message {
   if (withheld === "oneVerdict") return CHECK_VERDICTS;
@@ -53,7 +30,7 @@ function answerUnproved(all: Certificate, slices: readonly Certificate[], claim:
     headline: `Not proven: at no cutoff is the cheap judge shown to ${claim}.`,
     tone: "unsure",
     support: [
-      explainShortfall(all),
+      remarkOn(all),
       proved.length > 0 && `For some questions a cutoff is proved: ${list(proved, MOST_NAMED)}.`,
     ],
     next: adviseUnproved(all),
@@ -69,7 +46,7 @@ export function answerCertificates(
 ): Answer {
   const claim = `match the trusted judge${withinSteps(scale)} on ${chosenPercent(all.target)} of the answers that it grades, on average`;
   if (all.cutoff === null) return answerUnproved(all, slices, claim);
-  const exceptions = describeExceptions(all);
+  const exceptions = remarkOn(all);
   const butNot = all.untested.length > 0 ? `, with the cutoff "never" for ${list(all.untested, MOST_NAMED)},` : "";
   const isDearer = all.saving !== null && all.saving <= 0;
   return {
@@ -78,7 +55,7 @@ export function answerCertificates(
     support: [
       `In these runs it matched on ${percent(all.agreement, 1, all.target)}, and the risk that the proof is wrong is at most ${chosenPercent(all.delta)}.`,
       describeLeanIn(atCutoff),
-      describeGain(all),
+      `There it ${describeGain(all)}.`,
     ],
     caveats: [
       exceptions,

@@ -1,42 +1,34 @@
 import { clears } from "../../../base/cutoff.js";
 import { say } from "../../../base/message.js";
-import { count, lowerFirst, type Maybe, present } from "../../../base/words.js";
+import { count, lowerFirst, present } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
-import { appendix, type Block, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
+import { appendix, asAppendix, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent } from "../../../report/numbers.js";
-import { CERTIFICATE_TERM, certificateFinding, certificateSection } from "../../blocks/certificate.js";
+import { CERTIFICATE_TERM, certificateSection } from "../../blocks/certificate.js";
 import {
   agreementColumns,
-  agreementSection,
-  costSection,
+  detailSections,
   disagreementSection,
   flipColumns,
-  funnelSection,
-  scoresSection,
   smallSliceNote,
 } from "../../blocks/comparison.js";
 import { answerComparison } from "../../blocks/comparison-answer.js";
-import { confusionSection } from "../../blocks/confusion.js";
-import { curveCharts } from "../../blocks/curve-charts.js";
-import { cutoffsInWords, summarySections } from "../../blocks/finding.js";
-import { rankingSection } from "../../blocks/ranking.js";
-import { criteriaSectionBlocks, registrationBlocks, reviewBlocks, warnOfStanding } from "../../blocks/review.js";
+import { curveBlocks } from "../../blocks/curve-charts.js";
+import { figuresSection } from "../../blocks/key-figures.js";
+import { criteriaSectionBlocks, registrationBlocks, warnOfStanding } from "../../blocks/review.js";
 import { answerReview } from "../../blocks/review-answer.js";
-import { ALL_ROWS } from "../../blocks/slices.js";
+import { cutoffsInWords } from "../../blocks/setting.js";
 import { listGradingTerms } from "../../blocks/terms.js";
-import { calibrationSection, truthByCutoff, truthSection } from "../../blocks/truth.js";
+import { calibrationSection, truthByCutoff } from "../../blocks/truth.js";
 import type { Comparison } from "../../measure/comparison.js";
 import type { SweepPoint } from "../../measure/curve.js";
-import { topSlices } from "../../measure/top-slices.js";
 import type { Certificate } from "../../proof/certificate.js";
 import { answerCertificates } from "./answer.js";
 import { CUTOFF_REMARKS, type SweepResult } from "./sweep.js";
 
 const USUAL_CUTOFFS = [0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999];
 const MOST_TABLE_ROWS = 16;
-const MOST_CHART_POINTS = 100;
-const MOST_CHARTED_SLICES = 6;
 
 /** Of the points for all rows: the loosest, the strictest, and those that the usual cutoffs come to. */
 export function selectReadable({ points }: SweepResult): SweepPoint[] {
@@ -44,14 +36,6 @@ export function selectReadable({ points }: SweepResult): SweepPoint[] {
   if (curve.length <= MOST_TABLE_ROWS) return curve;
   const wanted = [0, ...USUAL_CUTOFFS].map((cutoff) => curve.find((point) => clears(point.cutoff, cutoff)));
   return curve.filter((point) => wanted.includes(point) || point === curve.at(-1));
-}
-
-/** A chart is a few hundred pixels wide, so one point for each sliver of its axis is all that shows. */
-function chartable(curve: readonly SweepPoint[]): SweepPoint[] {
-  const sliver = (point: SweepPoint | undefined): number => Math.floor((point?.cutoff ?? -1) * 2 * MOST_CHART_POINTS);
-  return curve.length <= MOST_CHART_POINTS
-    ? [...curve]
-    : curve.filter((point, index) => sliver(point) !== sliver(curve[index - 1]));
 }
 
 /** Where all rows have one cutoff, it has a row of its own, which stands out. */
@@ -86,38 +70,6 @@ export function cutoffsSection(points: readonly SweepPoint[], { overall, scale }
     ),
     truthByCutoff(rows),
   ]);
-}
-
-/** The curves of all rows and, where they are few, of each group and each category outside the groups. */
-export function curveBlocks(
-  points: readonly SweepPoint[],
-  shown: Comparison,
-  { isComplete, marked, withOverall }: { isComplete: boolean; marked: Comparison | null; withOverall: boolean },
-): Maybe<Block>[] {
-  const curveOf = (name: string | null): SweepPoint[] => points.filter(({ category }) => category === name);
-  const top = topSlices(shown);
-  const own =
-    top.length > 1 && top.length <= MOST_CHARTED_SLICES
-      ? top.filter(({ name }) => curveOf(name).some(({ handled }) => handled > 0))
-      : [];
-  const slices = [...(withOverall || own.length === 0 ? [{ ...shown.overall, name: null }] : []), ...own];
-  const numeric = (cutoff: unknown): number | null => (typeof cutoff === "number" ? cutoff : null);
-  return [
-    ...slices.flatMap(({ name, cutoff, floor }): Maybe<Block>[] => [
-      own.length > 0 && { kind: "subheading", text: name ?? ALL_ROWS },
-      charts(
-        ...curveCharts(chartable(curveOf(name)), {
-          marker: numeric(cutoff),
-          fixedMarker:
-            marked &&
-            numeric((name === null ? marked.overall : topSlices(marked).find((slice) => slice.name === name))?.cutoff),
-          floor: floor?.source === "escalated" ? floor : null,
-          isComplete,
-        }),
-      ),
-    ]),
-    note(`The solid line is the cutoff that the figures are for${marked ? ", and the dotted one the bar's own" : ""}.`),
-  ];
 }
 
 /** An opening names only a few of the categories that are under the target, so those must be the worst. */
@@ -159,35 +111,21 @@ export function viewSweep(result: SweepResult): View {
     subtitle: subtitleOf(result.inputs),
     sections: [
       ...openingSections(answerSweep(result), [...(review ? warnOfStanding(review) : []), ...warningsOf(result)]),
-      ...summarySections(shown, { remark: CUTOFF_REMARKS[result.shownBecause], hasBar: review !== null }),
-      section("finding", "The finding in words", [
-        ...(review ? reviewBlocks(review) : []),
-        certificateFinding(certified, shown.scale),
-      ]),
+      figuresSection(shown, { remark: CUTOFF_REMARKS[result.shownBecause], hasBar: review !== null }),
       section(
         "criteria",
         "The pass bar",
         review ? [...criteriaSectionBlocks(review), ...registrationBlocks(review)] : [],
       ),
-      certificateSection(result.certified),
+      certificateSection(certified, shown.scale, review === null),
       cutoffsSection(selectReadable(result), shown),
       appendix(
         "curves",
         "Coverage, agreement and cost by cutoff",
-        curveBlocks(points, shown, {
-          isComplete: cutoffsAre !== "given",
-          marked: review?.comparison ?? null,
-          withOverall: true,
-        }),
+        curveBlocks(points, shown, { isComplete: cutoffsAre !== "given", marked: review?.comparison ?? null }),
       ),
-      rankingSection(shown),
-      agreementSection(shown),
-      confusionSection(shown),
-      { ...scoresSection(shown), isAppendix: true },
-      truthSection(shown),
-      costSection(shown),
+      ...detailSections(shown).map((part) => (part.id === "scores" ? asAppendix(part) : part)),
       calibrationSection(result.calibration, shown.scale),
-      funnelSection(shown),
       disagreementSection(shown),
       methodSection(result.inputs, [result.certified.length > 0 && CERTIFICATE_TERM, ...listGradingTerms(shown.scale)]),
     ],

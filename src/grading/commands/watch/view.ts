@@ -1,9 +1,8 @@
-import type { Message } from "../../../base/message.js";
-import { say } from "../../../base/message.js";
+import { type Message, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, sentences } from "../../../base/words.js";
-import { type Answer, openingSections } from "../../../report/answer.js";
-import { type Block, type Chart, charts, note, section, table, type View } from "../../../report/blocks.js";
-import { chart } from "../../../report/chart-parts.js";
+import { type Answer, listSentences, openingSections } from "../../../report/answer.js";
+import { type Block, type Chart, charts, note, section, shownOf, table, type View } from "../../../report/blocks.js";
+import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
 import type { TestCase, TestSuite } from "../../../report/junit.js";
 import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { chosenPercent, decimal, percent } from "../../../report/numbers.js";
@@ -20,10 +19,10 @@ const CHARTED_PAST_ALARM = 1000;
 const UNLIKELY = 0.01;
 
 const TERMS: readonly Definition[] = [
-  ["Audit", "A row that the first pass handled and that, drawn at random, the reference graded as well."],
+  ["Audit", "A row that the cheap judge handled and that, drawn at random, the trusted judge graded as well."],
   [
     "Evidence",
-    "It grows when audits disagree more often than the limit allows, and shrinks when they disagree less: a weighted Shiryaev-Roberts e-detector. For a grader that keeps its limits, the chance that it ever reaches 1 / delta is at most delta, however many runs are watched. That needs every run since the watch began, in order, each with a fresh draw of audits.",
+    "It grows when audits disagree more often than the limit allows, and shrinks when they disagree less: a weighted Shiryaev-Roberts e-detector. For a cheap judge that keeps its limits, the chance that it ever reaches 1 / delta is at most delta, however many runs are watched. That needs every run since the watch began, in order, each with a fresh draw of audits.",
   ],
 ];
 
@@ -129,39 +128,28 @@ function evidenceChart(result: WatchResult): Chart {
   }));
   const top = Math.max(5 * level, ...values.map(({ evidence }) => evidence));
   const step = Math.ceil(values.length / 10);
-  const x = {
-    field: "run",
-    type: "quantitative",
-    scale: { domain: [0.5, values.length + 0.5], nice: false, zero: false },
-    axis: {
-      title: "Run",
-      format: "d",
-      grid: false,
-      values: values.map(({ run }) => run).filter((run) => run % step === 0),
-    },
-  };
-  const y = {
-    field: "evidence",
-    type: "quantitative",
-    scale: { type: "log", domain: [lowest, top], nice: false },
-    axis: {
-      title: "Evidence of a drift",
-      format: ",.4~f",
-      values: [1e-4, 0.01, 1, 100, 1e4].filter((tick) => tick <= top),
-    },
-  };
-  const atLevel = { data: { values: [{ evidence: level }] }, encoding: { y } };
+  const runs = values.map(({ run }) => run).filter((run) => run % step === 0);
+  const x = quantity(
+    "run",
+    { domain: [0.5, values.length + 0.5], nice: false, zero: false },
+    { title: "Run", format: "d", grid: false, values: runs },
+  );
+  const ticks = [1e-4, 0.01, 1, 100, 1e4].filter((tick) => tick <= top);
+  const y = quantity(
+    "evidence",
+    { type: "log", domain: [lowest, top], nice: false },
+    { title: "Evidence of a drift", format: ",.4~f", values: ticks },
+  );
   return chart("The evidence by run", "The evidence after each run, against the level of the alarm.", {
     height: 200,
     data: { values },
     layer: [
-      { ...atLevel, mark: { type: "rule", strokeDash: [4, 3], color: COLOUR.bad } },
-      { ...atLevel, mark: { type: "text", text: "alarm", align: "left", x: 3, dy: -8, color: COLOUR.bad } },
+      ...labelledRule("y", level, "alarm", COLOUR.bad),
       { mark: { type: "line", strokeWidth: 2, color: COLOUR.accent }, encoding: { x, y } },
-      { mark: { type: "point", filled: true, opacity: 1, size: values.length > 50 ? 12 : 45 }, encoding: { x, y } },
+      { mark: { ...DOT, size: values.length > 50 ? 12 : 45 }, encoding: { x, y } },
       {
         data: { values: values.filter(({ run }) => run === result.alarmAt) },
-        mark: { type: "point", filled: true, opacity: 1, size: 120, color: COLOUR.bad },
+        mark: { ...DOT, size: 120, color: COLOUR.bad },
         encoding: { x, y },
       },
     ],
@@ -198,8 +186,7 @@ function runsBlocks(result: WatchResult): Maybe<Block>[] {
       `The alarm sounds when the evidence of a drift reaches ${levelText(result)}.`,
       runs.some(({ evidence }) => evidence > CHARTED_PAST_ALARM / delta) &&
         `The chart stops at ${count(CHARTED_PAST_ALARM / delta)}, and draws higher evidence there.`,
-      shown.length < runs.length &&
-        `Shown are the last ${MOST_RUNS_LISTED} of ${count(runs.length)} runs; the JSON has all.`,
+      shownOf(runs.length, shown.length, "the last"),
     ),
   ];
 }
@@ -243,19 +230,15 @@ function listSkipped({ limits, unwatched }: WatchResult): TestCase[] {
 /** A case for each run. An alarm is for good, so every run from it on fails. */
 export function toWatchSuite(result: WatchResult): TestSuite {
   const { runs, alarmAt, delta } = result;
-  const [{ headline, support = [], next }, nameOf] = [answerWatch(result), nameRun(result)];
+  const [answer, nameOf] = [answerWatch(result), nameRun(result)];
   const cases = runs.map((run, index) => {
     const isAlarmed = alarmAt !== null && index + 1 >= alarmAt;
     const counts = `${count(run.disagreements)} of ${plural(run.audits, "audit")} disagree, and the evidence is ${evidenceText(run.evidence, 1 / delta)}.`;
     return {
       name: `${index + 1}. ${nameOf(run)}`,
       outcome: isAlarmed ? "fail" : "pass",
-      message: sentences(isAlarmed && headline, counts),
+      message: sentences(isAlarmed && answer.headline, counts),
     } as const;
   });
-  return {
-    name: "Watch",
-    cases: [...cases, ...listSkipped(result)],
-    remarks: [headline, sentences(...support), sentences("Next:", next)],
-  };
+  return { name: "Watch", cases: [...cases, ...listSkipped(result)], remarks: listSentences(answer) };
 }

@@ -1,0 +1,120 @@
+import { isPassFail } from "../../base/scale.js";
+import { count, type Maybe, plural, present } from "../../base/words.js";
+import { type Block, figures, type KeyFigure, note, type Section, section } from "../../report/blocks.js";
+import { dollars, percent, percentRange, points, UNDEFINED } from "../../report/numbers.js";
+import type { Comparison } from "../measure/comparison.js";
+import type { CorrectedScore } from "../measure/corrected.js";
+import { isBilled } from "./saving.js";
+import { capitalise, chooseWords, withinSteps } from "./scale-words.js";
+import { cutoffsInWords } from "./setting.js";
+
+export function isAlone({ pairing }: Comparison): boolean {
+  return pairing.reference === 0;
+}
+
+function disagreementFigures({ overall, scale }: Comparison): KeyFigure[] {
+  const value = (rows: number | null): string => (overall.compared > 0 && rows !== null ? count(rows) : UNDEFINED);
+  if (!scale.ordered)
+    return [
+      { label: "Differing", value: value(overall.differing), detail: "got another label than the trusted judge's" },
+    ];
+  const words = chooseWords(scale);
+  return (["lenient", "strict"] as const).map((tone) => ({
+    label: capitalise(words[tone]),
+    value: value(overall[tone]),
+    detail: words[`${tone}Means`],
+    tone,
+  }));
+}
+
+function correctedFigure({ by, checked, recorded, estimate, interval, rows }: CorrectedScore): KeyFigure {
+  return {
+    label: `Corrected score, by ${plural(checked, by === "audit" ? "audit" : "label")}`,
+    value: percent(estimate),
+    detail: `95% interval ${percentRange(interval)}; recorded as ${percent(recorded)} of ${plural(rows, "row")}`,
+  };
+}
+
+function keyFigures(comparison: Comparison): Block {
+  const { overall, cost, scale, corrected } = comparison;
+  const { handled, rows, compared, clusters, flipped, shift } = overall;
+  const evidence = `${count(compared - overall.differing)} of ${count(compared)} ${isAlone(comparison) ? "audited" : "compared"}`;
+  const onClusters = clusters === null ? "" : `, on ${plural(clusters, "cluster")}`;
+  // For a log, the corrected score says how far the pass rate moves.
+  const moves = shift && !isAlone(comparison) ? `; the pass rate moves by ${points(shift, 2)} points` : "";
+  return figures(
+    { label: "Coverage", value: percent(overall.coverage), detail: `${count(handled)} of ${plural(rows, "row")}` },
+    {
+      label: `Agreement${withinSteps(scale)}`,
+      value: percent(overall.agreement),
+      detail:
+        compared > 0
+          ? `${evidence}; 95% interval ${percentRange(overall.agreementInterval)}${onClusters}`
+          : "nothing compared",
+    },
+    ...disagreementFigures(comparison),
+    // With every row handled, this would only repeat the agreement.
+    compared > 0 &&
+      flipped !== null &&
+      overall.coverage !== 1 && {
+        label: isAlone(comparison) ? "Flipped, estimated" : "Flipped",
+        value: percent(flipped, 2),
+        detail: `of all verdicts${moves}`,
+      },
+    cost && {
+      label: isBilled(cost) ? "Saving, billed" : "Saving, estimated",
+      value: percent(cost.saving, 0),
+      detail: `${dollars(cost.twoStage)} against ${dollars(cost.allReference)}`,
+    },
+    ...corrected.map(correctedFigure),
+  );
+}
+
+function explainNothingCompared(comparison: Comparison): Maybe<string> {
+  const { pairing, overall } = comparison;
+  if (overall.compared > 0 || overall.handled === 0) return null;
+  if (isAlone(comparison))
+    return "The agreement is unknown: that takes the trusted judge's run, or audits of these rows.";
+  if (pairing.comparable > 0) return "No handled row can be compared with the trusted judge.";
+  return `No row can be compared: of ${count(pairing.joined)} joined, ${count(pairing.answerChanged)} have a changed answer and ${count(pairing.ungraded)} are ungraded.`;
+}
+
+/** What widened the corrected score's interval, or why there is no such score. */
+function explainCorrection(comparison: Comparison): Maybe<string>[] {
+  const { corrected, scale, truth, overall } = comparison;
+  const isChecked = truth !== null || (isAlone(comparison) && overall.compared > 0);
+  if (isChecked && scale.ordered && !isPassFail(scale))
+    return [
+      "A corrected score, from audits or labels, is not available on a scale yet. It is for verdicts that pass or fail.",
+    ];
+  return corrected.flatMap(({ by, unchecked, blank }) => [
+    unchecked > 0 &&
+      `No ${by === "audit" ? "audit" : "label"} speaks for ${count(unchecked)} of the rows, which widens the corrected score's interval.`,
+    blank > 0 &&
+      `${plural(blank, "drawn row has", "drawn rows have")} no label for this answer, and the corrected score's interval allows for any: fill in the sheet to narrow it.`,
+  ]);
+}
+
+interface Captions {
+  /** Such as "In run 2". It names the comparison where a report has several. */
+  readonly subject?: string | undefined;
+  readonly remark?: Maybe<string>;
+  readonly hasBar?: boolean;
+}
+
+export function figuresSection(comparison: Comparison, { subject, remark, hasBar }: Captions = {}): Section {
+  const setting = comparison.overall.cutoff !== null && `at ${cutoffsInWords(comparison)}`;
+  const scope = present([subject?.replace(/^\w+/, "for"), setting]).join(", ");
+  return section("figures", null, [
+    keyFigures(comparison),
+    note(
+      scope && `These figures are ${scope}.`,
+      remark,
+      explainNothingCompared(comparison),
+      ...explainCorrection(comparison),
+      hasBar &&
+        comparison.overall.compared > 0 &&
+        "A pass bar is judged by one-sided bounds, which differ a little from this two-sided interval.",
+    ),
+  ]);
+}
