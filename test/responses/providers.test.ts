@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { describeRun } from "../../src/grading/commands/describe/describe.js";
-import { readRun } from "../../src/grading/read/read-run.js";
 import { rowAt } from "../../src/grading/read/row-table.js";
 import { readResponse } from "../../src/runtime/index.js";
+import { readOne } from "../grading/read/read-one.js";
 import { among, chat, chatWith, claude, toTokens } from "./fixtures.js";
 
 const { log } = Math;
@@ -93,7 +93,7 @@ test("raw logits refuse the file", async () => {
 test.each([[["no", "no"]], [chatWith("No", no)], [{ noul: 0.01 }]])(
   "a named probability outranks %j",
   async (verdict) => {
-    const { table } = await readRun([{ id: 1, verdict, own: 0.6 }], "candidate", { fields: { probability: "own" } });
+    const { table } = await readOne([{ id: 1, verdict, own: 0.6 }], "candidate", { fields: { probability: "own" } });
     expect(rowAt(table, 0)).toMatchObject({ verdict: "fail", probability: 0.6 });
   },
 );

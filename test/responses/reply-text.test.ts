@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describeRun } from "../../src/grading/commands/describe/describe.js";
-import { readRun } from "../../src/grading/read/read-run.js";
 import { rowAt } from "../../src/grading/read/row-table.js";
 import { compare, pairRuns } from "../../src/index.js";
 import { readResponse } from "../../src/runtime/index.js";
+import { readOne } from "../grading/read/read-one.js";
 import { chatWith, claude } from "./fixtures.js";
 
 const FIVE = { scale: [1, 2, 3, 4, 5] };
@@ -67,7 +67,7 @@ test.each([
 ])("%j is %s, in a response and as plain text", async (text, verdict, options = {}) => {
   for (const reply of [text, chatWith(text), claude(text)]) {
     expect(readResponse(reply, options)).toEqual({ verdict });
-    expect(rowAt((await readRun(rowsOf(reply), "candidate", options)).table, 0).verdict).toBe(verdict);
+    expect(rowAt((await readOne(rowsOf(reply), "candidate", options)).table, 0).verdict).toBe(verdict);
   }
 });
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { describeRun } from "../../src/grading/commands/describe/describe.js";
-import { readRun } from "../../src/grading/read/read-run.js";
 import { rowAt } from "../../src/grading/read/row-table.js";
 import { readResponse } from "../../src/runtime/index.js";
+import { readOne } from "../grading/read/read-one.js";
 import { among, chat, chatWith, claude, toTokens } from "./fixtures.js";
 
 const TEN = { scale: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10] };
@@ -131,7 +131,7 @@ test.each(GRADED)(
   async (_name, response, options, verdict, probability) => {
     expect(readResponse(response, options)).toEqual({ verdict, probability });
     for (const recorded of [response, JSON.stringify(response)]) {
-      const { table } = await readRun([{ id: 1, verdict: recorded }], "candidate", options);
+      const { table } = await readOne([{ id: 1, verdict: recorded }], "candidate", options);
       expect(rowAt(table, 0)).toMatchObject({ verdict, firstVerdict: verdict, probability: probability ?? null });
     }
   },

@@ -4,7 +4,8 @@ import { isRecord } from "../../base/objects.js";
 import { entriesOf } from "../../base/options.js";
 import type { InputInfo } from "../../base/result.js";
 import type { FileOptions } from "../../io/records/file-options.js";
-import { readRecords, type Source } from "../../io/records/records.js";
+import { readRecords } from "../../io/records/read-records.js";
+import type { Source } from "../../io/records/records.js";
 import { findDefinitions, type ToolDefinition } from "./messages/definitions.js";
 
 /** `format` is for a command's other files, so a catalogue can change only its name. */
@@ -38,8 +39,8 @@ export async function readCatalogue(
     for (const [path, hasNext] of listPages(record, "")) hasLastPage.set(path, hasLastPage.get(path) || !hasNext);
   }
   // Any key may be a server's name, so a document is taken whole.
-  const options = { encoding: catalogue, sides: ["catalogue"] };
-  const { input } = await readRecords(source, "catalogue", options, { wants: () => true, take }).catch(
+  const plan = { encoding: catalogue, encodingSide: "catalogue" };
+  const { input } = await readRecords(source, "catalogue", plan, { wants: () => true, take }).catch(
     withoutFormatOption,
   );
   if ([...hasLastPage.values()].includes(false)) {

@@ -1,14 +1,16 @@
 import { basename } from "node:path";
 import { InputError } from "../../base/input-error.js";
 import { type Message, MessageSet, mapText, option, say } from "../../base/message.js";
-import { recordOf } from "../../base/objects.js";
+import { pick, recordOf } from "../../base/objects.js";
 import type { InputInfo } from "../../base/result.js";
 import { count, list, plural, sentences } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
 import { type Location, locate } from "../../io/files/locate.js";
 import { placeIn, RecordError, SHARD_PLACES } from "../../io/files/place.js";
 import type { FileOptions } from "../../io/records/file-options.js";
-import { readRecords, type Source, unpack } from "../../io/records/records.js";
+import { planFile } from "../../io/records/file-plan.js";
+import { readRecords } from "../../io/records/read-records.js";
+import { type Source, unpack } from "../../io/records/records.js";
 import { sum } from "../../stats/counts.js";
 import { readTier } from "../pricing/other-charges.js";
 import { type ReadUsage, readUsage } from "../pricing/read-usage.js";
@@ -123,7 +125,7 @@ async function readSource(
   const read = await readRecords(
     { ...from, map: (row) => (Array.isArray(row) ? { messages: row } : map(row)) },
     "input",
-    options,
+    planFile(pick(options, "encoding", "format")),
     {
       harnesses: HARNESSES,
       mixesKinds: true,

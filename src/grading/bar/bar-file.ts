@@ -2,25 +2,19 @@ import { isDeepStrictEqual } from "node:util";
 import type { Cutoff } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
 import { fieldOption, type Message, say } from "../../base/message.js";
-import { isRecord } from "../../base/objects.js";
+import { isRecord, pick } from "../../base/objects.js";
 import { entriesOf, REST } from "../../base/options.js";
 import { list, quote } from "../../base/words.js";
 import type { Step } from "../../io/expressions/step.js";
 import { readYaml, type YamlFile } from "../../io/files/yaml-file.js";
 import { looseName } from "../../io/records/paths.js";
 import { RESHAPE_OPTIONS } from "../../io/records/reshape-options.js";
-import type { PairOptions } from "../pair/options.js";
+import type { Setting } from "../../io/records/sides.js";
+import { haveOneName } from "../../io/records/sides.js";
 import type { Pairing } from "../pair/pairing.js";
 import { listCategories } from "../pair/tally.js";
-import type { LabelOptions } from "../read/labels.js";
-import {
-  fieldSettings,
-  parseSettings,
-  type ReadOptions,
-  readingFlags,
-  readingIn,
-  reshapingSteps,
-} from "../read/options.js";
+import { type ReadOptions, readingFlags, readingIn, VERDICT_RULES } from "../read/options.js";
+import { listSettings } from "../read/plan.js";
 import { compareBars } from "./amendments.js";
 import { BAR, type BarDocument } from "./bar-schema.js";
 import { commitOrder, firstCommitOf, firstCommitWith } from "./git-history.js";
@@ -58,9 +52,6 @@ export async function readBar(path: string, requireRegistered: boolean = false):
   return { ...file, record, version, firstVersion: entries[0] };
 }
 
-/** Together these say what a verdict is, so a bar that fixes one fixes all. */
-export const VERDICT_RULES = ["pass", "fail", "passAt", "verdictKey", "scale", "labels", "tolerance"] as const;
-
 /** The options given with some runs. With a candidate and no reference, they are for a log alone. */
 export type GivenReading = ReadOptions & { readonly reference?: unknown; readonly candidate?: unknown };
 
@@ -79,6 +70,23 @@ export function findFixedReading(bar: BarDocument, { reference, candidate }: Giv
   return readingIn({ ...bar, ...sided, ...reshaping, encoding: dropReferenceSide(encoding) });
 }
 
+/** What a bar fixes, and what the user gave that it leaves open. */
+export function readingOver(fixed: ReadOptions, given: ReadOptions): ReadOptions {
+  const closed = [VERDICT_RULES, RESHAPE_OPTIONS].filter((together) => together.some((key) => key in fixed)).flat();
+  return {
+    ...readingIn(given),
+    ...Object.fromEntries(closed.map((key) => [key, undefined])),
+    ...fixed,
+    fields: { ...given.fields, ...fixed.fields },
+    select: { ...given.select, ...fixed.select },
+  };
+}
+
+/** Whether two settings can apply to one file. */
+function mayMeet(one: Pick<Setting, "side">, other: Pick<Setting, "side">): boolean {
+  return !one.side || !other.side || one.side === other.side;
+}
+
 /** The reading options in force, and those among them that the bar does not fix. What it fixes cannot be overridden. */
 export function readingUnder(bar: BarFile, given: GivenReading): { reading: ReadOptions; notFixed: string[] } {
   const fixed = findFixedReading(bar.data, given);
@@ -89,52 +97,46 @@ export function readingUnder(bar: BarFile, given: GivenReading): { reading: Read
       [key],
       `the bar fixes ${quote(key)}, so it cannot be given another way here. Leave it out, or amend the bar.`,
     );
-  for (const [key, parse] of [
-    ["fields", fieldSettings],
-    ["select", parseSettings],
-  ] as const) {
-    const own = parse(fixed[key] as never);
-    const overlaps = parse(given[key] as never).some((setting) =>
-      own.some(
-        ({ name, side, value }) =>
-          name === setting.name && value !== setting.value && (!side || !setting.side || side === setting.side),
-      ),
-    );
-    if (overlaps) throw refuse(key);
+  const [own, asked] = [listSettings(fixed), listSettings(given)];
+  for (const key of ["fields", "select"] as const) {
+    const isOverridden = (setting: Setting): boolean =>
+      asked[key].some(
+        (other) => haveOneName(setting, other) && setting.value !== other.value && mayMeet(setting, other),
+      );
+    if (own[key].some(isOverridden)) throw refuse(key);
   }
+  // A bar that fixes one rule for verdicts, or one way of reshaping, fixes all.
   for (const together of [VERDICT_RULES, RESHAPE_OPTIONS, ["duplicates"], ["encoding"], ["format"]] as const) {
-    const flagsOf = (options: ReadOptions): string[] =>
-      readingFlags(Object.fromEntries(together.map((key) => [key, options[key]]))).sort();
+    const flagsOf = (options: ReadOptions): string[] => readingFlags(pick(options, ...together)).sort();
     const key = together.find((name) => name in fixed);
     if (key && flagsOf(given).length > 0 && !isDeepStrictEqual(flagsOf(given), flagsOf(fixed))) throw refuse(key);
   }
   const isBypassed = (step: Step): boolean =>
-    fieldSettings(given.fields).some(
-      ({ key, name, side, value }) =>
-        looseName(name) === looseName(step.column) &&
-        looseName(value) !== looseName(name) &&
-        fixed.fields?.[key] !== value &&
-        (!side || !step.side || side === step.side),
+    asked.fields.some(
+      (field) =>
+        looseName(field.name) === looseName(step.column) &&
+        looseName(field.value) !== looseName(field.name) &&
+        fixed.fields?.[field.key] !== field.value &&
+        mayMeet(field, step),
     );
-  if (reshapingSteps(fixed).some(isBypassed)) throw refuse("derive");
+  if (own.steps.some(isBypassed)) throw refuse("derive");
   // It makes every agreement easier, so it cannot be chosen once the results are in.
   if (given.tolerance && fixed.tolerance === undefined)
     throw bar.errorAt(
       [],
       `the bar sets no tolerance, so the runs cannot be judged with one of ${given.tolerance}. Leave it out, or add the scale and its tolerance to the bar.`,
     );
-  const merged = { fields: { ...given.fields, ...fixed.fields }, select: { ...given.select, ...fixed.select } };
-  return { reading: { ...readingIn(given), ...fixed, ...merged }, notFixed };
+  return { reading: readingOver(fixed, given), notFixed };
 }
 
 /** A bar's rules for verdicts are for the runs that it was measured on, so a log alone may have no use for them. */
-export function findRulesThatMustGovern(given: PairOptions, inForce: LabelOptions): LabelOptions {
+export function findRulesThatMustGovern(given: GivenReading, inForce: ReadOptions): ReadOptions {
   return given.reference === undefined ? given : inForce;
 }
 
 /** A log that is read by its own columns would otherwise count clustered rows as independent, in silence. */
 export function warnOfLostClusters({ readsLogs, fields }: BarDocument, { inputs }: Pick<Pairing, "inputs">): Message[] {
-  const column = fieldSettings(fields).find(({ name, value }) => name === "cluster" && value !== "")?.value;
+  const column = listSettings({ fields }).fields.find(({ name, value }) => name === "cluster" && value !== "")?.value;
   if (readsLogs !== false || column === undefined || inputs.some((input) => "cluster" in input.fields)) return [];
   return [
     say`The bar's runs had clusters, and none are read here, so every row counts as independent and the evidence is overstated. Add ${fieldOption("cluster", column)}.`,

@@ -130,7 +130,7 @@ function unjudged({ criteria }: Judgement): string[] {
   const names = [...new Set(skipped.map(({ slice }) => quote(slice)))];
   return names.length > 0
     ? [
-        `The first pass handles rows in ${list(names, 5)}, but none is compared, so no criterion for each slice was judged there.`,
+        `The cheap judge handles rows in ${list(names, 5)}, but none is compared, so no criterion for each slice was judged there.`,
       ]
     : [];
 }

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../base/input-error.js";
-import { RESHAPE_OPTIONS } from "../../io/records/reshape-options.js";
+import { pick } from "../../base/objects.js";
 import { findSlices, requireMembers } from "../measure/slices.js";
 import type { PairOptions, TallyOptions } from "../pair/options.js";
 import { pairRuns, readAndPair } from "../pair/pair-runs.js";
 import type { Pairing } from "../pair/pairing.js";
-import { type ReadOptions, readingIn } from "../read/options.js";
-import { type BarFile, findFixedReading, type GivenReading, VERDICT_RULES } from "./bar-file.js";
+import type { ReadOptions } from "../read/options.js";
+import type { RuleCheck } from "../read/require-fit.js";
+import { type BarFile, findFixedReading, readingOver } from "./bar-file.js";
 import { BAR, type BarDocument } from "./bar-schema.js";
 import type { OriginalJudgement } from "./judged-run.js";
 import { judgeRun } from "./judgement.js";
@@ -16,24 +17,14 @@ export function findOriginal({ record, firstVersion }: BarFile): BarDocument | n
   return record.amendments.length > 0 ? BAR.parse(firstVersion?.bar) : null;
 }
 
-/** What the bar fixes, and what the user gave that it leaves open. Unlike a review's reading, a clash is no error. */
-function readingOver(original: BarDocument, given: GivenReading): ReadOptions {
-  const fixed = findFixedReading(original, given);
-  const closed = [VERDICT_RULES, RESHAPE_OPTIONS].filter((together) => together.some((key) => key in fixed)).flat();
-  return {
-    ...readingIn(given),
-    ...Object.fromEntries(closed.map((key) => [key, undefined])),
-    ...fixed,
-    fields: { ...given.fields, ...fixed.fields },
-    select: { ...given.select, ...fixed.select },
-  };
-}
-
-function readAgain(runs: PairOptions | TallyOptions, reading: ReadOptions): Promise<Pairing> {
-  const { scale, labels, tolerance } = reading;
-  if ("tally" in runs) return pairRuns({ ...runs, scale, labels, tolerance });
-  // The review itself has checked that the user's rules govern something.
-  return readAndPair({ ...runs, ...reading, answers: false }, () => {});
+/** A tally keeps each verdict's label, so of the reading options only the scale applies to it. */
+export function pairBy(
+  reading: ReadOptions,
+  runs: PairOptions | TallyOptions,
+  checkRules: RuleCheck,
+): Promise<Pairing> {
+  if ("tally" in runs) return pairRuns({ ...runs, ...pick(reading, "scale", "labels", "tolerance") });
+  return readAndPair({ ...runs, ...reading }, checkRules);
 }
 
 /**
@@ -48,8 +39,12 @@ export async function judgeByOriginal(
   const content = findOriginal(bar);
   if (!content) return null;
   try {
-    const isReadAlike = isDeepStrictEqual(findFixedReading(content, runs), findFixedReading(bar.data, runs));
-    const { tally } = isReadAlike ? pairing : await readAgain(runs, readingOver(content, runs));
+    const fixed = findFixedReading(content, runs);
+    const isReadAlike = isDeepStrictEqual(fixed, findFixedReading(bar.data, runs));
+    // The review itself has checked that the user's rules govern something, and a clash with them is no error here.
+    const { tally } = isReadAlike
+      ? pairing
+      : await pairBy(readingOver(fixed, runs), { ...runs, answers: undefined }, () => {});
     const slices = findSlices(tally, content.groups);
     for (const criterion of content.criteria) if (criterion.in) requireMembers(slices, criterion.in, "A criterion");
     return { ...judgeRun(tally, content, content.cutoffs), content, fault: null };

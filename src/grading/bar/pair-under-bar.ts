@@ -1,11 +1,12 @@
+import { omit } from "../../base/objects.js";
 import { isPassFail, type Scale, type ScaleOptions } from "../../base/scale.js";
 import { list, present, quote } from "../../base/words.js";
 import type { PairOptions, TallyOptions } from "../pair/options.js";
-import { keepRows, pairRuns, readAndPair } from "../pair/pair-runs.js";
+import { keepRows } from "../pair/pair-runs.js";
 import type { Pairing } from "../pair/pairing.js";
 import { scaleOf } from "../pair/tally.js";
-import { requireRulesUsed } from "../read/label-rules.js";
 import { readingFlags } from "../read/options.js";
+import { requireRulesUsed } from "../read/require-fit.js";
 import {
   type BarFile,
   dropAbsentCategories,
@@ -15,7 +16,7 @@ import {
   warnOfLostClusters,
 } from "./bar-file.js";
 import type { Grounds } from "./judged-run.js";
-import { findOriginal, judgeByOriginal } from "./original-bar.js";
+import { findOriginal, judgeByOriginal, pairBy } from "./original-bar.js";
 
 export async function gatherGrounds(
   bar: BarFile,
@@ -27,9 +28,6 @@ export async function gatherGrounds(
   const provenance = await gatherProvenance(bar, pairing, notFixed, history);
   return { ...provenance, beforeAmendments: await judgeByOriginal(bar, runs, pairing) };
 }
-
-/** A tally keeps each verdict's label, so these apply to it too. */
-const NO_SCALE = { scale: undefined, labels: undefined, tolerance: undefined };
 
 /** The verdicts that a tally brings along are held to the bar as if they had been given as options. */
 function toScaleOptions(scale: Scale): ScaleOptions {
@@ -48,14 +46,8 @@ export async function pairUnder(
   // An amended bar may need the rows twice.
   const runs = "tally" in given || !findOriginal(bar) ? given : await keepRows(given);
   const { reading } = readingUnder(bar, runs);
-  const { scale, labels, tolerance } = reading;
-  const read =
-    "tally" in runs
-      ? await pairRuns({ ...runs, scale, labels, tolerance })
-      : await readAndPair({ ...runs, ...reading }, (own) =>
-          requireRulesUsed(own, findRulesThatMustGovern(runs, reading)),
-        );
-  const isUnchecked = "tally" in runs && readingFlags({ ...bar.data, ...NO_SCALE }).length > 0;
+  const read = await pairBy(reading, runs, (own) => requireRulesUsed(own, findRulesThatMustGovern(runs, reading)));
+  const isUnchecked = "tally" in runs && readingFlags(omit(bar.data, "scale", "labels", "tolerance")).length > 0;
   const { bar: fitted, absent } = dropAbsentCategories(bar, read);
   const onBar = present([
     isUnchecked && UNCHECKED,
@@ -63,7 +55,7 @@ export async function pairUnder(
     ...("tally" in runs ? [] : warnOfLostClusters(bar.data, read)),
   ]);
   const pairing = { ...read, warnings: [...read.warnings, ...onBar] };
-  const stored = "tally" in runs && !scale && !labels ? toScaleOptions(scaleOf(read.tally)) : {};
+  const stored = "tally" in runs && !reading.scale && !reading.labels ? toScaleOptions(scaleOf(read.tally)) : {};
   const { notFixed } = readingUnder(bar, { ...runs, ...stored });
   return { pairing, grounds: await gatherGrounds(fitted, runs, pairing, notFixed, history) };
 }

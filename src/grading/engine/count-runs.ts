@@ -4,9 +4,9 @@ import { finished } from "node:stream/promises";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { list, quote } from "../../base/words.js";
-import { fingerprintPath, warnOfSkipped } from "../../io/records/records.js";
+import { fingerprintPath, warnOfSkipped } from "../../io/records/shards.js";
 import { sum } from "../../stats/counts.js";
-import type { ReadOptions, RunFile } from "../read/options.js";
+import type { PlannedFile } from "../read/plan.js";
 import type { RunReader } from "../read/read-in-worker.js";
 import type { ReadRun } from "../read/read-run.js";
 import { presenceColumn } from "./count-columns.js";
@@ -76,26 +76,21 @@ async function countInDuckDb(opened: readonly OpenRun[], query: Query): Promise<
   return runs;
 }
 
-async function readCounted(run: LoadedRun, sha256: string, query: Query, options: ReadOptions): Promise<ReadRun> {
-  const { name, side, role, table, columns, sample, location } = run;
+async function readCounted(run: LoadedRun, sha256: string, query: Query): Promise<ReadRun> {
+  const { name, side, plan, table, columns, sample, location } = run;
   const presence = presenceColumn(side);
   const lines = await query(
     `SELECT id, row_count, COLUMNS('^(${presence}$|${side}_)') FROM counts WHERE ${presence} IS NOT NULL ORDER BY id`,
   );
-  const describe = (id: string): string => `the id ${quote(id)}`;
-  const read = await readStandIns(
-    {
-      name,
-      side,
-      role,
-      labels: table.labels,
-      columns: columns.topLevel,
-      mayLackKeys: sample.format === "jsonl",
-      describe,
-    },
-    lines,
-    options,
-  );
+  const read = await readStandIns(lines, {
+    name,
+    side,
+    plan,
+    labels: table.labels,
+    columns: columns.topLevel,
+    mayLackKeys: sample.format === "jsonl",
+    describe: (id) => `the id ${quote(id)}`,
+  });
   return {
     ...read,
     input: { ...read.input, format: sample.format, sha256 },
@@ -119,11 +114,10 @@ async function requireSoundPacking({ sample }: OpenRun): Promise<void> {
 }
 
 export async function withCounts<Value>(
-  files: readonly RunFile[],
-  options: ReadOptions,
+  files: readonly PlannedFile[],
   use: (counts: Counts) => Promise<Value>,
 ): Promise<Value> {
-  const opened = await openRuns(files, options);
+  const opened = await openRuns(files);
   for (const run of opened) requireReadable(run);
   return withDuckDb(async (query) => {
     const start = Date.now() + 1;
@@ -135,9 +129,9 @@ export async function withCounts<Value>(
     ]);
     for (const run of runs) await requireUnchanged(run, start);
     return use({
-      read(source, role) {
-        const index = runs.findIndex((run) => run.name === source && run.role === role);
-        return readCounted(runs[index] as LoadedRun, hashes[index] as string, query, options);
+      read(file) {
+        const index = files.indexOf(file);
+        return readCounted(runs[index] as LoadedRun, hashes[index] as string, query);
       },
       async listIds(firstIds) {
         const wanted = `SELECT unnest(from_json(${duckdb.literal(JSON.stringify(firstIds))}, '["VARCHAR"]'))`;

@@ -1,9 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { shorten } from "../../base/words.js";
+import { makeTemporaryFolder } from "../../io/files/leftovers.js";
 import { EngineRefusal } from "./refusal.js";
 
 export type Line = Record<string, unknown>;
@@ -25,11 +23,11 @@ async function loadDuckDb(): Promise<typeof import("@duckdb/node-api")> {
 /** A database of its own for `use`. It fetches no extension, and what outgrows memory goes to a temporary folder. */
 export async function withDuckDb<Value>(use: (query: Query) => Promise<Value>): Promise<Value> {
   const { DuckDBInstance } = await loadDuckDb();
-  const folder = await mkdtemp(join(tmpdir(), "recut-duckdb-"));
+  const folder = makeTemporaryFolder();
   const database = await DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
     preserve_insertion_order: "false",
-    temp_directory: folder,
+    temp_directory: folder.path,
   });
   const connection = await database.connect();
   const query: Query = async (sql) => {
@@ -49,6 +47,6 @@ export async function withDuckDb<Value>(use: (query: Query) => Promise<Value>): 
   } finally {
     connection.closeSync();
     database.closeSync();
-    await rm(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }

@@ -3,10 +3,11 @@ import { quote } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
 import { InputFile } from "../../io/files/input-file.js";
 import type { Location } from "../../io/files/locate.js";
-import { FORMATS, loadFormat } from "../../io/formats/formats.js";
-import type { FieldFinder } from "../../io/records/field-finder.js";
-import { readPartition } from "../../io/records/records.js";
-import { ShardColumns } from "../../io/records/shard-columns.js";
+import { loadFormat } from "../../io/formats/formats.js";
+import { FieldFinder } from "../../io/records/field-finder.js";
+import { findHarness, listFormats } from "../../io/records/record-feed.js";
+import { readPartition, ShardColumns } from "../../io/records/shards.js";
+import type { ReadingPlan } from "../read/plan.js";
 import { EngineRefusal } from "./refusal.js";
 
 /** The start of a run's files, which shows their format and their columns. */
@@ -23,8 +24,7 @@ const FEWEST_FROM_SHARD = 20;
 class Enough extends Error {}
 
 async function readStart(file: InputFile, wanted: string | undefined, rows: number, finder: FieldFinder) {
-  const formats = [...HARNESSES.flatMap(({ format }) => format ?? []), ...FORMATS];
-  const format = await loadFormat(file, formats, wanted);
+  const format = await loadFormat(file, listFormats(HARNESSES), wanted);
   const records: unknown[] = [];
   if (format.name === "parquet") records.push(await (await import("./parquet-types.js")).readTypes(file));
   else {
@@ -37,11 +37,7 @@ async function readStart(file: InputFile, wanted: string | undefined, rows: numb
       if (!(error instanceof Enough)) throw error;
     });
   }
-  const [first] = records;
-  const isPlain = FORMATS.some(({ name }) => name === wanted);
-  const harness = HARNESSES.find(
-    ({ name, recognises }) => name === wanted || (!isPlain && isRecord(first) && recognises(first)),
-  );
+  const harness = findHarness(HARNESSES, wanted, records[0]);
   if (harness) throw new EngineRefusal(`${file.name} is a log of ${harness.name}, and SQL reads only plain tables.`);
   return { format: format.name, records: records.filter(isRecord) };
 }
@@ -50,9 +46,9 @@ async function readStart(file: InputFile, wanted: string | undefined, rows: numb
 export async function sampleRun(
   name: string,
   { files: located, isFolder }: Location,
-  finder: FieldFinder,
-  { format: wanted, encoding }: { readonly format?: string | undefined; readonly encoding?: string | undefined },
+  { format: wanted, encoding, fields }: ReadingPlan,
 ): Promise<RunSample> {
+  const finder = new FieldFinder(fields);
   const rowsEach = Math.max(FEWEST_FROM_SHARD, Math.ceil(SAMPLE_ROWS / located.length));
   const [formats, columns] = [new Set<string>(), new ShardColumns()];
   const [files, records]: [InputFile[], Record<string, unknown>[]] = [[], []];

@@ -4,7 +4,8 @@ import { quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
 import { parseJsonWhole } from "../../io/formats/json-text.js";
 import { readAmount } from "../../io/records/values.js";
-import type { FieldName, ReadOptions, Role } from "../read/options.js";
+import type { FieldName } from "../read/options.js";
+import type { ReadingPlan } from "../read/plan.js";
 import { type ReadRun, readRun } from "../read/read-run.js";
 import { mayBeResponse } from "../read/response-reader.js";
 import { PICODOLLARS } from "../read/row.js";
@@ -29,7 +30,7 @@ export type CountLine = Readonly<Record<string, unknown>>;
 export interface CountedRun {
   readonly name: string;
   readonly side: string;
-  readonly role: Role;
+  readonly plan: ReadingPlan;
   /** The column of a stand-in that each field goes in. */
   readonly labels: ReadonlyMap<FieldName, string>;
   /** The run's other columns, for messages. */
@@ -46,7 +47,8 @@ const STAND_IN_TEXTS: Readonly<Record<Exclude<Likeness, "unknown">, string>> = {
 const ON_IDS: Readonly<Record<Exclude<Presence, "once">, string>> = {
   repeated: "the id is there more than once, and SQL cannot tell which row stands.",
   "no id": "the id is empty.",
-  "odd id": "the id is a decimal number, a list or an object, which SQL spells in its own way.",
+  "odd id":
+    "the id is a decimal number, a list, an object or a time that is not plainly in UTC, which SQL spells in its own way.",
 };
 
 /** Few texts are distinct, and parsing each anew would take longer than all else. */
@@ -109,11 +111,7 @@ function requireClearResponse(record: Record<string, unknown>, labels: CountedRu
 }
 
 /** Reads one side of the counts as a run. Its `input` is still that of rows from memory. */
-export async function readStandIns(
-  run: CountedRun,
-  lines: Iterable<CountLine>,
-  options: ReadOptions,
-): Promise<ReadRun> {
+export async function readStandIns(lines: Iterable<CountLine>, run: CountedRun): Promise<ReadRun> {
   const fields = [...run.labels].filter(([field]) => field !== "id");
   const readers = fields.map(([field, label]) => ({ label, read: buildFieldReader(run.side, field) }));
   const [idLabel, presence] = [run.labels.get("id") as string, presenceColumn(run.side)];
@@ -146,7 +144,8 @@ export async function readStandIns(
     if (ids.length === 0) throw new InputError(`${run.name} is empty: it has no rows.`);
   }
 
-  return readRun({ from: listRecords(), name: run.name }, run.role, options, {
+  const file = { source: { from: listRecords(), name: run.name }, plan: run.plan };
+  return readRun(file, {
     standIns: { countAt: (place) => counts[place - 1] as number, name: (place) => nameRow(ids[place - 1] as string) },
   });
 }

@@ -1,7 +1,7 @@
 import { present } from "../../base/words.js";
 import type { FieldName } from "../read/options.js";
 import { PICODOLLARS } from "../read/row.js";
-import { TOTAL } from "../read/total-rows.js";
+import { TOTAL } from "../read/totals-filter.js";
 import {
   COMPARED_FIELDS,
   MAY_BE_REPLY,
@@ -36,6 +36,13 @@ const SPACES = "0009-000d 0020 00a0 1680 2000-200a 2028 2029 202f 205f 3000 feff
 const MAY_BE_TYPED = "^([\\[{]|(?:nan|NaN|-?inf|-?Infinity)$|-?[0-9]+[.eE])";
 const LATER_ITEM_IS_NOT_TEXT = '[^\\\\]", ?[^" ]';
 const PLAIN_AMOUNT = "^[0-9]+([.][0-9]+)?([eE][-+]?[0-9]+)?$";
+const UTC = "(Z|[+-]00:00)";
+const DAY_OF_ANY_YEAR = "(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31";
+const DAY = `([0-9]{4}-(${DAY_OF_ANY_YEAR})|([0-9]{2}(0[48]|[2468][048]|[13579][26])|2000)-02-29)`;
+const INSTANT_IN_UTC = `^${DAY}[T ]([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,3}0*)?${UTC}?$`;
+/** All that `foldInstants` may spell anew. */
+const ANY_INSTANT =
+  "(^|[+])[0-9]{4}(-[0-9]{2}){2}[T ][0-9]{2}(:[0-9]{2}){2}([.][0-9]{1,3}0*)?\\\\?(Z|[+-][0-9]{2}:[0-9]{2})?($|[+])";
 /** What `isError` takes for no error: as text, and as the JSON of a zero or of a list or struct of nulls. */
 const NO_ERROR = {
   text: "(?i)^(nan|null|none|na|n/a|#n/a|<na>|\\\\n|false|no|0|0[.]0|\\{\\}|\\[\\])?$",
@@ -62,16 +69,35 @@ function isTyped(column: Column, { reader }: RunTable, dialect: Dialect): string
   return `CASE WHEN ${dialect.matches(reader.text(column), MAY_BE_TYPED)} THEN NOT ${isString} ELSE FALSE END`;
 }
 
+/** As `foldInstants` spells a time in UTC. It goes by the text, since each engine has its own rules for dates. */
+function foldInstant(text: string, dialect: Dialect): string {
+  const fraction = dialect.replaceAll(`SUBSTRING(${text}, 20)`, `^[.]|${UTC}$`, "''");
+  const spelt = `SUBSTRING(${text}, 1, 10) || 'T' || SUBSTRING(${text}, 12, 8) || '.' || RPAD(${fraction}, 3, '0') || 'Z'`;
+  return `REPLACE(${spelt}, 'T00:00:00.000Z', '')`;
+}
+
+/** One column of an id, and whether the default reader could spell it otherwise. */
+function selectIdPart(column: Column, run: RunTable, dialect: Dialect): { text: string; isOdd: string } {
+  const raw = run.reader.text(column);
+  const tidied = `NULLIF(${trim(dialect.compose(raw), dialect)}, '')`;
+  const text = `CASE WHEN ${dialect.matches(raw, "^[!-~]+$")} THEN ${raw} ELSE ${tidied} END`;
+  // The cheap test comes first, and spares most rows the patterns.
+  const [hasColon, isInUtc] = [`POSITION(':' IN ${raw}) > 0`, dialect.matches(text, INSTANT_IN_UTC)];
+  const isOtherInstant = `${hasColon} AND ${dialect.matches(text, ANY_INSTANT)} AND NOT ${isInUtc}`;
+  return {
+    text: `CASE WHEN ${hasColon} AND ${isInUtc} THEN ${foldInstant(text, dialect)} ELSE ${text} END`,
+    isOdd: `CASE WHEN ${isOtherInstant} THEN TRUE ELSE ${isTyped(column, run, dialect)} END`,
+  };
+}
+
 /** The id as `readName` gives it. */
 function selectId(run: RunTable, dialect: Dialect): Selection {
-  const parts = run.id.map(run.reader.text).map((text) => {
-    const tidied = `NULLIF(${trim(dialect.compose(text), dialect)}, '')`;
-    return `CASE WHEN ${dialect.matches(text, "^[!-~]+$")} THEN ${text} ELSE ${tidied} END`;
-  });
+  const selected = run.id.map((column) => selectIdPart(column, run, dialect));
+  const parts = selected.map(({ text }) => text);
   const escapePart = (part: string): string =>
     `REPLACE(REPLACE(COALESCE(${part}, ''), CHR(92), CHR(92) || CHR(92)), '+', CHR(92) || '+')`;
   const composite = `NULLIF(${parts.map(escapePart).join(" || '+' || ")}, '${"+".repeat(parts.length - 1)}')`;
-  const isOdd = run.id.map((column) => isTyped(column, run, dialect)).join(" OR ");
+  const isOdd = selected.map((part) => part.isOdd).join(" OR ");
   return { id: parts.length > 1 ? composite : (parts[0] as string), id_is_odd: isOdd };
 }
 

@@ -1,9 +1,12 @@
 import { InputError } from "../../base/input-error.js";
 import type { Message } from "../../base/message.js";
 import { fieldOption, option, say } from "../../base/message.js";
+import { pick } from "../../base/objects.js";
 import { exactJson } from "../../base/words.js";
 import { isError } from "../../io/records/values.js";
-import type { ReadOptions, RunFile } from "../read/options.js";
+import type { ReadOptions } from "../read/options.js";
+import { VERDICT_RULES } from "../read/options.js";
+import type { PlannedFile } from "../read/plan.js";
 import { MAY_BE_REPLY, QUERY_VERSION, VERDICT_FIELDS } from "./count-columns.js";
 import { DIALECTS, type DialectName } from "./dialects.js";
 import { type OpenRun, openRuns } from "./open-run.js";
@@ -18,15 +21,12 @@ export interface PrintedQuery {
   readonly notes: readonly Message[];
 }
 
-export interface QueryOptions extends ReadOptions {
-  /** Lets judges' replies into the output, for verdicts that only recut can read out of them. */
-  readonly answers?: boolean | undefined;
-  readonly randomLabels?: boolean | undefined;
-}
+/** `answers` lets judges' replies into the output, for verdicts that only recut can read out of them. */
+type QueryOptions = ReadOptions & Partial<Record<"answers" | "randomLabels", boolean | undefined>>;
 
 /** The rules for verdicts and labels travel with the counts, as text that no CSV writer has to quote. */
-function writeRules({ pass, fail, passAt, verdictKey, scale, labels, tolerance, randomLabels }: QueryOptions): string {
-  return encodeURIComponent(JSON.stringify({ pass, fail, passAt, verdictKey, scale, labels, tolerance, randomLabels }));
+function writeRules(options: QueryOptions): string {
+  return encodeURIComponent(JSON.stringify(pick(options, ...VERDICT_RULES, "randomLabels")));
 }
 
 /** The query would withhold these too, but only after the warehouse's work. */
@@ -63,12 +63,12 @@ function listTables(
 
 /** The query for tables that have the columns of these files. Its output is read as a tally. `allColumns` has each file's. */
 export async function writeWarehouseSql(
-  files: readonly RunFile[],
+  files: readonly PlannedFile[],
   options: QueryOptions,
   name: DialectName,
   allColumns: readonly (readonly string[])[],
 ): Promise<PrintedQuery> {
-  const tables = await openRuns(files, options)
+  const tables = await openRuns(files)
     .then((runs) => listTables(runs, name, allColumns, !options.answers))
     .catch((error: unknown) => {
       if (!(error instanceof EngineRefusal)) throw error;

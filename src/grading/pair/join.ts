@@ -3,10 +3,10 @@ import type { Label } from "../../base/scale.js";
 import { quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
 import { idAt } from "../read/id-list.js";
-import type { Role } from "../read/options.js";
+import type { ReadOptions, Role } from "../read/options.js";
 import type { Row } from "../read/row.js";
 import { gathered, type RowTable, rowAt } from "../read/row-table.js";
-import { type Duplicates, matchIn, matchingRow, type Run, type SettledRun, settleRepeats } from "../read/run.js";
+import { matchIn, matchingRow, type Run, type SettledRun, settleRepeats } from "../read/run.js";
 import { findBaselineBill, splitBills } from "./bills.js";
 import { ClusterDraw } from "./cluster-draw.js";
 import { type Cell, type FunnelStep, isCheckable } from "./tally.js";
@@ -25,7 +25,7 @@ export interface Runs {
   readonly answers?: boolean | undefined;
 }
 
-export function settleRuns(runs: readonly Run[], duplicates: Duplicates | undefined): Runs {
+export function settleRuns(runs: readonly Run[], duplicates: ReadOptions["duplicates"]): Runs {
   const settled = (role: Role): SettledRun[] =>
     runs.filter((run) => run.input.role === role).map((run) => settleRepeats(run, duplicates));
   return {

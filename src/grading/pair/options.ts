@@ -9,7 +9,7 @@ import { READ_OPTIONS } from "../read/options.js";
 
 /** The runs to pair, and how to read them. */
 export const PAIR_OPTIONS = under("Reading:", {
-  reference: withoutFlag<Source>("the trusted judge's run; without it, the candidate is a live log read alone"),
+  reference: withoutFlag<Source>("the trusted judge's run; without it, the cheap judge's run is a live log read alone"),
   candidate: required(withoutFlag<Source>("the cheap judge's run")),
   ...READ_OPTIONS,
   questions: flag<Source | readonly string[]>(

@@ -9,11 +9,13 @@ import { type Source, unpack } from "../../io/records/records.js";
 import { pickForSide } from "../../io/records/sides.js";
 import { exactText } from "../../io/records/values.js";
 import { hideFolders } from "../../report/method.js";
-import { type RuledRun, requireRulesUsed } from "../read/label-rules.js";
-import type { LabelOptions } from "../read/labels.js";
-import { type ReadOptions, type RunFile, readingFlags, readingIn, requireDuplicatesRule } from "../read/options.js";
+import { readingFlags } from "../read/options.js";
+import type { PlannedReading, RunFile } from "../read/plan.js";
+import { planReading } from "../read/plan.js";
 import { type RunReader, readRunAnywhere } from "../read/read-in-worker.js";
-import { readRun, requireOneInstrument, requireSettingsUsed } from "../read/read-run.js";
+import { readRun } from "../read/read-run.js";
+import type { RuleCheck } from "../read/require-fit.js";
+import { requireFit } from "../read/require-fit.js";
 import { AT } from "../read/row-builder.js";
 import type { SettledRun } from "../read/run.js";
 import { proposingOptions } from "../survey/propose.js";
@@ -25,31 +27,38 @@ import { PAIR_OPTIONS, TALLY_OPTIONS } from "./options.js";
 import { buildPairing, type Pairing } from "./pairing.js";
 import type { Cell } from "./tally.js";
 
-type RuleCheck = (runs: readonly RuledRun[], rules: LabelOptions) => void;
-
 const LONGEST_ANSWER = 1500;
 
-export function listSideTables(questions: PairOptions["questions"]): Source[] {
-  if (questions === undefined) return [];
-  return Array.isArray(questions) && questions.every((path) => typeof path === "string")
-    ? questions
-    : [questions as Source];
+export function listSideTables(questions: PairOptions["questions"] = []): RunFile[] {
+  const arePaths = Array.isArray(questions) && questions.every((path) => typeof path === "string");
+  return (arePaths ? questions : [questions as Source]).map((source) => ({ source, role: "questions" }));
 }
 
-/** The files of some runs, and the options that they are read by. */
-export function listRunFiles(options: PairOptions): { files: RunFile[]; reading: ReadOptions } {
-  const { reference, candidate, repeat, questions, rankBy } = options;
-  const given = readingIn(options);
-  requireDuplicatesRule(given.duplicates);
+/** Runs that are ready to be read, and what their pairing is to know of the command. */
+export interface PlannedRuns extends PlannedReading {
+  readonly context?: Pick<Runs, "randomLabels" | "answers" | "commandLine" | "sharedEncoding">;
+}
+
+export function planRuns(options: PairOptions): PlannedRuns {
+  const { reference, candidate, repeat, questions, rankBy, answers } = options;
   if (repeat !== undefined && reference === undefined)
-    throw new InputError("A repeat needs the reference run that it repeats.");
+    throw new InputError("A repeat needs the trusted judge's run that it repeats.");
   const files = present<RunFile>([
     reference !== undefined && { source: reference, role: "reference" },
     { source: candidate, role: "candidate" },
     repeat !== undefined && { source: repeat, role: "repeat" },
-    ...listSideTables(questions).map((source): RunFile => ({ source, role: "questions" })),
+    ...listSideTables(questions),
   ]);
-  return { files, reading: rankBy ? { ...given, fields: { ...given.fields, system: rankBy } } : given };
+  const context = {
+    randomLabels: readRandomLabels(options),
+    answers,
+    commandLine: writeArguments(files, options),
+    sharedEncoding: pickForSide(options.encoding, []),
+  };
+  return {
+    ...planReading(files, rankBy ? { ...options, fields: { ...options.fields, system: rankBy } } : options),
+    context,
+  };
 }
 
 function writeArguments(files: readonly RunFile[], options: PairOptions): string | null {
@@ -69,46 +78,34 @@ function writeArguments(files: readonly RunFile[], options: PairOptions): string
   return [...paths, ...flags].join(" ");
 }
 
-/** `checkRules` is for a caller that has more runs under the same rules for verdicts. */
 export async function readRuns(
-  options: PairOptions,
+  reading: PlannedRuns,
   read: RunReader = readRunAnywhere,
-  checkRules: RuleCheck = requireRulesUsed,
+  checkRules?: RuleCheck,
 ): Promise<Runs> {
-  const { files, reading } = listRunFiles(options);
-  const runs = await proposingOptions(files, reading, async () => {
+  const runs = await proposingOptions(reading, async () => {
     // Every read runs to its end, so that of two faults the same one is always reported.
-    const outcomes = await Promise.allSettled(files.map(({ source, role }) => read(source, role, reading)));
+    const outcomes = await Promise.allSettled(reading.files.map((file) => read(file)));
     return outcomes.map((outcome) => {
       if (outcome.status === "rejected") throw outcome.reason;
       return outcome.value;
     });
   });
-  requireSettingsUsed(runs, reading);
-  for (const run of runs) requireOneInstrument(run);
-  checkRules(runs, reading);
-  return {
-    ...settleRuns(runs, reading.duplicates),
-    randomLabels: readRandomLabels(options),
-    answers: options.answers,
-    commandLine: writeArguments(files, options),
-    sharedEncoding: pickForSide(reading.encoding, []),
-  };
+  requireFit(runs, reading, checkRules);
+  return { ...settleRuns(runs, reading.options.duplicates), ...reading.context };
 }
 
 /** Reads a candidate again for a few rows' values, which the first reading did not keep. */
 export async function revisitRows(
   source: Source,
   run: SettledRun,
-  options: ReadOptions,
   ids: ReadonlySet<string>,
   visit: (id: string, values: readonly unknown[]) => void,
 ): Promise<void> {
-  const again = await readRun(source, "candidate", options, {
-    onRow(id, index, values) {
-      if (ids.has(id) && !run.isSuperseded[index]) visit(id, values);
-    },
-  });
+  function onRow(id: string, index: number, values: readonly unknown[]): void {
+    if (ids.has(id) && !run.isSuperseded[index]) visit(id, values);
+  }
+  const again = await readRun({ source, plan: run.plan }, { onRow });
   if (again.input.sha256 !== run.input.sha256) {
     throw new InputError(`${run.input.name} changed while it was read. Wait until the run has finished.`);
   }
@@ -117,15 +114,9 @@ export async function revisitRows(
 export async function withAnswers(pairing: Pairing, { candidate }: Runs, options: PairOptions): Promise<Pairing> {
   const answers = new Map<string, string>();
   if (!("answer" in candidate.input.fields)) return pairing;
-  await revisitRows(
-    options.candidate,
-    candidate,
-    options,
-    new Set(pairing.disagreements.map(({ id }) => id)),
-    (id, values) => {
-      answers.set(id, shorten(exactText(values[AT.answer]), LONGEST_ANSWER));
-    },
-  );
+  await revisitRows(options.candidate, candidate, new Set(pairing.disagreements.map(({ id }) => id)), (id, values) => {
+    answers.set(id, shorten(exactText(values[AT.answer]), LONGEST_ANSWER));
+  });
   return {
     ...pairing,
     disagreements: pairing.disagreements.map((row) => ({ ...row, answer: answers.get(row.id) ?? null })),
@@ -150,7 +141,7 @@ export async function keepRows(runs: PairOptions): Promise<PairOptions> {
     reference: reference && (await rereadable(reference)),
     candidate: await rereadable(candidate),
     repeat: repeat && (await rereadable(repeat)),
-    questions: table && more.length === 0 ? await rereadable(table) : questions,
+    questions: table && more.length === 0 ? await rereadable(table.source) : questions,
   };
 }
 
@@ -169,29 +160,28 @@ export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pai
   return readAndPair(options);
 }
 
-async function pairInEngine(options: PairOptions, checkRules?: RuleCheck): Promise<[Pairing, Runs]> {
-  if (options.engine !== "duckdb")
-    throw new InputError(say`${option("engine")} is ${quote(options.engine)}; expected duckdb.`);
+async function pairInEngine(reading: PlannedRuns, checkRules?: RuleCheck): Promise<[Pairing, Runs]> {
   const { withCounts } = await import("../engine/count-runs.js");
-  const { files, reading } = listRunFiles(options);
-  return withCounts(files, reading, async ({ read, listIds }) => {
-    const runs = await readRuns(options, read, checkRules);
-    const pairing = buildPairing(runs);
+  return withCounts(reading.files, async ({ read, listIds }) => {
+    const [pairing, runs] = await pairByReader(reading, checkRules, read);
     const ids = await listIds(pairing.disagreements.map(({ id }) => id));
     return [{ ...pairing, disagreements: expandStandIns(pairing.disagreements, ids) }, runs];
   });
 }
 
-async function pairByDefault(options: PairOptions, checkRules?: RuleCheck, read?: RunReader): Promise<[Pairing, Runs]> {
-  const runs = await readRuns(options, read, checkRules);
+async function pairByReader(reading: PlannedRuns, checkRules?: RuleCheck, read?: RunReader): Promise<[Pairing, Runs]> {
+  const runs = await readRuns(reading, read, checkRules);
   return [buildPairing(runs), runs];
 }
 
 export async function readAndPair(options: PairOptions, checkRules?: RuleCheck, read?: RunReader): Promise<Pairing> {
   requireKnownOptions(options, PAIR_OPTIONS, "pairRuns");
+  const { engine } = options;
+  if (engine !== undefined && engine !== "duckdb")
+    throw new InputError(say`${option("engine")} is ${quote(engine)}; expected duckdb.`);
   const given = options.answers ? { ...options, candidate: await rereadable(options.candidate) } : options;
   return sharingPipes(async () => {
-    const [pairing, runs] = await (given.engine === undefined ? pairByDefault : pairInEngine)(given, checkRules, read);
+    const [pairing, runs] = await (engine ? pairInEngine : pairByReader)(planRuns(given), checkRules, read);
     if (options.randomLabels) requireLabels(pairing.inputs.some(({ fields }) => "truth" in fields));
     return options.answers ? withAnswers(pairing, runs, given) : pairing;
   });
@@ -207,7 +197,7 @@ export interface PairedRow
 export async function pairedRows(options: PairOptions): Promise<PairedRow[]> {
   requireKnownOptions(options, omit(PAIR_OPTIONS, "engine"), "pairedRows");
   const rows: PairedRow[] = [];
-  const runs = await sharingPipes(() => readRuns(options));
+  const runs = await sharingPipes(() => readRuns(planRuns(options)));
   const nameRow = nameRows(runs);
   forEachPair(runs, (pair) => {
     const { category, step, probability, first, final, reference, truth, decidedBy } = pair.cell;

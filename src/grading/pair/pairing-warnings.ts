@@ -79,13 +79,13 @@ function onRows(runs: Runs, oddities: Oddities): Message[] {
       say`Both runs were read as ${sharedEncoding}, and ${plural(oddities.changed, "answer differs", "answers differ")} between them. If only one file has
         that encoding, the other is garbled: name the side, as in ${option("encoding", { candidate: sharedEncoding })}.`,
     oddities.categoryDiffers > 0 &&
-      `The two runs give ${plural(oddities.categoryDiffers, "id")} different categories. The candidate's are used; ` +
+      `The two runs give ${plural(oddities.categoryDiffers, "id")} different categories. The cheap judge's are used; ` +
         "check that an id means the same question in both.",
     oddities.systemDiffers > 0 &&
-      say`The two runs give ${plural(oddities.systemDiffers, "id")} different systems, and the ranking uses the candidate's.
+      say`The two runs give ${plural(oddities.systemDiffers, "id")} different systems, and the ranking uses the cheap judge's.
         Check that ${option("rankBy")} names what gave the answer, and not what graded it.`,
     oddities.staleLabels > 0 &&
-      `Left out: ${plural(oddities.staleLabels, "label")} given to another answer than the candidate's.`,
+      `Left out: ${plural(oddities.staleLabels, "label")} given to another answer than the one in the cheap judge's run.`,
   ]);
 }
 
@@ -108,7 +108,7 @@ function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference 
   const [own, repeated] = [reference.input.instruments[0], repeat?.input.instruments[0]];
   if (own && repeated && own !== repeated) {
     throw new InputError(
-      `The repeat was graded by ${quote(repeated)} and the reference by ${quote(own)}, so it cannot show how far the reference agrees with itself.`,
+      `The repeat was graded by ${quote(repeated)} and the trusted judge's run by ${quote(own)}, so it cannot show how far the trusted judge agrees with itself.`,
     );
   }
   const looksSwapped = firstPassInReference === 0 && countLevels(reference) > 2 && countLevels(candidate) <= 1;
@@ -116,14 +116,14 @@ function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference 
     input.sha256 !== null && input.sha256 === reference.input.sha256 && haveSameVerdicts(table, reference.table);
   return present([
     firstPassInReference > 0 &&
-      `The reference, ${reference.input.name}, is a two-stage log: a first pass gave ${plural(firstPassInReference, "verdict")} that are trusted here. Are the files swapped?`,
+      `The trusted judge's run, ${reference.input.name}, is a two-stage log: a cheap judge gave ${plural(firstPassInReference, "verdict")} that are trusted here. Are the files swapped?`,
     looksSwapped &&
-      `${reference.input.name} has a spread of probabilities and ${candidate.input.name} has not. If the files are swapped, so are lenient and strict: the trusted grader's run comes first.`,
+      `${reference.input.name} has a spread of probabilities and ${candidate.input.name} has not. If the files are swapped, so are lenient and strict: the trusted judge's run comes first.`,
     ...present([candidate, repeat])
       .filter(isCopy)
       .map(
         ({ input }) =>
-          `The ${input.role} is the same file as the reference, with the same verdicts: it cannot disagree.`,
+          `The ${input.role === "repeat" ? "repeat" : "cheap judge's run"} is the same file as the trusted judge's run, with the same verdicts: it cannot disagree.`,
       ),
   ]);
 }

@@ -3,7 +3,6 @@ import type { Message } from "../../base/message.js";
 import { fieldOption, MessageSet, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote } from "../../base/words.js";
-import { listSides, type Role } from "../read/options.js";
 import { matchIn, type SettledRun } from "../read/run.js";
 import { byImportance, type Disagreement } from "./disagreements.js";
 import { forEachPair, idOf, nameRows, type Pair, type Runs } from "./join.js";
@@ -36,11 +35,11 @@ export interface Pairing {
 function explainDecimalIds(run: SettledRun, other: SettledRun): Message | undefined {
   const listFirstIds = ({ table }: SettledRun): string[] =>
     Array.from({ length: Math.min(table.ids.count, 100) }, (_, index) => idOf({ table, index }));
-  const { role, name, fields } = run.input;
+  const { name, fields } = run.input;
   const isDecimal = listFirstIds(run).every((id) => /^-?\d+\.0$/.test(id));
   if (!isDecimal || !listFirstIds(other).every((id) => /^-?\d+$/.test(id))) return undefined;
   const remedy = option("derive", {
-    [`${listSides(role as Role).at(-1)}.${fields.id}`]: `to_number(${JSON.stringify(fields.id)})`,
+    [`${run.plan.side}.${fields.id}`]: `to_number(${JSON.stringify(fields.id)})`,
   });
   return say`${name} writes whole numbers as decimals, as pandas does in a column that had a gap. Save them as integers, or add ${remedy}.`;
 }
@@ -55,7 +54,7 @@ function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (id: stri
   const remedy =
     explainDecimalIds(run, other) ??
     explainDecimalIds(other, run) ??
-    say`If another column names the question, give it: ${fieldOption("id")}, or ${fieldOption("reference.id")} for one side.`;
+    say`If another column names the question, give it: ${fieldOption("id")}, or ${fieldOption(`${run.plan.side}.id`)} for one side.`;
   const firstId = idOf({ table: run.table, index: 0 });
   const onHashes =
     nameRow(firstId) === firstId ? "" : say`, and shown as hashes unless a comparison has ${option("answers")}`;

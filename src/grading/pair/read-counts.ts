@@ -1,14 +1,16 @@
 import { InputError } from "../../base/input-error.js";
 import { say } from "../../base/message.js";
+import { pick } from "../../base/objects.js";
 import type { InputInfo } from "../../base/result.js";
 import type { ScaleOptions } from "../../base/scale.js";
 import { count, plural } from "../../base/words.js";
 import { presenceColumn, QUERY_VERSION } from "../engine/count-columns.js";
 import { EngineRefusal } from "../engine/refusal.js";
 import { type CountLine, readStandIns } from "../engine/stand-ins.js";
-import { requireRulesUsed } from "../read/label-rules.js";
-import { FIELDS, type ReadOptions, type Role } from "../read/options.js";
-import { type ReadRun, requireOneInstrument } from "../read/read-run.js";
+import { FIELDS, type ReadOptions, type Role, VERDICT_RULES } from "../read/options.js";
+import { planReading } from "../read/plan.js";
+import type { ReadRun } from "../read/read-run.js";
+import { requireFit } from "../read/require-fit.js";
 import { settleRuns } from "./join.js";
 import type { LabelDrawOptions } from "./label-draw.js";
 import { buildPairing, type Pairing } from "./pairing.js";
@@ -30,12 +32,10 @@ function readRules(
   const [rules, ...others] = new Set(lines.map(({ verdict_rules }) => String(verdict_rules)));
   if (others.length > 0) throw new InputError(`${name} mixes the output of queries with different rules for verdicts.`);
   try {
-    const { pass, fail, passAt, verdictKey, scale, labels, tolerance, randomLabels } = JSON.parse(
-      decodeURIComponent(rules ?? ""),
-    );
+    const stored = pick(JSON.parse(decodeURIComponent(rules ?? "")), ...VERDICT_RULES, "randomLabels");
     if (given.scale || given.labels)
-      return { scale: given.scale, labels: given.labels, tolerance: given.tolerance, randomLabels };
-    return { pass, fail, passAt, verdictKey, scale, labels, tolerance: given.tolerance ?? tolerance, randomLabels };
+      return { ...pick(given, "scale", "labels", "tolerance"), randomLabels: stored.randomLabels };
+    return { ...stored, tolerance: given.tolerance ?? stored.tolerance };
   } catch {
     throw new InputError(`The verdict_rules of ${name} are not as the query wrote them. Run it again.`);
   }
@@ -58,31 +58,34 @@ export async function pairCounts(lines: readonly CountLine[], input: InputInfo, 
   requireAllLines(lines, input);
   // A JSON writer may leave out a null, so any line may bring a column.
   const columns = new Set(lines.flatMap(Object.keys));
-  if (!columns.has(presenceColumn("candidate"))) throw new InputError(`${input.name} counts no row of a candidate.`);
+  if (!columns.has(presenceColumn("candidate")))
+    throw new InputError(`${input.name} counts no row of the cheap judge's run.`);
+  const sides = [...columns].flatMap((column) => SIDE.exec(column)?.[1] ?? []).sort();
+  const files = sides.map((side) => ({ source: [], role: side.replace(/\d+$/, "") as Role }));
+  const reading = planReading(files, { ...rules, fields: { system: "system" } });
   const runs: ReadRun[] = [];
-  for (const side of [...columns].flatMap((column) => SIDE.exec(column)?.[1] ?? []).sort()) {
-    const role = side.replace(/\d+$/, "") as Role;
+  for (const [index, { plan }] of reading.files.entries()) {
+    const side = sides[index] as string;
     const fields = FIELDS.filter((field) => field === "id" || columns.has(`${side}_${field}`));
     const run = {
       name: `${side}_run`,
       side,
-      role,
+      plan,
       labels: new Map(fields.map((field) => [field, field])),
       columns: [],
       mayLackKeys: false,
       describe: (place: string) => `as counted in ${place}`,
     };
-    const options = { ...rules, fields: { system: "system" } };
     runs.push(
-      await readStandIns(run, lines, options).catch((error: unknown) => {
+      await readStandIns(lines, run).catch((error: unknown) => {
         throw error instanceof EngineRefusal
           ? new InputError(say`${error.finding} Mend the table, and count again.`)
           : error;
       }),
     );
   }
-  for (const run of runs) requireOneInstrument(run);
-  requireRulesUsed(runs, rules);
+  // Only some queries count systems, so that field need not be found.
+  requireFit(runs, { ...reading, fields: [] });
   const pairing = buildPairing({ ...settleRuns(runs, undefined), randomLabels });
   return { ...pairing, source: "tally", superseded: null, mismatchedLabels: null, disagreements: [], inputs: [input] };
 }

@@ -7,8 +7,10 @@ import { LIMITS } from "../../io/files/limits.js";
 import { placeIn, RecordError } from "../../io/files/place.js";
 import { FieldFinder, listColumns } from "../../io/records/field-finder.js";
 import type { FileOptions } from "../../io/records/file-options.js";
+import { planFile } from "../../io/records/file-plan.js";
 import { looseName } from "../../io/records/paths.js";
-import { readRecords, type Source } from "../../io/records/records.js";
+import { readRecords } from "../../io/records/read-records.js";
+import type { Source } from "../../io/records/records.js";
 import { yesOrNo } from "../../io/records/usual-labels.js";
 import {
   exactText,
@@ -51,7 +53,7 @@ function requireConsistent({ step, final, first, reference, decidedBy }: Cell): 
     [(step === "onlyCandidate" || step === "unpaired") && reference !== null, "cannot have a reference_verdict"],
     [
       decidedBy !== "reference" && final !== null && first !== final,
-      "has a verdict other than its first_verdict, though the reference did not decide it",
+      "has a verdict other than its first_verdict, though the trusted judge did not decide it",
     ],
   ];
   const fault = faults.find(([holds]) => holds);
@@ -123,7 +125,7 @@ export async function readTally(source: Source, options: FileOptions & ScaleOpti
   const builder = new TallyBuilder();
   let first: { columns: string; scale: Scale; labels: VerdictReader } | undefined;
   const counted: { record: Record<string, unknown>; place: number }[] = [];
-  const { input, where, warnings } = await readRecords(source, "tally", options, {
+  const { input, where, warnings } = await readRecords(source, "tally", planFile(options), {
     layouts: [{ recognises: (result) => "formatVersion" in result && "analysis" in result, rowsPath: ["cells"] }],
     wants: (column) => finder.wants(column),
     readsEveryColumn: true,

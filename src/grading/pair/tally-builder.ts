@@ -14,7 +14,7 @@ function haveSameBills(a: Cell, b: Cell): boolean {
   );
 }
 
-/** For two cells on one shelf. It runs for every row, so it names its fields and does not loop over a list of them. */
+/** For two cells at one place of the index. It runs for every row, so it names its fields and does not loop over a list of them. */
 function areAlike(a: Cell, b: Cell): boolean {
   const isSameRoute = a.step === b.step && a.decidedBy === b.decidedBy && a.first === b.first;
   const isSameCheck = a.repeat === b.repeat && a.audit === b.audit && a.truth === b.truth;
@@ -115,18 +115,18 @@ function forEachDescending(
 }
 
 /** Maps within maps, one level for each field that can have many values. At the end stand the few kinds that are left. */
-class Shelf {
+class KindIndex {
   readonly kinds: Kind[] = [];
-  private readonly shelves = new Map<unknown, Shelf>();
+  private readonly branches = new Map<unknown, KindIndex>();
 
-  under(value: unknown): Shelf {
-    return this.shelves.get(value) ?? (this.shelves.set(value, new Shelf()).get(value) as Shelf);
+  under(value: unknown): KindIndex {
+    return this.branches.get(value) ?? (this.branches.set(value, new KindIndex()).get(value) as KindIndex);
   }
 }
 
 /** A group-by: merges cells, of one row or many, into a tally whose order does not depend on theirs. */
 export class TallyBuilder {
-  private readonly shelf = new Shelf();
+  private readonly index = new KindIndex();
   private readonly kinds: Kind[] = [];
 
   /** `probability` stands in for the cell's own. */
@@ -157,7 +157,7 @@ export class TallyBuilder {
   }
 
   private findKind(cell: Cell): Kind {
-    const { kinds } = this.shelf
+    const { kinds } = this.index
       .under(cell.category)
       .under(cell.final)
       .under(cell.reference)

@@ -1,15 +1,13 @@
 import { reachesMark } from "../../base/cutoff.js";
 import type { Message } from "../../base/message.js";
 import { fieldOption, option, say } from "../../base/message.js";
-import { buildFold, type Label, type ScaleOptions } from "../../base/scale.js";
+import { buildFold, type Label } from "../../base/scale.js";
 import { USUAL_LABELS, type Verdict } from "../../base/verdict.js";
 import { list, quote } from "../../base/words.js";
 import { spellLabel } from "../../io/records/usual-labels.js";
 import { exactText, isMissing, toNumber, unwrapped } from "../../io/records/values.js";
+import type { VerdictOptions } from "../../responses/vocabulary.js";
 import { nameLabels } from "../../responses/vocabulary.js";
-import type { ReadOptions } from "./options.js";
-
-export type LabelOptions = Pick<ReadOptions, "pass" | "fail" | "passAt" | "verdictKey" | keyof ScaleOptions>;
 
 /** `spellLabel`, but for the case that tells these verdicts apart. */
 export function buildSpeller(verdicts: readonly (readonly unknown[])[]): (value: unknown) => string {
@@ -63,7 +61,7 @@ export class LabelReader implements VerdictReader {
   /** Trusted labels come from another hand than the grader's, so for `truth` the usual spellings hold under any rule. */
   constructor(
     readonly field: string,
-    private readonly options: LabelOptions & { readonly passAt?: number | undefined },
+    private readonly options: VerdictOptions,
   ) {
     const [passing, failing] = [[options.pass ?? []].flat(), [options.fail ?? []].flat()];
     this.spell = buildSpeller([passing, failing]);

@@ -1,19 +1,11 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { InputError, LayoutError } from "../../base/input-error.js";
-import { type Location, locate } from "../../io/files/locate.js";
+import { locate } from "../../io/files/locate.js";
 import { meter } from "../../io/files/progress.js";
-import type { Source } from "../../io/records/records.js";
 import { sum } from "../../stats/counts.js";
-import type { ReadOptions, Role } from "./options.js";
+import type { PlannedFile } from "./plan.js";
 import { type ReadRun, readRun } from "./read-run.js";
-
-export interface Job {
-  readonly path: string;
-  readonly location: Location;
-  readonly role: Role;
-  readonly options: ReadOptions;
-}
 
 /** An error loses its class between threads. */
 type Outcome = { run: ReadRun } | { fault: string } | Pick<LayoutError, "finding" | "advice">;
@@ -25,13 +17,12 @@ const WORTH_A_THREAD = 16 * 2 ** 20;
 const WORKER = new URL("../../../dist/grading/read/worker.js", import.meta.url);
 
 /** Reads a large file on a thread of its own, so that two runs are read at once. */
-export async function readRunAnywhere(source: Source, role: Role, options: ReadOptions): Promise<ReadRun> {
-  if (typeof source !== "string") return readRun(source, role, options);
-  const location = await locate(source);
+export async function readRunAnywhere(file: PlannedFile): Promise<ReadRun> {
+  if (typeof file.source !== "string") return readRun(file);
+  const location = await locate(file.source);
   const weight = sum(location.files.map(({ name, bytes }) => (/\.(gz|parquet)$/i.test(name) ? 4 * bytes : bytes)));
-  if (weight < WORTH_A_THREAD) return readRun(source, role, options, { location });
-  const job: Job = { path: source, location, role, options };
-  const worker = new Worker(WORKER, { workerData: { job, recutMeter: meter }, execArgv: [] });
+  if (weight < WORTH_A_THREAD) return readRun(file, { location });
+  const worker = new Worker(WORKER, { workerData: { file, location, recutMeter: meter }, execArgv: [] });
   const [outcome] = (await once(worker, "message")) as [Outcome];
   await worker.terminate();
   if ("fault" in outcome) throw new InputError(outcome.fault);
@@ -39,4 +30,4 @@ export async function readRunAnywhere(source: Source, role: Role, options: ReadO
   return outcome.run;
 }
 
-export type RunReader = (source: Source, role: Role, options: ReadOptions) => Promise<ReadRun>;
+export type RunReader = (file: PlannedFile) => Promise<ReadRun>;

@@ -1,48 +1,35 @@
 import { InputError } from "../../base/input-error.js";
 import type { Message } from "../../base/message.js";
-import { fieldOption, option, say } from "../../base/message.js";
+import { fieldOption, say } from "../../base/message.js";
 import type { Label } from "../../base/scale.js";
-import { byText, count, list, quote } from "../../base/words.js";
+import { byText, count, quote } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
-import type { Step } from "../../io/expressions/step.js";
 import { LIMITS } from "../../io/files/limits.js";
 import type { Location } from "../../io/files/locate.js";
 import { placeIn, RecordError } from "../../io/files/place.js";
-import { FieldFinder, listColumns } from "../../io/records/field-finder.js";
+import { FieldFinder } from "../../io/records/field-finder.js";
 import type { Scorers } from "../../io/records/harness.js";
-import { type RowSink, readRecords, type Source } from "../../io/records/records.js";
-import { type IdleStep, pickSteps, requireStepsUsed } from "../../io/records/reshape-options.js";
-import { pickForSide, requireSides } from "../../io/records/sides.js";
+import { readRecords } from "../../io/records/read-records.js";
+import type { RowSink } from "../../io/records/record-feed.js";
+import type { IdleStep } from "../../io/records/reshape-options.js";
 import { loadTextHash } from "../../io/records/text-hash.js";
 import { readName } from "../../io/records/values.js";
 import { indexIds } from "./id-list.js";
-import type { RuledRun } from "./label-rules.js";
-import {
-  type FieldName,
-  fieldSettings,
-  fieldSpecs,
-  listSides,
-  parseSettings,
-  type ReadOptions,
-  type Role,
-  reshapingSteps,
-  SIDE_TABLE_FIELDS,
-  settingsFor,
-} from "./options.js";
+import type { PlannedFile } from "./plan.js";
 import { AT, RowBuilder } from "./row-builder.js";
 import { appendRow, RowTable, setTruth } from "./row-table.js";
 import type { Run } from "./run.js";
-import { RunCensus, requireOneRun } from "./run-census.js";
+import { RunCensus } from "./run-census.js";
 import { checkLabels, checkProbabilities, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
 import { readSeal } from "./sheet-keys.js";
-import { type FoundRecord, TotalRows } from "./total-rows.js";
+import { type FoundRecord, TotalsFilter } from "./totals-filter.js";
 
-export interface ReadRun extends Run, RuledRun {
+export interface ReadRun extends Run {
+  /** Which of the user's rules for verdicts had anything to govern. */
+  readonly rulesUsed: Readonly<Record<"labels" | "passAt" | "verdictKey", boolean>>;
   /** The keys of the `select` settings that this input could answer. */
   readonly selectedBy: readonly string[];
-  readonly sides: readonly string[];
-  readonly steps: readonly Step[];
   readonly idleSteps: readonly IdleStep[];
 }
 
@@ -52,24 +39,20 @@ interface RunReading {
   /** Sees each row beside its values, which are indexed by `AT` and not kept. */
   readonly onRow?: (id: string, index: number, values: readonly unknown[]) => void;
   readonly location?: Location;
-  /** The names that an encoding for this file may go under: by default, its role's. */
-  readonly sides?: readonly string[];
   /** For records that each stand for several rows: how many, and what messages call them. */
   readonly standIns?: { countAt(place: number): number; name(place: number): string };
 }
 
 export async function readRun(
-  source: Source,
-  role: Role,
-  options: ReadOptions,
-  { onRow, location, sides = listSides(role), standIns }: RunReading = {},
+  { source, plan }: PlannedFile,
+  { onRow, location, standIns }: RunReading = {},
 ): Promise<ReadRun> {
-  const specs = fieldSpecs(role, options.fields);
+  const { role, fields: specs } = plan;
   const finder = new FieldFinder(specs);
   const verdictFinder = new FieldFinder(specs.filter(({ name }) => name === "verdict" || name === "pass_probability"));
-  const selection = new Selection(settingsFor(role, parseSettings(options.select)));
+  const selection = new Selection(plan.select);
   const hash = await loadTextHash();
-  const openBuilder = (): RowBuilder => new RowBuilder(role, finder, hash, options);
+  const openBuilder = (): RowBuilder => new RowBuilder(plan, finder, hash);
   const builder = openBuilder();
   const table = new RowTable(builder.scale);
   const isClusterOff = specs[AT.cluster]?.path === "";
@@ -100,16 +83,14 @@ export async function readRun(
       );
     }
   }
-  const totals = new TotalRows(keepRow, openBuilder, standIns === undefined);
+  const totals = new TotalsFilter(keepRow, openBuilder, standIns === undefined);
 
-  const steps = pickSteps(reshapingSteps(options), listSides(role).at(-1));
   const sink: RowSink = {
-    steps,
     nameRecord: standIns?.name,
     harnesses: HARNESSES,
     logs: {
       selected: (key) => selection.wanted(key),
-      passMark: pickForSide(options.passAt, listSides(role)),
+      passMark: plan.rules.passAt,
       findsVerdictIn: (record) => Object.keys(record).some((key) => verdictFinder.wants(key)),
       ruleOutRetries(remedy) {
         sharedIdRemedy = remedy;
@@ -133,7 +114,7 @@ export async function readRun(
       else totals.take(found);
     },
   };
-  const { input, where, warnings, idleSteps } = await readRecords(source, role, { ...options, sides }, sink, location);
+  const { input, where, warnings, idleSteps } = await readRecords(source, role, plan, sink, location);
   const { name } = where;
   const onTotals = totals.finish(where, table.ids.count);
   indexIds(table.ids);
@@ -145,8 +126,7 @@ export async function readRun(
     table,
     where,
     harness: HARNESSES.find((harness) => harness.name === input.format)?.name ?? null,
-    sides,
-    steps,
+    plan,
     idleSteps,
     runs: census.runs,
     sharedIdRemedy,
@@ -166,7 +146,7 @@ export async function readRun(
   };
   const lacksVerdicts = role !== "questions" && !finder.isFound(AT.verdict) && !finder.isFound(AT.pass_probability);
   if (lacksVerdicts && idleSteps[0]) throw new InputError(idleSteps[0].reason);
-  requireColumns(run, options, builder.responses.hasResponses);
+  requireColumns(run, builder.responses.hasResponses);
   const fault = builder.findFault();
   const faultAt = (place: number, message: Message): InputError =>
     new InputError(say`${placeIn(where, place)}: ${message}`);
@@ -179,51 +159,10 @@ export async function readRun(
   if (builder.derivedAt !== undefined && finder.isFound(AT.verdict)) {
     throw faultAt(
       builder.derivedAt,
-      say`the row has a pass_probability but no verdict, while later rows have verdicts. To ignore the former, add ${fieldOption("reference.pass_probability", "")}.`,
+      say`the row has a pass_probability but no verdict, while later rows have verdicts. To ignore the former, add ${fieldOption(`${plan.side}.pass_probability`, "")}.`,
     );
   }
   const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => say`In ${name}, ${caution}`));
   const doubts = [...builder.listWarnings(where), ...onTotals, ...checkProbabilities(run), ...checkLabels(run)];
   return { ...run, seal: await readSeal(run, builder.writtenIds), warnings: [...warnings, ...cautions, ...doubts] };
-}
-
-/** A setting with no side serves every file that has its path. If none has, it is misspelt. */
-export function requireSettingsUsed(runs: readonly ReadRun[], options: ReadOptions): void {
-  const columns = runs.map((run) => `${run.input.name}: ${listColumns(run.columns)}`).join(" ");
-  const sides = new Set<string | undefined>([undefined, ...runs.map((run) => run.input.role)]);
-  requireSides(
-    options.encoding,
-    runs.flatMap((run) => run.sides),
-    "encoding",
-  );
-  const [fields, selections] = [fieldSettings(options.fields), parseSettings(options.select)];
-  const sideless = [...fields, ...selections, ...reshapingSteps(options)].find(({ side }) => !sides.has(side));
-  if (sideless)
-    throw new InputError(`${quote(sideless.key)} is a setting for the ${sideless.side} file, and there is none.`);
-  requireStepsUsed(runs);
-
-  const isFound = (name: string, path: string): boolean => runs.some((run) => run.input.fields[name] === path);
-  const field = fields.find(({ side, name, value }) => !side && value !== "" && !isFound(name, value));
-  if (field) {
-    const naming =
-      field.name === "system" ? say`${option("rankBy")} names` : say`${option("fields")} names for ${field.key}`;
-    const mayBeBeside =
-      SIDE_TABLE_FIELDS.includes(field.name as FieldName) && field.name !== "id" && !sides.has("questions");
-    const onSideTable = mayBeBeside ? say` If a side table has it, add ${option("questions")}.` : "";
-    throw new InputError(say`No file has ${quote(field.value)}, which ${naming}.${onSideTable} ${columns}`);
-  }
-  const selection = selections.find(({ key, side }) => !side && !runs.some((run) => run.selectedBy.includes(key)));
-  if (selection) throw new InputError(`No file has ${quote(selection.name)} to select by. ${columns}`);
-}
-
-/** Scores from two graders are two measurements, and pooling them gives a figure that neither produced. */
-export function requireOneInstrument(run: Run): void {
-  requireOneRun(run);
-  const { input } = run;
-  if (input.instruments.length < 2) return;
-  const side = input.role === "candidate" ? "candidate" : "reference";
-  throw new InputError(
-    say`${input.name} mixes graders: ${list(input.instruments.map(quote), 5)}. Pick one with
-      ${option("select", { [`${side}.${input.fields.instrument}`]: "IDENTITY" })}.`,
-  );
 }

@@ -5,13 +5,13 @@ import type { Stage, Verdict } from "../../base/verdict.js";
 import { quote } from "../../base/words.js";
 import { RecordError, RecordLayoutError, type Whereabouts } from "../../io/files/place.js";
 import { type FieldFinder, listColumns } from "../../io/records/field-finder.js";
-import { pickForSide } from "../../io/records/sides.js";
 import { hashFromText, type TextHash } from "../../io/records/text-hash.js";
 import { exactText, isError, isMissing, readAmount, readName, readShare } from "../../io/records/values.js";
 import { REASONS } from "../../responses/shape.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
 import type { Fault, VerdictReader } from "./labels.js";
-import { FIELDS, type FieldName, fieldSpecs, listSides, type ReadOptions, type Role } from "./options.js";
+import { FIELDS, type FieldName } from "./options.js";
+import type { ReadingPlan } from "./plan.js";
 import { mayBeResponse, ResponseReader } from "./response-reader.js";
 import type { Row } from "./row.js";
 import { openVerdictReader } from "./scale-reader.js";
@@ -54,11 +54,11 @@ function sealedHash(value: unknown): number | null {
 }
 
 /** A pass probability comes first, which must not void the user's naming of another column. Rounding is no difference. */
-function requireOneProbability(named: number | null, passProbability: number): void {
+function requireOneProbability(named: number | null, passProbability: number, side: string): void {
   if (named === null || Math.abs(named - largerSide(passProbability)) < 0.01) return;
   throw new RecordError(
     say`the probability that ${option("fields")} names is ${named}, but the row also has a pass_probability of ${passProbability}.
-      Leave that out or, to ignore the latter, add ${fieldOption("candidate.pass_probability", "")}.`,
+      Leave that out or, to ignore the latter, add ${fieldOption(`${side}.pass_probability`, "")}.`,
   );
 }
 
@@ -78,29 +78,25 @@ export class RowBuilder {
   private readonly namesProbability: boolean;
 
   constructor(
-    private readonly role: Role,
+    private readonly plan: ReadingPlan,
     private readonly finder: FieldFinder,
     private readonly hash: TextHash,
-    reading: ReadOptions,
   ) {
-    const options = {
-      ...reading,
-      passAt: pickForSide(reading.passAt, listSides(role)),
-      verdictKey: pickForSide(reading.verdictKey, listSides(role)),
-    };
-    this.namesProbability = Boolean(fieldSpecs(role, reading.fields)[AT.probability]?.path);
-    this.responses = new ResponseReader(buildVocabulary(options));
+    const { rules, fields } = plan;
+    this.namesProbability = Boolean(fields[AT.probability]?.path);
+    this.responses = new ResponseReader(buildVocabulary(rules));
     this.scale = this.responses.vocabulary.scale;
     this.labels = {
-      verdict: openVerdictReader("verdict", this.scale, options),
-      first: openVerdictReader("first_verdict", this.scale, options),
-      audit: openVerdictReader("audit_verdict", this.scale, options),
-      truth: openVerdictReader("truth", this.scale, options),
+      verdict: openVerdictReader("verdict", this.scale, rules),
+      first: openVerdictReader("first_verdict", this.scale, rules),
+      audit: openVerdictReader("audit_verdict", this.scale, rules),
+      truth: openVerdictReader("truth", this.scale, rules),
     };
   }
 
   build(given: readonly unknown[], place: number, rows: number): Row & { readonly id: string } {
     const { labels } = this;
+    const { role, side } = this.plan;
     const response = this.unpackResponse(given, place);
     const values = response?.values ?? given;
     const isYesNo = response?.yesMeans !== undefined;
@@ -114,8 +110,7 @@ export class RowBuilder {
         say`Name the one that identifies the question with ${fieldOption("id")}.`,
       );
     }
-    if (this.role === "questions" && typeof writtenId === "string" && writtenId !== id)
-      this.writtenIds.set(id, writtenId);
+    if (role === "questions" && typeof writtenId === "string" && writtenId !== id) this.writtenIds.set(id, writtenId);
     const isUngraded = isError(values[AT.error]);
     const decidedBy = readStage(values[AT.decided_by]);
     let verdict = isUngraded ? null : (response?.verdict ?? labels.verdict.read(values[AT.verdict], place));
@@ -126,7 +121,7 @@ export class RowBuilder {
 
     // In a trusted run that has verdicts, a pass probability is another grader's, kept in the same table.
     const passProbability =
-      this.role !== "candidate" && this.finder.isFound(AT.verdict) && !(isYesNo && values[AT.verdict] === undefined)
+      role !== "candidate" && this.finder.isFound(AT.verdict) && !(isYesNo && values[AT.verdict] === undefined)
         ? null
         : readShare(values[AT.pass_probability], "pass_probability");
     if (passProbability !== null) {
@@ -135,7 +130,7 @@ export class RowBuilder {
           say`the row has the probability of a pass, which says nothing of other verdicts. To ignore it, add ${fieldOption("pass_probability", "")}.`,
         );
       if (!isYesNo || !this.keepsProbability(given)) {
-        if (this.namesProbability && this.role === "candidate") requireOneProbability(probability, passProbability);
+        if (this.namesProbability && role === "candidate") requireOneProbability(probability, passProbability, side);
         probability = largerSide(passProbability);
       }
       const derived: Verdict = passProbability >= 0.5 === (response?.yesMeans !== "fail") ? "pass" : "fail";
@@ -144,16 +139,16 @@ export class RowBuilder {
       if (stated !== null && stated !== derived) {
         throw new RecordError(
           say`${field} is ${stated}, but a pass_probability of ${passProbability} means ${derived}. To ignore one of the
-            two columns, add ${fieldOption(`candidate.${field}`, "")} or ${fieldOption("candidate.pass_probability", "")}.`,
+            two columns, add ${fieldOption(`${side}.${field}`, "")} or ${fieldOption(`${side}.pass_probability`, "")}.`,
         );
       }
       if (!isUngraded) firstVerdict = derived;
       if (!isUngraded && decidedBy !== "reference") verdict ??= derived;
-      if (this.role !== "candidate" && !response) this.derivedAt ??= place;
+      if (role !== "candidate" && !response) this.derivedAt ??= place;
     }
     if (decidedBy !== "reference") {
       firstVerdict ??= verdict;
-      if (verdict !== null && verdict !== firstVerdict && this.role === "candidate") {
+      if (verdict !== null && verdict !== firstVerdict && role === "candidate") {
         throw new RecordError(
           say`verdict is ${verdict} and first_verdict is ${firstVerdict}, but decided_by is not "reference".
             A two-stage log must say who decided each row: name that column with ${fieldOption("decided_by")}.`,
@@ -176,7 +171,7 @@ export class RowBuilder {
       auditVerdict: decidedBy === "reference" ? null : labels.audit.read(values[AT.audit_verdict], place),
       auditRate: readShare(values[AT.audit_rate], "audit_rate"),
       truth: labels.truth.read(values[AT.truth], place),
-      answerHash: this.role === "questions" ? sealedHash(values[AT.answer_hash]) : this.hashOf(values[AT.answer]),
+      answerHash: role === "questions" ? sealedHash(values[AT.answer_hash]) : this.hashOf(values[AT.answer]),
       trimmedHash: this.trimmedHashOf(values[AT.answer]),
       contextHash: this.hashOf(values[AT.context]),
       questionHash: this.hashOf(values[AT.question_hash]),

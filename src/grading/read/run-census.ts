@@ -33,9 +33,8 @@ export class RunCensus {
   }
 }
 
-export function requireOneRun({ input, runs }: Run): void {
+export function requireOneRun({ input, runs, plan: { side } }: Run): void {
   if (runs.length < 2) return;
-  const side = input.role === "repeat" ? "reference" : input.role;
   const differing = Object.keys(runs[0]?.select ?? {}).filter(
     (key) => new Set(runs.map(({ select }) => select[key])).size > 1,
   );

@@ -5,15 +5,13 @@ import { list, plural, quote } from "../../base/words.js";
 import { placeIn } from "../../io/files/place.js";
 import { listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
-import { fieldSettings, type ReadOptions, type Role, settingsFor } from "./options.js";
 import { type RowTable, rowsOf } from "./row-table.js";
 import type { Run } from "./run.js";
 
 /** The columns that a run cannot do without, and those that the user said it has. */
-export function requireColumns({ input, columns }: Run, options: ReadOptions, hasResponses: boolean): void {
+export function requireColumns({ input, columns, plan }: Run, hasResponses: boolean): void {
   const { name, role, fields } = input;
-  const own = settingsFor(role as Role, fieldSettings(options.fields));
-  const missing = own.find((setting) => setting.side && setting.value !== "" && !(setting.name in fields));
+  const missing = plan.ownFields.find((setting) => !(setting.name in fields));
   if (missing) {
     const finding = say`${name} has no ${quote(missing.value)}, which ${option("fields")} names for ${missing.key}. ${listColumns(columns)}`;
     throw ["id", "verdict", "pass_probability"].includes(missing.name)
@@ -47,13 +45,13 @@ function countUnlikely(table: RowTable): { fails: number; unlikelyFails: number;
 }
 
 /** Of two options, the one that a grader chose has at least half. A column that says otherwise is something else. */
-export function checkProbabilities({ input, table, where, columns }: Run): Message[] {
+export function checkProbabilities({ input, table, where, columns, plan }: Run): Message[] {
   const column = input.fields.probability;
   if (input.role !== "candidate" || column === undefined || !isPassFail(table.scale)) return [];
   // The runtime's log holds the probability of the option chosen, which among three or more can be under a half.
   if (columns.includes("request_hash") && "first_verdict" in input.fields && "decided_by" in input.fields) return [];
   const { fails, unlikelyFails, unlikely, example } = countUnlikely(table);
-  const remedy = say`read it with ${fieldOption("candidate.pass_probability", column)}`;
+  const remedy = say`read it with ${fieldOption(`${plan.side}.pass_probability`, column)}`;
   if (fails >= 5 && unlikelyFails === fails) {
     throw new InputError(
       say`${placeIn(where, example)}: all ${fails} failing rows have a probability under 0.5, so ${quote(column)} is

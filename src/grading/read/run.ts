@@ -7,6 +7,8 @@ import { nameRowsOf } from "../../harnesses/text-ids.js";
 import { placeIn, type Whereabouts } from "../../io/files/place.js";
 import type { Scorers } from "../../io/records/harness.js";
 import { findId, idAt } from "./id-list.js";
+import type { ReadOptions } from "./options.js";
+import type { ReadingPlan } from "./plan.js";
 import type { Row } from "./row.js";
 import { type RowTable, rowAt } from "./row-table.js";
 import type { RunInFile } from "./verdict-counts.js";
@@ -22,6 +24,7 @@ export interface Seal {
 /** One input's rows, repeats included. */
 export interface Run {
   readonly input: InputInfo;
+  readonly plan: ReadingPlan;
   readonly table: RowTable;
   readonly where: Whereabouts;
   /** The harness whose log this is, if any. */
@@ -41,9 +44,6 @@ export interface Run {
   readonly columns: readonly string[];
   readonly warnings: readonly Message[];
 }
-
-/** TypeScript widens `"last"` to any text in options that are kept in a variable, so the rule is checked when it is read. */
-export type Duplicates = "first" | "last" | (string & {});
 
 /** A run with one row standing for each id. */
 export interface SettledRun extends Run {
@@ -73,7 +73,7 @@ const ON_SHARED_IDS = say`If several columns make up the id, name them all (${fi
     pick one (${option("select", { COLUMN: "VALUE" })}).`;
 
 /** A repeat of an ungraded row is a retry, and replaces it. Any other repeat needs a rule from the user. */
-export function settleRepeats(run: Run, duplicates: Duplicates | undefined): SettledRun {
+export function settleRepeats(run: Run, duplicates: ReadOptions["duplicates"]): SettledRun {
   const { table, input, where } = run;
   const standing = new Map<number, number>();
   const isSuperseded = new Uint8Array(table.ids.count);

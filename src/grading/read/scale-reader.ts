@@ -2,7 +2,8 @@ import { option, say } from "../../base/message.js";
 import { isPassFail, type Label, MOST_LABELS, type Scale } from "../../base/scale.js";
 import { list, quote } from "../../base/words.js";
 import { isMissing } from "../../io/records/values.js";
-import { buildSpeller, type Fault, type LabelOptions, LabelReader, type VerdictReader } from "./labels.js";
+import type { VerdictOptions } from "../../responses/vocabulary.js";
+import { buildSpeller, type Fault, LabelReader, type VerdictReader } from "./labels.js";
 
 /** Turns one column's values into a scale's labels. A value outside them is an error. */
 export class ScaleReader implements VerdictReader {
@@ -53,11 +54,6 @@ export class ScaleReader implements VerdictReader {
   }
 }
 
-/** `options.passAt` is the mark for this file's side. */
-export function openVerdictReader(
-  field: string,
-  scale: Scale,
-  options: LabelOptions & { readonly passAt?: number | undefined },
-): VerdictReader {
-  return isPassFail(scale) ? new LabelReader(field, options) : new ScaleReader(field, scale);
+export function openVerdictReader(field: string, scale: Scale, rules: VerdictOptions): VerdictReader {
+  return isPassFail(scale) ? new LabelReader(field, rules) : new ScaleReader(field, scale);
 }

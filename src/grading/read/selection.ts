@@ -4,8 +4,8 @@ import { list, quote } from "../../base/words.js";
 import { RecordError } from "../../io/files/place.js";
 import { FieldFinder, listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
+import type { Setting } from "../../io/records/sides.js";
 import { readName } from "../../io/records/values.js";
-import type { Setting } from "./options.js";
 
 /** Keeps the records of one run, in a file that holds several. A file without the column keeps all of its rows. */
 export class Selection {

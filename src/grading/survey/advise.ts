@@ -3,8 +3,8 @@ import { USUAL_LABELS } from "../../base/verdict.js";
 import { list, quote, sentences } from "../../base/words.js";
 import { toNumber } from "../../io/records/values.js";
 import type { ReadOptions } from "../read/options.js";
+import type { PlannedReading } from "../read/plan.js";
 import type { Column } from "./columns.js";
-import type { RunSource } from "./first-rows.js";
 import { NAMES_AN_ID } from "./id-columns.js";
 import { draftProposal, PLACEHOLDER, type Proposal, tryProposal } from "./proposal.js";
 import { type Survey, surveyFile } from "./survey-file.js";
@@ -65,11 +65,12 @@ async function offerIfItReads(files: readonly Survey[], options: ReadOptions, pr
 }
 
 /** The options that the files' first rows settle, once tried, or else the columns to choose from. Undefined with neither. */
-export async function advise(sources: readonly RunSource[], options: ReadOptions): Promise<Message | undefined> {
-  const files = await Promise.all(sources.map((source) => surveyFile(source, options)));
+export async function advise({ files: sources, options }: PlannedReading): Promise<Message | undefined> {
+  // A repeat is read with the reference's settings.
+  const files = await Promise.all(sources.filter(({ plan }) => plan.role !== "repeat").map(surveyFile));
   const unplaced = files.find(({ places }) => places.length > 1);
   if (unplaced) {
-    const side = files.length > 1 ? unplaced.role : undefined;
+    const side = files.length > 1 ? unplaced.plan.side : undefined;
     const choices = list(unplaced.places, MOST_COLUMNS, (place) => option("rows", side ? { [side]: place } : place));
     return say`The rows of ${unplaced.name} may be in several places. Add one of ${choices}`;
   }

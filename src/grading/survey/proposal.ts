@@ -1,9 +1,10 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
 import type { Message } from "../../base/message.js";
 import { quote } from "../../base/words.js";
-import { requireRulesUsed } from "../read/label-rules.js";
 import type { ReadOptions } from "../read/options.js";
-import { readRun, requireOneInstrument, requireSettingsUsed } from "../read/read-run.js";
+import { planReading } from "../read/plan.js";
+import { readRun } from "../read/read-run.js";
+import { requireFit } from "../read/require-fit.js";
 import { rowAt } from "../read/row-table.js";
 import { matchingRow, type SettledRun, settleRepeats } from "../read/run.js";
 import { type IdColumn, settleId } from "./id-columns.js";
@@ -35,14 +36,14 @@ function bySide(
   need: (file: Survey) => string | undefined,
   mayShare: boolean = true,
 ): [string, string][] {
-  const needs = files.map((file) => [file.role, need(file)] as [string, string]);
+  const needs = files.map((file) => [file.plan.side, need(file)] as [string, string]);
   const isShared = mayShare && new Set(needs.map(([, value]) => value)).size === 1;
   return needs.filter(([, value]) => value !== undefined).map(([side, value]) => [isShared ? "" : side, value]);
 }
 
 /** The options that the files lack, with a placeholder for each column that their rows do not settle. */
 export function draftProposal(files: readonly Survey[]): Proposal {
-  const graded = files.filter(({ role }) => role !== "questions");
+  const graded = files.filter(({ plan }) => plan.role !== "questions");
   const scale = pickScale(graded);
   const pickVerdict = ({ grades }: Survey): string | undefined =>
     !grades || (grades.steps && !scale) ? PLACEHOLDER : grades.verdict;
@@ -91,11 +92,13 @@ export async function tryProposal(
   const { pass, fail, passAt, labels, duplicates } = given;
   const options = { pass, fail, passAt, labels, scale, fields: { ...given.fields, ...fields } };
   try {
+    const reading = planReading(
+      files.map(({ rows, name, plan }) => ({ source: { from: rows, name }, role: plan.role, side: plan.side })),
+      options,
+    );
     const runs = [];
-    for (const { rows, name, role } of files) runs.push(await readRun({ from: rows, name }, role, options));
-    requireSettingsUsed(runs, options);
-    requireRulesUsed(runs, options);
-    for (const run of runs) requireOneInstrument(run);
+    for (const file of reading.files) runs.push(await readRun(file));
+    requireFit(runs, reading);
     const [reference, candidate] = runs.map((run) => settleRepeats(run, duplicates));
     if (reference && candidate?.input.role === "candidate")
       requireTwoJudges(reference, candidate, Object.values(fields ?? {}));

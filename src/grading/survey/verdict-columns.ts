@@ -1,6 +1,9 @@
 import { InputError } from "../../base/input-error.js";
+import { omit } from "../../base/objects.js";
 import { isMissing, toNumber } from "../../io/records/values.js";
-import type { ReadOptions, Role } from "../read/options.js";
+import type { Role } from "../read/options.js";
+import type { ReadingPlan } from "../read/plan.js";
+import { planReading } from "../read/plan.js";
 import { readRun } from "../read/read-run.js";
 import { rowsOf } from "../read/row-table.js";
 import { type Column, countsRows } from "./columns.js";
@@ -28,14 +31,15 @@ const MOST_TRIED = 20;
 const MOST_LABELS = 6;
 const HIGHEST_STEP = 10;
 
-async function areVerdicts(values: readonly unknown[], role: Role, options: ReadOptions): Promise<boolean> {
-  const { pass, fail, passAt, scale, labels } = options;
+async function areVerdicts(values: readonly unknown[], { role, rules }: ReadingPlan): Promise<boolean> {
   const rows = values.slice(0, MOST_TRIED).map((verdict, id) => ({ id, verdict }));
   try {
-    const { table } = await readRun(rows, role, { pass, fail, passAt, scale, labels });
+    const { table } = await readRun(
+      planReading([{ source: rows, role }], omit(rules, "verdictKey", "tolerance")).files[0],
+    );
     const verdicts = Array.from(rowsOf(table), ({ verdict }) => verdict).filter((verdict) => verdict !== null);
     // Under `pass` alone, any text at all reads as a fail.
-    return verdicts.length >= rows.length / 2 && (!pass?.length || verdicts.includes("pass"));
+    return verdicts.length >= rows.length / 2 && (!rules.pass?.length || verdicts.includes("pass"));
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
@@ -51,11 +55,7 @@ function nameOtherValues(distinct: readonly unknown[]): VerdictColumn["holds"] |
 }
 
 /** Those that are named for a grade come first, and other labels last. */
-export async function listVerdictColumns(
-  columns: readonly Column[],
-  role: Role,
-  options: ReadOptions,
-): Promise<VerdictColumn[]> {
+export async function listVerdictColumns(columns: readonly Column[], plan: ReadingPlan): Promise<VerdictColumn[]> {
   const found: VerdictColumn[] = [];
   for (const column of columns) {
     const { path, words, values } = column;
@@ -63,7 +63,7 @@ export async function listVerdictColumns(
     if (NAMES_AN_ID.test(words) || (isOther && !NAMES_A_GRADE.test(words))) continue;
     const distinct = [...new Set(values)].filter((value) => !isMissing(value));
     if (distinct.length === 0 || found.some((outer) => path.startsWith(`${outer.path}.`))) continue;
-    const holds = (await areVerdicts(distinct, role, options)) ? "verdicts" : nameOtherValues(distinct);
+    const holds = (await areVerdicts(distinct, plan)) ? "verdicts" : nameOtherValues(distinct);
     if (holds) found.push({ ...column, holds, distinct });
   }
   const rank = ({ words, holds }: VerdictColumn): number =>

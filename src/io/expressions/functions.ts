@@ -7,13 +7,12 @@ import {
   TYPE_ARRAY_NUMBER,
   TYPE_EXPREF,
 } from "@jmespath-community/jmespath";
-import { isMissing } from "../../base/missing.js";
+import { isBlank, isMissing } from "../../base/missing.js";
 import { toNumber } from "../../base/to-number.js";
 import { byText, exactJson, quote } from "../../base/words.js";
 import { dateText } from "../formats/date-text.js";
 import { hasLostDigits, parseJsonWhole } from "../formats/json-text.js";
 import { addUp, divide, USE_TO_NUMBER } from "./arithmetic.js";
-import { isBlank } from "./truth.js";
 
 type Runtime = (typeof TreeInterpreter)["runtime"];
 

@@ -1,9 +1,9 @@
 import { compile, type JSONValue, TreeInterpreter, tokenize } from "@jmespath-community/jmespath";
+import { isBlank } from "../../base/missing.js";
 import { isRecord } from "../../base/objects.js";
 import { calculate } from "./arithmetic.js";
 import { addFunctions } from "./functions.js";
 import { isNull, Logic, type Node } from "./logic.js";
-import { isBlank } from "./truth.js";
 
 type Interpreter = typeof TreeInterpreter;
 

@@ -1,9 +1,8 @@
 import type { compile } from "@jmespath-community/jmespath";
-import { isMissing } from "../../base/missing.js";
+import { isBlank, isMissing } from "../../base/missing.js";
 import { quote } from "../../base/words.js";
 import { calculate, requireComparable } from "./arithmetic.js";
 import {
-  isBlank,
   isFilled,
   looksFalse,
   readBoolean,
@@ -11,7 +10,7 @@ import {
   readFilterTest,
   suggestComparison,
   type Truth,
-} from "./truth.js";
+} from "./conditions.js";
 
 export type Node = ReturnType<typeof compile>;
 type Pair = { readonly left: Node; readonly right: Node };

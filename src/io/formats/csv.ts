@@ -5,7 +5,7 @@ import { countLineEnds, type InputFile } from "../files/input-file.js";
 import { LIMITS, ROW_TOO_LONG } from "../files/limits.js";
 import { errorAt } from "../files/place.js";
 import type { Format, RecordSink } from "./format.js";
-import { findHeader, HEADER_SEARCH_ROWS, tableRows } from "./table-rows.js";
+import { buildRecordMaker, findHeader, HEADER_SEARCH_ROWS } from "./table-layout.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 
@@ -36,7 +36,7 @@ async function readCsv(file: InputFile, sink: RecordSink): Promise<void> {
   const { delimiter, index, score } = findLayout(file.head, sink);
   if (score < 3) sink.refuseExport(file);
   const newline = detectNewline(file.head);
-  const takeCells = tableRows(file.name, "line", index, sink);
+  const takeCells = buildRecordMaker(file.name, "line", index, sink);
   let line = 1;
   let sinceLastRow = 0;
   let rowStart = 0;

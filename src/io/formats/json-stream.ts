@@ -7,7 +7,7 @@ import type { InputFile } from "../files/input-file.js";
 import { LIMITS, ROW_TOO_LONG } from "../files/limits.js";
 import { errorAt } from "../files/place.js";
 import type { RecordSink } from "./format.js";
-import { findLayout, findRows, takeRows } from "./json-rows.js";
+import { findLayout, findRows, takeRows } from "./json-layout.js";
 import { exactNumber, withoutPythonNumbers } from "./json-text.js";
 
 /** Whole strings and what lies between them, up to the last comma: a place at which no word or string is cut. */

@@ -4,7 +4,7 @@ import { countLineEnds, type InputFile } from "../files/input-file.js";
 import { LIMITS } from "../files/limits.js";
 import { RecordError } from "../files/place.js";
 import { type Format, type RecordSink, showFault } from "./format.js";
-import { findRows, takeRows } from "./json-rows.js";
+import { findRows, takeRows } from "./json-layout.js";
 import { parseJsonWhole } from "./json-text.js";
 import { refusePrettyObjects } from "./unread-formats.js";
 

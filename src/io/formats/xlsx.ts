@@ -1,7 +1,7 @@
 import { InputError } from "../../base/input-error.js";
 import { list, plural, quote } from "../../base/words.js";
 import { type Format, orDamaged, type RecordSink } from "./format.js";
-import { findHeader, HEADER_SEARCH_ROWS, tableRows } from "./table-rows.js";
+import { buildRecordMaker, findHeader, HEADER_SEARCH_ROWS } from "./table-layout.js";
 import type { Sheet } from "./xlsx-sheet.js";
 import { readSheets } from "./xlsx-workbook.js";
 import { type Member, withMembers } from "./zip.js";
@@ -36,7 +36,7 @@ function takeRows(fileName: string, { name, sheet, header }: Table, sink: Record
     ...sink,
     take: (record, place) => sink.take({ sheet: name, ...(record as object) }, place),
   };
-  const takeCells = tableRows(fileName, "row", header.index, named, sheet.columns);
+  const takeCells = buildRecordMaker(fileName, "row", header.index, named, sheet.columns);
   for (const [index, row] of sheet.rows.entries()) takeCells(sheet.cellsAt(index), row);
 }
 

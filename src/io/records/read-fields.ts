@@ -3,15 +3,15 @@ import type { Message } from "../../base/message.js";
 import { fieldOption, option, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
 import type { InputInfo } from "../../base/result.js";
-import { quote, suggest } from "../../base/words.js";
-import type { Step } from "../expressions/step.js";
+import { quote } from "../../base/words.js";
 import { placeIn, RecordError } from "../files/place.js";
 import { FieldFinder, listColumns } from "./field-finder.js";
 import type { FieldOptions } from "./file-options.js";
+import { listFieldSettings, planFile } from "./file-plan.js";
 import type { Harness } from "./harness.js";
-import { looseName } from "./paths.js";
-import { readRecords, type Source } from "./records.js";
-import { listSteps, pickSteps } from "./reshape-options.js";
+import { readRecords } from "./read-records.js";
+import type { Source } from "./records.js";
+import { haveOneName, keepForSide } from "./sides.js";
 import { readName } from "./values.js";
 
 /** One record's fields. It is valid only during the call that receives it. */
@@ -33,8 +33,9 @@ export interface FieldsWanted<Name extends string> {
   readonly harnesses: readonly Harness[];
   /** For columns that are read from the record itself. */
   readonly alsoWants?: (column: string) => boolean;
-  /** For a command whose files have sides: this file's share of `rows` and `derive`. */
-  readonly steps?: readonly Step[];
+  /** For a command whose files have sides: this file's, and those of all. */
+  readonly side?: string;
+  readonly sides?: readonly string[];
 }
 
 export interface FieldsRead {
@@ -50,18 +51,17 @@ const MOST_SPELLINGS = 2000;
 /** Reads any format into named fields, for the analyses whose rows are not gradings. */
 export async function readFields<const Name extends string>(
   source: Source,
-  { names, harnesses, alsoWants = () => false, steps }: FieldsWanted<Name>,
+  { names, harnesses, alsoWants = () => false, side, sides = [] }: FieldsWanted<Name>,
   options: FieldOptions,
   take: (fields: Fields<Name>) => void,
 ): Promise<FieldsRead> {
-  const given = new Map(Object.entries(options.fields ?? {}).map(([key, path]) => [looseName(key), { key, path }]));
-  const unknown = [...given].find(([key]) => !names.some((name) => looseName(name) === key))?.[1];
-  if (unknown)
-    throw new InputError(
-      say`${quote(unknown.key)} in ${option("fields")} names no field. ${suggest(unknown.key, names)}`,
-    );
+  const plan = planFile(options, side, sides);
+  const given = keepForSide(listFieldSettings(options.fields, names, sides), side, haveOneName);
   const finder = new FieldFinder(
-    names.map((name) => ({ name, path: given.get(looseName(name))?.path, byName: !given.has(looseName(name)) })),
+    names.map((name) => {
+      const path = given.find((setting) => setting.name === name)?.value;
+      return { name, path, byName: path === undefined };
+    }),
   );
   const spellings = new Map(GROUPING.map((field) => [field, new Set<string>()]));
   let values: readonly unknown[] = [];
@@ -77,9 +77,8 @@ export async function readFields<const Name extends string>(
     if (seen && seen.size < MOST_SPELLINGS) seen.add(text);
     return text;
   }
-  const { input, where, warnings, idleSteps } = await readRecords(source, "input", options, {
+  const { input, where, warnings, idleSteps } = await readRecords(source, "input", plan, {
     harnesses,
-    steps: steps ?? pickSteps(listSteps(options, []), undefined),
     wants: (column) => finder.wants(column) || alsoWants(column),
     take(record, place, json) {
       values = finder.findExactly(record, json);
@@ -87,12 +86,10 @@ export async function readFields<const Name extends string>(
     },
   });
   if (idleSteps[0]) throw new InputError(idleSteps[0].reason);
-  const missing = [...given.values()].find(
-    ({ key, path }) => path !== "" && !Object.keys(finder.found).some((found) => looseName(found) === looseName(key)),
-  );
+  const missing = given.find(({ name, value }) => value !== "" && !(name in finder.found));
   if (missing)
     throw new InputError(
-      say`${where.name} has no ${quote(missing.path)}, which ${option("fields")} names for ${missing.key}. ${listColumns(finder.columns)}`,
+      say`${where.name} has no ${quote(missing.value)}, which ${option("fields")} names for ${missing.key}. ${listColumns(finder.columns)}`,
     );
   return {
     input: { ...input, fields: finder.found },

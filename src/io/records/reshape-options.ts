@@ -7,9 +7,7 @@ import { quote } from "../../base/words.js";
 import { nameStep, type Step } from "../expressions/step.js";
 import type { FieldOptions } from "./file-options.js";
 import { looseName } from "./paths.js";
-import { requireSides } from "./sides.js";
-
-export type ReshapeOptions = Pick<FieldOptions, "rows" | "derive">;
+import { keepForSide, requireSides, splitSide } from "./sides.js";
 
 export const RESHAPE_OPTIONS = ["rows", "derive"] as const;
 
@@ -20,7 +18,7 @@ export interface IdleStep {
 }
 
 /** `sides` are those that the command's files can have. */
-export function listSteps({ rows, derive = {} }: ReshapeOptions, sides: readonly string[]): Step[] {
+export function listSteps({ rows, derive = {} }: FieldOptions, sides: readonly string[]): Step[] {
   if (rows !== undefined && typeof rows !== "string" && !isRecord(rows))
     throw new InputError(
       say`${option("rows")} is ${quote(rows)}; expected a JMESPath expression, or one for each side.`,
@@ -35,8 +33,8 @@ export function listSteps({ rows, derive = {} }: ReshapeOptions, sides: readonly
       ([key, text]): Step => ({ option: "rows", key, side: key === REST ? undefined : key, column: "", text }),
     ),
     ...Object.entries(derive).map(([key, text]): Step => {
-      const side = sides.find((name) => key.startsWith(`${name}.`));
-      return { option: "derive", key, side, column: side ? key.slice(side.length + 1) : key, text };
+      const { side, name } = splitSide(key, sides);
+      return { option: "derive", key, side, column: name, text };
     }),
   ];
   for (const step of steps) {
@@ -52,23 +50,22 @@ function fillSameColumn(one: Step, other: Step): boolean {
   return one.option === other.option && looseName(one.column) === looseName(other.column);
 }
 
-/** The steps for one file: its side's own, and the shared ones that those do not replace. */
 export function pickSteps(steps: readonly Step[], side: string | undefined): Step[] {
-  const own = steps.filter((step) => step.side !== undefined && step.side === side);
-  const shared = steps.filter((step) => step.side === undefined && !own.some((other) => fillSameColumn(step, other)));
-  return [...own, ...shared].filter(({ text }) => text.trim() !== "");
+  return keepForSide(steps, side, fillSameColumn).filter(({ text }) => text.trim() !== "");
 }
 
 /** A step with no side serves every file that has what it reads. If none has, it is misspelt. */
-export function requireStepsUsed(files: readonly { steps: readonly Step[]; idleSteps: readonly IdleStep[] }[]): void {
+export function requireStepsUsed(
+  files: readonly { plan: { steps: readonly Step[] }; idleSteps: readonly IdleStep[] }[],
+): void {
   const isSame = (one: Step, other: Step): boolean => one.option === other.option && one.key === other.key;
   for (const { step, reason } of files.flatMap(({ idleSteps }) => idleSteps)) {
     const serves = files.some(
-      ({ steps, idleSteps }) =>
-        steps.some((other) => isSame(step, other)) && !idleSteps.some((idle) => isSame(step, idle.step)),
+      ({ plan, idleSteps }) =>
+        plan.steps.some((other) => isSame(step, other)) && !idleSteps.some((idle) => isSame(step, idle.step)),
     );
     // A study's shared step may be for a side that one comparison reads its own way.
-    const isReplaced = files.some(({ steps }) => steps.some((own) => own.side && fillSameColumn(step, own)));
+    const isReplaced = files.some(({ plan }) => plan.steps.some((own) => own.side && fillSameColumn(step, own)));
     if (!serves && !isReplaced) throw new InputError(reason);
   }
 }

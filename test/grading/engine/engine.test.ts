@@ -345,3 +345,44 @@ test("only a long read by the default reader mentions the engine, and only once"
   expect(countMentions(...long, "--engine", "duckdb")).toBe(0);
   expect(countMentions(SAMPLE.reference, SAMPLE.candidate)).toBe(0);
 });
+
+describe("an id that is an instant", () => {
+  const runsWith = (pairs) =>
+    writeRuns({
+      reference: pairs.map(([id]) => ({ id, turn: 1, verdict: "pass" })),
+      candidate: pairs.map(([, id]) => ({ id, turn: 1, verdict: "fail" })),
+    });
+
+  test.each(["id", "id+turn"])("joins in any spelling of UTC, as %s", async (id) => {
+    const runs = runsWith([
+      ["2024-03-01 10:00:00", "2024-03-01T10:00:00Z"],
+      ["2024-02-29T23:59:59.5+00:00", " 2024-02-29 23:59:59.500000"],
+      ["2024-12-31", "2024-12-31 00:00:00"],
+      ["run:2024-03-01 10:00:00", "run:2024-03-01 10:00:00"],
+    ]);
+    expect((await expectSameInEngine({ ...runs, fields: { id } })).disagreements).toHaveLength(4);
+  });
+
+  test.each(["2024-03-01T12:00:00+02:00", "2023-02-29 10:00:00", "a+2024-03-01 10:00:00"])(
+    "%s is refused",
+    async (id) => {
+      await expect(
+        pairRuns({
+          ...runsWith([
+            ["q1", "q1"],
+            [id, id],
+          ]),
+          engine: "duckdb",
+        }),
+      ).rejects.toThrow(/not plainly in UTC/);
+    },
+  );
+
+  test("that repeats in another spelling is refused", async () => {
+    const runs = runsWith([
+      ["2024-03-01 10:00:00", "q1"],
+      ["2024-03-01T10:00:00Z", "q2"],
+    ]);
+    await expect(pairRuns({ ...runs, engine: "duckdb" })).rejects.toThrow(/ids that repeat/);
+  });
+});

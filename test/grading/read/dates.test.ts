@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readBar } from "../../../src/grading/bar/bar-file.js";
-import { readRun } from "../../../src/grading/read/read-run.js";
 import { describeRun } from "../../../src/index.js";
 import { readName } from "../../../src/io/records/values.js";
 import { folderWith } from "../../helpers.js";
+import { readOne } from "./read-one.js";
 
 const MIDNIGHT = "2026-01-05T00:00:00.000Z";
 const sha256 = (text) => createHash("sha256").update(text).digest("hex");
@@ -35,7 +35,7 @@ test("a seal holds over dates as its sheet spells them, and over no others", asy
       "s.csv": `id,truth,recut_key\n1/5/26,pass,${key}\n`,
       "s.seal.json": JSON.stringify(seal),
     });
-    return (await readRun(join(folder, "s.csv"), "questions", {})).seal;
+    return (await readOne(join(folder, "s.csv"), "questions", {})).seal;
   };
   expect(await readWith(MIDNIGHT)).toEqual({ isIntact: true, pools: new Map([["2026-01-05", 9]]) });
   expect((await readWith("2026-01-06T00:00:00.000Z")).isIntact).toBe(false);

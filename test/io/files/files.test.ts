@@ -6,7 +6,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compare, describeRun, InputError, pairRuns } from "../../../src/index.js";
-import { readRecords } from "../../../src/io/records/records.js";
+import { readRecords } from "../../../src/io/records/read-records.js";
 import {
   evalsEvent,
   inspectArchive,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeRun } from "../../../src/index.js";
-import { readRecords } from "../../../src/io/records/records.js";
+import { readRecords } from "../../../src/io/records/read-records.js";
 import { fileWith, folderWith } from "../../helpers.js";
 
 const page = (ids, marks) => ({ data: ids.map((id) => ({ id, verdict: "pass" })), ...marks });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeRun } from "../../../src/index.js";
-import { readRecords } from "../../../src/io/records/records.js";
+import { readRecords } from "../../../src/io/records/read-records.js";
 import { fileWith } from "../../helpers.js";
 import { zipOf } from "./archives.js";
 

@@ -4,19 +4,18 @@ import type { InputInfo } from "../../../base/result.js";
 import { canonicalJson, quote } from "../../../base/words.js";
 import { looseName } from "../../../io/records/paths.js";
 import { type Source, unpack } from "../../../io/records/records.js";
-import { pickSteps } from "../../../io/records/reshape-options.js";
 import { requireProbabilities } from "../../measure/curve.js";
+import { planRuns } from "../../pair/pair-runs.js";
 import type { Pairing } from "../../pair/pairing.js";
-import { parseSettings, type ReadOptions, reshapingSteps, settingsFor } from "../../read/options.js";
+import type { ReadOptions } from "../../read/options.js";
+import type { ReadingPlan } from "../../read/plan.js";
 
-type Side = "reference" | "candidate";
-type TwoRuns = ReadOptions & Readonly<Record<Side, Source>>;
+type TwoRuns = ReadOptions & Readonly<Record<"reference" | "candidate", Source>>;
 
 /** All that decides which values of a source become one side's verdicts. */
-function traceVerdicts(options: ReadOptions, side: Side, column: string): string {
-  const steps = pickSteps(reshapingSteps(options), side);
+function traceVerdicts({ steps, select }: ReadingPlan, column: string): string {
   const derived = steps.find((step) => looseName(step.column) === looseName(column));
-  const selected = settingsFor(side, parseSettings(options.select)).map(({ name, value }) => [name, value]);
+  const selected = select.map(({ name, value }) => [name, value]);
   return canonicalJson({
     rows: steps.find((step) => step.option === "rows")?.text,
     column: derived?.text.trim() ?? column,
@@ -38,9 +37,8 @@ export function requireTwoJudges(runs: TwoRuns, pairing: Pairing): void {
       `${reference.name} and ${candidate.name} have the same verdict and probability on every row, so they are one run, which always agrees with itself. Give the trusted judge's own run first.`,
     );
   const [trusted, cheap] = [reference, candidate].map(({ fields }) => fields.verdict ?? fields.pass_probability ?? "");
-  const isOneColumn =
-    areOneSource(runs, reference, candidate) &&
-    traceVerdicts(runs, "reference", trusted as string) === traceVerdicts(runs, "candidate", cheap as string);
+  const traces = planRuns(runs).files.map(({ plan }, at) => traceVerdicts(plan, [trusted, cheap][at] ?? ""));
+  const isOneColumn = areOneSource(runs, reference, candidate) && traces[0] === traces[1];
   if (!isOneColumn) return;
   requireProbabilities(pairing);
   throw new InputError(

@@ -1,11 +1,12 @@
-import { entriesOf, REST, requireKnownOptions } from "../../../base/options.js";
+import { requireKnownOptions } from "../../../base/options.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
 import { byText } from "../../../base/words.js";
 import type { Source } from "../../../io/records/records.js";
-import { requireRulesUsed } from "../../read/label-rules.js";
 import { READ_OPTIONS, type ReadOptions } from "../../read/options.js";
-import { readRun, requireSettingsUsed } from "../../read/read-run.js";
+import { planReading } from "../../read/plan.js";
+import { readRun } from "../../read/read-run.js";
+import { requireRulesUsed, requireSettingsUsed } from "../../read/require-fit.js";
 import { categoryOf } from "../../read/row.js";
 import { rowsOf } from "../../read/row-table.js";
 import type { Run } from "../../read/run.js";
@@ -75,13 +76,9 @@ function summariseRun({ input, table, columns, runs, ungradedReasons, warnings }
 /** What one run holds: its counts, and which column became which field. */
 export async function describeRun(source: Source, options: ReadOptions = {}): Promise<DescribeResult> {
   requireKnownOptions(options, READ_OPTIONS, "describeRun");
-  // One file needs no side, but takes the one that a comparison of it would.
-  const isSided = entriesOf(options.encoding).some(([side]) => side !== REST);
-  const reading = isSided ? {} : { sides: [] };
-  const run = await proposingOptions([{ source, role: "candidate", ...reading }], options, () =>
-    readRun(source, "candidate", options, reading),
-  );
-  requireSettingsUsed([run], options);
+  const reading = planReading([{ source, role: "candidate" }], options);
+  const run = await proposingOptions(reading, () => readRun(reading.files[0]));
+  requireSettingsUsed([run], reading);
   requireRulesUsed([run], options);
   return summariseRun(run);
 }

@@ -1,5 +1,6 @@
 import { dirname, relative } from "node:path";
 import { InputError } from "../../../base/input-error.js";
+import { pick } from "../../../base/objects.js";
 import { flag, type OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { repeated } from "../../../base/parsers.js";
@@ -7,7 +8,7 @@ import { type ResultOf, toResult } from "../../../base/result.js";
 import { takeTurn } from "../../../io/files/take-turn.js";
 import { writeFiles } from "../../../io/files/write-files.js";
 import { describeYaml, readYaml, type YamlFile } from "../../../io/files/yaml-file.js";
-import { fingerprintPath } from "../../../io/records/records.js";
+import { fingerprintPath } from "../../../io/records/shards.js";
 import { BAR, type BarDocument } from "../../bar/bar-schema.js";
 import { headCommit } from "../../bar/git-history.js";
 import type { BarRecord } from "../../bar/judged-run.js";
@@ -20,7 +21,7 @@ import {
   readLock,
   versionsIn,
 } from "../../bar/lock.js";
-import { reshapingSteps } from "../../read/options.js";
+import { listSettings } from "../../read/plan.js";
 
 export const REGISTER_OPTIONS = {
   seen: flag<readonly string[]>(
@@ -51,7 +52,7 @@ interface Registration {
 
 /** A slip that is locked in takes an amendment to mend. */
 async function requireExpressions(bar: YamlFile<BarDocument>): Promise<void> {
-  for (const step of reshapingSteps(bar.data).filter(({ text }) => text.trim() !== "")) {
+  for (const step of listSettings(pick(bar.data, "rows", "derive")).steps.filter(({ text }) => text.trim() !== "")) {
     const { Expression } = await import("../../../io/expressions/expression.js");
     try {
       new Expression(step);

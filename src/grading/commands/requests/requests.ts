@@ -11,9 +11,7 @@ import { sharingPipes } from "../../../io/files/pipes.js";
 import { RecordError } from "../../../io/files/place.js";
 import { FIELD_OPTIONS, type FieldOptions } from "../../../io/records/file-options.js";
 import { type Fields, type FieldsRead, readFields } from "../../../io/records/read-fields.js";
-import type { SidedOptions, Source } from "../../../io/records/records.js";
-import { listSteps, pickSteps } from "../../../io/records/reshape-options.js";
-import { requireSides } from "../../../io/records/sides.js";
+import type { Source } from "../../../io/records/records.js";
 import { isMissing } from "../../../io/records/values.js";
 import { locateDifference, type RequestDifference, type RequestsResult, type Sent } from "./difference.js";
 
@@ -42,14 +40,15 @@ function readSent(fields: Fields<(typeof NAMES)[number]>): Sent {
 /** Hands over each id's request once. A retry that sent the same bytes again is no second request. */
 async function readRequests(
   source: Source,
-  options: FieldOptions & SidedOptions,
+  side: "a" | "b",
+  options: FieldOptions,
   take: (id: string, sent: Sent) => void,
 ): Promise<FieldsRead & { hasItems: boolean }> {
   const seen = new Map<string, { hash: string; place: number }>();
   let clash: { id: string; places: number[] } | undefined;
   let [hasObjects, hasItems] = [false, false];
-  const steps = pickSteps(listSteps(options, ["a", "b"]), options.sides?.[0]);
-  const read = await readFields(source, { names: NAMES, harnesses: HARNESSES, steps }, options, (fields) => {
+  const wanted = { names: NAMES, harnesses: HARNESSES, side, sides: ["a", "b"] };
+  const read = await readFields(source, wanted, options, (fields) => {
     const [id, sent] = [fields.name("id"), readSent(fields)];
     const earlier = seen.get(id);
     hasObjects ||= sent.body !== null && typeof fields.get("request") !== "string";
@@ -79,23 +78,12 @@ export function requests(a: Source, b: Source, options: RequestsOptions = {}): P
 
 async function compareRequests(a: Source, b: Source, options: RequestsOptions): Promise<RequestsResult> {
   requireKnownOptions(options, REQUESTS_OPTIONS, "requests");
-  requireSides(options.encoding, ["a", "b"], "encoding");
-  const sideOptions = (side: string): FieldOptions & SidedOptions => {
-    const entries = Object.entries(options.fields ?? {});
-    const own = entries.filter(([key]) => key.toLowerCase().startsWith(`${side}.`));
-    const shared = entries.filter(([key]) => !/^[ab]\./i.test(key));
-    return {
-      ...options,
-      sides: [side],
-      fields: Object.fromEntries([...shared, ...own.map(([key, path]) => [key.slice(2), path])]),
-    };
-  };
   const waiting = new Map<string, Sent>();
   const differences: RequestDifference[] = [];
   const onlyB: string[] = [];
   let identical = 0;
-  const readA = await readRequests(a, sideOptions("a"), (id, sent) => waiting.set(id, sent));
-  const readB = await readRequests(b, sideOptions("b"), (id, sent) => {
+  const readA = await readRequests(a, "a", options, (id, sent) => waiting.set(id, sent));
+  const readB = await readRequests(b, "b", options, (id, sent) => {
     const partner = waiting.get(id);
     waiting.delete(id);
     if (!partner) onlyB.push(id);

@@ -14,7 +14,7 @@ import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { hashToText } from "../../../io/records/text-hash.js";
 import { exactText } from "../../../io/records/values.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
-import { readRuns, rereadable, revisitRows } from "../../pair/pair-runs.js";
+import { planRuns, readRuns, rereadable, revisitRows } from "../../pair/pair-runs.js";
 import { buildPairing } from "../../pair/pairing.js";
 import { READ_OPTIONS } from "../../read/options.js";
 import { AT } from "../../read/row-builder.js";
@@ -50,7 +50,7 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
   const seal = sealPathOf(out);
   await requireAbsent([out, seal]);
   const reading = { ...given, candidate: await rereadable(given.candidate) };
-  const runs = await readRuns(reading);
+  const runs = await readRuns(planRuns(reading));
   const { inputs, warnings } = buildPairing(runs);
   const inputNames = inputs.map(({ name }) => name);
   await protectFolders([out, seal], inputNames);
@@ -58,7 +58,7 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
 
   const texts = new Map<string, { context: string; answer: string }>();
   let cut = 0;
-  await revisitRows(reading.candidate, runs.candidate, reading, new Set(rows.map(({ id }) => id)), (id, values) => {
+  await revisitRows(reading.candidate, runs.candidate, new Set(rows.map(({ id }) => id)), (id, values) => {
     const [context, answer] = [exactText(values[AT.context]), exactText(values[AT.answer])];
     if (Math.max(context.length, answer.length) > LONGEST_CELL) cut += 1;
     texts.set(id, { context: shorten(context, LONGEST_CELL), answer: shorten(answer, LONGEST_CELL) });

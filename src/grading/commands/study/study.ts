@@ -22,11 +22,12 @@ import { gatherGrounds } from "../../bar/pair-under-bar.js";
 import { mentionsIn, requireSlices } from "../../bar/slice-names.js";
 import { idOf } from "../../pair/join.js";
 import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
-import { readRuns, withAnswers } from "../../pair/pair-runs.js";
+import { planRuns, readRuns, withAnswers } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
 import { type Cell, listCategories } from "../../pair/tally.js";
-import { type RuledRun, requireRulesUsed } from "../../read/label-rules.js";
 import { type ReadOptions, readingIn } from "../../read/options.js";
+import type { ReadRun } from "../../read/read-run.js";
+import { requireRulesUsed } from "../../read/require-fit.js";
 import { cachingReader } from "../../read/run-cache.js";
 import { analyseStudy, type StudyResult } from "./analyse.js";
 import type { StudyPart } from "./parts.js";
@@ -96,7 +97,7 @@ function requireInstruments(file: StudyFile, { entry, path }: Planned, { inputs 
 }
 
 /** A rule for verdicts that several comparisons share need govern only one of them. */
-function requireStudyRulesUsed(ruled: ReadonlyMap<Planned, readonly RuledRun[]>): void {
+function requireStudyRulesUsed(ruled: ReadonlyMap<Planned, readonly ReadRun[]>): void {
   const entries = [...ruled].map(([plan, runs]) => ({ runs, rules: findRulesThatMustGovern(plan.given, plan.runs) }));
   const sharing = groupBy(entries, ({ rules }) =>
     canonicalJson([rules.passAt, rules.verdictKey, rules.pass, rules.fail]),
@@ -195,10 +196,10 @@ async function runStudy(path: string, options: StudyOptions): Promise<StudyResul
 
   const read = cachingReader();
   const paired: { plan: Planned; pairing: Pairing; questions: StudyPart["questions"] }[] = [];
-  const ruled = new Map<Planned, readonly RuledRun[]>();
+  const ruled = new Map<Planned, readonly ReadRun[]>();
   for (const plan of planned) {
-    const noteRules = (own: readonly RuledRun[]): unknown => ruled.set(plan, own);
-    const runs = await readRuns({ ...plan.runs, answers }, read, noteRules);
+    const noteRules = (own: readonly ReadRun[]): unknown => ruled.set(plan, own);
+    const runs = await readRuns(planRuns({ ...plan.runs, answers }), read, noteRules);
     const questions = new Map<string, { cell: Cell; cluster: string | null }>();
     const needsRows = planned.length > 1 || choices.length > 0;
     const pairing = buildPairing(

@@ -12,13 +12,13 @@ import { type BarFile, readBar, readingUnder, requireGroupsForEach } from "../..
 import { warnOfMissingAudits } from "../../measure/audits.js";
 import { idOf } from "../../pair/join.js";
 import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
-import { keepRows, readRuns } from "../../pair/pair-runs.js";
+import { keepRows, planRuns, readRuns } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
 import { isCheckable, scaleOf } from "../../pair/tally.js";
 import { readClaim, readDelta } from "../../proof/claim.js";
 import { listLimits, requireFittingScale } from "../../proof/limit.js";
-import { requireRulesUsed } from "../../read/label-rules.js";
 import { READ_OPTIONS } from "../../read/options.js";
+import { requireRulesUsed } from "../../read/require-fit.js";
 import { cachingReader } from "../../read/run-cache.js";
 import { followLogs, requireAudits, type WatchResult } from "./alarm.js";
 import {
@@ -86,7 +86,7 @@ async function readLogs(
     };
     const reading = bar ? readingUnder(bar, own).reading : {};
     // A bar's rules for verdicts may be for the runs that it was measured on, so only the user's own must govern.
-    const runs = await readRuns({ ...own, ...reading }, read, (all) => requireRulesUsed(all, given));
+    const runs = await readRuns(planRuns({ ...own, ...reading }), read, (all) => requireRulesUsed(all, given));
     const auditedIds: string[] = [];
     const pairing = buildPairing(runs, (pair) => void (isCheckable(pair.cell) && auditedIds.push(idOf(pair))));
     const { input } = runs.candidate;

@@ -30,7 +30,7 @@ function showsQuestion(values: readonly unknown[]): boolean {
  * Keeps rows of totals out of a run. A row that is named like a total is a question if it shows what no sum has, and a
  * total if it has no verdict. Where its figure could be a verdict, such as 1, its place and the other ids decide.
  */
-export class TotalRows {
+export class TotalsFilter {
   private readonly totals: number[] = [];
   /** Named like a total, with a figure that could be a verdict, and with no question after them so far. */
   private trailing: FoundRecord[] = [];

@@ -5,11 +5,6 @@ import { quote } from "../../base/words.js";
 /** Null is unknown. */
 export type Truth = boolean | null;
 
-/** Unlike `isMissing`, this leaves "None" and "NA" alone: beside other text they may be labels. */
-export function isBlank(value: unknown): boolean {
-  return value === null || value === undefined || (typeof value === "string" && value.trim() === "");
-}
-
 /** A boolean, or a table's spelling of one; undefined for anything else. */
 export function readBoolean(value: unknown): boolean | undefined {
   if (typeof value === "boolean") return value;

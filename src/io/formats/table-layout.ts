@@ -1,13 +1,10 @@
+import { isBlank } from "../../base/missing.js";
 import { plural, quote } from "../../base/words.js";
 import { errorAt, type Unit } from "../files/place.js";
 import { type RecordSink, showFault } from "./format.js";
 
 /** How far down a header may stand, under titles and notes. */
 export const HEADER_SEARCH_ROWS = 50;
-
-function isBlank(cell: unknown): boolean {
-  return cell === null || cell === undefined || (typeof cell === "string" && cell.trim() === "");
-}
 
 /** The header is the row that names the most wanted columns; failing any, the first of the widest. */
 export function findHeader(rows: readonly (readonly unknown[])[], sink: RecordSink): { index: number; score: number } {
@@ -29,7 +26,7 @@ export function findHeader(rows: readonly (readonly unknown[])[], sink: RecordSi
  * Turns a table's rows of cells, given in order, into records. It passes over titles, empty rows and repeated headers.
  * `columnNumbers` says where each cell stood, if empty columns were left out.
  */
-export function tableRows(
+export function buildRecordMaker(
   name: string,
   unit: Unit,
   headerIndex: number,
