@@ -1,3 +1,4 @@
+import { groupBy } from "../base/group-by.js";
 import { listOf, recordOf } from "../base/objects.js";
 import type { Native } from "../io/records/harness.js";
 import { sum } from "../stats/counts.js";
@@ -49,12 +50,10 @@ function findByMetric(results: readonly Native[], metric: string): Native[] {
  * metric goes by its type, which takes the first. Where a name repeats, `NAME-1`, `NAME-2` and so on take one each.
  */
 export function nameAssertions(grading: Native): [string, Native[]][] {
-  const namesakes = new Map<string, Native[]>();
-  for (const part of listParts(grading)) {
-    const { metric, type } = recordOf(part.assertion);
-    const name = String(metric ?? type ?? "assertion");
-    namesakes.set(name, [...(namesakes.get(name) ?? []), part]);
-  }
+  const namesakes = groupBy(listParts(grading), ({ assertion }) => {
+    const { metric, type } = recordOf(assertion);
+    return String(metric ?? type ?? "assertion");
+  });
   const named = new Map<string, Native[]>();
   for (const [name, parts] of namesakes) {
     named.set(name, parts.slice(0, 1));

@@ -1,6 +1,5 @@
 import { hash } from "node:crypto";
-import type { Message } from "../base/message.js";
-import { fieldOption, MessageSet, option, say } from "../base/message.js";
+import { fieldOption, type Message, MessageSet, option, say } from "../base/message.js";
 import { recordOf } from "../base/objects.js";
 import { canonicalJson, sentences } from "../base/words.js";
 import { abbreviateId, type Native } from "../io/records/harness.js";

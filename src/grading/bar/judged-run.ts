@@ -1,8 +1,6 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { option, say } from "../../base/message.js";
-import type { OptionsOf } from "../../base/option-specs.js";
-import { toggle } from "../../base/option-specs.js";
+import { type Message, option, say } from "../../base/message.js";
+import { type OptionsOf, toggle } from "../../base/option-specs.js";
 import type { Outcome, ResultOf } from "../../base/result.js";
 import { list, quote } from "../../base/words.js";
 import { type Comparison, compareAtCutoffs } from "../measure/comparison.js";
@@ -54,13 +52,6 @@ export interface RunStanding {
   readonly committed: "barFirst" | "runFirst" | "together" | "unknown";
 }
 
-export interface Provenance {
-  readonly bar: BarRecord;
-  readonly runs: readonly RunStanding[];
-  /** The reading options in force that the bar does not fix, as flags. */
-  readonly readingNotFixed: readonly string[];
-}
-
 /** A run against its bar as first registered. */
 export interface OriginalJudgement extends Judgement {
   readonly content: Bar;
@@ -68,8 +59,12 @@ export interface OriginalJudgement extends Judgement {
   readonly fault: string | null;
 }
 
-/** What a review rests on, besides the runs. */
-export interface Grounds extends Provenance {
+/** A bar, and what can be shown of whether it was set before its runs were seen. */
+export interface BarHistory {
+  readonly bar: BarRecord;
+  readonly runs: readonly RunStanding[];
+  /** The reading options in force that the bar does not fix, as flags. */
+  readonly readingNotFixed: readonly string[];
   /** Null where the bar was never amended. */
   readonly beforeAmendments: OriginalJudgement | null;
 }
@@ -83,7 +78,7 @@ export interface Grounds extends Provenance {
  */
 export type AmendedPass = "confirmed" | "unnamed" | "seen" | "noFingerprint";
 
-export interface Review extends Judgement, Grounds {
+export interface Review extends Judgement, BarHistory {
   /** By the bar as first registered; null where it was never amended. */
   readonly outcomeBeforeAmendments: Outcome | null;
   /** Null unless the run passes only by an amendment. */
@@ -136,7 +131,7 @@ function unjudged({ criteria }: Judgement): string[] {
 }
 
 function findAmendedPass(
-  { bar, runs, beforeAmendments }: Grounds,
+  { bar, runs, beforeAmendments }: BarHistory,
   outcome: Outcome,
   { source }: Pairing,
 ): AmendedPass | null {
@@ -149,11 +144,11 @@ function findAmendedPass(
 
 export function reviewPairing(
   pairing: Pairing,
-  grounds: Grounds,
+  barHistory: BarHistory,
   { cutoff, prices, evals, groups, ...requirements }: JudgeOptions,
 ): UnlistedRows & { review: Review; warnings: Message[] } {
   const { tally } = pairing;
-  const bar = grounds.bar.content;
+  const bar = barHistory.bar.content;
   const recut = resolveRecut(tally, bar, cutoff);
   const requirement = findRequirement(requirements);
   if (requirement && recut)
@@ -168,15 +163,15 @@ export function reviewPairing(
   const before = judgeRun(tally, bar, bar.cutoffs);
   const judgement = recut ? judgeRun(tally, bar, recut) : before;
   const slices = findSlices(tally, bar.groups);
-  const original = grounds.beforeAmendments;
-  const amendedPass = findAmendedPass(grounds, judgement.outcome, pairing);
+  const original = barHistory.beforeAmendments;
+  const amendedPass = findAmendedPass(barHistory, judgement.outcome, pairing);
   const asAmended = amendedPass === null || amendedPass === "confirmed" ? judgement.outcome : "inconclusive";
   const review: Review = {
     outcome: judgement.outcome,
     outcomeBeforeAmendments: original?.outcome ?? null,
     amendedPass,
     decidingOutcome: requirements.requireOriginal && original ? original.outcome : asAmended,
-    registration: grounds.bar.registeredAt === null ? "unregistered" : "registered",
+    registration: barHistory.bar.registeredAt === null ? "unregistered" : "registered",
     recut: recut !== null,
     recutTo: recut && bySlice(slices, resolveCutoffs(slices, recut), resolveCutoffs(slices, bar.cutoffs)),
     outcomeBeforeRecut: recut && before.outcome,
@@ -185,7 +180,7 @@ export function reviewPairing(
     safeguards: judgement.safeguards,
     wouldPassAt: judgement.outcome === "fail" ? passingRecut(tally, bar, judgement, cutoffs) : null,
     moreRows: countRowsToSettle(judgement, comparison.overall.rows),
-    ...grounds,
+    ...barHistory,
     comparison,
   };
   return { review, unlisted, warnings: [...warnings, ...unjudged(judgement)] };

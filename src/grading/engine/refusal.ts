@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { option, say } from "../../base/message.js";
+import { type Message, option, say } from "../../base/message.js";
 
 /** Something that an engine cannot count exactly as the default reader does. */
 export class EngineRefusal extends InputError {

@@ -1,11 +1,9 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, option, say } from "../../base/message.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { pick } from "../../base/objects.js";
 import { exactJson } from "../../base/words.js";
 import { isError } from "../../io/records/values.js";
-import type { ReadOptions } from "../read/options.js";
-import { VERDICT_RULES } from "../read/options.js";
+import { type ReadOptions, VERDICT_RULES } from "../read/options.js";
 import type { PlannedFile } from "../read/plan.js";
 import { MAY_BE_REPLY, QUERY_VERSION, VERDICT_FIELDS } from "./count-columns.js";
 import { DIALECTS, type DialectName } from "./dialects.js";

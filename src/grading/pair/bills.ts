@@ -1,5 +1,4 @@
-import type { Row } from "../read/row.js";
-import { PICODOLLARS } from "../read/row.js";
+import { PICODOLLARS, type Row } from "../read/row.js";
 import type { Cell } from "./tally.js";
 
 type Bills = Pick<Cell, "firstBill" | "referenceBill" | "combinedBill">;

@@ -1,5 +1,4 @@
-import type { Message } from "../../base/message.js";
-import { say } from "../../base/message.js";
+import { type Message, say } from "../../base/message.js";
 import { isCheckable, type Tally } from "./tally.js";
 
 /**

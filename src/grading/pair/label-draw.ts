@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, option, say } from "../../base/message.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { categoryOf } from "../read/row.js";

@@ -1,8 +1,7 @@
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { pick } from "../../base/objects.js";
-import type { OptionsOf } from "../../base/option-specs.js";
-import { flag, oneOf, required, toggle, under, withoutFlag } from "../../base/option-specs.js";
+import { flag, type OptionsOf, oneOf, required, toggle, under, withoutFlag } from "../../base/option-specs.js";
 import { repeated } from "../../base/parsers.js";
 import type { Source } from "../../io/records/records.js";
 import { READ_OPTIONS } from "../read/options.js";

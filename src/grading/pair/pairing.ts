@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, MessageSet, option, say } from "../../base/message.js";
+import { fieldOption, type Message, MessageSet, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote } from "../../base/words.js";
 import { matchIn, type SettledRun } from "../read/run.js";

@@ -2,8 +2,7 @@ import { type ResultOf, toResult } from "../../base/result.js";
 import { isPassFail } from "../../base/scale.js";
 import { PICODOLLARS } from "../read/row.js";
 import type { Pairing } from "./pairing.js";
-import type { Cell } from "./tally.js";
-import { scaleOf } from "./tally.js";
+import { type Cell, scaleOf } from "./tally.js";
 
 /** Format 2 adds clusters and scales, and 3 the draw for labels. */
 export const TALLY_VERSION = 3;

@@ -1,13 +1,11 @@
 import { reachesMark } from "../../base/cutoff.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, option, say } from "../../base/message.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { buildFold, type Label } from "../../base/scale.js";
 import { USUAL_LABELS, type Verdict } from "../../base/verdict.js";
 import { list, quote } from "../../base/words.js";
 import { spellLabel } from "../../io/records/usual-labels.js";
 import { exactText, isMissing, toNumber, unwrapped } from "../../io/records/values.js";
-import type { VerdictOptions } from "../../responses/vocabulary.js";
-import { nameLabels } from "../../responses/vocabulary.js";
+import { nameLabels, type VerdictOptions } from "../../responses/vocabulary.js";
 
 /** `spellLabel`, but for the case that tells these verdicts apart. */
 export function buildSpeller(verdicts: readonly (readonly unknown[])[]): (value: unknown) => string {

@@ -1,6 +1,5 @@
 import { toFlags } from "../../base/flags.js";
-import type { OptionsOf } from "../../base/option-specs.js";
-import { flag, numeric, oneOf, under } from "../../base/option-specs.js";
+import { flag, numeric, type OptionsOf, oneOf, under } from "../../base/option-specs.js";
 import { REST } from "../../base/options.js";
 import { memberList, named, numberFlag, repeated } from "../../base/parsers.js";
 import type { InputInfo } from "../../base/result.js";

@@ -4,16 +4,20 @@ import { pick } from "../../base/objects.js";
 import { present, quote } from "../../base/words.js";
 import type { Step } from "../../io/expressions/step.js";
 import type { FieldSpec } from "../../io/records/field-finder.js";
-import type { FilePlan } from "../../io/records/file-plan.js";
-import { listFieldSettings } from "../../io/records/file-plan.js";
+import { type FilePlan, listFieldSettings } from "../../io/records/file-plan.js";
 import { looseName } from "../../io/records/paths.js";
 import type { Source } from "../../io/records/records.js";
 import { listSteps, pickSteps } from "../../io/records/reshape-options.js";
-import type { Setting } from "../../io/records/sides.js";
-import { haveOneName, keepForSide, pickForSide, requireSides, splitSide } from "../../io/records/sides.js";
+import {
+  haveOneName,
+  keepForSide,
+  pickForSide,
+  requireSides,
+  type Setting,
+  splitSide,
+} from "../../io/records/sides.js";
 import type { VerdictOptions } from "../../responses/vocabulary.js";
-import type { ReadOptions, Role } from "./options.js";
-import { FIELDS, SHEET_FIELDS, SIDE_TABLE_FIELDS, VERDICT_RULES } from "./options.js";
+import { FIELDS, type ReadOptions, type Role, SHEET_FIELDS, SIDE_TABLE_FIELDS, VERDICT_RULES } from "./options.js";
 
 // The one place where reading options meet sides. All that reads a run takes its plan, and no options.
 

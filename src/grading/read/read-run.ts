@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, say } from "../../base/message.js";
+import { fieldOption, type Message, say } from "../../base/message.js";
 import type { Label } from "../../base/scale.js";
 import { byText, count, quote } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";

@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, option, say } from "../../base/message.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";

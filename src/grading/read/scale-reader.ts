@@ -6,7 +6,7 @@ import type { VerdictOptions } from "../../responses/vocabulary.js";
 import { buildSpeller, type Fault, LabelReader, type VerdictReader } from "./labels.js";
 
 /** Turns one column's values into a scale's labels. A value outside them is an error. */
-export class ScaleReader implements VerdictReader {
+class ScaleReader implements VerdictReader {
   readonly hasLabels = false;
   readonly hasScores = false;
   readonly mismatch = undefined;

@@ -1,6 +1,5 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { asText, say } from "../../base/message.js";
+import { asText, type Message, say } from "../../base/message.js";
 
 export type Unit = "line" | "item" | "row";
 

@@ -3,8 +3,7 @@ import { readFile } from "node:fs/promises";
 import { type Alias, type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { fileError, InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { say } from "../../base/message.js";
+import { type Message, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote, suggest } from "../../base/words.js";
 

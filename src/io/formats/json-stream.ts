@@ -1,8 +1,7 @@
 import { Assembler } from "stream-json/core/assembler.js";
 import { jsonParser, type Token } from "stream-json/core/parser.js";
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { option, say } from "../../base/message.js";
+import { type Message, option, say } from "../../base/message.js";
 import type { InputFile } from "../files/input-file.js";
 import { LIMITS, ROW_TOO_LONG } from "../files/limits.js";
 import { errorAt } from "../files/place.js";

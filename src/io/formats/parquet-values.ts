@@ -110,7 +110,7 @@ export function buildRestorer(node: SchemaTree): Restorer | undefined {
  * A struct has every field that any row has, and fills the gaps with nulls that cannot be told from real ones. Hidden,
  * they are no part of the value's JSON, while a path to one still finds an empty cell and not a missing column.
  */
-export function hideNulls(struct: Record<string, unknown>, fields: readonly string[]): void {
+function hideNulls(struct: Record<string, unknown>, fields: readonly string[]): void {
   for (const field of fields)
     if ((struct[field] ?? null) === null)
       Object.defineProperty(struct, field, { value: null, enumerable: false, configurable: true });

@@ -1,5 +1,4 @@
-import type { OptionsOf } from "../../base/option-specs.js";
-import { flag, under } from "../../base/option-specs.js";
+import { flag, type OptionsOf, under } from "../../base/option-specs.js";
 import { REST } from "../../base/options.js";
 import { named, sidedExpression } from "../../base/parsers.js";
 import type { BySide } from "./sides.js";

@@ -5,8 +5,7 @@ import type { Step } from "../expressions/step.js";
 import type { FieldOptions } from "./file-options.js";
 import { looseName } from "./paths.js";
 import { listSteps, pickSteps } from "./reshape-options.js";
-import type { Setting } from "./sides.js";
-import { pickForSide, requireSides, splitSide } from "./sides.js";
+import { pickForSide, requireSides, type Setting, splitSide } from "./sides.js";
 
 /** How one file's bytes become rows, once the options are resolved for its side. */
 export interface FilePlan {

@@ -1,8 +1,7 @@
 import { hash } from "node:crypto";
 import { reachesMark } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { option, say } from "../../base/message.js";
+import { type Message, option, say } from "../../base/message.js";
 import { quote, shorten, suggest } from "../../base/words.js";
 import type { InputFile } from "../files/input-file.js";
 import type { DocumentLayout } from "../formats/format.js";

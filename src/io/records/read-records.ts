@@ -1,16 +1,13 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { say } from "../../base/message.js";
+import { type Message, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { quote, suggest } from "../../base/words.js";
 import { InputFile } from "../files/input-file.js";
 import { type Location, locate } from "../files/locate.js";
 import type { Whereabouts } from "../files/place.js";
 import type { FilePlan } from "./file-plan.js";
-import type { RowSink } from "./record-feed.js";
-import { listFormats, RecordFeed } from "./record-feed.js";
-import type { Source } from "./records.js";
-import { unpack } from "./records.js";
+import { listFormats, RecordFeed, type RowSink } from "./record-feed.js";
+import { type Source, unpack } from "./records.js";
 import type { IdleStep } from "./reshape-options.js";
 import { fingerprintOfAll, warnOfSkipped } from "./shards.js";
 

@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { MessageSet, option, say } from "../../base/message.js";
+import { type Message, MessageSet, option, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
 import { count, quote, sentences } from "../../base/words.js";
 import type { InputFile } from "../files/input-file.js";

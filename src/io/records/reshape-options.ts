@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { option, say } from "../../base/message.js";
+import { type Message, option, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
 import { entriesOf, REST } from "../../base/options.js";
 import { quote } from "../../base/words.js";

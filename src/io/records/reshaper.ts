@@ -1,6 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, say } from "../../base/message.js";
+import { fieldOption, type Message, say } from "../../base/message.js";
 import { isRecord } from "../../base/objects.js";
 import type { InputInfo } from "../../base/result.js";
 import { count, plural, present, quote, sentences, suggest } from "../../base/words.js";

@@ -155,8 +155,10 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
       { ...SAMPLE, bar: "data/bar.yaml", history: false },
       { reference: SAMPLE.reference, candidates: [SAMPLE.candidate], maxFlipped: 0.01 },
     ];
-    expect(await review({ ...judging, engine: "duckdb" })).toEqual(await review(judging));
-    expect(await choose({ ...choosing, engine: "duckdb" })).toEqual(await choose(choosing));
+    // Only the command that a report offers may differ.
+    const asDefault = (result) => JSON.stringify(result).replaceAll(" --engine duckdb", "");
+    expect(asDefault(await review({ ...judging, engine: "duckdb" }))).toBe(asDefault(await review(judging)));
+    expect(asDefault(await choose({ ...choosing, engine: "duckdb" }))).toBe(asDefault(await choose(choosing)));
   });
 });
 

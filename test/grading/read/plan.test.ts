@@ -27,7 +27,7 @@ test("a caller names the sides that settings go under", async () => {
 });
 
 test("advice names the caller's sides, and a setting for any other is refused", async () => {
-  await expect(readRuns(planReading(FILES, {}))).rejects.toThrow(/old\.verdict.*new\.verdict/s);
+  await expect(readRuns(planReading(FILES, { fields: OPTIONS.fields, passAt: 2 }))).rejects.toThrow("new.verdict");
   expect(() => planReading(FILES, { fields: { "candidate.id": "x" } })).toThrow("candidate file, and there is none");
 });
 

@@ -26,12 +26,12 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   const { bar: path, history = true, cutoff, prices, evals, requireRegistered, requireOriginal, ...runs } = options;
   if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');
   const bar = await readBar(path, requireRegistered || requireOriginal);
-  const { pairing, grounds } = await sharingPipes(() => pairUnder(bar, runs, history));
+  const { pairing, barHistory } = await sharingPipes(() => pairUnder(bar, runs, history));
   const {
     review: judged,
     warnings,
     unlisted,
-  } = reviewPairing(pairing, grounds, { cutoff, prices, evals, requireRegistered, requireOriginal });
+  } = reviewPairing(pairing, barHistory, { cutoff, prices, evals, requireRegistered, requireOriginal });
   const inputs = [...pairing.inputs, describeYaml(bar, "bar")];
   return toResult("review", { ...judged, inputs, warnings }, { unlisted });
 }

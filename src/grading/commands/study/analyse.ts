@@ -4,7 +4,7 @@ import { type Message, say } from "../../../base/message.js";
 import { distinctInputs, type InputInfo, type Outcome, type ResultOf, toResult } from "../../../base/result.js";
 import { list, quote } from "../../../base/words.js";
 import { combined } from "../../bar/bar.js";
-import { findStanding, type Grounds, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
+import { type BarHistory, findStanding, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
 import { overlaid } from "../../bar/recut.js";
 import { packRecuttables, type RecutSource, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
@@ -75,9 +75,9 @@ function analyse(
 ): { comparison: StudyComparison; lines: Line[]; source: RecutSource; warnings: Message[] } {
   const { name, pairing, options } = part;
   const slices = findSlices(pairing.tally, options.groups);
-  const { recut, ...grounds } = part.review ?? {};
+  const { recut, ...barHistory } = part.review ?? {};
   const reviewed =
-    part.review && reviewPairing(pairing, grounds as Grounds, { ...options, cutoff: recut, ...requirements });
+    part.review && reviewPairing(pairing, barHistory as BarHistory, { ...options, cutoff: recut, ...requirements });
   const changes = [...(reviewed?.review.recutTo ? [reviewed.review.recutTo] : []), ...part.alsoAt];
   const cutoffs = [options.cutoff, ...changes.map((change) => overlaid(slices, options.cutoff, change))];
   const settings = cutoffs.map((cutoff) => ({ cutoff, ...compareAtCutoffs(pairing, { ...options, cutoff }) }));

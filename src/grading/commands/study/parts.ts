@@ -2,7 +2,7 @@ import type { Cutoff } from "../../../base/cutoff.js";
 import { type Message, say } from "../../../base/message.js";
 import type { BySlice } from "../../../base/options.js";
 import { quote } from "../../../base/words.js";
-import type { Grounds } from "../../bar/judged-run.js";
+import type { BarHistory } from "../../bar/judged-run.js";
 import type { SliceFigures } from "../../measure/comparison.js";
 import type { CompareOptions } from "../../measure/slices.js";
 import type { Pairing } from "../../pair/pairing.js";
@@ -16,7 +16,7 @@ export interface StudyPart {
   readonly questions: ReadonlyMap<string, { readonly cell: Cell; readonly cluster: string | null }>;
   readonly options: CompareOptions;
   readonly alsoAt: readonly BySlice<Cutoff>[];
-  readonly review: (Grounds & { readonly recut: BySlice<Cutoff> | undefined }) | null;
+  readonly review: (BarHistory & { readonly recut: BySlice<Cutoff> | undefined }) | null;
 }
 
 /** A line of the results table. */

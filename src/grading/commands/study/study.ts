@@ -16,9 +16,10 @@ import {
   requireMentions,
   type YamlFile,
 } from "../../../io/files/yaml-file.js";
-import { type BarFile, findRulesThatMustGovern, readBar, readingUnder } from "../../bar/bar-file.js";
+import { type BarFile, readBar } from "../../bar/bar-file.js";
+import { findRulesThatMustGovern, readingUnder } from "../../bar/bar-reading.js";
 import { findRequirement, REQUIREMENTS } from "../../bar/judged-run.js";
-import { gatherGrounds } from "../../bar/pair-under-bar.js";
+import { gatherBarHistory } from "../../bar/pair-under-bar.js";
 import { mentionsIn, requireSlices } from "../../bar/slice-names.js";
 import { idOf } from "../../pair/join.js";
 import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
@@ -215,7 +216,7 @@ async function runStudy(path: string, options: StudyOptions): Promise<StudyResul
   const parts: StudyPart[] = [];
   for (const { plan, pairing, questions } of paired) {
     const { entry, bar, given, notFixed } = plan;
-    const review = bar && { ...(await gatherGrounds(bar, given, pairing, notFixed, history)), recut: entry.recut };
+    const review = bar && { ...(await gatherBarHistory(bar, given, pairing, notFixed, history)), recut: entry.recut };
     const settings = settingsFor(plan, pairing, gatherGroups(file, planned), evals);
     parts.push({ name: entry.name, pairing, questions, review: review ?? null, ...settings });
   }

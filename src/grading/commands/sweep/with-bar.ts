@@ -20,9 +20,9 @@ export async function sweepWithBar(
     );
   }
   const bar = await readBar(path);
-  const { pairing, grounds } = await pairUnder(bar, runs, true);
-  const { review, unlisted } = reviewPairing(pairing, grounds, { prices: options.prices, evals: options.evals });
-  const { content } = grounds.bar;
+  const { pairing, barHistory } = await pairUnder(bar, runs, true);
+  const { review, unlisted } = reviewPairing(pairing, barHistory, { prices: options.prices, evals: options.evals });
+  const { content } = barHistory.bar;
   const judged = {
     review,
     unlisted,
