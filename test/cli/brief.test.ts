@@ -24,7 +24,7 @@ test.each(REPORTING)("%s --brief gives a few plain sentences, the last on what t
 
 test("a brief keeps the warnings, but not those on a study's other comparisons", () => {
   const alone = "compare data/model1-reference.jsonl data/model1-offline.jsonl --brief";
-  expect(recut(alone).stdout).toContain("Warning: The candidate has no rows");
-  expect(recut("study data/study.yaml").stdout).toContain("The candidate has no rows");
+  expect(recut(alone).stdout).toContain("Warning: The cheap judge's run has no rows");
+  expect(recut("study data/study.yaml").stdout).toContain("The cheap judge's run has no rows");
   expect(recut("study data/study.yaml --brief").stdout).not.toContain("Warning");
 });
