@@ -65,7 +65,7 @@ test("every output has a text form, and only a result with sliders offers them",
   expect([texts.includes(""), texts[0]]).toEqual([false, expect.stringContaining("3 of 3")]);
   expect((await listOutputs(compare(pairing), "figures"))[0]["text/plain"]).toContain("Coverage: 100.0% (3 of 3 rows)");
   for (const result of [compare(pairing), structuredClone(sweep(pairing))])
-    await expect(show(result, "sliders")).rejects.toThrow("Pass the result of sweep");
+    await expect(show(result, "sliders")).rejects.toThrow("sweep, choose or study returned");
 });
 
 test("a command in a cell's advice is set as code", async () => {
