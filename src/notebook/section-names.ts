@@ -41,6 +41,7 @@ export const SECTION_NAMES = [
   "truth",
   "ungraded",
   "unmatched",
+  "unread",
   "warnings",
 ] as const;
 

@@ -64,7 +64,7 @@ test("every output has a text form, and only a result with sliders offers them",
   const texts = (await listOutputs(sweep(pairing))).map((output) => output["text/plain"]);
   expect([texts.includes(""), texts[0]]).toEqual([false, expect.stringContaining("3 of 3")]);
   expect((await listOutputs(compare(pairing), "figures"))[0]["text/plain"]).toContain("Coverage: 100.0% (3 of 3 rows)");
-  for (const result of [compare(pairing), structuredClone(sweep(pairing))])
+  for (const result of [compare(pairing), { ...sweep(pairing), forViews: undefined }])
     await expect(show(result, "sliders")).rejects.toThrow("sweep, choose or study returned");
 });
 
