@@ -86,3 +86,8 @@ test("the section names that complete are those of the views", () => {
   });
   expect(SECTION_NAMES).toEqual([...new Set(["answer", ...ids])].sort());
 });
+
+test.each(["summary", "finding"])("the name %s gives the main figures", async (name) => {
+  const pairing = await pairRuns(runsOf([3, "pass", { verdict: "pass", probability: 0.9 }]));
+  expect((await listOutputs(sweep(pairing), name))[0]["text/plain"]).toContain("Coverage: 100.0% (3 of 3 rows)");
+});

@@ -171,5 +171,5 @@ test("a certificate does not speak for a category that the first pass never saw"
   const candidate = await logOf({ first: local, cutoff: { recall: 0.9 } }, sorted);
   const result = sweep(await pairRuns({ reference: await logOf({}, sorted), candidate }), { target: 0.9 });
   expect(result.certified[0]).toMatchObject({ cutoff: 0.9, rows: 50, untested: ["tricks"] });
-  expect(toText(result)).toMatch(/not\s+certified\s+for\s+tricks/);
+  expect(toText(result)).toMatch(/not\s+tested\s+in\s+tricks/);
 });
