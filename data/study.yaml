@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schemas/study.schema.json
-title: A cheap first pass for eval grading (synthetic sample)
+title: A cheap judge for eval grading (synthetic sample)
 
 groups:
   non-recall: [trick_a, trick_b, kept_out, out_of_scope, regression]
@@ -11,14 +11,14 @@ instruments: { reference: synthetic-large }
 history: false # so that this report is the same in every checkout
 
 comparisons:
-  # The first version sent only recall questions to the first pass.
+  # The first version sent only recall questions to the cheap judge.
   - name: model 1
     reference: model1-reference.jsonl
     candidate: model1-live.jsonl
     cutoffs: { recall: 0.90 }
     alsoAt: [{ recall: 0.95 }]
 
-  # Before widening it, the first pass re-graded the other answers offline.
+  # Before widening it, the cheap judge re-graded the other answers offline.
   - name: offline
     reference: model1-reference.jsonl
     candidate: model1-offline.jsonl

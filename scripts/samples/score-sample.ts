@@ -1,6 +1,6 @@
 import { type Random, seededRandom } from "../../src/stats/random.js";
 
-// Synthetic scores from 1 to 5 for six invented systems. The first pass is swayed by length, and one system is wordy.
+// Synthetic scores from 1 to 5 for six invented systems. The cheap judge is swayed by length, and one system is wordy.
 
 const SYSTEMS = [
   { system: "terse-large", quality: 3.75, sway: -0.1 },

@@ -15,7 +15,7 @@ test("one error names an option in the library, a flag in a command, and a key i
   expect(error.remedies).toEqual([{ fields: { id: "COLUMN" } }]);
 
   const folder = folderWith({ "a.jsonl": rows, "study.yaml": "comparisons: [{ name: x, candidate: a.jsonl }]" });
-  expect(recut("describe a.jsonl", folder).stderr).toContain("with --field id=COLUMN.");
+  expect(recut("describe a.jsonl", folder).stderr).toContain("--field id=COLUMN");
   expect(recut("study study.yaml", folder).stderr).toContain('`fields: { "id": "COLUMN" }`');
 });
 

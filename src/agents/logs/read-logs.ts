@@ -18,10 +18,10 @@ import { allTokensOf } from "../pricing/usage.js";
 import type { Session } from "./conversation.js";
 import type { Dialect, DialectReader, Exchange } from "./dialects/dialect.js";
 import { DIALECTS, findDialect } from "./dialects/dialects.js";
+import { type Period, toDate } from "./dialects/period.js";
+import { ReadingNotes, type Unread } from "./dialects/reading-notes.js";
 import { splitIntoCalls } from "./dialects/split-calls.js";
 import { describeShape } from "./messages/message.js";
-import { type Period, toDate } from "./period.js";
-import { ReadingNotes, type Unread } from "./reading-notes.js";
 import type { Billed, SessionBuilder } from "./session-builder.js";
 
 const KNOWN_LOGS = `recut reads the logs of ${DIALECTS.map(({ name }) => name).join("; ")}.`;

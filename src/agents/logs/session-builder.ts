@@ -3,11 +3,11 @@ import { shorten } from "../../base/words.js";
 import type { TextHash } from "../../io/records/text-hash.js";
 import { type Part, type Session, type Turn, type TurnSetting, toTurn } from "./conversation.js";
 import type { Exchange } from "./dialects/dialect.js";
+import { findPeriod, type Period } from "./dialects/period.js";
 import { type Call, linkCalls } from "./link-calls.js";
 import { mergeCopies } from "./merge-copies.js";
 import type { ToolDefinition } from "./messages/definitions.js";
 import { type Piece, splitIntoPieces } from "./messages/pieces.js";
-import { findPeriod, type Period } from "./period.js";
 import { countTokens } from "./tokenizer.js";
 import { Toolsets } from "./toolsets.js";
 

@@ -29,7 +29,7 @@ export function overlaid(slices: Slices, base: BySlice<Cutoff> | undefined, chan
   return Object.fromEntries(slices.parts.map((part) => [nameOf(part), changed.get(part) ?? own.get(part) ?? "never"]));
 }
 
-/** Why `cutoffs` would let the first pass decide more than the bar does, or null where they would not. */
+/** Why `cutoffs` would let the cheap judge decide more than the bar does, or null where they would not. */
 export function findLoosening(tally: Tally, bar: Bar, cutoffs: BySlice<Cutoff>): string | null {
   const slices = findSlices(tally, bar.groups);
   const [own, given] = [resolveCutoffs(slices, bar.cutoffs), resolveCutoffs(slices, cutoffs)];

@@ -1,10 +1,11 @@
 import { type ResultOf, toResult } from "../../base/result.js";
 import { isPassFail } from "../../base/scale.js";
+import { present } from "../../base/words.js";
 import { PICODOLLARS } from "../read/row.js";
 import type { Pairing } from "./pairing.js";
-import { type Cell, scaleOf } from "./tally.js";
+import type { Cell } from "./tally.js";
 
-/** Format 2 adds clusters and scales, and 3 the draw for labels. */
+/** Format 2 adds clusters and scales, and 3 the draw for labels. A tally is written in the oldest format that holds it. */
 export const TALLY_VERSION = 3;
 
 /** A stored tally's columns, named as a run's fields are and clear of SQL's reserved words. */
@@ -36,21 +37,26 @@ export interface TallyResult extends ResultOf<"tally"> {
   readonly cells: readonly Readonly<Record<string, string | number | boolean | null>>[];
 }
 
-/** Every line has every column, so that the lines of several tallies can be put together. */
+/** What format 2 adds. Every line has it, so that the lines of several tallies can be put together. */
+function listNewerColumns({ largestCluster, scale }: Cell): [string, string | number][] {
+  return present<[string, string | number]>([
+    largestCluster !== null && ["largest_cluster", largestCluster],
+    !isPassFail(scale) && [scale.ordered ? "scale" : "labels", JSON.stringify(scale.labels)],
+    scale.tolerance > 0 && ["tolerance", scale.tolerance],
+  ]);
+}
+
 export function tallyTable({ tally, inputs, warnings }: Pairing): TallyResult {
-  const scale = scaleOf(tally);
-  const verdicts = isPassFail(scale) ? null : JSON.stringify(scale.labels);
-  const cells = tally.map((cell) => ({
-    ...Object.fromEntries([
+  const hasDraw = tally.some(({ drawnForLabel }) => drawnForLabel);
+  const cells = tally.map((cell) => {
+    const newer = listNewerColumns(cell);
+    return Object.fromEntries([
       ...Object.entries(KEY_COLUMNS).map(([column, key]) => [column, cell[key]]),
       ...Object.entries(COST_COLUMNS).map(([column, key]) => [column, cell[key] && cell[key] / PICODOLLARS]),
-    ]),
-    largest_cluster: cell.largestCluster,
-    scale: scale.ordered ? verdicts : null,
-    labels: scale.ordered ? null : verdicts,
-    tolerance: scale.tolerance || null,
-    drawn_for_label: cell.drawnForLabel,
-    format_version: TALLY_VERSION,
-  }));
+      ...newer,
+      ...(hasDraw ? [["drawn_for_label", cell.drawnForLabel]] : []),
+      ["format_version", hasDraw ? 3 : newer.length > 0 ? 2 : 1],
+    ]);
+  });
   return toResult("tally", { cells, inputs, warnings });
 }

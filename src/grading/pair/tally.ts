@@ -74,12 +74,12 @@ export function canBeLabelled({ step, final }: Cell): boolean {
   return step === "comparable" || (step === "unpaired" && final !== null);
 }
 
-/** The verdict that a checkable row's first pass is checked against. */
+/** The verdict that a checkable row's cheap verdict is checked against. */
 export function trustedVerdict(cell: Cell): Label | null {
   return cell.step === "unpaired" ? cell.audit : cell.reference;
 }
 
-/** How a checkable row's first pass differs from its trusted verdict. Null where it agrees, or gave no verdict. */
+/** How a checkable row's cheap verdict differs from its trusted verdict. Null where it agrees, or gave no verdict. */
 export function findDisagreement(cell: Cell): Direction | null {
   const trusted = trustedVerdict(cell);
   return cell.first === null || trusted === null ? null : findDirection(cell.scale, cell.first, trusted);

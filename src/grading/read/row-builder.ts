@@ -223,7 +223,7 @@ export class RowBuilder {
     if (!reading) return undefined;
     const isEscalated = readStage(values[AT.decided_by]) === "reference";
     if ("reason" in reading) {
-      // The first pass's failure leaves the reference's verdict standing.
+      // The cheap judge's failure leaves the trusted verdict standing.
       if (!isEscalated) values[AT.error] = reading.reason;
       return { values, reason: isFinal || !isEscalated ? reading.reason : undefined };
     }
@@ -231,7 +231,7 @@ export class RowBuilder {
       values[AT.pass_probability] = reading.probabilityOfYes;
       return { values, yesMeans: this.responses.vocabulary.yesNo?.yes };
     }
-    // An escalated row's verdict is the reference's response, whose probability must not replace the first pass's.
+    // An escalated row's verdict is the trusted judge's response, whose probability must not replace the cheap judge's.
     const keepsColumn = field === AT.verdict && isEscalated && values[AT.probability] !== undefined;
     if (!keepsColumn && !this.keepsProbability(given))
       values[AT.probability] = reading.probability ?? values[AT.probability];

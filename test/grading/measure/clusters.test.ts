@@ -120,7 +120,7 @@ const judge = (tally) =>
 
 test("a stored tally keeps the draw, and says that its other figures ignore clusters", async () => {
   const tally = tallyOf(clustered(times(100, [3, 0, 0])));
-  expect(tally[0]).toMatchObject({ largest_cluster: 3, format_version: 3 });
+  expect(tally[0]).toMatchObject({ largest_cluster: 3, format_version: 2 });
   const { certified, warnings } = await certify(tally);
   expect(certified[0]).toMatchObject({ cutoff: 1, rows: 100 });
   expect(warnings.join()).toContain("ignore clusters");

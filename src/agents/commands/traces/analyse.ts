@@ -1,8 +1,8 @@
 import type { ResultOf } from "../../../base/result.js";
 import { sum } from "../../../stats/counts.js";
 import { listDefinitions, type Session, type ToolFacts, type Turn } from "../../logs/conversation.js";
-import type { Period } from "../../logs/period.js";
-import type { Unread } from "../../logs/reading-notes.js";
+import type { Period } from "../../logs/dialects/period.js";
+import type { Unread } from "../../logs/dialects/reading-notes.js";
 import { type Pricing, priceCall } from "../../pricing/prices.js";
 import { totalUsage } from "../../pricing/usage.js";
 import { type Audit, auditSessions } from "./audit.js";

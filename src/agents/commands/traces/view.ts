@@ -20,7 +20,7 @@ import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js
 import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import { sum } from "../../../stats/counts.js";
-import type { Unread } from "../../logs/reading-notes.js";
+import type { Unread } from "../../logs/dialects/reading-notes.js";
 import { pricingInWords, wordUnpriced } from "../../pricing/prices-view.js";
 import type { TracesResult } from "./analyse.js";
 import { answerTraces, wordCaching, wordCodeExecution, wordRareTools } from "./answer.js";

@@ -1,4 +1,4 @@
-import type { ReadingNotes } from "../reading-notes.js";
+import type { ReadingNotes } from "./reading-notes.js";
 
 /** What a record of any dialect becomes. Its messages, tools and usage may be in any provider's own shape. */
 export interface Exchange {

@@ -1,10 +1,10 @@
 import { isRecord, listOf, recordOf } from "../../../base/objects.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { describeShape } from "../messages/message.js";
-import type { ReadingNotes } from "../reading-notes.js";
 import { readTracedCall } from "./api-call.js";
 import { type Dialect, type Exchange, toTime } from "./dialect.js";
 import { readSteps, type Step } from "./nested-calls.js";
+import type { ReadingNotes } from "./reading-notes.js";
 import { findToolName } from "./span-attributes.js";
 
 /** Langfuse's LangChain handler lists each definition after the messages, with the role `tool`. */

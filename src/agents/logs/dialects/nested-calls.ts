@@ -2,9 +2,9 @@ import { groupBy } from "../../../base/group-by.js";
 import { quote } from "../../../base/words.js";
 import { splitIntoPieces } from "../messages/pieces.js";
 import { dropServerPrefix } from "../messages/tool-names.js";
-import { toDate } from "../period.js";
-import type { ReadingNotes } from "../reading-notes.js";
 import type { Dialect, Exchange } from "./dialect.js";
+import { toDate } from "./period.js";
+import type { ReadingNotes } from "./reading-notes.js";
 
 /** A span, an observation or a run: one step of a traced program. */
 export interface Step {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findPeriod } from "../../../src/agents/logs/period.js";
+import { findPeriod } from "../../../../src/agents/logs/dialects/period.js";
 
 // `date -u -d @1767225600` is 1 January 2026.
 test.each([1, 1e3, 1e6, 1e9])("times at %d to a second give the same days", (unit) =>

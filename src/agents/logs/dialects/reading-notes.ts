@@ -1,4 +1,4 @@
-import { plural } from "../../base/words.js";
+import { plural } from "../../../base/words.js";
 
 interface Finding {
   readonly unit: string;
