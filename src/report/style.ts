@@ -42,6 +42,7 @@ export const STYLE: string = `
 .recut .lengthy{min-width:13em;overflow-wrap:anywhere}
 .recut .figure+:not(.figure){padding-left:18px}
 .recut .prose{min-width:13em;white-space:pre-wrap;overflow-wrap:anywhere}
+.recut .prose:nth-child(2):last-child{min-width:7em}
 .recut .code,.recut code{font:12px/1.5 ui-monospace,SFMono-Regular,Menlo,Consolas,monospace;overflow-wrap:anywhere}
 .recut .code{min-width:9em}
 .recut .emphasis>*{font-weight:600;background:var(--panel)}

@@ -13,7 +13,7 @@ import type { Bar } from "./bar.js";
 import type { BarStanding } from "./judged-run.js";
 
 /** A comparison, small enough for a report to hold and re-cut. It is plain JSON. */
-export interface Recuttable extends Pick<Pairing, "source" | "superseded" | "mismatchedLabels"> {
+export interface Recuttable extends Pick<Pairing, "source" | "superseded" | "mismatchedLabels" | "ungradedReasons"> {
   readonly name: string;
   /** Its place among the result's comparisons or judges, from 0. */
   readonly position: number;
@@ -127,7 +127,7 @@ function pack({ name, pairing, options, remark, bar }: RecutSource, position: nu
       name,
       position,
       ...fitted,
-      ...pick(pairing, "source", "superseded", "mismatchedLabels"),
+      ...pick(pairing, "source", "superseded", "mismatchedLabels", "ungradedReasons"),
       ...fitRows(pairing.disagreements, ROOM.disagreements * share),
       options: { cutoff, groups, prices, evals },
       remark,

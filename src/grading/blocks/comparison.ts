@@ -224,7 +224,12 @@ function funnelSection(comparison: Comparison): Section {
   const superseded =
     pairing.superseded &&
     `Not counted above: ${plural(pairing.superseded, "row")} that a retry or the rule for duplicates replaced.`;
-  if (isAlone(comparison)) return section("funnel", "Rows", [note(superseded)]);
+  const ungraded = table("Why rows are ungraded", comparison.ungradedReasons, [
+    ["Ungraded because", ({ reason }) => reason, "prose"],
+    ["Judge", ({ role }) => (role === "reference" ? "trusted" : "cheap"), "name"],
+    ["Rows", ({ rows }) => count(rows)],
+  ]);
+  if (isAlone(comparison)) return section("funnel", "Rows", [ungraded, note(superseded)]);
   const { identical, changed } = passRates;
   const [gives, among] = isPassFail(scale) ? ["passes", "of"] : ["gives a mean of", "to"];
   const score = (mean: number | null): string => scoreText(scale, mean);
@@ -246,6 +251,7 @@ function funnelSection(comparison: Comparison): Section {
       ["Questions", ([name]) => name],
       ["Count", ([, rows]) => count(rows)],
     ]),
+    ungraded,
     note(superseded),
     charts(funnelChart(pairing, overall.compared)),
   ]);

@@ -71,7 +71,7 @@ export function truthSection(comparison: Comparison): Section {
       scale.tolerance > 0 && `Right here means right${withinSteps(scale)}.`,
       isSample && explainSample(comparison, truth, graders),
     ),
-    table("Accuracy by grader", graders, [["Grader", ({ name }) => name], ...ACCURACY_COLUMNS]),
+    table("Accuracy by judge", graders, [["Judge", ({ name }) => name], ...ACCURACY_COLUMNS]),
     slices.length > 1 &&
       table(
         "Accuracy by slice",

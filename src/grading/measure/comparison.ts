@@ -77,6 +77,7 @@ export interface Comparison {
   readonly ranking: Ranking | null;
   /** Labels that were left out, since they were given to another answer than the cheap judge's. */
   readonly mismatchedLabels: number | null;
+  readonly ungradedReasons: Pairing["ungradedReasons"];
   /** The handled rows that disagree, lenient first, up to a limit for each direction. */
   readonly disagreements: readonly Disagreement[];
 }
@@ -188,6 +189,7 @@ export function compareAtCutoffs(
     truth: overall.truth,
     ranking: rankSystems(tally, cutoffs),
     mismatchedLabels: pairing.mismatchedLabels,
+    ungradedReasons: pairing.ungradedReasons,
     disagreements: listed,
   };
   return { comparison, cutoffs, warnings, unlisted };

@@ -62,7 +62,7 @@ function onRows(runs: Runs, oddities: Oddities): Message[] {
   return present([
     namesWithout("answer").length > 0 &&
       say`There is no answer field in ${list(namesWithout("answer"))}, so the answers are taken to be identical. If they
-        were generated twice, changed answers will look like grader disagreement: name the column with ${fieldOption("answer")}.`,
+        were generated twice, changed answers will look like the judges' disagreement: name the column with ${fieldOption("answer")}.`,
     namesWithout("answer").length === 0 &&
       oddities.noAnswer > 0 &&
       `Both runs have an empty answer on ${plural(oddities.noAnswer, "row")}; these count as identical.`,

@@ -10,6 +10,12 @@ import { areTwinFiles, noteOddities, Oddities, otherQuestionsMessage, warningsOn
 import { findDisagreement, isCheckable, isJoined, trustedVerdict, type WholeTally } from "./tally.js";
 import { TallyBuilder } from "./tally-builder.js";
 
+export interface UngradedReason {
+  readonly role: "reference" | "candidate";
+  readonly reason: string;
+  readonly rows: number;
+}
+
 /**
  * Two runs, joined and reduced to counts. Every analysis starts from one, and none reads a file again. Outside recut it
  * is opaque: pass it on, since its fields may change.
@@ -20,6 +26,8 @@ export interface Pairing {
   /** Rows that a retry, or the rule for duplicates, replaced. A stored tally knows neither this nor the next. */
   readonly superseded: number | null;
   readonly mismatchedLabels: number | null;
+  /** Why rows have no verdict, in each judge's run. Rows that a retry replaced are counted, and a stored tally has none. */
+  readonly ungradedReasons: readonly UngradedReason[];
   /** The two files hold one run. */
   readonly areTwins?: boolean;
   /** All of them, whatever their probability, in order of importance. */
@@ -101,6 +109,9 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
     tally,
     superseded: (reference?.superseded ?? 0) + candidate.superseded,
     mismatchedLabels: oddities.staleLabels,
+    ungradedReasons: (["reference", "candidate"] as const).flatMap((role) =>
+      (runs[role]?.ungradedReasons ?? []).map((own) => ({ role, ...own })),
+    ),
     areTwins: areTwinFiles(runs, tally, oddities),
     disagreements: disagreements.sort(byImportance),
     inputs: all.map((run) => run.input),

@@ -180,6 +180,7 @@ export async function readTally(source: Source, options: FileOptions & ScaleOpti
     tally,
     superseded: null,
     mismatchedLabels: null,
+    ungradedReasons: [],
     disagreements: [],
     inputs: [{ ...input, fields: finder.found }],
     warnings: present([...warnings, unread.length > 0 && onUnread]),
