@@ -64,6 +64,13 @@ test("the generic readers name no harness, and the library no flag of ours", () 
   expect(files.filter((path) => !speaksOfFlags(path) && flags.test(prose(path)))).toEqual([]);
 });
 
+test("a view takes its warnings from warningsOf, which words their options and hides folders", () => {
+  const views = files.filter((path) => /commands\/\w+\/view\.ts$/.test(path));
+  const takesThemRaw = (path) =>
+    /result\.warnings|warnings(: \w+)? \}(: \w+Result| = result)/.test(read(join("src", path)));
+  expect(views.filter(takesThemRaw)).toEqual([]);
+});
+
 test("tests mirror the sources", () => {
   const tested = readdirSync("test", { recursive: true }).filter((path) => path.endsWith(".test.ts"));
   expect(tested.map(folderOf).filter((folder) => folder !== "." && !FOLDERS.includes(folder))).toEqual([]);

@@ -1,5 +1,5 @@
 import { InputError } from "../base/input-error.js";
-import { isRecord } from "../base/objects.js";
+import { isRecord, omit } from "../base/objects.js";
 import type { ResultOf } from "../base/result.js";
 import { quote, suggest } from "../base/words.js";
 import type { Command, Table } from "./command.js";
@@ -34,7 +34,7 @@ export function flatRows(rows: readonly object[]): FlatRow[] {
 /** One of a result's tables, by default its main one, as flat rows. */
 export function pickTable(command: Command, result: ResultOf<string>, name?: string): FlatRow[] {
   const own = command.tables?.(result) ?? {};
-  const lists = Object.entries(result).filter(
+  const lists = Object.entries({ ...omit(result, "inputs"), inputs: result.inputs } as object).filter(
     ([key, value]) => key !== "warnings" && !(key in own) && Array.isArray(value) && value.every(isRecord),
   );
   const tables = new Map<string, Table>([...Object.entries(own), ...lists]);

@@ -1,7 +1,7 @@
 import { count, list, type Maybe, plural, present } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, MOST_LISTED, note, section, shownOf, table, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { dollars, rateText, UNDEFINED } from "../../../report/numbers.js";
 import { sum } from "../../../stats/counts.js";
 import type { TokenKind } from "../../pricing/usage.js";
@@ -62,7 +62,7 @@ function answerBilling({ models, misfits }: BillingResult): Answer {
 }
 
 export function viewBilling(result: BillingResult): View {
-  const { models, misfits, inputs, warnings: messages } = result;
+  const { models, misfits, inputs } = result;
   const rate = (label: string, kind: TokenKind): Column<ModelRates> => [
     label,
     ({ rates, unchecked }) => `${rateText(rates[kind])}${unchecked.includes(kind) ? "?" : ""}`,
@@ -71,7 +71,7 @@ export function viewBilling(result: BillingResult): View {
     title: "Rates from bills",
     subtitle: subtitleOf(inputs),
     sections: [
-      ...openingSections(answerBilling(result), messages),
+      ...openingSections(answerBilling(result), warningsOf(result)),
       section("finding", null, [
         table<ModelRates>("Dollars a million tokens", models, [
           ["Model", ({ model }) => model],

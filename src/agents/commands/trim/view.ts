@@ -3,7 +3,7 @@ import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, section, table, type View } from "../../../report/blocks.js";
 import { barChart, percentAxis } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf } from "../../../report/method.js";
+import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent } from "../../../report/numbers.js";
 import type { ToolSaving, TrimResult } from "./replay.js";
 
@@ -58,7 +58,8 @@ function answerTrim(totals: readonly ToolSaving[], threshold: number): Answer {
   );
 }
 
-export function viewTrim({ tools, threshold, droppedCritical, inputs, warnings: messages }: TrimResult): View {
+export function viewTrim(result: TrimResult): View {
+  const { tools, threshold, droppedCritical, inputs } = result;
   const variantColumn: Maybe<Column<{ variant: string | null }>> = tools.some(({ variant }) => variant !== null) && [
     "Variant",
     ({ variant }) => variant ?? "(none)",
@@ -74,7 +75,7 @@ export function viewTrim({ tools, threshold, droppedCritical, inputs, warnings: 
     title: "Payload trimming",
     subtitle: subtitleOf(inputs),
     sections: [
-      ...openingSections(answerTrim(totals, threshold), messages),
+      ...openingSections(answerTrim(totals, threshold), warningsOf(result)),
       section("critical", "Critical fields that the scores alone drop", [
         table<TrimResult["droppedCritical"][number]>("Dropped critical fields", droppedCritical.slice(0, 50), [
           ["Task", ({ task }) => task],
