@@ -4,6 +4,7 @@ import { InputError } from "../base/input-error.js";
 import type { Message } from "../base/message.js";
 import { omit } from "../base/objects.js";
 import type { OptionSpec, OptionSpecs, OptionsOf } from "../base/option-specs.js";
+import { present } from "../base/words.js";
 import { type Command, TOPICS, type Usage } from "../command/command.js";
 import { OUTPUT_OPTIONS, Output, type OutputOptions } from "./output.js";
 
@@ -49,7 +50,8 @@ export function declare<Specs extends OptionSpecs>(
 }
 
 export function addCommand(program: Program, command: Command): void {
-  const outputs = command.suites ? OUTPUT_OPTIONS : omit(OUTPUT_OPTIONS, "junit");
+  const lacking = present([!command.suites && ("junit" as const), command.hasNoTable && ("csv" as const)]);
+  const outputs = omit(OUTPUT_OPTIONS, ...lacking);
   declare(program, { ...command, options: { ...command.options, ...outputs } }, (paths, given, inFlags) => {
     const { brief, json, html, markdown, csv, junit, ...options } = given as OutputOptions;
     return new Output(command, options, { brief, json, html, markdown, csv, junit }, inFlags).run(paths);

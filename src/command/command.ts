@@ -49,6 +49,8 @@ export interface Command<Specs extends OptionSpecs = OptionSpecs, Result extends
   view(result: Result): View;
   /** The tables that are not simply a list in the result. The first is the main one. */
   tables?(result: Result): Record<string, Table>;
+  /** Its result holds no table, so it has no flag for CSV. */
+  readonly hasNoTable?: true;
   /** For a command that checks something: what the exit code follows. */
   outcome?(result: Result): Outcome;
   /** Its checks for CI, which gives it a flag for JUnit. */

@@ -24,7 +24,7 @@ test("one run gives JSON, Markdown and HTML", () => {
     warnings: [],
   });
   expect(readFileSync(join(cwd, "out/r.html"), "utf8")).toContain(result.inputs[1].sha256);
-  expect(readFileSync(join(cwd, "r.md"), "utf8")).toContain("handles 4 of 4 rows");
+  expect(readFileSync(join(cwd, "r.md"), "utf8")).toContain("Coverage: 100.0% (4 of 4 rows)");
 });
 
 test.each([

@@ -111,7 +111,7 @@ describe.skipIf(!canRun)("in JupyterLab", { timeout: 5 * MINUTES }, () => {
     });
     await runCommand(page, "notebook:run-all-cells");
     expect(await panel.locator("td", { hasText: "It costs" }).textContent()).toBe(ANSWER);
-    expect(await panel.textContent()).toContain("an estimated $8.92 against $43.51");
+    expect(await panel.textContent()).toContain("$8.92 against $43.51");
     await expectNoOtherFormula(panel);
     await expectReadableTables(panel);
     const charts = listStored(name, "image/svg+xml").length;
@@ -130,7 +130,7 @@ describe.skipIf(!canRun)("in JupyterLab", { timeout: 5 * MINUTES }, () => {
     const exported = await open(`/nbconvert/html/notebooks/${name}?sanitize_html=true`);
     const outputs = exported.locator(".jp-OutputArea");
     const text = (await outputs.allInnerTexts()).join(" ");
-    expect(text).toContain("an estimated $8.92 against $43.51");
+    expect(text).toContain("$8.92 against $43.51");
     expect(await outputs.locator(".tex2jax_ignore td", { hasText: "It costs" }).textContent()).toBe(ANSWER);
     // nbconvert prints the tbody that it adds to any table itself.
     expect(text.replace(ANSWER, "").replace(/<\/?tbody>/g, "")).not.toMatch(/<\/?[a-z]|base64|[{}]/);

@@ -21,5 +21,6 @@ export default defineCommand({
   },
   run: (paths, { out = ".", ...reading }) => init({ ...nameRuns(paths), ...reading }, out),
   view: viewInit,
+  hasNoTable: true,
   protects: (_paths, { out = "." }) => [join(out, "study.yaml"), join(out, "bar.yaml")],
 });
