@@ -30,7 +30,7 @@ function runOn(
 test("03 is at the user's cutoff throughout, and without the sample's prices", () => {
   const text = runOn("03-recut", `${RUNS} cutoff=0.85`);
   expect(text).toMatch(/not set.*target = /);
-  expect(text).toMatch(/At a cutoff of 0\.85, .*9 of 10 rows.*77\.8%/s);
+  expect(text).toMatch(/9 of 10 rows.*77\.8%.*These figures are at 0\.85/s);
   // The one emphasised row of the table of cutoffs.
   expect(text.slice(text.indexOf("What each cutoff gives")).match(/\[0\.\d\d\]/)).toContain("[0.85]");
   expect(text).not.toMatch(/\$\d|sample&#39;s/);

@@ -120,8 +120,9 @@ export function answerVerdict(verdict: Verdict, next: Message): Answer {
     tone: isLatePass || objection ? "unsure" : TONE_OF[outcome],
     support: [
       describeEvidence(verdict),
-      describeLeanIn(comparison),
+      // The setting comes first, since the evidence may be about another.
       describeUse(comparison),
+      describeLeanIn(comparison),
       describeRanking(comparison),
     ],
     caveats: [

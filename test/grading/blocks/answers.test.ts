@@ -37,7 +37,7 @@ async function judge(criterion, runs = RUNS) {
 test("an open review gives the doubt, the saving and the rows to add, and no second interval", async () => {
   const result = await judge("{ minAgreement: 0.97, confidence: 0.95 }");
   expect(readOpening(result)).toMatch(
-    /^Not proven yet.* on 97\.7% of 300 answers, but the true rate could be 95\.7%, and the bar is 97%\..* grade 75% of answers and save 65% \(about \$1\.40 an eval in place of \$4\.00\)\. Next: grade about [\d,]+ more/,
+    /^Not proven yet.* on 97\.7% of 300 answers, but the true rate could be 95\.7%, and the bar is 97%\..* grade 75% of answers and save 65% \(about \$1\.40 an eval in place of \$4\.00\)\. It let through .* Next: grade about [\d,]+ more/,
   );
   expect(toText(result)).not.toMatch(/95\.7% to /);
 });

@@ -191,3 +191,9 @@ test("a run in which the first pass was down adds no evidence, and an alarm give
   expect(result.runs.map(({ audits }) => audits)).toEqual([100, 0, 100, 100]);
   expect(toText(result)).toContain("In run 4, 12 of 100 audits");
 });
+
+test("a run in which the cheap judge graded nothing is named", async () => {
+  const outage = times(400, { decided_by: "reference" });
+  const text = toText(await watch([logWith(), outage], { target: 0.99 })).replaceAll("\n", " ");
+  expect(text).toMatch(/Nothing was checked in .*run 2.* \(the cheap judge graded nothing\)/);
+});
