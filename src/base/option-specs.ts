@@ -18,14 +18,14 @@ export interface OptionSpec<Value = unknown> {
 
 export type OptionSpecs = Readonly<Record<string, OptionSpec>>;
 
-type Required = { readonly isRequired: true };
+type Mandatory = { readonly isRequired: true };
 type ValueOf<Spec> = Spec extends OptionSpec<infer Value> ? Value : never;
 
 /** The library's options, as their descriptions give them. */
 export type OptionsOf<Specs extends OptionSpecs> = {
-  readonly [Name in keyof Specs as Specs[Name] extends Required ? Name : never]: ValueOf<Specs[Name]>;
+  readonly [Name in keyof Specs as Specs[Name] extends Mandatory ? Name : never]: ValueOf<Specs[Name]>;
 } & {
-  readonly [Name in keyof Specs as Specs[Name] extends Required ? never : Name]?: ValueOf<Specs[Name]> | undefined;
+  readonly [Name in keyof Specs as Specs[Name] extends Mandatory ? never : Name]?: ValueOf<Specs[Name]> | undefined;
 };
 
 /** Its value is text, unless a type is given. */
@@ -57,7 +57,7 @@ export function withoutFlag<Value>(help: string): OptionSpec<Value> {
   return { usage: null, help };
 }
 
-export function required<Value>(spec: OptionSpec<Value>): OptionSpec<Value> & Required {
+export function required<Value>(spec: OptionSpec<Value>): OptionSpec<Value> & Mandatory {
   return { ...spec, isRequired: true };
 }
 

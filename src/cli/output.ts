@@ -54,6 +54,7 @@ async function protectFiles(outputs: readonly string[], kept: readonly string[])
 /** Runs a command and hands out its result. Its own files, such as a bar, and its reports appear together or not at all. */
 export class Output {
   private readonly pending = new PendingFiles();
+  private builtView: View | undefined;
 
   constructor(
     private readonly command: Command,
@@ -94,8 +95,10 @@ export class Output {
     process.exitCode = EXIT[this.command.outcome?.(result) ?? "pass"];
   }
 
+  /** Text, HTML and Markdown share one view, and JSON alone needs none. */
   private view(result: ResultOf<string>): View {
-    return rewordView(withoutEmptySections(this.command.view(result)), this.inFlags);
+    this.builtView ??= rewordView(withoutEmptySections(this.command.view(result)), this.inFlags);
+    return this.builtView;
   }
 
   private async renderFiles(result: ResultOf<string>): Promise<[path: string, text: string][]> {

@@ -4,6 +4,7 @@ import type { Check, CriterionResult } from "../bar/criteria.js";
 import type { OriginalJudgement } from "../bar/judged-run.js";
 import type { Judgement, Safeguard } from "../bar/judgement.js";
 import { describeShortfall } from "../measure/shortfall.js";
+import type { LimitTest } from "../proof/limit.js";
 import { describeErrors } from "./lean.js";
 import { chooseWords, countDirections, type ScaleWords, withinSteps } from "./scale-words.js";
 import { ALL_ROWS } from "./slices.js";
@@ -93,7 +94,7 @@ function wordShare(check: Check, { criterion, scale }: CriterionResult): Words {
       counts: `${count(check.lenient ?? 0)} of ${failures === null ? audited : plural(failures, "failure")}`,
       did: `let through ${share} of the trusted judge's failures`,
     },
-  }[test as "minAgreement" | "maxFlipped" | "maxShift" | "maxMissed"];
+  }[test as LimitTest];
   const end = check.outcome !== "fail" && findOpenEnd(check);
   const doubt = end ? `, but the true rate could be ${percent(end.at, decimals, bound ?? undefined)}` : "";
   const obstacle = bound === null ? NO_FLOOR : test === "maxMissed" && value === null && NO_FAILURE;

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/group-by.js";
 import { type BySlice, entriesOf, REST } from "../../base/options.js";
 import { list, present } from "../../base/words.js";
 import { cutoffInProse, cutoffText } from "../../report/numbers.js";
@@ -7,7 +8,7 @@ import { topSlices } from "../measure/top-slices.js";
 /** The rarest cutoff comes first, so that a long list does not hide the exception. */
 function groupByCutoff(entries: readonly (readonly [name: string, cutoff: string])[]): [string, string[]][] {
   const namesAt = new Map<string, string[]>();
-  for (const [name, cutoff] of entries) namesAt.set(cutoff, [...(namesAt.get(cutoff) ?? []), name]);
+  for (const [name, cutoff] of entries) getOrInsert(namesAt, cutoff, () => []).push(name);
   return [...namesAt].sort(([, a], [, b]) => a.length - b.length);
 }
 

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/group-by.js";
 import type { Scale } from "../../base/scale.js";
 import { byText } from "../../base/words.js";
 import type { RowsByCluster } from "../../stats/cluster-sums.js";
@@ -18,7 +19,7 @@ export interface PackedTally {
 
 export function packTally(tally: Tally): PackedTally {
   const [categories, kinds] = [new Map<string | null, number>(), new Map<string, number>()];
-  const indexIn = <Key>(map: Map<Key, number>, key: Key): number => map.get(key) ?? map.set(key, map.size).size - 1;
+  const indexIn = <Key>(map: Map<Key, number>, key: Key): number => getOrInsert(map, key, () => map.size);
   const storedApart: readonly string[] = ["scale", "category", "clusters", ...COUNTS];
   const kindKeys = Object.keys(tally[0] ?? {}).filter((key) => !storedApart.includes(key));
   const cells = tally.map((cell) => {

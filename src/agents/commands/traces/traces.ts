@@ -1,4 +1,4 @@
-import { type Message, MessageSet, option, say } from "../../../base/message.js";
+import { type Message, option, say } from "../../../base/message.js";
 import { flag, numeric, type OptionsOf, toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireWhole } from "../../../base/options.js";
 import { once } from "../../../base/parsers.js";
@@ -89,12 +89,12 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const [{ sideCalls }, { facts }] = [builder, builder.toolsets];
   const prices = await priceTurns([...turns, ...sideCalls], chosen);
   const sessions = logs.sessions.map(addUnrecordedPrefix);
-  const warnings = new MessageSet([
+  const warnings = [
     ...logs.warnings,
     ...listWarnings(turns),
     ...prices.warnings,
     ...listCatalogueWarnings(turns, sessions.flat(), facts),
-  ]);
+  ];
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
   const result = analyseTraces(sessions, {
@@ -108,7 +108,7 @@ export async function traces(sources: readonly Source[] | string, options: Trace
     unread: logs.unread,
   });
   if (result.unofferedTools.length > 0)
-    warnings.add(
+    warnings.push(
       `Called, but not among the definitions: ${list(result.unofferedTools.map(quote), 5)}. If these or their servers have other names there, they wrongly count as unused.`,
     );
   return toResult("traces", {
@@ -116,6 +116,6 @@ export async function traces(sources: readonly Source[] | string, options: Trace
     period: logs.period,
     pricings: prices.pricings,
     inputs: [...logs.inputs, ...(catalogue ? [catalogue.input] : [])],
-    warnings: [...warnings],
+    warnings,
   });
 }

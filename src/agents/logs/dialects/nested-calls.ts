@@ -1,4 +1,4 @@
-import { groupBy } from "../../../base/group-by.js";
+import { getOrInsert, groupBy } from "../../../base/group-by.js";
 import { quote } from "../../../base/words.js";
 import { splitIntoPieces } from "../messages/pieces.js";
 import { dropServerPrefix } from "../messages/tool-names.js";
@@ -81,7 +81,7 @@ export function readSteps(
         const own = callsByTrace.get(trace) ?? [];
         for (const { start, tool = "" } of listUnshown(runs, own)) {
           const asker = own.findLast((step) => step.start <= start) ?? own[0];
-          if (asker) toolsRun.set(asker, [...(toolsRun.get(asker) ?? []), tool]);
+          if (asker) getOrInsert(toolsRun, asker, () => []).push(tool);
           else notes.add("toolWithoutCall", quote(tool));
         }
       }
