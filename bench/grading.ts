@@ -1,17 +1,17 @@
 import { deepStrictEqual } from "node:assert";
-import { statSync } from "node:fs";
+import { copyFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { median } from "simple-statistics";
 import { seededRandom } from "../src/stats/random.js";
 import { browserPath } from "../test/grading/page/browser.js";
-import { FOLDER, generated, type Measure, python, recut, report } from "./measure.js";
+import { FOLDER, generated, type Measure, python, recut, recutAfter, report } from "./measure.js";
 
 const FILLER = "The manual gives the service interval, the warranty and the return window for this model. ".repeat(4);
 
-/** Two runs with 300-character answers. A fifth of the answers change, and the candidate's rows are in another order. */
-function runs(rows: number, probabilities: "rounded" | "distinct"): [string, string] {
+/** Two runs with 300-character answers. Some answers change, and the candidate's rows are in another order. */
+function runs(rows: number, probabilities: "rounded" | "distinct", changed = 0.2): [string, string] {
   const random = seededRandom(rows);
   const rowOf = (index: number, answer: string): { id: string; category: string; answer: string } => ({
     id: `question-${index}`,
@@ -24,10 +24,10 @@ function runs(rows: number, probabilities: "rounded" | "distinct"): [string, str
       ...rowOf(index, "Same"),
       verdict: verdictOf(index, true),
     })),
-    generated(`candidate-${rows}-${probabilities}.jsonl`, rows, (step) => {
+    generated(`candidate-${rows}-${probabilities}-${changed}.jsonl`, rows, (step) => {
       const [index, probability] = [(step * 7919) % rows, 1 - random() ** 4 / 2];
       return {
-        ...rowOf(index, random() < 0.8 ? "Same" : "Changed"),
+        ...rowOf(index, random() >= changed ? "Same" : "Changed"),
         verdict: verdictOf(index, random() < probability),
         probability: probabilities === "rounded" ? Number(probability.toFixed(2)) : probability,
       };
@@ -70,6 +70,32 @@ export function benchMillion(): void {
     for (const library of ["pandas", "polars"]) againstPeer(library, files, own);
     report("recut, against a tenth of the rows", own.recut, compare(runs(1e5, probabilities)));
   }
+}
+
+/** A whole run with judges that answer at once, and one that goes on from nine tenths of the cheap judge's calls. */
+function gradeWithJudges(rows: number): { whole: Measure; resumed: Measure } {
+  const answers = generated(`answers-${rows}.jsonl`, rows, (index) => ({
+    id: index,
+    context: `${index} + 7`,
+    answer: String(index + (index % 4 === 0 ? 8 : 7)),
+  }));
+  const [log, paused] = [join(FOLDER, "graded.jsonl"), join(FOLDER, "paused.jsonl")];
+  const args = ["grade", answers, "--judges", "examples/synthetic-judges.mjs", "--max-flipped", "0.01", "--out"];
+  recutAfter(() => rmSync(paused, { force: true }), ...args, paused, "--max-calls", String(0.9 * rows));
+  return {
+    whole: recutAfter(() => rmSync(log, { force: true }), ...args, log),
+    resumed: recutAfter(() => copyFileSync(paused, log), ...args, log),
+  };
+}
+
+export function benchGrade(): void {
+  console.log("grade, from two files of a million rows, against compare");
+  const [reference, candidate] = runs(1e6, "rounded", 0);
+  report("grade", recut("grade", candidate, reference, "--max-flipped", "0.01"), compare([reference, candidate]));
+  console.log("grade, with judges that answer at once: 100,000 rows against 10,000");
+  const [small, large] = [gradeWithJudges(1e4), gradeWithJudges(1e5)];
+  report("a whole run", large.whole, small.whole);
+  report("resumed", large.resumed, small.resumed);
 }
 
 export async function benchSlider(): Promise<void> {

@@ -8,6 +8,8 @@ export const FOLDER = join(tmpdir(), "recut-bench");
 const PYTHON = process.env.PYTHON ?? "python3";
 const RUNS = Number(process.env.RUNS ?? 3);
 
+const WAITING = 3;
+
 export interface Measure {
   readonly seconds: number;
   readonly megabytes: number;
@@ -21,11 +23,12 @@ sys.argv = sys.argv[1:]
 runpy.run_path(sys.argv[0])
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "darwin" else 1), file=sys.stderr)`;
 
-function measure(program: string, args: readonly string[]): Measure {
+function measure(program: string, args: readonly string[], prepare?: () => void): Measure {
   const runs = Array.from({ length: RUNS }, () => {
+    prepare?.();
     const start = performance.now();
     const { status, stdout, stderr } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
-    if (status !== 0) throw new Error(`${args.join(" ")} failed: ${stderr}`);
+    if (status !== 0 && status !== WAITING) throw new Error(`${args.join(" ")} failed: ${stderr}`);
     return {
       seconds: (performance.now() - start) / 1000,
       megabytes: Number(stderr.trim().split("\n").at(-1)) / 1024,
@@ -45,6 +48,11 @@ export function node(...args: string[]): Measure {
 
 export function recut(...args: string[]): Measure {
   return node("dist/cli/main.js", ...args);
+}
+
+/** `prepare` runs before each measurement, and is not timed. */
+export function recutAfter(prepare: () => void, ...args: string[]): Measure {
+  return measure(process.execPath, ["--import", NODE_PEAK, "dist/cli/main.js", ...args], prepare);
 }
 
 /** Null, with a notice, where the peer is not installed. */

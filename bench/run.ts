@@ -1,10 +1,11 @@
 import { benchAgents, benchTraces } from "./agents.js";
-import { benchMillion, benchSample, benchSlider } from "./grading.js";
+import { benchGrade, benchMillion, benchSample, benchSlider } from "./grading.js";
 import { FOLDER } from "./measure.js";
 
 const BENCHES = {
   sample: benchSample,
   million: benchMillion,
+  grade: benchGrade,
   slider: benchSlider,
   agents: benchAgents,
   traces: benchTraces,

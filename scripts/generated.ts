@@ -17,6 +17,8 @@ const MODEL_2 = [
 
 const REPORTS: Record<string, string> = {
   "reports/study.html": "study data/study.yaml --answers",
+  "reports/grade.html":
+    "grade data/answers.jsonl --judges examples/synthetic-judges.mjs --max-flipped 0.01 --out FOLDER/run.jsonl",
   "reports/choose.html":
     "choose data/model2-reference.jsonl data/model2-live.jsonl --max-flipped 0.01 --price first=0.000033 --price reference=0.014",
   "reports/watch.html": `watch ${[1, 2, 3, 4].map((run) => `data/audited-${run}.jsonl`).join(" ")} --target 0.99`,
@@ -35,7 +37,7 @@ function report(command: string): string {
   try {
     // A report names its inputs, and so says that they are synthetic. The graders' own names already do.
     const words = command.split(" ").map((word) => {
-      if (!/^data\/(?!model).*\.jsonl?$/.test(word)) return word;
+      if (!/^data\/(?!model).*\.jsonl?$/.test(word)) return word.replace("FOLDER", folder);
       const copy = join(folder, word.replace("data/", "synthetic-"));
       copyFileSync(word, copy);
       return copy;

@@ -11,6 +11,13 @@ export { registeredCutoffs } from "./grading/bar/registered-cutoffs.js";
 export { type ChooseOptions, type ChooseResult, choose } from "./grading/commands/choose/choose.js";
 export { type CompareResult, compare } from "./grading/commands/compare/compare.js";
 export { type DescribeResult, describeRun } from "./grading/commands/describe/describe.js";
+export {
+  type GradeOptions,
+  type GradeProgress,
+  type GradeResult,
+  grade,
+  type JudgeModule,
+} from "./grading/commands/grade/grade.js";
 export { type PlanOptions, type PlanResult, plan } from "./grading/commands/plan/plan.js";
 export { type RegisterOptions, type RegisterResult, register } from "./grading/commands/register/register.js";
 export { type RequestsOptions, type RequestsResult, requests } from "./grading/commands/requests/requests.js";

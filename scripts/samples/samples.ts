@@ -1,4 +1,5 @@
 import { campaignRuns, payloads, skillScores } from "./agent-sample.js";
+import { answerSample } from "./answer-sample.js";
 import { auditedSample } from "./audited-sample.js";
 import { gradingSample } from "./grading-sample.js";
 import { requestSample } from "./request-sample.js";
@@ -8,6 +9,7 @@ import { catalogue, conversations, toolQueries } from "./trace-sample.js";
 /** The text of every synthetic sample, by file name. The seeds are fixed, so it is always the same. */
 export function sampleFiles(): Map<string, string> {
   const tables: Record<string, readonly object[]> = {
+    ...answerSample(),
     ...gradingSample(),
     ...scoreSample(),
     ...auditedSample(),

@@ -24,3 +24,10 @@ export function readEitherCase(value: unknown, camelCase: string): unknown {
   const record = recordOf(value);
   return record[camelCase] ?? record[camelCase.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
 }
+
+export function withoutUndefined<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+}
+
+/** The same keys, each null until it is known. */
+export type OrNull<Fields> = { readonly [Key in keyof Fields]: Fields[Key] | null };

@@ -20,6 +20,7 @@ export interface InputInfo {
     | "candidate"
     | "repeat"
     | "questions"
+    | "answers"
     | "run"
     | "bar"
     | "study"

@@ -21,7 +21,7 @@ import { plainText } from "../report/plain-text.js";
 import { renderText } from "../report/terminal.js";
 import type { Result } from "../results/view.js";
 import { print } from "./print.js";
-import { clearProgress } from "./progress.js";
+import { clearProgress, showStatus } from "./progress.js";
 
 export const OUTPUT_OPTIONS = under("Output:", {
   brief: toggle("print only the answer, with the warnings that bear on it"),
@@ -70,7 +70,11 @@ export class Output {
     const kept = (command.protects?.(paths, options) ?? []).flat().filter((path) => typeof path === "string");
     await protectFiles(present([flags.html, flags.markdown, flags.csv]), kept);
     await this.pending.collect(async () => {
-      const result = await command.run(paths, options, Object.values(flags).some(Boolean));
+      const result = await command.run(paths, options, {
+        wantsReport: Object.values(flags).some(Boolean),
+        announce: (message) => this.announce(message),
+        showStatus,
+      });
       if ("analysis" in result) await this.emit(result);
       else this.printAsItIs(result);
       this.mentionEngine(result.inputs);
@@ -122,7 +126,12 @@ export class Output {
   /** A file takes users' text as it is, and a terminal must not act on it. */
   private printAsItIs({ text, notes }: Printout): void {
     print(process.stdout.isTTY ? text.split(/\r?\n/).map(plainText).join("\n") : text);
-    for (const note of notes) process.stderr.write(`${plainText(asText(this.inFlags(note)))}\n`);
+    for (const note of notes) this.announce(note);
+  }
+
+  private announce(message: Message): void {
+    clearProgress();
+    process.stderr.write(`${plainText(asText(this.inFlags(message)))}\n`);
   }
 
   private mentionEngine(inputs: readonly InputInfo[]): void {

@@ -17,7 +17,7 @@ export interface Printout {
 
 /** The headings of the help, in order. */
 export const TOPICS = {
-  start: "Start here: choose a cheap judge, lock that, confirm it on a new run, and keep watch:",
+  start: "Start here: grade answers, or choose a cheap judge from two runs, lock that, and keep watch:",
   judge: "Look closer at a judge:",
   agent: "Measure what an agent reads, and where its tokens go:",
   notebook: "Work in notebooks:",
@@ -40,12 +40,22 @@ type Flags<Specs extends OptionSpecs> = Omit<OptionsOf<Specs>, "candidate" | "ca
 
 type Paths = readonly [string, ...string[]];
 
+/** The command line, as a command sees it while it runs. */
+export interface Terminal {
+  /** Whether any flag of the output was given. */
+  readonly wantsReport: boolean;
+  /** A line on standard error. */
+  announce(message: Message): void;
+  /** A line that replaces the last one. Only a terminal shows it. */
+  showStatus(text: string): void;
+}
+
 /** All that the command line and the renderers know of a command. */
 export interface Command<Specs extends OptionSpecs = OptionSpecs, Result extends ResultOf<string> = ResultOf<string>>
   extends Usage<Specs> {
   readonly name: Result["analysis"];
-  /** Calls the analysis. `wantsReport` says whether any flag of the output was given. */
-  run(paths: Paths, options: Flags<Specs>, wantsReport: boolean): Promise<Result | Printout> | Result;
+  /** Calls the analysis. */
+  run(paths: Paths, options: Flags<Specs>, terminal: Terminal): Promise<Result | Printout> | Result;
   view(result: Result): View;
   /** The tables that are not simply a list in the result. The first is the main one. */
   tables?(result: Result): Record<string, Table>;

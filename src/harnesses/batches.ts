@@ -7,6 +7,7 @@ function defineBatch(name: string, isLine: (line: Native) => boolean): Harness {
     name,
     runKeys: [],
     ownKeys: ["custom_id"],
+    questionKeys: [],
     // A table that someone has added verdicts to is theirs, ids included.
     recognises: (first) => isLine(first) && !("verdict" in first),
     reader: (context) => ({

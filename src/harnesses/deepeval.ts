@@ -149,6 +149,7 @@ export const deepeval: Harness = {
   name: "deepeval",
   runKeys: [],
   ownKeys: ["metricsData", "metricsMetadata", "actualOutput", "turns"],
+  questionKeys: ["input", "expectedOutput", "retrievalContext"],
   layouts: [
     buildLayout([]),
     buildLayout(["testRunData"]),

@@ -59,6 +59,7 @@ export const inspect: Harness = {
   name: "inspect",
   runKeys: ["scorer"],
   ownKeys: ["scores", "epoch"],
+  questionKeys: ["input", "target", "choices", "metadata"],
   format: {
     name: "eval",
     recognises: (file) =>

@@ -18,6 +18,7 @@ export const lmEval: Harness = {
   name: "lm-eval",
   runKeys: ["filter", "metric"],
   ownKeys: ["doc_id"],
+  questionKeys: ["doc", "target"],
   layouts: [
     {
       recognises: (totals) => "n-shot" in totals && "results" in totals,

@@ -21,6 +21,7 @@ function rowsOf(id: unknown, { sampling, calls, matches, metrics, error }: Sampl
     id,
     sample: id,
     question_hash: recordOf(listOf(prompt).at(-1)).content ?? prompt,
+    question: prompt,
     metrics,
     error: error ?? null,
   };
@@ -36,7 +37,9 @@ function rowsOf(id: unknown, { sampling, calls, matches, metrics, error }: Sampl
     {
       ...common,
       // A lone call before the metrics is the grader's own, as in a meta-eval.
-      ...(calls > 1 || !metrics?.choice ? { answer: onlyOf(sampling?.sampled) } : { question_hash: undefined }),
+      ...(calls > 1 || !metrics?.choice
+        ? { answer: onlyOf(sampling?.sampled) }
+        : { question: undefined, question_hash: undefined }),
       verdict: metrics?.score ?? metrics?.choice ?? metrics?.accuracy ?? null,
       error: isInvalid ? "the grader's choice was invalid" : common.error,
     },
@@ -48,6 +51,7 @@ export const openaiEvals: Harness = {
   name: "openai-evals",
   runKeys: [],
   ownKeys: ["spec", "final_report", "sample_id"],
+  questionKeys: ["question"],
   recognises: (first) =>
     "eval_name" in recordOf(first.spec) || "final_report" in first || ("event_id" in first && "sample_id" in first),
   reader(context) {

@@ -104,6 +104,7 @@ export const promptfoo: Harness = {
   name: "promptfoo",
   runKeys: ["provider", "prompt"],
   ownKeys: ["gradingResult", "testCase", "vars", "provider"],
+  questionKeys: ["vars"],
   layouts: [
     {
       recognises: (output) => "evalId" in output || Array.isArray(recordOf(output.results).results),

@@ -6,6 +6,7 @@ export const SECTION_NAMES = [
   "calibration",
   "categories",
   "certified",
+  "checks",
   "choices",
   "confusion",
   "cost",

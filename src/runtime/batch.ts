@@ -3,8 +3,8 @@ import { requireKnownOptions, requireWhole } from "../base/options.js";
 import type { Label } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
 import { plural, quote } from "../base/words.js";
-import { isRowsFault, messageOf } from "./failures.js";
-import { type GradedRow, type Item, type RowStart, requireId } from "./log-row.js";
+import { isRowsFault, messageOf, Outage } from "./failures.js";
+import { type GradedRow, type Item, requireId } from "./log-row.js";
 import { type Call, hasAnswered } from "./stage.js";
 
 export interface BatchOptions {
@@ -14,18 +14,20 @@ export interface BatchOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** What `gradeAll` returns: the rows, each as it finishes. */
-export interface Batch<Given extends Label = Verdict> extends AsyncGenerator<GradedRow<Given>> {
+export interface BatchOf<Row> extends AsyncGenerator<Row> {
   /**
    * Ends the batch, waits for its calls in flight, and gives each row that was paid for but not yielded, once. Call it
    * in a `finally` around the loop. It never rejects.
    */
-  unread(): Promise<GradedRow<Given>[]>;
+  unread(): Promise<Row[]>;
 }
 
+/** What `gradeAll` returns: the rows, each as it finishes. */
+export interface Batch<Given extends Label = Verdict> extends BatchOf<GradedRow<Given>> {}
+
 /** The rows of a batch that the caller has yet to get. They outlive the loop. */
-interface PendingRows {
-  readonly finished: GradedRow<Label>[];
+interface PendingRows<Row> {
+  readonly finished: Row[];
   readonly running: Set<Promise<void>>;
   /** Stops the batch even while it waits for an item, which a generator's `return` cannot. */
   leave(): void;
@@ -34,10 +36,8 @@ interface PendingRows {
 /** What stops a batch that its caller has left. It is no failure. */
 const LEFT = new Error("the batch was left");
 
-/** An item after the cheap judge's call, which it skips where its cutoff is `never`. */
-export interface BegunItem<Input> {
-  readonly item: Input;
-  readonly start: RowStart;
+/** An item with its first call, if it had one. */
+export interface Begun {
   readonly first: Call | undefined;
 }
 
@@ -48,12 +48,13 @@ export interface BatchControl {
   stop(error: unknown): void;
 }
 
-export interface Steps<Input> {
-  readonly hasCheapJudge: boolean;
+export interface Steps<Input, Started extends Begun, Row> {
+  /** Whether the batch starts with a cheap judge that has yet to show that it works. */
+  readonly warmsUp: boolean;
   /** Throws on a configuration error. */
-  begin(item: Input, control: BatchControl): Promise<BegunItem<Input>>;
+  begin(item: Input, control: BatchControl): Promise<Started>;
   /** No row, where the batch has stopped and nothing was paid for the item. */
-  finish(begun: BegunItem<Input>, control: BatchControl): Promise<GradedRow<Label> | undefined>;
+  finish(begun: Started, control: BatchControl): Promise<Row | undefined>;
 }
 
 export const MOST_FAILURES_AT_START = 10;
@@ -75,10 +76,10 @@ async function* distinct<Input extends Item>(items: Iterable<Input> | AsyncItera
 }
 
 /** Tries the cheap judge on one item at a time until it works. The items that it takes wait in `held`. */
-async function warmUp<Input>(
+async function warmUp<Input, Started extends Begun, Row>(
   source: AsyncIterator<Input>,
-  held: BegunItem<Input>[],
-  steps: Steps<Input>,
+  held: Started[],
+  steps: Steps<Input, Started, Row>,
   control: BatchControl,
   whenStopped: Promise<void>,
 ): Promise<void> {
@@ -94,7 +95,7 @@ async function warmUp<Input>(
     if (begun.first) (isRowsFault(begun.first.error) ? turnedAway : failures).push(begun.first.error);
   }
   if (turnedAway.length >= TURNED_AWAY.wholeBatch) {
-    throw new Error(
+    throw new Outage(
       `The cheap judge took no item, and turned away ${plural(turnedAway.length, "item")} for length or content, so nothing was ` +
         "sent to the trusted judge. Check its prompt or, if the items are at fault, put an ordinary one first. " +
         `The last failure: ${messageOf(turnedAway.at(-1))}`,
@@ -102,7 +103,7 @@ async function warmUp<Input>(
     );
   }
   if (failures.length === 0) return;
-  throw new Error(
+  throw new Outage(
     `The cheap judge never worked, in ${plural(failures.length, "call")}, so nothing was sent to the trusted judge. ` +
       `The last failure: ${messageOf(failures.at(-1))}`,
     { cause: failures.at(-1) },
@@ -110,12 +111,12 @@ async function warmUp<Input>(
 }
 
 /** Items are taken only as fast as rows are, so a slow consumer holds at most `concurrency` paid rows unsaved. */
-async function* yieldRows<Input extends Item>(
+async function* yieldRows<Input extends Item, Started extends Begun, Row>(
   items: Iterable<Input> | AsyncIterable<Input>,
-  steps: Steps<Input>,
+  steps: Steps<Input, Started, Row>,
   options: BatchOptions,
-  pending: PendingRows,
-): AsyncGenerator<GradedRow<Label>> {
+  pending: PendingRows<Row>,
+): AsyncGenerator<Row> {
   const { finished, running } = pending;
   requireKnownOptions(options, ["concurrency", "signal"], "gradeAll");
   const { concurrency = 8, signal } = options;
@@ -123,7 +124,7 @@ async function* yieldRows<Input extends Item>(
 
   const source = distinct(items);
   const cancel = new AbortController();
-  const held: BegunItem<Input>[] = [];
+  const held: Started[] = [];
   let stopped: { error: unknown } | undefined;
   let sourceFailure: typeof stopped;
   let [isReading, isDrained] = [false, false];
@@ -144,12 +145,12 @@ async function* yieldRows<Input extends Item>(
     cancel.abort(signal?.reason);
   };
 
-  async function finish(begun: BegunItem<Input> | Promise<BegunItem<Input>>): Promise<void> {
+  async function finish(begun: Started | Promise<Started>): Promise<void> {
     const row = await steps.finish(await begun, control);
     if (row) finished.push(row);
   }
 
-  function run(begun: BegunItem<Input> | Promise<BegunItem<Input>>): void {
+  function run(begun: Started | Promise<Started>): void {
     const task = finish(begun)
       .catch(control.stop)
       .finally(() => {
@@ -178,13 +179,13 @@ async function* yieldRows<Input extends Item>(
   signal?.throwIfAborted();
   signal?.addEventListener("abort", abort);
   try {
-    if (steps.hasCheapJudge) await warmUp(source, held, steps, control, whenStopped).catch(control.stop);
+    if (steps.warmsUp) await warmUp(source, held, steps, control, whenStopped).catch(control.stop);
     held.reverse();
     for (;;) {
       const hasRoom = running.size + finished.length + Number(isReading) < concurrency;
-      if (hasRoom && held.length > 0) run(held.pop() as BegunItem<Input>);
+      if (hasRoom && held.length > 0) run(held.pop() as Started);
       else if (hasRoom && !stopped && !isDrained && !isReading) void read();
-      else if (finished.length > 0) yield finished.shift() as GradedRow<Label>;
+      else if (finished.length > 0) yield finished.shift() as Row;
       else if (running.size === 0 && (stopped || isDrained)) break;
       else await new Promise<void>((resolve) => (wake = resolve));
     }
@@ -199,14 +200,14 @@ async function* yieldRows<Input extends Item>(
   }
 }
 
-export function gradeBatch<Input extends Item>(
+export function gradeBatch<Input extends Item, Started extends Begun, Row>(
   items: Iterable<Input> | AsyncIterable<Input>,
-  steps: Steps<Input>,
+  steps: Steps<Input, Started, Row>,
   options: BatchOptions,
-): Batch<Label> {
-  const pending: PendingRows = { finished: [], running: new Set(), leave() {} };
+): BatchOf<Row> {
+  const pending: PendingRows<Row> = { finished: [], running: new Set(), leave() {} };
   const rows = yieldRows(items, steps, options, pending);
-  async function unread(): Promise<GradedRow<Label>[]> {
+  async function unread(): Promise<Row[]> {
     pending.leave();
     await rows.return(undefined);
     await Promise.all(pending.running);

@@ -1,10 +1,10 @@
 import { plural } from "../base/words.js";
 import { type BatchControl, MOST_FAILURES_AT_START } from "./batch.js";
-import { classifyFailure, messageOf } from "./failures.js";
+import { classifyFailure, messageOf, Outage } from "./failures.js";
 import { type Call, hasAnswered } from "./stage.js";
 
 /** After so many failures in a row, calls go one at a time. That also eases a rate limit. */
-const FAILURES_TO_SLOW_DOWN = 10;
+export const FAILURES_TO_SLOW_DOWN = 10;
 
 /** How many of those lone calls may fail. Each failure of the cheap judge costs a trusted call, so it gets fewer. */
 const LONE_FAILURES = { cheap: 10, trusted: 90 };
@@ -72,7 +72,7 @@ export class Breaker {
     const finding = this.findBreakdown();
     if (finding === undefined) return;
     const message = `${finding}, so the batch was stopped. The last failure: ${messageOf(call.error)}`;
-    control.stop(new Error(message, { cause: call.error }));
+    control.stop(new Outage(message, { cause: call.error }));
   }
 
   private findBreakdown(): string | undefined {

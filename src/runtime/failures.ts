@@ -1,4 +1,3 @@
-import { InputError } from "../base/input-error.js";
 import { quote, shorten } from "../base/words.js";
 import { REASONS } from "../responses/shape.js";
 import { readError } from "./thrown-error.js";
@@ -8,6 +7,9 @@ import { readError } from "./thrown-error.js";
  * row. `configuration`: it would fail every call. `refused`: a request was rejected, and the error does not say why.
  */
 export type Failure = "passing" | "overLong" | "moderated" | "configuration" | "refused";
+
+/** Stops a batch in which a judge keeps failing. */
+export class Outage extends Error {}
 
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"), "i");
@@ -70,13 +72,18 @@ function classifyWithoutStatus(words: string, codes: string): Failure {
 }
 
 export function classifyFailure(error: unknown): Failure {
-  if (error instanceof InputError) return "configuration";
+  // By name, since a module of judges and the command line each load a copy of the class.
+  if (Object(error).name === "InputError") return "configuration";
   const { status, words, codes } = readError(error);
   if (status === undefined) return classifyWithoutStatus(words, codes);
   if (status >= 500 || status === 408 || status === 409) return "passing";
   if (status === 401 || status === 402 || status === 404) return "configuration";
   if (status === 413) return "overLong";
   return status === 429 ? classifyTooManyRequests(words) : classifyRejection(status, words);
+}
+
+export function isSetupsFault(error: unknown): boolean {
+  return classifyFailure(error) === "configuration";
 }
 
 /** The judge is sound, and will never take this row. */

@@ -1,4 +1,5 @@
 import { InputError } from "../base/input-error.js";
+import { withoutUndefined } from "../base/objects.js";
 import type { Label } from "../base/scale.js";
 import type { Stage, Verdict } from "../base/verdict.js";
 import { quote } from "../base/words.js";
@@ -42,30 +43,29 @@ export interface GradedRow<Given extends Label = Verdict> extends Item {
   readonly audit_error?: string;
 }
 
+/** The key that marks each line of a log that `grade` has yet to finish. */
+export const UNFINISHED = "recut_unfinished";
+
 export function requireId(item: Item): string {
   const id: unknown = item?.id;
   if ((typeof id === "string" && plainName(id) !== "") || Number.isSafeInteger(id)) return plainName(id);
   throw new InputError(`An item's id is ${quote(id)}; expected text or a whole number.`);
 }
 
-function withoutUndefined<Fields extends object>(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
-}
-
 type Origin = Pick<GradedRow, "instrument" | "audit_seed" | "request_hash" | "request_hash_of">;
 
 /** What a row knows before any call. */
-export type RowStart = Item & { readonly origin: Origin };
+export type RowStart<Own = Origin> = Item & { readonly origin: Own };
 
 export function startRow(item: Item, origin: Origin): RowStart {
   const { id, category, answer, context, cluster, truth } = item;
   return { id, category, answer, context, cluster, truth, origin };
 }
 
-export function finishRow(
-  { origin, ...item }: RowStart,
+export function finishRow<Own extends object>(
+  { origin, ...item }: RowStart<Own>,
   calls: { first: Call | undefined; reference: Call | undefined; isHandled: boolean; auditRate: number | undefined },
-): GradedRow<Label> {
+): Omit<GradedRow<Label>, keyof Origin> & Own {
   const { first, reference, isHandled, auditRate } = calls;
   const reasonOf = (call: Call | undefined, stage: string): string | undefined =>
     call?.error === undefined ? undefined : `${stage}: ${messageOf(call.error)}`;

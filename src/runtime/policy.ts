@@ -1,4 +1,4 @@
-import { createHash, randomInt } from "node:crypto";
+import { hash, randomInt } from "node:crypto";
 import type { Cutoff } from "../base/cutoff.js";
 import { InputError } from "../base/input-error.js";
 import { quoteName } from "../base/instrument.js";
@@ -43,7 +43,7 @@ export function nameInstrument(first: string | undefined, reference: string, { r
 export type Seed = number | string;
 
 /** Twelve digits at most, which a spreadsheet keeps whole. */
-const SEEDS = 1e12;
+export const SEEDS = 1e12;
 
 /** What an unset variable becomes in a template. It would be the same in every run. */
 const NO_TEXT = ["", "undefined", "null", "NaN"];
@@ -57,7 +57,7 @@ export function readSeed(seed: Seed | undefined): Seed {
   );
 }
 
-/** By hash and not by a stream of draws, so that the order of the rows does not change who is drawn. */
-export function isDrawn(id: string, seed: Seed, rate: number): boolean {
-  return createHash("sha256").update(`${seed}:${id}`).digest().readUIntBE(0, 6) / 2 ** 48 < rate;
+/** A number from 0 up to 1. By hash and not by a stream of draws, so that the order of the rows changes nothing. */
+export function drawUnit(seed: Seed, key: string): number {
+  return Number.parseInt(hash("sha256", `${seed}:${key}`).slice(0, 12), 16) / 16 ** 12;
 }

@@ -44,6 +44,8 @@ export interface Call {
   readonly error?: unknown;
   /** The grader worked, and chose to give no verdict. */
   readonly abstained?: true;
+  /** No reply came, so nothing was billed. */
+  readonly threw?: true;
 }
 
 /** Whether the judge is shown to work. */
@@ -95,6 +97,6 @@ export async function ask<Input>(
     const answer = await withinTime(options.timeoutMs, options.signal, (signal) => grader.grade(item, { signal }));
     return readAnswer(answer, options.needsProbability, options.scale);
   } catch (error) {
-    return { error: error ?? new Error("the call failed") };
+    return { error: error ?? new Error("the call failed"), threw: true };
   }
 }

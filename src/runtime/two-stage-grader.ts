@@ -1,18 +1,17 @@
-import { createHash } from "node:crypto";
 import { type Cutoff, clears } from "../base/cutoff.js";
 import { InputError } from "../base/input-error.js";
 import { type BySlice, requireKnownOptions, requireShare } from "../base/options.js";
 import { type Label, readScale, type ScaleOptions } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
-import { canonicalJson, quote } from "../base/words.js";
-import { type Batch, type BatchControl, type BatchOptions, type BegunItem, gradeBatch, type Steps } from "./batch.js";
-import { Breaker } from "./breaker.js";
-import { classifyFailure } from "./failures.js";
+import type { Begun } from "./batch.js";
+import { type Batch, type BatchControl, type BatchOptions, gradeBatch, type Steps } from "./batch.js";
+import type { Breaker } from "./breaker.js";
+import { classifyFailure, isSetupsFault } from "./failures.js";
+import { copyOf, Judges } from "./judges.js";
+import type { RowStart } from "./log-row.js";
 import { finishRow, type GradedRow, type Item, requireId, startRow } from "./log-row.js";
-import { type RequestWriter, readAndNameImages } from "./name-images.js";
-import { cutoffFor, isDrawn, nameInstrument, readPolicy, readSeed, type Seed } from "./policy.js";
+import { cutoffFor, drawUnit, nameInstrument, readPolicy, readSeed, type Seed } from "./policy.js";
 import {
-  ask,
   type Call,
   type FirstAnswer,
   type Grader,
@@ -22,7 +21,6 @@ import {
   requireGrader,
   SCALE_KEYS,
 } from "./stage.js";
-import { requireTimeout } from "./time-limit.js";
 
 export interface TwoStageOptions<Input extends Item, Given = Verdict> {
   /** Without it, the trusted judge grades everything, under its own name. */
@@ -55,32 +53,14 @@ export type ScaledOptions<Input extends Item> = TwoStageOptions<Input, string | 
 
 const OPTIONS = ["first", "reference", "cutoff", "expectedInstrument", "audit", "seed", "timeoutMs", ...SCALE_KEYS];
 
+/** An item after the cheap judge's call, which it skips where its cutoff is `never`. */
+interface BegunItem<Input> extends Begun {
+  readonly item: Input;
+  readonly start: RowStart;
+}
+
 /** How many unexplained refusals in a row `grade` takes for the rows' own fault, once the cheap judge has worked. */
 const MOST_REFUSALS = 10;
-
-/** Copies the plain data in a value. `structuredClone` would throw on a function, and strip an instance of its class. */
-function copyOf<Value>(value: Value): Value {
-  if (Array.isArray(value)) return value.map(copyOf) as Value;
-  if (value?.constructor !== Object) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, copyOf(part)])) as Value;
-}
-
-/** Of the stage's request or, where it has none, of the item. */
-async function hashRequest<Input>(
-  stage: Grader<Input, unknown>,
-  item: Input,
-): Promise<Pick<GradedRow, "request_hash" | "request_hash_of">> {
-  const writer: RequestWriter<Input> | undefined = stage.request;
-  const body = writer?.readingBlobs ? await writer.readingBlobs(item) : stage.request?.(item);
-  const request = body ?? canonicalJson(item);
-  if (typeof request !== "string") throw new InputError(`A request is ${quote(request)}; expected its body as text.`);
-  return {
-    request_hash: createHash("sha256")
-      .update(await readAndNameImages(request, item))
-      .digest("hex"),
-    ...(request !== body && { request_hash_of: "item" }),
-  };
-}
 
 /** The measured policy: the cheap judge's verdict stands at or above the cutoff, and the trusted judge grades the rest. */
 export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptions<Input>): TwoStageGrader<Input>;
@@ -92,13 +72,12 @@ export function twoStageGrader<Input extends Item = Item>(
 export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptions<Input>): TwoStageGrader<Input>;
 export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>): TwoStageGrader<Input, Label> {
   requireKnownOptions(options, OPTIONS, "twoStageGrader");
-  const { first, reference, expectedInstrument, audit = 0, timeoutMs = 120_000 } = options;
+  const { first, reference, expectedInstrument, audit = 0, timeoutMs } = options;
   requireGrader(reference, "The trusted judge (reference)");
   if (first !== undefined) requireGrader(first, "The cheap judge (first)");
   requireShare(audit, "audit");
-  requireTimeout(timeoutMs);
   const seed = readSeed(options.seed);
-  const scale = readScale(options);
+  const judges = new Judges({ first, reference }, readScale(options), timeoutMs);
   const policy = readPolicy(first ? options.cutoff : "never");
   const instrument = nameInstrument(first?.name, reference.name, policy);
   if (expectedInstrument !== undefined && expectedInstrument !== instrument) {
@@ -108,30 +87,20 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
     );
   }
   const origin = { instrument, ...(audit > 0 && { audit_seed: seed }) };
-  let isReferenceUntried = true;
   let refusalsLeft = 0;
-
-  async function askFirst(stage: Grader<Input, unknown>, item: Input, { signal }: BatchControl): Promise<Call> {
-    const call = await ask(stage, item, { needsProbability: true, scale, timeoutMs, signal });
-    if (hasAnswered(call)) refusalsLeft = MOST_REFUSALS;
-    return call;
-  }
-
-  async function askReference(item: Input, control: BatchControl): Promise<Call> {
-    const call = await ask(reference, item, { needsProbability: false, scale, timeoutMs, signal: control.signal });
-    if (hasAnswered(call)) isReferenceUntried = false;
-    else if (classifyFailure(call.error) === "configuration") control.stop(call.error);
-    return call;
-  }
 
   async function begin(item: Input, control: BatchControl, breaker: Breaker): Promise<BegunItem<Input>> {
     requireId(item);
-    const asked = cutoffFor(policy, item.category) === "never" ? undefined : first;
+    const asksFirst = cutoffFor(policy, item.category) !== "never";
     // Each step gets a copy, so that nothing it does can change what the trusted judge sees.
     const [logged, graded] = [copyOf(item), copyOf(item)];
-    const start = startRow(logged, { ...origin, ...(await hashRequest(asked ?? reference, copyOf(item))) });
-    const call = asked && (await breaker.admit(() => askFirst(asked, graded, control), control));
-    if (call?.error !== undefined && classifyFailure(call.error) === "configuration") throw call.error;
+    const start = startRow(logged, {
+      ...origin,
+      ...(await judges.hashRequest(asksFirst ? "first" : "reference", item)),
+    });
+    const call = asksFirst ? await breaker.admit(() => judges.ask("first", graded, control), control) : undefined;
+    if (hasAnswered(call)) refusalsLeft = MOST_REFUSALS;
+    else if (call && isSetupsFault(call.error)) throw call.error;
     return { item, start, first: call };
   }
 
@@ -149,9 +118,9 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
   ): Promise<GradedRow<Label> | undefined> {
     const isHandled = clears(first?.probability ?? null, cutoffFor(policy, start.category));
     // A rate of 0 is logged too, so that these rows cannot pass for undrawn ones when audits are turned on later.
-    const auditRate = isHandled && (audit === 0 || isDrawn(requireId(start), seed, audit)) ? audit : undefined;
+    const auditRate = isHandled && (audit === 0 || drawUnit(seed, requireId(start)) < audit) ? audit : undefined;
     const needsReference = !isHandled || Boolean(auditRate);
-    let call = needsReference ? await breaker.admit(() => askReference(item, control), control) : undefined;
+    let call = needsReference ? await breaker.admit(() => judges.ask("reference", item, control), control) : undefined;
     if (!call && control.isStopped()) {
       if (first?.verdict === undefined && first?.cost === undefined) return undefined;
       if (needsReference) call = { error: new Error("not asked, since grading had stopped") };
@@ -160,10 +129,10 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
   }
 
   /** Each batch, and each `grade`, counts its own failures. */
-  function startSteps(): Steps<Input> {
-    const [cheap, trusted] = [new Breaker("cheap"), new Breaker("trusted", () => isReferenceUntried)];
+  function startSteps(): Steps<Input, BegunItem<Input>, GradedRow<Label>> {
+    const [cheap, trusted] = [judges.openBreaker("first"), judges.openBreaker("reference")];
     return {
-      hasCheapJudge: first !== undefined,
+      warmsUp: first !== undefined,
       begin: (item, control) => begin(item, control, cheap),
       finish: (begun, control) => finish(begun, control, trusted),
     };

@@ -7,12 +7,12 @@ const COMMANDS = [...recut("--help").stdout.matchAll(/^ {2}(\w+) \[options\]/gm)
 const REPORTING = COMMANDS.filter((name) => !["notebook", "kernel"].includes(name));
 
 test("the help leads with the main path", () => {
-  expect(COMMANDS.slice(0, 4)).toEqual(["choose", "register", "review", "watch"]);
+  expect(COMMANDS.slice(0, 5)).toEqual(["choose", "grade", "register", "review", "watch"]);
 });
 
 test.each(REPORTING)("%s --brief gives a few plain sentences, the last on what to do", (name) => {
   const cwd = folderWith();
-  cpSync("data", join(cwd, "data"), { recursive: true });
+  for (const name of ["data", "examples"]) cpSync(name, join(cwd, name), { recursive: true });
   const [, example] = /Example:\n\s+recut (.*)/.exec(recut([name, "--help"]).stdout);
   const [opening] = recut(`${example} --brief`, cwd).stdout.replace(/\s+/g, " ").split(" Warning: ");
   const sentences = opening.trim().split(/(?<=[.?!]) /);

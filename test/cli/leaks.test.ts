@@ -5,7 +5,7 @@ import { folderWith, recut } from "../helpers.js";
 import { FILES, HARNESS_FILES, MARK, PROJECTS } from "./marked-inputs.js";
 
 // Every input holds a mark in all but its names, and lies in a folder whose name holds one. No output may show it, with
-// two exceptions: the terminal and the JSON repeat a path as it was typed, and a label sheet holds its answers.
+// two exceptions: the terminal and the JSON repeat a path as it was typed, and files for judges hold their answers.
 
 const FOLDER = `${MARK}_folder`;
 const PAIR = "@ref.jsonl @cheap.jsonl";
@@ -16,6 +16,9 @@ const withProbability = (name) => `${logs(name)}${/evals|batch/.test(name) ? "" 
 /** `@` stands for the inputs' folder. */
 const LINES = [
   "describe @cheap.jsonl",
+  "grade @cheap.jsonl --max-flipped 0.1 --ask @asked.jsonl",
+  "grade @cheap.jsonl @ref.jsonl --max-flipped 0.1 --out @graded.jsonl",
+  `grade @cheap/promptfoo.jsonl @trusted/promptfoo.jsonl ${PROBABILITY} --max-flipped 0.4`,
   `compare ${PAIR} --cutoff 0.5 --rank-by system --questions @labels.csv --repeat @trusted/replies.jsonl`,
   "compare @ref.jsonl @shards",
   "compare @live-1.jsonl",
@@ -82,7 +85,7 @@ function collectOutputs(line, isJson) {
   const made = readdirSync(inputs, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name).slice(inputs.length + 1))
-    .filter((name) => !(name in FILES) && name !== "sheet.csv");
+    .filter((name) => !(name in FILES) && !["sheet.csv", "asked.jsonl", "graded.jsonl"].includes(name));
   return {
     [isJson ? "json" : "terminal"]: printed,
     ...Object.fromEntries(readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), "utf8")])),

@@ -1,6 +1,7 @@
 import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -98,11 +99,13 @@ test("several register at once lose no entry", async () => {
   expect(entries.map(({ seen }) => seen[0].name).sort()).toEqual(Object.keys(runs));
 });
 
-test("the marker of a killed register is named, with the remedy", () => {
-  const folder = folderWith({ ...FILES, ".bar.yaml.lock.busy": "" });
-  utimesSync(join(folder, ".bar.yaml.lock.busy"), 0, 0);
-  const { status, stderr } = recut("register bar.yaml", folder);
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/delete .*\.bar\.yaml\.lock\.busy/)]);
+test("the marker of a killed register is cleared away", () => {
+  const marker = `.bar.yaml.lock.busy.${encodeURIComponent(hostname())}.${recut("--version").pid}.0`;
+  const folder = folderWith({ ...FILES, [marker]: "" });
+  expect([recut("register bar.yaml", folder).status, readdirSync(folder)]).toEqual([
+    0,
+    expect.not.arrayContaining([marker]),
+  ]);
 });
 
 describe("a file that holds a run", () => {
@@ -140,7 +143,7 @@ describe("a file that holds a run", () => {
       const help = recut([name, "--help"]).stdout;
       const flags = ["csv", "markdown", "junit", "keep-list"].filter((flag) => help.includes(`--${flag} <`));
       const folder = folderWith();
-      cpSync("data", join(folder, "data"), { recursive: true });
+      for (const name of ["data", "examples"]) cpSync(name, join(folder, name), { recursive: true });
       const line = `${/Example:\n\s+(.*)/.exec(help)[1]} ${flags.map((flag) => `--${flag} ${flag}.out`).join(" ")}`;
       expect(shell(`${line} --json > json.out`, folder).status).toBe(0);
       for (const flag of [...flags, "json"])

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { InputError } from "../../base/input-error.js";
 import { fieldOption, type Message, say } from "../../base/message.js";
-import { isRecord, pick } from "../../base/objects.js";
+import { pick } from "../../base/objects.js";
 import { quote } from "../../base/words.js";
 import type { Step } from "../../io/expressions/step.js";
 import { looseName } from "../../io/records/paths.js";
 import { RESHAPE_OPTIONS } from "../../io/records/reshape-options.js";
 import { haveOneName, type Setting } from "../../io/records/sides.js";
 import type { Pairing } from "../pair/pairing.js";
-import { type ReadOptions, readingFlags, readingIn, VERDICT_RULES } from "../read/options.js";
+import { type ReadOptions, readingFlags, readingIn, VERDICT_RULES, withoutReferenceSide } from "../read/options.js";
 import { listSettings } from "../read/plan.js";
 import type { BarFile } from "./bar-file.js";
 import type { BarDocument } from "./bar-schema.js";
@@ -16,19 +16,10 @@ import type { BarDocument } from "./bar-schema.js";
 /** The options given with some runs. With a candidate and no reference, they are for a log alone. */
 export type GivenReading = ReadOptions & { readonly reference?: unknown; readonly candidate?: unknown };
 
-function dropReferenceSide<Setting>(setting: Setting): Setting {
-  if (!isRecord(setting)) return setting;
-  return Object.fromEntries(Object.entries(setting).filter(([key]) => !/^reference(\.|$)/.test(key))) as Setting;
-}
-
 /** The reading options that a bar has for these runs. A log alone has no reference, and may have its own columns. */
 export function findFixedReading(bar: BarDocument, { reference, candidate }: GivenReading): ReadOptions {
   if (reference !== undefined || candidate === undefined) return readingIn(bar);
-  const { rows, derive, fields, select, encoding, scale, labels, tolerance } = bar;
-  if (bar.readsLogs === false) return readingIn({ scale, labels, tolerance });
-  const sided = { fields: dropReferenceSide(fields), select: dropReferenceSide(select) };
-  const reshaping = { rows: dropReferenceSide(rows), derive: dropReferenceSide(derive) };
-  return readingIn({ ...bar, ...sided, ...reshaping, encoding: dropReferenceSide(encoding) });
+  return bar.readsLogs === false ? readingIn(pick(bar, "scale", "labels", "tolerance")) : withoutReferenceSide(bar);
 }
 
 /** What a bar fixes, and what the user gave that it leaves open. */

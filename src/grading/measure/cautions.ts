@@ -4,7 +4,7 @@ import { entriesOf } from "../../base/options.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { warnOfClusters } from "../pair/clusters.js";
 import type { Funnel } from "../pair/funnel.js";
-import { categoriesWhere, countRows, type Tally } from "../pair/tally.js";
+import { categoriesWhere, countRows, type Tally, verdictBeforeAudit } from "../pair/tally.js";
 import { categoryOf, UNCATEGORISED } from "../read/row.js";
 import { warnOfMissingAudits } from "./audits.js";
 import { warnOfEmptyAgreement } from "./empty-agreement.js";
@@ -82,7 +82,10 @@ function onAudits(tally: Tally, ledger: Ledger): string[] {
   const unaudited = ledger.categories
     .filter(({ name, totals }) => totals.handled > 0 && !audited.has(name ?? ""))
     .map(({ name }) => quote(name));
+  const overruled = countRows(tally, (cell) => verdictBeforeAudit(cell) !== cell.final);
   return present([
+    overruled > 0 &&
+      `Audits overruled the cheap judge on ${plural(overruled, "row")}. Its agreement and flips count those as errors, though the log has the trusted verdicts.`,
     ...warnOfMissingAudits(tally),
     ledger.overall.auditRates.size > 1 &&
       "Audits were drawn at several rates, or were off for some rows. Pooling them would be biased, so a slice that mixes rates has no agreement.",

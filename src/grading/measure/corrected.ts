@@ -6,7 +6,7 @@ import { type Interval, sum } from "../../stats/counts.js";
 import { TAIL_OF_95 } from "../../stats/intervals.js";
 import { addParts, type EstimatedPart, stratifiedShare } from "../../stats/stratified.js";
 import { selectDrawnLabels } from "../pair/label-draw.js";
-import { type Cell, countRows, listAuditRates, scaleOf, type Tally } from "../pair/tally.js";
+import { type Cell, countRows, listAuditRates, scaleOf, type Tally, verdictBeforeAudit } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 import { countAudits } from "./audits.js";
 
@@ -67,7 +67,7 @@ function estimatePassRate(cells: Tally, { by, chanceOf }: Checking): Omit<Part, 
 
 /** The rows with one recorded verdict: those known, those that the checks speak for, and the rest. */
 function splitRows(stratum: Tally, verdict: Label, checking: Checking): Part[] {
-  const cells = stratum.filter(({ final }) => final === verdict);
+  const cells = stratum.filter((cell) => verdictBeforeAudit(cell) === verdict);
   const known = countRows(cells, checking.isKnown);
   const open = cells.filter((cell) => !checking.isKnown(cell) && checking.chanceOf(cell) > 0);
   const rate = estimatePassRate(open, checking);

@@ -1,5 +1,5 @@
 import type { Scale } from "../../base/scale.js";
-import { type Cell, isCheckable, trustedVerdict } from "../pair/tally.js";
+import { type Cell, isCheckable, trustedVerdict, verdictBeforeAudit } from "../pair/tally.js";
 import { addTruth, noTruthTotals } from "./accuracy.js";
 import { PairedTotals } from "./paired-totals.js";
 import type { CellCosts } from "./pricing.js";
@@ -74,7 +74,7 @@ export function addCell(totals: Totals, cell: Cell, costs: CellCosts, route: Rou
     if (cell.decidedBy === "reference") totals.escalatedFloor.add(cell, cell.final, cell.reference, sign);
   }
   if (cell.step === "unpaired") {
-    if (cell.final === "fail") totals.log.failed += rows;
+    if (verdictBeforeAudit(cell) === "fail") totals.log.failed += rows;
     if (cell.final !== null && cell.decidedBy !== "reference") totals.log.kept += rows;
     totals.log.audits.add(cell, cell.first, cell.audit, sign);
   }

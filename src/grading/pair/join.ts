@@ -3,10 +3,10 @@ import type { Label } from "../../base/scale.js";
 import { quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
 import { idAt } from "../read/id-list.js";
-import type { ReadOptions, Role } from "../read/options.js";
+import type { Role } from "../read/options.js";
 import type { Row } from "../read/row.js";
 import { gathered, type RowTable, rowAt } from "../read/row-table.js";
-import { matchIn, matchingRow, type Run, type SettledRun, settleRepeats } from "../read/run.js";
+import { matchIn, matchingRow, type SettledRun } from "../read/run.js";
 import { findBaselineBill, splitBills } from "./bills.js";
 import { ClusterDraw } from "./cluster-draw.js";
 import { type Cell, type FunnelStep, isCheckable } from "./tally.js";
@@ -25,9 +25,8 @@ export interface Runs {
   readonly answers?: boolean | undefined;
 }
 
-export function settleRuns(runs: readonly Run[], duplicates: ReadOptions["duplicates"]): Runs {
-  const settled = (role: Role): SettledRun[] =>
-    runs.filter((run) => run.input.role === role).map((run) => settleRepeats(run, duplicates));
+export function sortByRole(runs: readonly SettledRun[]): Runs {
+  const settled = (role: Role): SettledRun[] => runs.filter((run) => run.input.role === role);
   return {
     reference: settled("reference")[0],
     candidate: settled("candidate")[0] as SettledRun,
@@ -72,7 +71,7 @@ function askOtherQuestions(left: SettledRun | undefined, right: SettledRun | und
 }
 
 /** Tells whether two runs' graders saw the same text. A field that either run lacks cannot differ. */
-function sameText(left: SettledRun | undefined, right: SettledRun | undefined): (a: Row, b: Row) => boolean {
+export function sameText(left: SettledRun | undefined, right: SettledRun | undefined): (a: Row, b: Row) => boolean {
   const bothHave = (field: string): boolean => [left, right].every((run) => run && field in run.input.fields);
   const [answers, contexts] = [bothHave("answer"), bothHave("context")];
   return (a, b) =>

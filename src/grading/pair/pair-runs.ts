@@ -16,9 +16,11 @@ import { readRun } from "../read/read-run.js";
 import { type RuleCheck, requireFit } from "../read/require-fit.js";
 import { AT } from "../read/row-builder.js";
 import type { SettledRun } from "../read/run.js";
+import { settleRepeats } from "../read/run.js";
+import type { FoundRecord } from "../read/totals-filter.js";
 import { proposingOptions } from "../survey/propose.js";
 import { expandStandIns } from "./disagreements.js";
-import { forEachPair, idOf, nameRows, type Runs, settleRuns } from "./join.js";
+import { forEachPair, idOf, nameRows, type Runs, sortByRole } from "./join.js";
 import { readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
 import { PAIR_OPTIONS, type PairOptions, TALLY_OPTIONS, type TallyOptions } from "./options.js";
 import { buildPairing, type Pairing } from "./pairing.js";
@@ -75,11 +77,12 @@ function writeArguments(files: readonly RunFile[], options: PairOptions): string
   return [...paths, ...flags].join(" ");
 }
 
-export async function readRuns(
-  reading: PlannedRuns,
+/** Reads all of a command's files, each down to one row for each id. */
+export async function readEachRun(
+  reading: PlannedReading,
   read: RunReader = readRunAnywhere,
   checkRules?: RuleCheck,
-): Promise<Runs> {
+): Promise<SettledRun[]> {
   const runs = await proposingOptions(reading, async () => {
     // Every read runs to its end, so that of two faults the same one is always reported.
     const outcomes = await Promise.allSettled(reading.files.map((file) => read(file)));
@@ -89,20 +92,24 @@ export async function readRuns(
     });
   });
   requireFit(runs, reading, checkRules);
-  return { ...settleRuns(runs, reading.options.duplicates), ...reading.context };
+  return runs.map((run) => settleRepeats(run, reading.options.duplicates));
 }
 
-/** Reads a candidate again for a few rows' values, which the first reading did not keep. */
+export async function readRuns(reading: PlannedRuns, read?: RunReader, checkRules?: RuleCheck): Promise<Runs> {
+  return { ...sortByRole(await readEachRun(reading, read, checkRules)), ...reading.context };
+}
+
+/** Reads a run again for the text of some rows, which the first reading did not keep. */
 export async function revisitRows(
   source: Source,
   run: SettledRun,
-  ids: ReadonlySet<string>,
-  visit: (id: string, values: readonly unknown[]) => void,
+  visit: (found: FoundRecord, id: string, index: number) => void,
+  readsEveryColumn: boolean = false,
 ): Promise<void> {
-  function onRow(id: string, index: number, values: readonly unknown[]): void {
-    if (ids.has(id) && !run.isSuperseded[index]) visit(id, values);
+  function onRow(found: FoundRecord, id: string, index: number): void {
+    if (!run.isSuperseded[index]) visit(found, id, index);
   }
-  const again = await readRun({ source, plan: run.plan }, { onRow });
+  const again = await readRun({ source, plan: run.plan }, { onRow, readsEveryColumn });
   if (again.input.sha256 !== run.input.sha256) {
     throw new InputError(`${run.input.name} changed while it was read. Wait until the run has finished.`);
   }
@@ -111,8 +118,9 @@ export async function revisitRows(
 export async function withAnswers(pairing: Pairing, { candidate }: Runs, options: PairOptions): Promise<Pairing> {
   const answers = new Map<string, string>();
   if (!("answer" in candidate.input.fields)) return pairing;
-  await revisitRows(options.candidate, candidate, new Set(pairing.disagreements.map(({ id }) => id)), (id, values) => {
-    answers.set(id, shorten(exactText(values[AT.answer]), LONGEST_ANSWER));
+  const listed = new Set(pairing.disagreements.map(({ id }) => id));
+  await revisitRows(options.candidate, candidate, ({ values }, id) => {
+    if (listed.has(id)) answers.set(id, shorten(exactText(values[AT.answer]), LONGEST_ANSWER));
   });
   return {
     ...pairing,

@@ -1,4 +1,5 @@
 import { InputError } from "../../base/input-error.js";
+import { PROVED_LIMIT } from "../../base/instrument.js";
 import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
@@ -90,7 +91,7 @@ function onRows(runs: Runs, oddities: Oddities): Message[] {
 }
 
 /** A run's distinct probabilities, counted as far as three. */
-function countLevels({ table }: SettledRun): number {
+export function countLevels({ table }: SettledRun): number {
   const levels = new Set<number>();
   for (const value of table.probability.values) if (value >= 0 && levels.add(value).size > 2) break;
   return levels.size;
@@ -106,6 +107,10 @@ export function areTwinFiles({ reference, candidate }: Runs, tally: Tally, { twi
 function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference }: Oddities): string[] {
   if (reference?.input.role !== "reference") return [];
   const [own, repeated] = [reference.input.instruments[0], repeat?.input.instruments[0]];
+  if (own?.includes(`@${PROVED_LIMIT}`))
+    throw new InputError(
+      say`${reference.input.name} is a log of \`recut grade\`, whose verdicts are partly the cheap judge's own, so it cannot stand for the trusted judge. Give it alone.`,
+    );
   if (own && repeated && own !== repeated) {
     throw new InputError(
       `The repeat was graded by ${quote(repeated)} and the trusted judge's run by ${quote(own)}, so it cannot show how far the trusted judge agrees with itself.`,

@@ -30,6 +30,8 @@ export interface Pairing {
   readonly ungradedReasons: readonly UngradedReason[];
   /** The two files hold one run. */
   readonly areTwins?: boolean;
+  /** The rows of the trusted judge's run that a cheap judge decided. */
+  readonly cheapVerdictsTrusted?: number;
   /** All of them, whatever their probability, in order of importance. */
   readonly disagreements: readonly Disagreement[];
   readonly inputs: readonly InputInfo[];
@@ -51,7 +53,7 @@ function explainDecimalIds(run: SettledRun, other: SettledRun): Message | undefi
   return say`${name} writes whole numbers as decimals, as pandas does in a column that had a gap. Save them as integers, or add ${remedy}.`;
 }
 
-function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (id: string) => string): void {
+export function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (id: string) => string): void {
   for (let index = 0; index < run.table.ids.count; index += 1) if (matchIn(other, run.table, index) >= 0) return;
   const someIds = ({ input, table }: SettledRun): string =>
     `${input.name} has ${[0, 1, 2]
@@ -113,6 +115,7 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
       (runs[role]?.ungradedReasons ?? []).map((own) => ({ role, ...own })),
     ),
     areTwins: areTwinFiles(runs, tally, oddities),
+    cheapVerdictsTrusted: oddities.firstPassInReference,
     disagreements: disagreements.sort(byImportance),
     inputs: all.map((run) => run.input),
     commandLine: runs.commandLine ?? null,

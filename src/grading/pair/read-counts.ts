@@ -11,7 +11,8 @@ import { FIELDS, type ReadOptions, type Role, VERDICT_RULES } from "../read/opti
 import { planReading } from "../read/plan.js";
 import type { ReadRun } from "../read/read-run.js";
 import { requireFit } from "../read/require-fit.js";
-import { settleRuns } from "./join.js";
+import { settleRepeats } from "../read/run.js";
+import { sortByRole } from "./join.js";
 import type { LabelDrawOptions } from "./label-draw.js";
 import { buildPairing, type Pairing } from "./pairing.js";
 
@@ -86,6 +87,6 @@ export async function pairCounts(lines: readonly CountLine[], input: InputInfo, 
   }
   // Only some queries count systems, so that field need not be found.
   requireFit(runs, { ...reading, fields: [] });
-  const pairing = buildPairing({ ...settleRuns(runs, undefined), randomLabels });
+  const pairing = buildPairing({ ...sortByRole(runs.map((run) => settleRepeats(run, undefined))), randomLabels });
   return { ...pairing, source: "tally", superseded: null, mismatchedLabels: null, disagreements: [], inputs: [input] };
 }

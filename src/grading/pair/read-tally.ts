@@ -3,6 +3,7 @@ import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { type Label, readScale, type Scale, type ScaleOptions } from "../../base/scale.js";
 import { count, list, present, quote, suggest } from "../../base/words.js";
+import { unguard } from "../../io/files/formula-guard.js";
 import { LIMITS } from "../../io/files/limits.js";
 import { placeIn, RecordError } from "../../io/files/place.js";
 import { FieldFinder, listColumns } from "../../io/records/field-finder.js";
@@ -44,7 +45,7 @@ const COLUMNS = [
   "format_version",
 ];
 
-function requireConsistent({ step, final, first, reference, decidedBy }: Cell): void {
+function requireConsistent({ step, final, first, audit, reference, decidedBy }: Cell): void {
   const isGraded = final !== null && reference !== null;
   const faults: [boolean, string][] = [
     [(step === "comparable" || step === "answerChanged") && !isGraded, "needs both a verdict and a reference_verdict"],
@@ -52,7 +53,7 @@ function requireConsistent({ step, final, first, reference, decidedBy }: Cell): 
     [step === "onlyReference" && final !== null, "cannot have a verdict"],
     [(step === "onlyCandidate" || step === "unpaired") && reference !== null, "cannot have a reference_verdict"],
     [
-      decidedBy !== "reference" && final !== null && first !== final,
+      decidedBy !== "reference" && final !== null && first !== final && audit !== final,
       "has a verdict other than its first_verdict, though the trusted judge did not decide it",
     ],
   ];
@@ -73,13 +74,11 @@ function readLineScale(value: Line, given: ScaleOptions): Scale {
 
 function readCell(value: Line, scale: Scale, labels: VerdictReader): Cell {
   const version = value("format_version");
-  // `recut tally` puts an apostrophe before a name that a spreadsheet would run.
-  const unguard = (name: unknown): unknown =>
-    version !== undefined && typeof name === "string" ? name.replace(/^'(?=[=+\-@＝＋－＠])/, "") : name;
+  const asWritten = (name: unknown): unknown => (version === undefined ? name : unguard(name));
   const step = FUNNEL.find((name) => looseName(name) === looseName(String(value("step"))));
   if (!step) throw new RecordError(`step is ${quote(value("step"))}. ${suggest(String(value("step")), FUNNEL)}`);
   function verdict(column: string): Label | null {
-    const read = labels.read(unguard(value(column)), 0);
+    const read = labels.read(asWritten(value(column)), 0);
     if (read === null && !isMissing(value(column)))
       throw new RecordError(
         say`${column} is ${quote(value(column))}; expected ${list(scale.labels.toReversed(), 12).replace(" and ", ", ")} or nothing. For other verdicts, add ${option("scale")} or ${option("labels")}.`,
@@ -95,7 +94,7 @@ function readCell(value: Line, scale: Scale, labels: VerdictReader): Cell {
   if (rows === null) throw new RecordError("row_count is empty.");
   return {
     scale,
-    category: readName(unguard(value("category")), "category"),
+    category: readName(asWritten(value("category")), "category"),
     system: null,
     probability: readShare(value("probability"), "probability"),
     step,

@@ -54,6 +54,32 @@ export interface Cell {
   readonly baselineBill: number | null;
 }
 
+/** One row of which nothing is known. */
+export const EMPTY_CELL: Cell = {
+  scale: PASS_FAIL,
+  category: null,
+  system: null,
+  probability: null,
+  step: "unpaired",
+  decidedBy: null,
+  first: null,
+  final: null,
+  reference: null,
+  repeat: null,
+  audit: null,
+  auditRate: null,
+  truth: null,
+  drawnForLabel: false,
+  independent: true,
+  largestCluster: null,
+  rows: 1,
+  clusters: null,
+  firstBill: null,
+  referenceBill: null,
+  combinedBill: null,
+  baselineBill: null,
+};
+
 /** Every figure of a comparison is a function of this. The tallies of disjoint questions add: join their cells. */
 export type Tally = readonly Cell[];
 
@@ -72,6 +98,11 @@ export function isCheckable({ step, audit }: Cell): boolean {
 /** True for a row that a sample for people to label may draw, and so one that their labels speak for. */
 export function canBeLabelled({ step, final }: Cell): boolean {
   return step === "comparable" || (step === "unpaired" && final !== null);
+}
+
+/** A row's verdict as it would stand had no audit overruled it. */
+export function verdictBeforeAudit({ final, first, decidedBy }: Cell): Label | null {
+  return final === null || decidedBy === "reference" ? final : first;
 }
 
 /** The verdict that a checkable row's cheap verdict is checked against. */

@@ -1,5 +1,5 @@
 import { routeAt } from "../measure/route.js";
-import { type Cell, countRows, type Tally } from "../pair/tally.js";
+import { type Cell, countRows, type Tally, verdictBeforeAudit } from "../pair/tally.js";
 import { BASE_OF, findAllowedShare, type Limit } from "./limit.js";
 
 /** The rows of a log, or of one slice of it, by which its audits' rates become the shares that limits speak of. */
@@ -18,7 +18,7 @@ export function countLog(cells: Tally, isHandled: (cell: Cell) => boolean = isHa
   return {
     rows: countRows(cells),
     handled: countRows(cells, isHandled),
-    failed: countRows(cells, ({ final }) => final === "fail"),
+    failed: countRows(cells, (cell) => verdictBeforeAudit(cell) === "fail"),
   };
 }
 
@@ -34,3 +34,6 @@ function countAllowedErrors(limit: Limit, { rows, handled, failed }: LogCounts):
 export function findAllowedRate(limit: Limit, log: LogCounts): number {
   return log.handled === 0 ? findAllowedShare(limit) : Math.min(1, countAllowedErrors(limit, log) / log.handled);
 }
+
+/** The share of handled rows that the manual advises to audit. */
+export const USUAL_AUDIT_RATE = 0.05;

@@ -53,7 +53,7 @@ function boundMissedInLog(cells: Tally, audits: Tally, passing: BoundsAt, handle
   const [lenient, strict] = (["lenient", "strict"] as const).map((direction) =>
     boundErrors(sumMoments(audits, (cell) => isError(cell, direction))),
   ) as [BoundsAt, BoundsAt];
-  const handledFails = countRows(cells, (cell) => cell.final === "fail" && isHandledAsRun(cell));
+  const handledFails = countRows(cells, (cell) => cell.first === "fail" && isHandledAsRun(cell));
   return (tail, growth) => {
     const [passed, up, down] = [passing, lenient, strict].map((boundsAt) => boundsAt(tail / 2, growth));
     if (!passed || !up || !down) return null;

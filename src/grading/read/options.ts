@@ -1,4 +1,5 @@
 import { toFlags } from "../../base/flags.js";
+import { isRecord } from "../../base/objects.js";
 import { flag, numeric, type OptionsOf, oneOf, under } from "../../base/option-specs.js";
 import { REST } from "../../base/options.js";
 import { memberList, named, numberFlag, repeated } from "../../base/parsers.js";
@@ -34,7 +35,7 @@ export const READ_OPTIONS = under("Reading:", {
 });
 export type ReadOptions = OptionsOf<typeof READ_OPTIONS>;
 
-export type Role = Extract<InputInfo["role"], "reference" | "candidate" | "repeat" | "questions">;
+export type Role = Extract<InputInfo["role"], "reference" | "candidate" | "repeat" | "questions" | "answers">;
 
 /** Together these say what a verdict is. */
 export const VERDICT_RULES = ["pass", "fail", "passAt", "verdictKey", "scale", "labels", "tolerance"] as const;
@@ -75,6 +76,21 @@ export const SIDE_TABLE_FIELDS: readonly FieldName[] = [
   "system",
   ...SHEET_FIELDS,
 ];
+
+/** What a judge may be shown of a row. */
+export const ITEM_FIELDS: readonly FieldName[] = ["id", "category", "cluster", "context", "answer"];
+
+function dropReferenceKeys<Setting>(setting: Setting): Setting {
+  if (!isRecord(setting)) return setting;
+  return Object.fromEntries(Object.entries(setting).filter(([key]) => !/^reference(\.|$)/.test(key))) as Setting;
+}
+
+/** The same options, for files among which there is no run of the trusted judge. */
+export function withoutReferenceSide(options: ReadOptions): ReadOptions {
+  return Object.fromEntries(
+    Object.entries(readingIn(options)).map(([name, value]) => [name, dropReferenceKeys(value)]),
+  );
+}
 
 export function readingIn(options: ReadOptions): ReadOptions {
   const names = Object.keys(READ_OPTIONS) as (keyof ReadOptions)[];

@@ -28,10 +28,12 @@ export interface RunFile {
   readonly side?: string;
   /** Tells it from other files of its side, in `encoding`, `passAt` and `verdictKey`. */
   readonly alias?: string;
+  /** Its text may have been through a CSV file that recut wrote, and so have an apostrophe against formulas. */
+  readonly mayBeGuarded?: boolean;
 }
 
 /** How one run is read. It is plain data, so that a thread can take it and a cache can go by it. */
-export interface ReadingPlan extends FilePlan {
+export interface ReadingPlan extends FilePlan, Pick<RunFile, "mayBeGuarded"> {
   readonly role: Role;
   readonly side: string;
   /** Its alias, if any, and its side. */
@@ -120,6 +122,7 @@ function planRun(file: RunFile, settings: Settings, options: ReadOptions, isAlon
     role,
     side,
     names,
+    mayBeGuarded: file.mayBeGuarded,
     format: options.format,
     encoding,
     encodingSide: isAlone && encoding === undefined ? undefined : names[0],

@@ -13,6 +13,7 @@ import type { RowSink } from "../../io/records/record-feed.js";
 import type { IdleStep } from "../../io/records/reshape-options.js";
 import { loadTextHash } from "../../io/records/text-hash.js";
 import { readName } from "../../io/records/values.js";
+import { UNFINISHED } from "../../runtime/log-row.js";
 import { indexIds } from "./id-list.js";
 import type { PlannedFile } from "./plan.js";
 import { AT, RowBuilder } from "./row-builder.js";
@@ -34,9 +35,11 @@ export interface ReadRun extends Run {
 
 const MOST_INSTRUMENTS = 20;
 
+const ON_UNFINISHED = say`this log is unfinished, and the rows that are graded so far are no fair sample. Run the same \`recut grade\` again.`;
+
 interface RunReading {
-  /** Sees each row beside its values, which are indexed by `AT` and not kept. */
-  readonly onRow?: (id: string, index: number, values: readonly unknown[]) => void;
+  readonly onRow?: (found: FoundRecord, id: string, index: number) => void;
+  readonly readsEveryColumn?: boolean;
   readonly location?: Location;
   /** For records that each stand for several rows: how many, and what messages call them. */
   readonly standIns?: { countAt(place: number): number; name(place: number): string };
@@ -44,7 +47,7 @@ interface RunReading {
 
 export async function readRun(
   { source, plan }: PlannedFile,
-  { onRow, location, standIns }: RunReading = {},
+  { onRow, readsEveryColumn, location, standIns }: RunReading = {},
 ): Promise<ReadRun> {
   const { role, fields: specs } = plan;
   const finder = new FieldFinder(specs);
@@ -64,7 +67,8 @@ export async function readRun(
   let repeatedColumn: string | undefined;
   let scorers: Scorers | undefined;
 
-  function keepRow({ record, values, place }: FoundRecord): void {
+  function keepRow(found: FoundRecord): void {
+    const { record, values, place } = found;
     const row = builder.build(values, place, standIns?.countAt(place) ?? 1);
     rows += row.rows;
     const repeated = repeatedColumn && !isClusterOff ? readName(record[repeatedColumn], "cluster") : null;
@@ -72,7 +76,7 @@ export async function readRun(
     census.add(record, row);
     const asScore = row.truth && builder.labels.truth.readAsScore?.(values[AT.truth]);
     if (asScore && asScore !== row.truth) truthsAsScores.set(table.ids.count - 1, asScore);
-    onRow?.(row.id, table.ids.count - 1, values);
+    onRow?.(found, row.id, table.ids.count - 1);
     const instrument = readName(values[AT.instrument], "instrument");
     if (instrument !== null && instruments.size < MOST_INSTRUMENTS) instruments.add(instrument);
     if (table.category.texts.length > LIMITS.categories) {
@@ -86,6 +90,7 @@ export async function readRun(
 
   const sink: RowSink = {
     nameRecord: standIns?.name,
+    readsEveryColumn,
     harnesses: HARNESSES,
     logs: {
       selected: (key) => selection.wanted(key),
@@ -107,8 +112,9 @@ export async function readRun(
     },
     wants: (column) => finder.wants(column) || selection.finder.wants(column),
     take(record, place, json) {
+      if (record[UNFINISHED]) throw new RecordError(ON_UNFINISHED);
       if (!selection.keeps(record)) return;
-      const found = { record, values: finder.findExactly(record, json), place };
+      const found = { record, values: finder.findExactly(record, json), place, json };
       if (role === "questions") keepRow(found);
       else totals.take(found);
     },
@@ -143,7 +149,8 @@ export async function readRun(
     },
     selectedBy: selection.finish(name, table.ids.count),
   };
-  const lacksVerdicts = role !== "questions" && !finder.isFound(AT.verdict) && !finder.isFound(AT.pass_probability);
+  const lacksVerdicts =
+    role !== "questions" && role !== "answers" && !finder.isFound(AT.verdict) && !finder.isFound(AT.pass_probability);
   if (lacksVerdicts && idleSteps[0]) throw new InputError(idleSteps[0].reason);
   requireColumns(run, builder.responses.hasResponses);
   const fault = builder.findFault();

@@ -3,6 +3,7 @@ import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { isPassFail, type Label, type Scale } from "../../base/scale.js";
 import type { Stage, Verdict } from "../../base/verdict.js";
 import { quote } from "../../base/words.js";
+import { unguard } from "../../io/files/formula-guard.js";
 import { RecordError, RecordLayoutError, type Whereabouts } from "../../io/files/place.js";
 import { type FieldFinder, listColumns } from "../../io/records/field-finder.js";
 import { hashFromText, type TextHash } from "../../io/records/text-hash.js";
@@ -10,7 +11,7 @@ import { exactText, isError, isMissing, readAmount, readName, readShare } from "
 import { REASONS } from "../../responses/shape.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
 import type { Fault, VerdictReader } from "./labels.js";
-import { FIELDS, type FieldName } from "./options.js";
+import { FIELDS, type FieldName, ITEM_FIELDS } from "./options.js";
 import type { ReadingPlan } from "./plan.js";
 import { mayBeResponse, ResponseReader } from "./response-reader.js";
 import type { Row } from "./row.js";
@@ -21,6 +22,13 @@ import { fromRowKey } from "./sheet-keys.js";
 export const AT = Object.fromEntries(FIELDS.map((name, index) => [name, index])) as Readonly<Record<FieldName, number>>;
 
 const RESPONSE_FIELDS = [AT.verdict, AT.first_verdict, AT.pass_probability, AT.probability];
+
+const BLANK = "the verdict is empty";
+
+/** Answers that are to be graded may come with an earlier judge's verdicts, of any kind. */
+function keepUnlessGrading(value: unknown, field: number): unknown {
+  return field === AT.truth || ITEM_FIELDS.includes(FIELDS[field] as FieldName) ? value : undefined;
+}
 
 function holdsVerdict(field: number): boolean {
   return field === AT.verdict || field === AT.first_verdict;
@@ -94,14 +102,15 @@ export class RowBuilder {
     };
   }
 
-  build(given: readonly unknown[], place: number, rows: number): Row & { readonly id: string } {
+  build(found: readonly unknown[], place: number, rows: number): Row & { readonly id: string } {
     const { labels } = this;
-    const { role, side } = this.plan;
+    const { role, side, mayBeGuarded } = this.plan;
+    const given = role === "answers" ? found.map(keepUnlessGrading) : found;
     const response = this.unpackResponse(given, place);
     const values = response?.values ?? given;
     const isYesNo = response?.yesMeans !== undefined;
     const key = fromRowKey(values[AT.recut_key]);
-    const writtenId = key?.id ?? values[AT.id];
+    const writtenId = key?.id ?? (mayBeGuarded && role === "reference" ? unguard(values[AT.id]) : values[AT.id]);
     const id = readName(writtenId, "id");
     if (id === null) {
       if (this.finder.isFound(AT.id)) throw new RecordError("the id is empty. Give the row one, or delete it.");
@@ -146,16 +155,19 @@ export class RowBuilder {
       if (!isUngraded && decidedBy !== "reference") verdict ??= derived;
       if (role !== "candidate" && !response) this.derivedAt ??= place;
     }
+    const auditVerdict = decidedBy === "reference" ? null : labels.audit.read(values[AT.audit_verdict], place);
     if (decidedBy !== "reference") {
       firstVerdict ??= verdict;
-      if (verdict !== null && verdict !== firstVerdict && role === "candidate") {
+      // An audit may overrule the cheap judge, as those of `grade` do.
+      const isOverruled = decidedBy === "first" && verdict === auditVerdict;
+      if (verdict !== null && verdict !== firstVerdict && !isOverruled && role === "candidate") {
         throw new RecordError(
           say`verdict is ${verdict} and first_verdict is ${firstVerdict}, but decided_by is not "reference".
             A two-stage log must say who decided each row: name that column with ${fieldOption("decided_by")}.`,
         );
       }
     }
-    if (verdict === null) this.countUngraded(values, response, rows);
+    const isBlank = verdict === null && this.countUngraded(values, response, rows) === BLANK;
     this.hasVerdicts ||= verdict !== null || firstVerdict !== null;
     return {
       id,
@@ -165,10 +177,11 @@ export class RowBuilder {
       cluster: readName(values[AT.cluster], "cluster"),
       system: readName(values[AT.system], "system"),
       verdict,
+      isBlank,
       firstVerdict,
       probability,
       decidedBy,
-      auditVerdict: decidedBy === "reference" ? null : labels.audit.read(values[AT.audit_verdict], place),
+      auditVerdict,
       auditRate: readShare(values[AT.audit_rate], "audit_rate"),
       truth: labels.truth.read(values[AT.truth], place),
       answerHash: role === "questions" ? sealedHash(values[AT.answer_hash]) : this.hashOf(values[AT.answer]),
@@ -242,12 +255,13 @@ export class RowBuilder {
   }
 
   /** An error's own text is left out: it may quote the answer, and there is no end to its variants. */
-  private countUngraded(values: readonly unknown[], response: Unpacked | undefined, rows: number): void {
+  private countUngraded(values: readonly unknown[], response: Unpacked | undefined, rows: number): string {
     const value = values[AT.verdict];
     const onValue = mayBeResponse(value) ? REASONS.unknownShape : REASONS.otherLabel;
-    const onRow = isMissing(value) ? "the verdict is empty" : onValue;
+    const onRow = isMissing(value) ? BLANK : onValue;
     const reason = response?.reason ?? (isError(values[AT.error]) ? "the row records an error" : onRow);
     this.ungraded.set(reason, (this.ungraded.get(reason) ?? 0) + rows);
+    return reason;
   }
 
   private trimmedHashOf(value: unknown): number | null {
@@ -258,7 +272,7 @@ export class RowBuilder {
   }
 
   private hashOf(value: unknown): number | null {
-    const text = exactText(value);
+    const text = exactText(this.plan.mayBeGuarded ? unguard(value) : value);
     return text === "" ? null : this.hash(text);
   }
 }

@@ -11,7 +11,7 @@ export class RowTable {
   ids = emptyIds();
   place = numbers();
   rows = numbers();
-  /** The four verdicts, seven bits each, and `decidedBy`. */
+  /** The four verdicts, seven bits each, `decidedBy` and `isBlank`. */
   flags = numbers();
   category = texts();
   cluster = texts();
@@ -103,7 +103,8 @@ export function appendRow(table: RowTable, id: string, row: Row): void {
     (encode(labels, row.firstVerdict) << 7) |
     (encode(labels, row.auditVerdict) << 14) |
     (encode(labels, row.truth) << 21) |
-    (STAGES.indexOf(row.decidedBy) << 28);
+    (STAGES.indexOf(row.decidedBy) << 28) |
+    (Number(row.isBlank) << 30);
   setNumber(table.place, index, row.place);
   setNumber(table.rows, index, row.rows === 1 ? null : row.rows);
   setNumber(table.flags, index, flags);
@@ -135,9 +136,10 @@ export function rowAt(table: RowTable, index: number): Row {
     cluster: textAt(table.cluster, index),
     system: textAt(table.system, index),
     verdict: decode(labels, flags),
+    isBlank: flags >> 30 === 1,
     firstVerdict: decode(labels, flags >> 7),
     probability: numberAt(table.probability, index),
-    decidedBy: STAGES[flags >> 28] ?? null,
+    decidedBy: STAGES[(flags >> 28) & 3] ?? null,
     auditVerdict: decode(labels, flags >> 14),
     auditRate: numberAt(table.auditRate, index),
     truth: decode(labels, flags >> 21),

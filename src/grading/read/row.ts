@@ -13,6 +13,8 @@ export interface Row {
   readonly system: string | null;
   /** The final verdict. Null means ungraded, which is never a fail. */
   readonly verdict: Label | null;
+  /** Ungraded, with no error or unreadable reply to say why: the verdict may be yet to come. */
+  readonly isBlank: boolean;
   readonly firstVerdict: Label | null;
   readonly probability: number | null;
   readonly decidedBy: Stage | null;

@@ -19,7 +19,7 @@ export function requireColumns({ input, columns, plan }: Run, hasResponses: bool
       : new InputError(finding);
   }
   const needed = role === "questions" ? ["category", "truth", "cluster", "system"] : ["verdict", "pass_probability"];
-  if (hasResponses || needed.some((field) => field in fields)) return;
+  if (role === "answers" || hasResponses || needed.some((field) => field in fields)) return;
   if (role === "questions")
     throw new InputError(
       say`${name} has no category, truth or cluster. Name one, such as ${fieldOption("category")}. ${listColumns(columns)}`,

@@ -80,7 +80,7 @@ export function settleRepeats(run: Run, duplicates: ReadOptions["duplicates"]): 
   for (const [index, first] of table.ids.repeats) {
     const earlierIndex = standing.get(first) ?? first;
     const [earlier, later] = [rowAt(table, earlierIndex), rowAt(table, index)];
-    const isRetry = earlier.verdict === null && run.sharedIdRemedy === undefined;
+    const isRetry = earlier.verdict === null && run.sharedIdRemedy === undefined && input.role !== "answers";
     const isHarmless = input.role === "questions" ? saySame(earlier, later) : isRetry;
     if (!isHarmless && duplicates === undefined) {
       const before =

@@ -7,11 +7,13 @@ import { AT, type RowBuilder } from "./row-builder.js";
 /** What a table's summary line has where the id stands. A composite id pads it with "+". */
 export const TOTAL = /^\+*((grand |sub-?)?totals?|sum|average|mean|overall):?\+*$/i;
 
-/** A record whose fields were found, before it is made a row. */
+/** A record whose fields were found, before it is made a row. Its values are indexed by `AT`, and not kept. */
 export interface FoundRecord {
   readonly record: Record<string, unknown>;
   readonly values: readonly unknown[];
   readonly place: number;
+  /** Its source text, where it has one. */
+  readonly json: string | undefined;
 }
 
 const OWN_TEXTS = [AT.answer, AT.context, AT.question_hash];

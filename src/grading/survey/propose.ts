@@ -5,10 +5,10 @@ import { RecordError } from "../../io/files/place.js";
 import { unpack } from "../../io/records/records.js";
 import type { PlannedFile, PlannedReading } from "../read/plan.js";
 
-/** Rows from a generator are gone once they have been read. */
-function canReadAgain({ source, plan }: PlannedFile): boolean {
+/** Rows from a generator are gone once they have been read. Answers need no verdict, which a proposal looks for. */
+function canBeSurveyed({ source, plan }: PlannedFile): boolean {
   const { from } = unpack(source, plan.role);
-  return typeof from === "string" || Array.isArray(from);
+  return plan.role !== "answers" && (typeof from === "string" || Array.isArray(from));
 }
 
 /**
@@ -20,7 +20,7 @@ export function proposingOptions<Value>(reading: PlannedReading, read: () => Pro
     try {
       return await read();
     } catch (error) {
-      if (!(error instanceof LayoutError && reading.files.every(canReadAgain))) throw error;
+      if (!(error instanceof LayoutError && reading.files.every(canBeSurveyed))) throw error;
       const { advise } = await import("./advise.js");
       const advice = await advise(reading).catch((fault: unknown) => {
         // A fault further on in the file must not hide the first.

@@ -1,7 +1,5 @@
 import Papa from "papaparse";
-
-/** What a spreadsheet would run as a formula. Papa Parse's own pattern misses one that spans lines. */
-const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+import { FORMULA } from "./formula-guard.js";
 
 /** Text that looks like a formula gets a leading apostrophe. The byte-order mark tells Excel that the file is UTF-8. */
 export function csvText(rows: readonly Readonly<Record<string, unknown>>[], columns?: readonly string[]): string {

@@ -1,54 +1,63 @@
-import { closeSync, openSync, rmSync } from "node:fs";
-import { lstat } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../base/input-error.js";
 import { followLinks } from "./free-paths.js";
 import { removeAtExit } from "./leftovers.js";
-import { rewriting, whileWriting } from "./write-files.js";
+import { whileWriting } from "./write-files.js";
 
-/** A turn takes milliseconds. */
-const STALE_MS = 10_000;
-const RETRY_MS = 20;
+const HOST = encodeURIComponent(hostname());
+const RETRY_MS = 40;
 
-/** Of several processes that create one file exclusively, exactly one succeeds. It gets the function that ends its turn. */
-function claim(marker: string): (() => void) | undefined {
-  const forget = removeAtExit(marker);
+const ownMarkers = new Set<string>();
+
+/** A process on another machine cannot be asked, so it is taken to be running. */
+function isHeld(marker: string): boolean {
+  const [, host, pid] = /\.busy\.(.*)\.(\d+)\.\w+$/.exec(marker) ?? [];
+  if (host !== HOST) return true;
+  if (Number(pid) === process.pid) return ownMarkers.has(marker);
   try {
-    closeSync(openSync(marker, "wx"));
+    return process.kill(Number(pid), 0);
   } catch (error) {
-    forget();
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") return undefined;
-    throw error;
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
   }
-  return () => {
+}
+
+/**
+ * Each process sets a marker of its own beside the file, and then looks for others. Of two, the later always sees the
+ * earlier, and no marker of a killed process stands in the way.
+ */
+function claim(target: string): { release(): void; rival: string | undefined } {
+  const [folder, start] = [dirname(target), `.${basename(target)}.busy.`];
+  const marker = join(folder, `${start}${HOST}.${process.pid}.${randomUUID().slice(0, 8)}`);
+  const forget = removeAtExit(marker);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(marker, "");
+  ownMarkers.add(marker);
+  const others = readdirSync(folder)
+    .filter((name) => name.startsWith(start) && name !== basename(marker))
+    .map((name) => join(folder, name));
+  for (const other of others) if (!isHeld(other)) rmSync(other, { force: true });
+  function release(): void {
     rmSync(marker, { force: true });
+    ownMarkers.delete(marker);
     forget();
-  };
-}
-
-async function waitForTurn(path: string, marker: string): Promise<() => void> {
-  for (;;) {
-    const endTurn = await whileWriting(path, () => claim(marker));
-    if (endTurn) return endTurn;
-    const held = await lstat(marker).catch(() => undefined);
-    // A stale marker is not removed here: two processes could each remove it, the second after the first's new claim.
-    if (held && Math.abs(Date.now() - held.mtimeMs) > STALE_MS) {
-      throw new InputError(
-        `Another process is writing ${path}, or was stopped while it did. If none is running, delete ${marker} and try again.`,
-      );
-    }
-    await sleep(RETRY_MS);
   }
+  return { release, rival: others.find(isHeld) };
 }
 
-/** Lets one process at a time read and rewrite a file. */
-export async function takeTurn<Value>(path: string, rewrite: () => Promise<Value>): Promise<Value> {
-  const target = await followLinks(path);
-  const endTurn = await waitForTurn(path, join(dirname(target), `.${basename(target)}.busy`));
-  try {
-    return await rewriting(path, rewrite);
-  } finally {
-    endTurn();
+/** Lets one process at a time read and write a file. It waits so long for another to finish. */
+export async function takeTurn<Value>(path: string, patienceMs: number, write: () => Promise<Value>): Promise<Value> {
+  const [target, deadline] = [await followLinks(path), Date.now() + patienceMs];
+  for (;;) {
+    const { release, rival } = await whileWriting(path, () => claim(target));
+    if (rival === undefined) return write().finally(release);
+    release();
+    if (Date.now() > deadline)
+      throw new InputError(`Another process is writing ${path}. Wait for it or, if none is running, delete ${rival}.`);
+    // Two that saw each other must not try again in step.
+    await sleep(RETRY_MS * Math.random());
   }
 }

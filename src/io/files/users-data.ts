@@ -1,4 +1,6 @@
+import { hash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 
 const HEAD_BYTES = 2 ** 16;
@@ -8,6 +10,7 @@ const OWN_TABLES = [
   "arm,tasks,runs",
   "category,cutoff,rows",
   "category,probability,step",
+  "category,rows,kept",
   "category,rows,passed",
   "category,size,drawn",
   "comparison,slice",
@@ -46,6 +49,25 @@ function isTable(path: string, head: string): boolean {
   return isSeparated(first) && !/[,;|#] /.test(first) && isSeparated(second);
 }
 
+/** Stands in a text where `withChecksum` is to put the text's own checksum. */
+export const BLANK_CHECKSUM = `sum-${"0".repeat(16)}`;
+
+function sumUp(text: string): string {
+  return `sum-${hash("sha256", text).slice(0, 16)}`;
+}
+
+/** For a table that people fill in. It may be written again, until they have. */
+export function withChecksum(text: string): string {
+  return text.replaceAll(BLANK_CHECKSUM, sumUp(text));
+}
+
+async function isUntouched(path: string, head: string): Promise<boolean> {
+  const checksum = /\bsum-[0-9a-f]{16}\b/.exec(head)?.[0];
+  return (
+    checksum !== undefined && sumUp((await readFile(path, "utf8")).replaceAll(checksum, BLANK_CHECKSUM)) === checksum
+  );
+}
+
 /**
  * Whether a file holds what recut reads and cannot make again: a run under any column names, other records, a bar or a
  * study. An empty file, plain text and recut's own reports and tables do not.
@@ -53,6 +75,6 @@ function isTable(path: string, head: string): boolean {
 export async function holdsUsersData(path: string): Promise<boolean> {
   const head = (await buffer(createReadStream(path, { end: HEAD_BYTES }))).toString();
   if (/\.ya?ml$/i.test(path) && BAR_OR_STUDY.test(head)) return true;
-  if (OWN_OUTPUTS.some((start) => start.test(head))) return false;
+  if (OWN_OUTPUTS.some((start) => start.test(head)) || (await isUntouched(path, head))) return false;
   return BINARY.test(head) || JSON_RECORDS.test(head) || isTable(path, head);
 }

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, renameSync, type Stats } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { open, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileError, InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
@@ -9,7 +9,9 @@ import { followLinks, requireFreePaths, requireReplaceable, statIfAny } from "./
 import { removeAtExit } from "./leftovers.js";
 import { findStream } from "./streams.js";
 
-type FileToWrite = readonly [path: string, content: string];
+/** A text, or the parts of one that may be too long for a string. */
+type Content = string | Iterable<string>;
+type FileToWrite = readonly [path: string, content: Content];
 
 interface Draft {
   /** As the user gave it. */
@@ -30,7 +32,7 @@ export async function whileWriting<Value>(path: string, step: () => Value | Prom
 }
 
 /** Writes a new file through to the disk, with the owner and mode of the one that it will replace. */
-async function writeDraft(draft: string, content: string, replaced: Stats | undefined): Promise<void> {
+async function writeDraft(draft: string, content: Content, replaced: Stats | undefined): Promise<void> {
   mkdirSync(dirname(draft), { recursive: true });
   closeSync(openSync(draft, "wx", 0o600 | (replaced?.mode ?? 0o666)));
   const file = await open(draft, "r+");
@@ -40,7 +42,7 @@ async function writeDraft(draft: string, content: string, replaced: Stats | unde
       await file.chown(replaced.uid, replaced.gid).catch(() => {});
       await file.chmod(replaced.mode).catch(() => {});
     }
-    await file.writeFile(content);
+    await writeFile(file, content);
     await file.sync();
   } finally {
     await file.close();
@@ -63,12 +65,15 @@ export class PendingFiles {
     await requireReplaceable(paths.filter((path) => path !== this.rewritten));
     for (const [path, content] of files) {
       const write = await findStream(path);
-      if (write) this.streams.push(() => whileWriting(path, () => write(content)));
+      if (write)
+        this.streams.push(() =>
+          whileWriting(path, () => write(typeof content === "string" ? content : [...content].join(""))),
+        );
       else await this.draft(path, content);
     }
   }
 
-  private async draft(path: string, content: string): Promise<void> {
+  private async draft(path: string, content: Content): Promise<void> {
     const [replaced, target] = [await statIfAny(path), await followLinks(path)];
     // Hidden, so that one left by a killed process is never read as a shard.
     const draft = join(dirname(target), `.recut-${randomUUID()}`);

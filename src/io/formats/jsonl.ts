@@ -5,7 +5,10 @@ import { errorAt, RecordError } from "../files/place.js";
 import { type Format, type RecordSink, showFault } from "./format.js";
 import { parseJson } from "./json-text.js";
 
-async function readJsonLines(file: InputFile, sink: RecordSink): Promise<void> {
+export async function readJsonLines(
+  file: InputFile,
+  sink: Pick<RecordSink, "take" | "takeBrokenLine" | "isAgentLog">,
+): Promise<void> {
   let line = 0;
   function takeLine(text: string, isLast: boolean): void {
     line += 1;

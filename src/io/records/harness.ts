@@ -53,6 +53,8 @@ export interface Harness {
   readonly runKeys: readonly string[];
   /** A record with none of these keys is not the harness's, even where `format` says so. */
   readonly ownKeys: readonly string[];
+  /** The keys of a row that hold the question and what it is judged by, and no verdict. */
+  readonly questionKeys: readonly string[];
   /** A file format that only this harness writes. */
   readonly format?: FormatEntry;
   /** The JSON documents that the harness writes. */

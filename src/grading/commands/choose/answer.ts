@@ -18,6 +18,7 @@ import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../../blocks/lean
 import { losesFirstPlace } from "../../blocks/ranking.js";
 import { describeAmounts, describeGainBriefly, describeSaving, describeWholeClusters } from "../../blocks/saving.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
+import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
 import type { ChooseResult, Exploration } from "./choice.js";
 import type { GraderChoice, Obstacle } from "./grader.js";
 import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
@@ -26,8 +27,6 @@ import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "./lim
 
 const MOST_NAMED = 3;
 const LONGEST_NAME = 60;
-/** The share of handled rows that the manual advises to audit. */
-const USUAL_AUDIT_RATE = 0.05;
 
 function describeLimits({ maxFlipped, maxShift, maxMissed }: Limits, tolerance: number): string {
   const differ = tolerance > 0 ? `be over ${plural(tolerance, "step")} from` : "differ from";
@@ -208,7 +207,7 @@ function adviseWithoutChoice({ graders }: ChooseResult): Message {
   const needs = graders.flatMap(({ obstacle }) => obstacle?.moreRows ?? []);
   if (needs.length === 0) return "try a cheaper or a better judge, or decide whether a looser limit would do.";
   const onClusters = graders.some(({ isDrawn }) => isDrawn) ? ", in new clusters" : "";
-  return `have every judge grade well over ${roughly(Math.min(...needs))} more rows${onClusters}, and choose just once more, since each try adds its own risk.`;
+  return say`have every judge grade well over ${roughly(Math.min(...needs))} more rows${onClusters}, and choose just once more, since each try adds its own risk; or use \`recut grade\`, which proves a limit on each run by itself and needs no earlier one.`;
 }
 
 function keepTrustedJudge(result: ChooseResult): ChoiceAnswer {

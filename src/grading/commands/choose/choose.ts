@@ -5,22 +5,24 @@ import { omit } from "../../../base/objects.js";
 import { flag, numeric, type OptionsOf, required, withoutFlag } from "../../../base/option-specs.js";
 import { entriesOf, REST, requireKnownOptions } from "../../../base/options.js";
 import { pathFlag, stagePrices } from "../../../base/parsers.js";
-import { quote, suggest } from "../../../base/words.js";
+import { plural, quote, suggest } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { type Source, unpack } from "../../../io/records/records.js";
+import { requireProbabilities } from "../../measure/curve.js";
 import type { Prices } from "../../measure/slices.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
-import { keepRows, readAndPair } from "../../pair/pair-runs.js";
-import { CLAIM_OPTIONS, readDelta } from "../../proof/claim.js";
+import { keepRows, planRuns, readAndPair } from "../../pair/pair-runs.js";
+import type { Pairing } from "../../pair/pairing.js";
+import { CLAIM_OPTIONS, readDelta, readLimit } from "../../proof/claim.js";
 import { listLimits } from "../../proof/limit.js";
+import type { ReadFile } from "../../proof/two-judges.js";
+import { requireTwoJudges } from "../../proof/two-judges.js";
 import { readingIn } from "../../read/options.js";
 import { cachingReader } from "../../read/run-cache.js";
 import { type ChooseResult, chooseAmong, rethrowWithName } from "./choice.js";
 import { writeBarText } from "./chosen-bar.js";
 import type { Candidate } from "./grader.js";
-import { readLimit } from "./limits.js";
-import { requireTwoJudges } from "./two-judges.js";
 
 export type { ChooseResult };
 
@@ -72,6 +74,14 @@ function priceCandidates(names: readonly string[], prices: Prices | undefined): 
   return names.map((name) => prices && { ...prices, first: given.get(name) ?? given.get(REST) });
 }
 
+/** Verdicts that a cheap judge gave would agree with it, and so prove any limit. */
+function requireTrustedVerdicts({ cheapVerdictsTrusted = 0, inputs }: Pairing): void {
+  if (cheapVerdictsTrusted === 0) return;
+  throw new InputError(
+    say`A cheap judge gave ${plural(cheapVerdictsTrusted, "verdict")} of ${inputs[0]?.name}, so it cannot stand for the trusted judge. Give that judge's own run first: \`recut grade\` makes one.`,
+  );
+}
+
 /** Finds the cheapest grader and cutoff that is shown to keep limits on flipped verdicts, the score's shift or missed fails. */
 export async function choose(options: ChooseOptions): Promise<ChooseResult> {
   requireKnownOptions(options, CHOOSE_OPTIONS, "choose");
@@ -98,7 +108,13 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
     for (const [index, name] of names.entries()) {
       const runs = { ...kept, candidate: sources[index] as Source };
       const pairing = await readAndPair(runs, undefined, read).catch(rethrowWithName(name, names.length));
-      requireTwoJudges({ ...shared, candidate: runs.candidate }, pairing);
+      const [trusted, cheap] = planRuns(runs).files.map((file, at) => ({ ...file, input: pairing.inputs[at] })) as [
+        ReadFile,
+        ReadFile,
+      ];
+      requireProbabilities(pairing);
+      requireTwoJudges(trusted, cheap, pairing.areTwins === true);
+      requireTrustedVerdicts(pairing);
       candidates.push({ name, pairing, prices: ownPrices[index] });
     }
   });

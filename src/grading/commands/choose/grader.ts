@@ -1,11 +1,12 @@
 import type { Cutoff } from "../../../base/cutoff.js";
 import { thinned } from "../../../base/cutoff-grid.js";
 import { InputError } from "../../../base/input-error.js";
+import type { OrNull } from "../../../base/objects.js";
 import { pick } from "../../../base/objects.js";
 import type { BySlice } from "../../../base/options.js";
 import type { Label } from "../../../base/scale.js";
 import { count } from "../../../base/words.js";
-import { recordedCutoffs, requireProbabilities, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
+import { recordedCutoffs, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import type { Shortfall } from "../../measure/fair-sample.js";
 import { type Figures, measureFigures } from "../../measure/figures.js";
@@ -50,8 +51,6 @@ export interface Obstacle {
   readonly moreRows: number | null;
 }
 
-type OrNull<Fields> = { readonly [Key in keyof Fields]: Fields[Key] | null };
-
 /** A grader at its loosest safe cutoff. With no such cutoff, its figures are null. */
 export interface GraderChoice extends OrNull<ChoicePoint> {
   readonly name: string;
@@ -88,7 +87,6 @@ function mayPay({ cost }: Pick<ChoicePoint, "cost">): boolean {
 }
 
 function requireRowsToTest({ name, pairing }: Candidate, { rows }: CutoffWalk): void {
-  requireProbabilities(pairing);
   if (rows.asked.length > 0) return;
   const { joined, answerChanged, ungraded } = countFunnel(pairing.tally, null);
   throw new InputError(

@@ -6,7 +6,7 @@ import { requireKnownOptions } from "../../../base/options.js";
 import { repeated } from "../../../base/parsers.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { takeTurn } from "../../../io/files/take-turn.js";
-import { writeFiles } from "../../../io/files/write-files.js";
+import { rewriting, writeFiles } from "../../../io/files/write-files.js";
 import { describeYaml, readYaml, type YamlFile } from "../../../io/files/yaml-file.js";
 import { fingerprintPath } from "../../../io/records/shards.js";
 import { BAR, type BarDocument } from "../../bar/bar-schema.js";
@@ -76,9 +76,13 @@ async function planRegistration(path: string, named: readonly SeenRun[]): Promis
   return { file, entries, action, seen };
 }
 
+/** Another `register` takes milliseconds. */
+const PATIENCE_MS = 10_000;
+
 async function appendEntry(path: string, named: readonly SeenRun[], reason: string | null): Promise<Registration> {
   const commit = await headCommit(path);
-  return takeTurn(lockPathOf(path), async () => {
+  const lock = lockPathOf(path);
+  return takeTurn(lock, PATIENCE_MS, async () => {
     // Another process may have registered while this one waited.
     const plan = await planRegistration(path, named);
     if (plan.action === "unchanged") return plan;
@@ -86,7 +90,7 @@ async function appendEntry(path: string, named: readonly SeenRun[], reason: stri
     const registeredAt = new Date().toISOString();
     const entry = { registeredAt, sha256: contentHash(file.raw), commit, reason, seen, bar: file.raw };
     const entries = [...plan.entries, entry];
-    await writeFiles([[lockPathOf(path), lockText(entries)]]);
+    await rewriting(lock, () => writeFiles([[lock, lockText(entries)]]));
     return { ...plan, entries };
   });
 }

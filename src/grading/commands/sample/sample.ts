@@ -58,7 +58,9 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
 
   const texts = new Map<string, { context: string; answer: string }>();
   let cut = 0;
-  await revisitRows(reading.candidate, runs.candidate, new Set(rows.map(({ id }) => id)), (id, values) => {
+  const drawn = new Set(rows.map(({ id }) => id));
+  await revisitRows(reading.candidate, runs.candidate, ({ values }, id) => {
+    if (!drawn.has(id)) return;
     const [context, answer] = [exactText(values[AT.context]), exactText(values[AT.answer])];
     if (Math.max(context.length, answer.length) > LONGEST_CELL) cut += 1;
     texts.set(id, { context: shorten(context, LONGEST_CELL), answer: shorten(answer, LONGEST_CELL) });

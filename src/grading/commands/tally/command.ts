@@ -35,7 +35,7 @@ export default defineCommand({
   arguments: RUN_ARGUMENTS,
   example: `${EXAMPLE_RUNS} --out tally.csv`,
   options: OPTIONS,
-  async run(paths, { out, sql, ...reading }, wantsReport): Promise<TallyResult | Printout> {
+  async run(paths, { out, sql, ...reading }, { wantsReport }): Promise<TallyResult | Printout> {
     const runs = { ...nameRuns(paths), ...reading };
     if (sql !== undefined) {
       if (out ?? reading.engine ?? wantsReport)

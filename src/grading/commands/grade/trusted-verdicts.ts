@@ -1,0 +1,82 @@
+import { InputError } from "../../../base/input-error.js";
+import type { Message } from "../../../base/message.js";
+import { plural, present, quote } from "../../../base/words.js";
+import { nameRowsOf } from "../../../harnesses/text-ids.js";
+import type { Call } from "../../../runtime/stage.js";
+import { sameText } from "../../pair/join.js";
+import { requireCommonIds } from "../../pair/pairing.js";
+import { countLevels } from "../../pair/pairing-warnings.js";
+import type { ReadFile } from "../../proof/two-judges.js";
+import { requireTwoJudges } from "../../proof/two-judges.js";
+import type { Row } from "../../read/row.js";
+import { rowAt } from "../../read/row-table.js";
+import type { SettledRun } from "../../read/run.js";
+import { matchingRow } from "../../read/run.js";
+import type { JudgedRow } from "./judged-row.js";
+
+type SourcedRun = SettledRun & ReadFile;
+
+/** A two-stage log has a trusted verdict only where it escalated or audited a row. Undefined where there is none yet. */
+function toTrustedCall(row: Row): Call | undefined {
+  const isCheap = row.decidedBy === "first";
+  const [verdict, billed] = isCheap
+    ? [row.auditVerdict, row.referenceCost]
+    : [row.verdict, row.referenceCost ?? row.cost];
+  const bill = billed === null ? {} : { cost: billed };
+  if (verdict !== null) return { verdict, ...bill };
+  return isCheap || row.isBlank
+    ? undefined
+    : { error: { message: "its run records an error, or no verdict that can be read" }, ...bill };
+}
+
+/** A verdict replaces a failure, as a retry does. */
+function addCall(row: JudgedRow, call: Call, { input }: SettledRun, nameRow: (id: string) => string): void {
+  const earlier = row.reference?.verdict;
+  if (earlier === undefined) row.reference = call;
+  else if (call.verdict !== undefined && call.verdict !== earlier)
+    throw new InputError(
+      `${input.name} gives ${quote(nameRow(row.id))} the verdict ${call.verdict}, and an earlier file gives it ${earlier}. Keep the one that came first: picking among verdicts would break the promise.`,
+    );
+}
+
+/** Gives each row the trusted verdict on its very answer, from any of the files. `blank` rows are there, with none. */
+export function joinTrustedVerdicts(
+  rows: readonly JudgedRow[],
+  [cheap, ...trusted]: readonly SourcedRun[],
+): { blank: Set<JudgedRow>; warnings: Message[] } {
+  const run = cheap as SourcedRun;
+  const [blank, warnings, nameRow] = [new Set<JudgedRow>(), [] as Message[], nameRowsOf([run.input])];
+  for (const file of trusted) {
+    const { name, fields } = file.input;
+    requireCommonIds(file, run, nameRow);
+    const isSameText = sameText(file, run);
+    let [joined, changed, twins] = [0, 0, 0];
+    for (const row of rows) {
+      const theirs = matchingRow(file, run.table, row.index);
+      if (!theirs) continue;
+      joined += 1;
+      if (!isSameText(theirs, rowAt(run.table, row.index))) {
+        changed += 1;
+        continue;
+      }
+      const call = toTrustedCall(theirs);
+      if (call) addCall(row, call, file, nameRow);
+      else if (theirs.decidedBy !== "first") blank.add(row);
+      const isTwin = theirs.decidedBy === null && theirs.verdict === (row.first?.verdict ?? null);
+      if (isTwin && theirs.probability === (row.first?.probability ?? null)) twins += 1;
+    }
+    requireTwoJudges(file, run, twins > 0 && twins === joined - changed && countLevels(file) > 2);
+    const strays = file.table.ids.count - file.superseded - joined;
+    warnings.push(
+      ...present([
+        changed > 0 &&
+          `In ${name}, ${plural(changed, "verdict is", "verdicts are")} for another answer or context than in ${run.input.name}, and not used.`,
+        strays > 0 && `${name} has ${plural(strays, "id")} that ${run.input.name} lacks.`,
+        "answer" in run.input.fields &&
+          !("answer" in fields) &&
+          `${name} has no answer field, so its verdicts are taken to be for these very answers.`,
+      ]),
+    );
+  }
+  return { blank, warnings };
+}

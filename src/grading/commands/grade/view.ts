@@ -1,0 +1,152 @@
+import { count, plural, present } from "../../../base/words.js";
+import { openingSections } from "../../../report/answer.js";
+import type { Chart, Section, View } from "../../../report/blocks.js";
+import { appendix, charts, MOST_LISTED, note, shownOf, table, text } from "../../../report/blocks.js";
+import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
+import type { Definition } from "../../../report/method.js";
+import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
+import { chosenPercent, cutoffInProse, UNDEFINED } from "../../../report/numbers.js";
+import { COLOUR } from "../../../report/palette.js";
+import { ALL_ROWS, MOST_CATEGORIES } from "../../blocks/slices.js";
+import { answerGrade } from "./answer.js";
+import type { Order } from "./order.js";
+import type { FoundRow, GradeResult } from "./summary.js";
+
+const MOST_LINES = 10;
+
+const TERMS: readonly Definition[] = [
+  ["Check", "A row that was drawn at random, and that the trusted judge graded as well as the cheap one."],
+  [
+    "The promise",
+    "The rows are put in order of the cheap judge's probability, and its verdicts stand down to the stop: the check at which a set number have disagreed. Too many wrong verdicts are kept only if the draw missed most of them, and the share that is drawn holds that chance to the stated risk. It assumes nothing about the rows. It is about this run alone, about all of its verdicts together, and about matching the trusted judge, not the truth.",
+  ],
+];
+
+function orderChart({ curve, checks, rows, upToStop }: Order, hasStop: boolean): Chart {
+  const x = quantity(
+    "place",
+    { domain: [0, rows], nice: false },
+    { title: "Rows, surest first", tickCount: 5, grid: false },
+  );
+  const y = quantity("probability", { zero: false }, { title: "The cheap judge's probability", tickCount: 5 });
+  const kinds = ["A check that agrees", "One that does not"];
+  const byKind = (range: readonly string[]): object => ({
+    field: "kind",
+    type: "nominal",
+    title: null,
+    scale: { domain: kinds, range },
+  });
+  const marks = checks
+    .toSorted((a, b) => Number(b.agrees) - Number(a.agrees))
+    .map((check) => ({ ...check, kind: kinds[check.agrees ? 0 : 1] }));
+  return chart(
+    "Where the cheap judge's verdicts stop",
+    "The rows in order of probability, the checks among them, and the stop.",
+    {
+      height: 220,
+      layer: [
+        {
+          data: { values: [{ place: 0, end: upToStop }] },
+          mark: { type: "rect", color: COLOUR.accent, opacity: 0.1 },
+          encoding: { x, x2: { field: "end" } },
+        },
+        {
+          data: { values: curve },
+          mark: { type: "line", interpolate: "step-after", color: COLOUR.faint },
+          encoding: { x, y },
+        },
+        {
+          data: { values: marks },
+          mark: DOT,
+          encoding: {
+            x,
+            y,
+            color: byKind([COLOUR.accent, COLOUR.bad]),
+            shape: byKind(["circle", "diamond"]),
+            size: { condition: { test: "datum.agrees", value: 14 }, value: 80 },
+          },
+        },
+        ...(hasStop ? labelledRule("x", upToStop, "stop", COLOUR.ink) : []),
+      ],
+    },
+  );
+}
+
+function orderSection(result: GradeResult): Section {
+  const { rate, stopAfter, stop, seed, overall } = result;
+  const order = result.forViews?.order;
+  const ending = stop
+    ? `That was at a probability of ${cutoffInProse(stop.probability)}, and the trusted judge grades every row after it.`
+    : "That never came, so they stand to the end.";
+  const blocks = [
+    text(
+      `Each row had a ${chosenPercent(rate ?? 0)} chance of a check, by the seed ${seed}.`,
+      `From the surest down, the cheap verdicts stand until ${plural(stopAfter ?? 0, "check has", "checks have")} disagreed.`,
+      ending,
+    ),
+    charts(order && order.rows > 0 && orderChart(order, stop !== null)),
+    note(
+      order &&
+        "In the shaded part, a row keeps its cheap verdict unless it was checked. Where checks are many, an even share of each kind is drawn.",
+    ),
+  ];
+  return { ...appendix("checks", "The checks", stopAfter !== null && overall ? blocks : []), isOpen: true };
+}
+
+function rowsSection({ overall, categories, only, budget }: GradeResult): Section {
+  const own = (categories ?? []).toSorted((a, b) => b.differing - a.differing).slice(0, MOST_CATEGORIES);
+  const slices = overall && !only ? [{ category: ALL_ROWS, ...overall }, ...(own.length > 1 ? own : [])] : [];
+  return appendix("categories", "Who graded what", [
+    table(
+      "Rows by who graded them",
+      slices,
+      [
+        ["Slice", ({ category }) => category],
+        ["Cheap judge alone", ({ kept }) => count(kept)],
+        ["Checked", ({ checked }) => count(checked)],
+        ["Of those, differing", ({ differing }) => count(differing)],
+        ["Sent to the trusted judge", ({ sent }) => count(sent)],
+        Boolean(overall?.ungraded) && ["Ungraded", ({ ungraded }) => count(ungraded)],
+        ["Rows", ({ rows }) => count(rows)],
+      ],
+      (slice) => slice === slices[0],
+    ),
+    note(
+      slices.length > 1 &&
+        budget !== null &&
+        "The promise is for all rows together, so one category may hold all of the wrong verdicts.",
+      !only && shownOf(categories?.length ?? 0, MOST_CATEGORIES),
+    ),
+  ]);
+}
+
+function foundSection({ found, stopAfter }: GradeResult): Section {
+  const rows = found ?? [];
+  return appendix("disagreements", `The checks that disagreed${stopAfter === null ? "" : ", up to the stop"}`, [
+    table<FoundRow>("Checks that disagreed", rows.slice(0, MOST_LISTED), [
+      ["Id", ({ id }) => id, "code"],
+      rows.some(({ category }) => category !== null) && ["Category", ({ category }) => category ?? UNDEFINED, "name"],
+      ["Probability", ({ probability }) => cutoffInProse(probability)],
+      ["Cheap judge", ({ first }) => first, "name"],
+      ["Trusted judge", ({ reference }) => reference ?? { text: "its call failed", tone: "unsure" }, "name"],
+    ]),
+    note(shownOf(rows.length)),
+  ]);
+}
+
+export function viewGrade(result: GradeResult): View {
+  const names = [...shortNames(result.inputs.map(({ name }) => name)).values()];
+  return {
+    title: "Graded run",
+    subtitle: `${names[0]}, by ${result.instrument}`,
+    mostLines: MOST_LINES,
+    paths: present([result.log, result.ask]),
+    sections: [
+      ...openingSections(answerGrade(result), warningsOf(result)),
+      orderSection(result),
+      rowsSection(result),
+      foundSection(result),
+      methodSection(result.inputs, result.budget === null ? TERMS.slice(0, 1) : TERMS),
+    ],
+  };
+}

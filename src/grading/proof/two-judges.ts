@@ -1,0 +1,50 @@
+import { InputError } from "../../base/input-error.js";
+import { fieldOption, option, say } from "../../base/message.js";
+import type { InputInfo } from "../../base/result.js";
+import { canonicalJson, quote } from "../../base/words.js";
+import { looseName } from "../../io/records/paths.js";
+import { unpack } from "../../io/records/records.js";
+import type { PlannedFile } from "../read/plan.js";
+
+/** One judge's run: where it came from, and what was read there. */
+export interface ReadFile extends PlannedFile {
+  readonly input: InputInfo;
+}
+
+function findVerdictColumn({ input: { fields } }: ReadFile): string {
+  return fields.verdict ?? fields.pass_probability ?? "";
+}
+
+/** All that decides which values of a source become one side's verdicts. */
+function traceVerdicts(file: ReadFile): string {
+  const [{ steps, select }, column] = [file.plan, findVerdictColumn(file)];
+  const derived = steps.find((step) => looseName(step.column) === looseName(column));
+  const selected = select.map(({ name, value }) => [name, value]);
+  return canonicalJson({
+    rows: steps.find((step) => step.option === "rows")?.text,
+    column: derived?.text.trim() ?? column,
+    selected: Object.fromEntries(selected),
+  });
+}
+
+function areOneSource(reference: ReadFile, candidate: ReadFile): boolean {
+  const [trusted, cheap] = [unpack(reference.source, "reference"), unpack(candidate.source, "candidate")];
+  const { sha256 } = reference.input;
+  return (
+    (sha256 === null ? trusted.from === cheap.from : sha256 === candidate.input.sha256) && trusted.map === cheap.map
+  );
+}
+
+/** A run agrees with itself, which would prove any limit. `areTwins` says that the two have one set of probabilities. */
+export function requireTwoJudges(reference: ReadFile, candidate: ReadFile, areTwins: boolean): void {
+  const { name } = candidate.input;
+  if (areTwins)
+    throw new InputError(
+      `${reference.input.name} and ${name} have the same verdict and probability on every row, so they are one run, which always agrees with itself. Give the trusted judge's own run.`,
+    );
+  if (!areOneSource(reference, candidate) || traceVerdicts(reference) !== traceVerdicts(candidate)) return;
+  throw new InputError(
+    say`Both judges' verdicts come from ${quote(findVerdictColumn(candidate))} in ${name}, and a column always agrees with itself. Give the trusted judge's own run.
+      If one file holds both, tell them apart with ${fieldOption("reference.verdict")} or ${option("select", { "reference.COLUMN": "VALUE" })}.`,
+  );
+}
