@@ -11,6 +11,7 @@ export { registeredCutoffs } from "./grading/bar/registered-cutoffs.js";
 export { type ChooseOptions, type ChooseResult, choose } from "./grading/commands/choose/choose.js";
 export { type CompareResult, compare } from "./grading/commands/compare/compare.js";
 export { type DescribeResult, describeRun } from "./grading/commands/describe/describe.js";
+export { type DiffOptions, type DiffResult, diff } from "./grading/commands/diff/diff.js";
 export {
   type GradeOptions,
   type GradeProgress,

@@ -21,6 +21,8 @@ export interface InputInfo {
     | "repeat"
     | "questions"
     | "answers"
+    | "old"
+    | "new"
     | "run"
     | "bar"
     | "study"

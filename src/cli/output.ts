@@ -13,6 +13,7 @@ import { sealPathOf } from "../io/files/seal-path.js";
 import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
 import { rewordView, type View, withoutEmptySections } from "../report/blocks.js";
+import { renderComment } from "../report/comment.js";
 import { jsonText } from "../report/json.js";
 import type { TestSuite } from "../report/junit.js";
 import { renderMarkdown } from "../report/markdown.js";
@@ -24,7 +25,7 @@ import { print } from "./print.js";
 import { clearProgress, showStatus } from "./progress.js";
 
 export const OUTPUT_OPTIONS = under("Output:", {
-  brief: toggle("print only the answer, with the warnings that bear on it"),
+  brief: toggle("print only the answer and its warnings; Markdown then fits a pull request"),
   json: toggle("print the result as JSON"),
   html: flag("<file>", "write a self-contained report", pathFlag),
   markdown: flag("<file>", "write the report as Markdown", pathFlag),
@@ -107,7 +108,7 @@ export class Output {
 
   private async renderFiles(result: ResultOf<string>): Promise<[path: string, text: string][]> {
     const { command, options } = this;
-    const { html, markdown, csv, junit } = this.flags;
+    const { brief, html, markdown, csv, junit } = this.flags;
     const listSuites = (): TestSuite[] =>
       (command.suites?.(result, options) ?? []).map((suite) => ({
         ...suite,
@@ -118,7 +119,7 @@ export class Output {
       ...(command.files?.(result, options) ?? []),
       junit && [junit, (await import("../report/junit.js")).junitXml(listSuites())],
       html && [html, await (await import("../results/report-page.js")).reportPage(result as Result, this.view(result))],
-      markdown && [markdown, renderMarkdown(this.view(result))],
+      markdown && [markdown, (brief ? renderComment : renderMarkdown)(this.view(result))],
       csv && [csv, (await import("../io/files/csv-text.js")).csvText(pickTable(command, result))],
     ]);
   }

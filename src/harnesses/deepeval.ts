@@ -160,5 +160,9 @@ export const deepeval: Harness = {
     },
   ],
   recognises: isTestCase,
+  tell(row) {
+    const reasons = listMetrics(row).flatMap(([name, { reason }]) => (reason ? `${name}: ${reason}` : []));
+    return { question: row.input, explanation: row.metric ? recordOf(row.metric).reason : reasons.join("\n") };
+  },
   reader: (context) => new DeepevalReader(context),
 };

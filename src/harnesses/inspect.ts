@@ -71,6 +71,10 @@ export const inspect: Harness = {
   ],
   recognises: (first) =>
     "epoch" in first && "id" in first && "target" in first && (isRecord(first.scores) || isRecord(first.output)),
+  tell: ({ input, score, attachments }) => ({
+    question: textOf(input, recordOf(attachments)),
+    explanation: textOf(recordOf(score).explanation, recordOf(attachments)),
+  }),
   reader(context) {
     const choice = new ScoreChoice(context, "scorer");
     // With one epoch chosen on each side, a sample pairs with itself across them.

@@ -26,6 +26,8 @@ export const lmEval: Harness = {
     },
   ],
   recognises: (first) => "doc_id" in first && "resps" in first,
+  // Newer logs name each request's arguments, and older ones list them.
+  tell: ({ arguments: given, doc }) => ({ question: Object.values(Object(Object.values(Object(given))[0]))[0] ?? doc }),
   reader(context) {
     const task = /^samples_(.+)_\d{4}-\d\d-\d\dT/.exec(basename(context.name))?.[1];
     if (!task) {

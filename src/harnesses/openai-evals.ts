@@ -5,6 +5,7 @@ interface Sample {
   readonly place: number;
   /** The first call, which is to the model under test. A model-graded eval's later calls are to its grader. */
   sampling?: Native;
+  lastSampling?: Native;
   calls: number;
   readonly matches: Native[];
   metrics?: Native;
@@ -15,7 +16,7 @@ function onlyOf(value: unknown): unknown {
   return Array.isArray(value) && value.length === 1 ? value[0] : value;
 }
 
-function rowsOf(id: unknown, { sampling, calls, matches, metrics, error }: Sample): Native[] {
+function rowsOf(id: unknown, { sampling, lastSampling, calls, matches, metrics, error }: Sample): Native[] {
   const prompt = sampling?.prompt;
   const common = {
     id,
@@ -40,6 +41,7 @@ function rowsOf(id: unknown, { sampling, calls, matches, metrics, error }: Sampl
       ...(calls > 1 || !metrics?.choice
         ? { answer: onlyOf(sampling?.sampled) }
         : { question: undefined, question_hash: undefined }),
+      ...(metrics?.choice !== undefined && { explanation: onlyOf(lastSampling?.sampled) }),
       verdict: metrics?.score ?? metrics?.choice ?? metrics?.accuracy ?? null,
       error: isInvalid ? "the grader's choice was invalid" : common.error,
     },
@@ -66,6 +68,7 @@ export const openaiEvals: Harness = {
         if (type === "sampling") {
           sample.calls += 1;
           sample.sampling ??= recordOf(data);
+          sample.lastSampling = recordOf(data);
         }
         if (type === "match") sample.matches.push(recordOf(data));
         if (type === "metrics") sample.metrics = { ...sample.metrics, ...recordOf(data) };

@@ -1,6 +1,6 @@
 import { InputError } from "../base/input-error.js";
 import { option, say } from "../base/message.js";
-import { isRecord, recordOf } from "../base/objects.js";
+import { isRecord, listOf, recordOf } from "../base/objects.js";
 import { list, quote } from "../base/words.js";
 import {
   categoryIn,
@@ -23,6 +23,12 @@ const UNGRADED: Grade = { verdict: null, score: null, fault: undefined, failReas
 function findProviderError({ failureReason, gradingResult, error, response }: Native): unknown {
   const hasFailed = failureReason === PROVIDER_ERROR || (!gradingResult && error) || recordOf(response).error;
   return hasFailed ? error || "provider error" : undefined;
+}
+
+/** A test that passes says only that all of its assertions did, so theirs are the reasons. */
+function explainGrade({ reason, componentResults }: Native): unknown {
+  const reasons = listOf(componentResults).map((result) => recordOf(result).reason);
+  return [...new Set(reasons.filter(Boolean))].join("\n") || reason;
 }
 
 class PromptfooReader implements HarnessReader {
@@ -119,5 +125,9 @@ export const promptfoo: Harness = {
     );
   },
   recognises: (first) => "success" in first && isRecord(first.provider) && isRecord(first.prompt),
+  tell: ({ vars, testCase, assertion, gradingResult }) => ({
+    question: vars ?? recordOf(testCase).vars,
+    explanation: explainGrade(recordOf(assertion ?? gradingResult)),
+  }),
   reader: (context) => new PromptfooReader(context),
 };

@@ -62,5 +62,5 @@ export function renderMarkdown(view: View): string {
       section.title === null ? "" : `## ${escaped(section.title)}`,
       ...section.blocks.map(blockMarkdown),
     ]);
-  return `${[`# ${escaped(title)}`, subtitle && `*${escaped(subtitle)}*`, ...parts].filter(Boolean).join("\n\n")}\n`;
+  return `${[title && `# ${escaped(title)}`, subtitle && `*${escaped(subtitle)}*`, ...parts].filter(Boolean).join("\n\n")}\n`;
 }

@@ -61,6 +61,7 @@ export function readReply({ text, calls = [], tokens = [], ending }: Reply, voca
   return {
     verdict: isScore ? vocabulary.judge(found.spelling) : found.verdict,
     outOf: found.outOf,
+    text: [text, json].filter(Boolean).join("\n"),
     probability: calls.length > 0 ? undefined : weighLabel(found, text, tokens, vocabulary),
   };
 }

@@ -28,7 +28,12 @@ export interface Unread {
 /** What a response says. A probability that it recorded is left unchecked, for the caller to word the fault. */
 export type Reading =
   | { readonly probabilityOfYes: unknown }
-  | { readonly verdict: Label | null; readonly probability: unknown; readonly outOf?: string | undefined }
+  | {
+      readonly verdict: Label | null;
+      readonly probability: unknown;
+      readonly outOf?: string | undefined;
+      readonly text?: string;
+    }
   | Unread;
 
 /** Reads one kind of response, and gives undefined for any other. `readInner` reads a response that this one wraps. */

@@ -7,6 +7,7 @@ export { default as trim } from "../agents/commands/trim/command.js";
 export { default as choose } from "../grading/commands/choose/command.js";
 export { default as compare } from "../grading/commands/compare/command.js";
 export { default as describe } from "../grading/commands/describe/command.js";
+export { default as diff } from "../grading/commands/diff/command.js";
 export { default as grade } from "../grading/commands/grade/command.js";
 export { default as init } from "../grading/commands/init/command.js";
 export { default as plan } from "../grading/commands/plan/command.js";

@@ -1,3 +1,5 @@
+import { requireKnownOptions } from "../base/options.js";
+import { renderComment } from "../report/comment.js";
 import { renderMarkdown } from "../report/markdown.js";
 import { renderText } from "../report/terminal.js";
 import { buildView, type Result } from "./view.js";
@@ -7,9 +9,10 @@ export function toText(result: Result): string {
   return renderText(buildView(result));
 }
 
-/** A result as Markdown, without its charts. */
-export function toMarkdown(result: Result): string {
-  return renderMarkdown(buildView(result));
+/** A result as Markdown, without its charts. If `brief`, only its opening and one table, in under 200 words. */
+export function toMarkdown(result: Result, options: { readonly brief?: boolean } = {}): string {
+  requireKnownOptions(options, ["brief"], "toMarkdown");
+  return (options.brief ? renderComment : renderMarkdown)(buildView(result));
 }
 
 /** A result as one self-contained HTML page. The same result always gives the same bytes. */

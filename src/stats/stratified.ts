@@ -19,18 +19,22 @@ export function stratifiedShare(all: readonly Stratum[]): (Proportion & { readon
   return { estimate, successes: estimate * trials, trials };
 }
 
-/** One part of some rows, with the share that is estimated for it. */
+/** One part of some rows, with the mean that is estimated for it. */
 export interface EstimatedPart {
   readonly size: number;
   readonly estimate: number;
   readonly interval: Interval;
 }
 
-/** The share over all parts. Their intervals are joined by MOVER (Zou and Donner, 2008), which takes them as independent. */
-export function addParts(parts: readonly EstimatedPart[]): Omit<EstimatedPart, "size"> {
+/** The mean over all parts. Their intervals are joined by MOVER (Zou and Donner, 2008), which takes them as independent. */
+export function addParts(
+  parts: readonly EstimatedPart[],
+  [lowest, highest]: Interval = [0, 1],
+): Omit<EstimatedPart, "size"> {
   const total = sum(parts.map(({ size }) => size));
   const estimate = sum(parts.map((part) => part.size * part.estimate)) / total;
   const marginTo = (end: 0 | 1): number =>
     Math.hypot(...parts.map((part) => part.size * (part.interval[end] - part.estimate))) / total;
-  return { estimate, interval: [Math.max(0, estimate - marginTo(0)), Math.min(1, estimate + marginTo(1))] };
+  const clip = (mean: number): number => Math.min(highest, Math.max(lowest, mean));
+  return { estimate: clip(estimate), interval: [clip(estimate - marginTo(0)), clip(estimate + marginTo(1))] };
 }

@@ -5,7 +5,7 @@ import { count, shorten } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { snapToGrid } from "../measure/grid-tally.js";
 import { type CompareOptions, numericCutoffs } from "../measure/slices.js";
-import { type Disagreement, LISTED_PER_DIRECTION } from "../pair/disagreements.js";
+import { type Disagreement, LISTED_PER_DIRECTION, ROW_TEXTS } from "../pair/disagreements.js";
 import { type PackedTally, packTally } from "../pair/packed-tally.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Tally, WholeTally } from "../pair/tally.js";
@@ -91,8 +91,12 @@ function fitTally(
 
 /** The mark travels with the text, into a download too. */
 function cutAnswer(row: Disagreement): Disagreement {
-  if (row.answer === null || row.answer.length <= LONGEST_ANSWER) return row;
-  return { ...row, answer: `${shorten(row.answer, LONGEST_ANSWER)} [cut from ${count(row.answer.length)} characters]` };
+  const cut = ROW_TEXTS.flatMap((key) => {
+    const whole = row[key] ?? "";
+    const marked = `${shorten(whole, LONGEST_ANSWER)} [cut from ${count(whole.length)} characters]`;
+    return whole.length > LONGEST_ANSWER ? [[key, marked]] : [];
+  });
+  return cut.length > 0 ? { ...row, ...Object.fromEntries(cut) } : row;
 }
 
 /** The list is in order of importance, so each category keeps its first rows of each direction. */

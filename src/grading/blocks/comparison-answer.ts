@@ -1,13 +1,13 @@
 import { type Message, say } from "../../base/message.js";
-import { type Maybe, plural } from "../../base/words.js";
+import { count, type Maybe, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
-import { percent, percentRange } from "../../report/numbers.js";
+import { decimal, percent, percentRange, points } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
-import { isAlone } from "./key-figures.js";
+import { isAlone, isLabelledAlone } from "./key-figures.js";
 import { describeLean, JUDGE_SENTENCES } from "./lean.js";
 import { describeWinner, losesFirstPlace } from "./ranking.js";
 import { describeGain, describeWholeClusters } from "./saving.js";
-import { capitalise, withinSteps } from "./scale-words.js";
+import { capitalise, chooseWords, scoreRange, scoreText, withinSteps } from "./scale-words.js";
 import { nameSetting } from "./setting.js";
 
 const FEWEST_FOR_A_PATTERN = 3;
@@ -50,11 +50,11 @@ function describeWeakest({ overall, categories }: Comparison): Maybe<string> {
   return standsOut && `Most of its errors are in ${worst.category}, where it matched on ${percent(worst.agreement)}.`;
 }
 
-function describeCorrection({ corrected }: Comparison): Maybe<string> {
+function describeCorrection({ corrected, scale }: Comparison): Maybe<string> {
   const score = corrected.at(-1);
   if (!score) return null;
   const checks = plural(score.checked, score.by === "audit" ? "audit" : "label");
-  return `Going by ${checks}, the pass rate to report is ${percent(score.estimate)} (likely ${percentRange(score.interval)}), where the run recorded ${percent(score.recorded)}.`;
+  return `Going by ${checks}, the ${chooseWords(scale).score} to report is ${scoreText(scale, score.estimate)} (likely ${scoreRange(scale, score.interval)}), where the run recorded ${scoreText(scale, score.recorded)}.`;
 }
 
 export function describeRanking({ ranking }: Comparison): Maybe<string> {
@@ -76,18 +76,54 @@ function advise(comparison: Comparison, hasProbabilities: boolean): Message {
   return say`trying a setting proves nothing, so use ${command} to find the cheapest cutoff that is safe.`;
 }
 
+function describePeople({ people, scale }: Comparison): Maybe<string> {
+  if (!people?.first) return null;
+  const { agreement, gap, interval, items } = people.first;
+  const standing =
+    interval[1] < 0 ? "less often than" : interval[0] > 0 ? "more often than" : "too close to tell from how often";
+  return `On ${plural(items, "answer")} with several raters, it agrees with a rater${withinSteps(scale)} ${percent(agreement)} of the time, ${standing} they agree with each other, ${percent(agreement - gap)} (a gap of ${points(interval[0])} to ${points(interval[1])} points; their alpha is ${decimal(people.alpha, 2)}).`;
+}
+
+function answerByLabels(comparison: Comparison, subject: string | undefined): Answer {
+  const { truth, people, corrected, scale, live, overall } = comparison;
+  const own = truth?.twoStage ?? truth?.first;
+  const labels = people ? "the raters' most frequent label" : "the labels";
+  const rate = own?.interval
+    ? `, which makes it right on ${percent(own.accuracy)} of all (likely ${percentRange(own.interval)})`
+    : "";
+  const finding = own
+    ? `the judge matched ${labels}${withinSteps(scale)} on ${count(own.right)} of ${plural(own.labelled, "answer")}${rate}.`
+    : "the raters tie on every answer.";
+  const next = people
+    ? "judge it against the raters' own agreement, which no judge can be expected to pass by much."
+    : "have a second person label the same answers, to see how far people agree with each other.";
+  return {
+    headline: startSentence(subject, finding),
+    support: [
+      describePeople(comparison),
+      describeCorrection(comparison),
+      (live || overall.cutoff !== null) && describeUse(comparison),
+    ],
+    next:
+      corrected.length > 0 || !scale.ordered
+        ? next
+        : say`draw answers at random with \`recut sample\`, so that their labels speak for the whole run.`,
+  };
+}
+
 /** For a comparison that no bar or proof stands behind. */
 export function answerComparison(
   comparison: Comparison,
   { subject, hasProbabilities = true }: { subject?: string | undefined; hasProbabilities?: boolean } = {},
 ): Answer {
   const { overall, live, ranking, cost } = comparison;
+  if (isLabelledAlone(comparison)) return answerByLabels(comparison, subject);
   const gradesAll = overall.cutoff === null && !live;
   const [headline, second] = gradesAll
     ? [startSentence(subject, `the cheap judge ${describeEvidence(comparison)}`), cost && describeUse(comparison)]
     : [describeUse(comparison, subject), `It ${describeEvidence(comparison)}`];
   const next = advise(comparison, hasProbabilities);
-  const others = [describeCorrection(comparison), describeWeakest(comparison)];
+  const others = [describeCorrection(comparison), describePeople(comparison), describeWeakest(comparison)];
   const lean = describeLeanIn(comparison);
   const rest = { caveats: [describeWholeClusters(comparison)], next, mostSentences: JUDGE_SENTENCES };
   const onRanking = describeRanking(comparison);

@@ -17,6 +17,7 @@ import type { Comparison } from "../measure/comparison.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
 import type { Disagreement } from "../pair/disagreements.js";
+import { ROW_TEXTS } from "../pair/disagreements.js";
 import { confusionSection } from "./confusion.js";
 import { agreementChart, directionChart, funnelChart } from "./grading-charts.js";
 import { isAlone } from "./key-figures.js";
@@ -31,7 +32,7 @@ import {
   scoreText,
 } from "./scale-words.js";
 import { ALL_ROWS, isOverall, labelOf, MOST_CATEGORIES, type NamedSlice, namedSlices } from "./slices.js";
-import { truthSection } from "./truth.js";
+import { peopleSection, truthSection } from "./truth.js";
 
 /** With nothing compared, a count of 0 disagreements would read as a clean result. */
 function ifCompared(cell: (slice: Figures) => TableCell): (slice: Figures) => TableCell {
@@ -257,8 +258,15 @@ function funnelSection(comparison: Comparison): Section {
   ]);
 }
 
+const TEXT_HEADINGS = {
+  question: "Question",
+  answer: "Answer",
+  firstExplanation: "The cheap judge says",
+  referenceExplanation: "The trusted judge says",
+};
+
 export function disagreementTable(scale: Scale, rows: readonly Disagreement[]): Maybe<Block> {
-  const has = (key: keyof Disagreement): boolean => rows.some((row) => row[key] !== null);
+  const has = (key: keyof Disagreement): boolean => rows.some((row) => (row[key] ?? null) !== null);
   const toDirectionCell = ({ direction }: Disagreement): TableCell =>
     direction === "differs" ? direction : { text: nameDirection(scale, direction), tone: direction };
   return table("Disagreeing rows", rows, [
@@ -269,7 +277,7 @@ export function disagreementTable(scale: Scale, rows: readonly Disagreement[]): 
     !isPassFail(scale) && ["Cheap judge", ({ first }) => first ?? UNDEFINED, "name"],
     has("probability") && ["Probability", ({ probability }) => cutoffText(probability)],
     has("truth") && ["Truth", ({ truth }) => truth ?? UNDEFINED, "name"],
-    has("answer") && ["Answer", ({ answer }) => answer ?? "", "prose"],
+    ...ROW_TEXTS.filter(has).map((key): Column<Disagreement> => [TEXT_HEADINGS[key], (row) => row[key] ?? "", "prose"]),
   ]);
 }
 
@@ -288,7 +296,7 @@ export function disagreementSection(comparison: Comparison): Section {
     comparison.overall.compared === 0
       ? []
       : [text(disagreementSummary(comparison)), disagreementTable(comparison.scale, comparison.disagreements)];
-  const hasAnswers = comparison.disagreements.some(({ answer }) => answer !== null);
+  const hasAnswers = comparison.disagreements.some((row) => ROW_TEXTS.some((key) => row[key]));
   return { ...section("disagreements", "Disagreeing rows", present(blocks)), isAppendix: !hasAnswers };
 }
 
@@ -300,6 +308,7 @@ export function detailSections(comparison: Comparison): Section[] {
     confusionSection,
     scoresSection,
     truthSection,
+    peopleSection,
     costSection,
     funnelSection,
   ];

@@ -1,11 +1,11 @@
-import { isPassFail } from "../../base/scale.js";
+import type { Scale } from "../../base/scale.js";
 import { count, type Maybe, plural, present } from "../../base/words.js";
 import { type Block, figures, type KeyFigure, note, type Section, section } from "../../report/blocks.js";
-import { dollars, percent, percentRange, points, UNDEFINED } from "../../report/numbers.js";
+import { decimal, dollars, percent, percentRange, points, UNDEFINED } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { CorrectedScore } from "../measure/corrected.js";
 import { isBilled } from "./saving.js";
-import { capitalise, chooseWords, withinSteps } from "./scale-words.js";
+import { capitalise, chooseWords, scoreRange, scoreText, withinSteps } from "./scale-words.js";
 import { cutoffsInWords } from "./setting.js";
 
 export function isAlone({ pairing }: Comparison): boolean {
@@ -27,15 +27,44 @@ function disagreementFigures({ overall, scale }: Comparison): KeyFigure[] {
   }));
 }
 
-function correctedFigure({ by, checked, recorded, estimate, interval, rows }: CorrectedScore): KeyFigure {
+function correctedFigure({ by, checked, recorded, estimate, interval, rows }: CorrectedScore, scale: Scale): KeyFigure {
   return {
     label: `Corrected score, by ${plural(checked, by === "audit" ? "audit" : "label")}`,
-    value: percent(estimate),
-    detail: `95% interval ${percentRange(interval)}; recorded as ${percent(recorded)} of ${plural(rows, "row")}`,
+    value: scoreText(scale, estimate),
+    detail: `95% interval ${scoreRange(scale, interval)}; recorded as ${scoreText(scale, recorded)} of ${plural(rows, "row")}`,
   };
 }
 
+/** One judge's run that only people's labels check. */
+export function isLabelledAlone(comparison: Comparison): boolean {
+  return isAlone(comparison) && comparison.overall.compared === 0 && Boolean(comparison.truth ?? comparison.people);
+}
+
+function labelFigures({ truth, people, corrected, scale }: Comparison): Block {
+  const own = truth?.twoStage ?? truth?.first;
+  return figures(
+    own && {
+      label: `Right${withinSteps(scale)}, by the labels`,
+      value: percent(own.accuracy ?? own.right / own.labelled),
+      detail: `${count(own.right)} of ${count(own.labelled)}; ${own.interval ? `95% interval ${percentRange(own.interval)}` : "of the labelled rows only"}`,
+    },
+    people && {
+      label: "People with each other",
+      value: percent(people.agreement),
+      detail: `Krippendorff's alpha ${decimal(people.alpha, 2)}`,
+    },
+    people?.first && {
+      label: "The judge with people",
+      value: percent(people.first.agreement),
+      detail: `on ${plural(people.first.items, "answer")}`,
+    },
+    ...corrected.map((score) => correctedFigure(score, scale)),
+  );
+}
+
 function keyFigures(comparison: Comparison): Block {
+  if (isLabelledAlone(comparison) && !comparison.live && comparison.overall.cutoff === null)
+    return labelFigures(comparison);
   const { overall, cost, scale, corrected } = comparison;
   const { handled, rows, compared, clusters, flipped, shift } = overall;
   const evidence = `${count(compared - overall.differing)} of ${count(compared)} ${isAlone(comparison) ? "audited" : "compared"}`;
@@ -66,32 +95,26 @@ function keyFigures(comparison: Comparison): Block {
       value: percent(cost.saving, 0),
       detail: `${dollars(cost.twoStage)} against ${dollars(cost.allReference)}`,
     },
-    ...corrected.map(correctedFigure),
+    ...corrected.map((score) => correctedFigure(score, scale)),
   );
 }
 
 function explainNothingCompared(comparison: Comparison): Maybe<string> {
   const { pairing, overall } = comparison;
-  if (overall.compared > 0 || overall.handled === 0) return null;
+  if (overall.compared > 0 || overall.handled === 0 || isLabelledAlone(comparison)) return null;
   if (isAlone(comparison))
     return "The agreement is unknown: that takes the trusted judge's run, or audits of these rows.";
   if (pairing.comparable > 0) return "No handled row can be compared with the trusted judge.";
   return `No row can be compared: of ${count(pairing.joined)} joined, ${count(pairing.answerChanged)} have a changed answer and ${count(pairing.ungraded)} are ungraded.`;
 }
 
-/** What widened the corrected score's interval, or why there is no such score. */
-function explainCorrection(comparison: Comparison): Maybe<string>[] {
-  const { corrected, scale, truth, overall } = comparison;
-  const isChecked = truth !== null || (isAlone(comparison) && overall.compared > 0);
-  if (isChecked && scale.ordered && !isPassFail(scale))
-    return [
-      "A corrected score, from audits or labels, is not available on a scale yet. It is for verdicts that pass or fail.",
-    ];
+/** What widened the corrected score's interval. */
+function explainCorrection({ corrected, people }: Comparison): Maybe<string>[] {
   return corrected.flatMap(({ by, unchecked, blank }) => [
     unchecked > 0 &&
       `No ${by === "audit" ? "audit" : "label"} speaks for ${count(unchecked)} of the rows, which widens the corrected score's interval.`,
     blank > 0 &&
-      `${plural(blank, "drawn row has", "drawn rows have")} no label for this answer, and the corrected score's interval allows for any: fill in the sheet to narrow it.`,
+      `${plural(blank, "drawn row has", "drawn rows have")} no label for this answer${people?.ties ? ", or raters who tie" : ""}, and the corrected score's interval allows for any: ${people?.ties ? "add a rater" : "fill in the sheet"} to narrow it.`,
   ]);
 }
 

@@ -1,4 +1,5 @@
 import { fieldOption, say } from "../../base/message.js";
+import type { Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, sentences } from "../../base/words.js";
 import {
   type Block,
@@ -18,7 +19,7 @@ import { decimal, pValue } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { RankedSystem, Ranking, Swap } from "../measure/ranking.js";
-import { capitalise, chooseWords, explainSteps, scoreText } from "./scale-words.js";
+import { capitalise, chooseWords, explainSteps, scoreRange, scoreText } from "./scale-words.js";
 
 const MOST_CHARTED = 40;
 
@@ -160,6 +161,27 @@ function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean
   ];
 }
 
+/** Under about this many checks a system, their noise reorders the systems more than the cheap judge's errors do. */
+const CHECKS_TO_RANK_BY = 50;
+
+function correctedBlocks({ corrected }: Ranking, scale: Scale): Maybe<Block>[] {
+  const areFew = corrected.some(({ checked }) => checked < CHECKS_TO_RANK_BY);
+  return [
+    table("Corrected scores by system", corrected.slice(0, MOST_CHARTED), [
+      ["System", ({ system }) => system],
+      ["As recorded", ({ recorded }) => scoreText(scale, recorded)],
+      ["Corrected", ({ estimate }) => scoreText(scale, estimate)],
+      ["95% interval", ({ interval }) => scoreRange(scale, interval)],
+      [corrected[0]?.by === "audit" ? "Audits" : "Labels", ({ checked }) => count(checked)],
+    ]),
+    note(
+      areFew &&
+        `With under about ${CHECKS_TO_RANK_BY} checks a system, the corrected order is less reliable than the recorded one: read the intervals, and do not rank by them.`,
+      shownOf(corrected.length, MOST_CHARTED, "the best"),
+    ),
+  ];
+}
+
 export function rankingSection(comparison: Comparison): Section {
   const { ranking, scale, overall, live } = comparison;
   const title = "Does the ranking change?";
@@ -167,7 +189,12 @@ export function rankingSection(comparison: Comparison): Section {
   const { systems, swaps } = ranking;
   const gaps = describeRankingGaps(ranking);
   const noRanking = "There is no ranking: that takes two systems, each with rows that the trusted judge's run graded.";
-  if (systems.length < 2) return section("ranking", title, [text(noRanking, gaps)]);
+  if (systems.length < 2)
+    return section(
+      "ranking",
+      title,
+      ranking.corrected.length > 0 ? correctedBlocks(ranking, scale) : [text(noRanking, gaps)],
+    );
   const hasStandIns = systems.some(({ withoutCheapVerdict }) => withoutCheapVerdict > 0);
   const [grader, heading] =
     overall.cutoff === null && !live ? ["the cheap judge", "Cheap judge"] : ["the two-stage grader", "Two-stage"];
@@ -198,6 +225,7 @@ export function rankingSection(comparison: Comparison): Section {
       ["Its rank", ({ candidateRank }) => count(candidateRank)],
     ]),
     note(shownOf(systems.length, shown.length, "the best")),
+    ...correctedBlocks(ranking, scale),
     ...swapBlocks(swaps, grader, overall.clusters !== null),
   ]);
 }

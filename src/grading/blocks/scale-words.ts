@@ -1,7 +1,7 @@
 import { type Direction, isPassFail, listScores, PASS_FAIL, type Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural } from "../../base/words.js";
 import type { Column } from "../../report/blocks.js";
-import { decimal, directed, percent, points, pValue } from "../../report/numbers.js";
+import { decimal, directed, percent, percentRange, points, pValue } from "../../report/numbers.js";
 import type { Interval } from "../../stats/counts.js";
 import type { Figures } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
@@ -79,6 +79,10 @@ export function explainSteps(scale: Scale): Maybe<string> {
 
 export function scoreText(scale: Scale, score: number | null | undefined): string {
   return isPassFail(scale) ? percent(score) : decimal(score, 2);
+}
+
+export function scoreRange(scale: Scale, interval: Interval | null): string {
+  return isPassFail(scale) || !interval ? percentRange(interval) : interval.map((end) => decimal(end, 2)).join(" to ");
 }
 
 /** A change of score, with its sign: in points for a pass rate. */

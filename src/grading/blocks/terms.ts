@@ -1,6 +1,7 @@
 import { isPassFail, type Scale } from "../../base/scale.js";
 import { type Maybe, plural, sentences } from "../../base/words.js";
 import type { Definition } from "../../report/method.js";
+import { chooseWords } from "./scale-words.js";
 
 export function defineScoreChange(scale: Scale): Maybe<Definition> {
   const meaning = isPassFail(scale)
@@ -62,9 +63,9 @@ export function listGradingTerms(scale: Scale): Maybe<Definition>[] {
       "The trusted judge's agreement with itself on identical answers: from a repeated run, or else from the rows that a live log escalated.",
     ],
     defineScoreChange(scale),
-    isPassFail(scale) && [
+    scale.ordered && [
       "Corrected score",
-      "The pass rate that the checker (the trusted judge in an audit, or whoever gave the labels) would have given the cheap judge's rows. The recorded passes and fails each take the rate found among those of them that were checked. It assumes that rows were drawn for checking at random, and its interval is approximate.",
+      `The ${chooseWords(scale).score} that the checker (the trusted judge in an audit, or whoever gave the labels) would have given the cheap judge's rows. ${isPassFail(scale) ? "The recorded passes and fails each take the rate found among those of them that were checked." : "It follows the straight line from the recorded scores to the checker's, on the rows that were checked."} It assumes that rows were drawn for checking at random, and its interval is approximate.`,
     ],
     [
       "Cost",

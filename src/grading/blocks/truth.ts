@@ -1,5 +1,6 @@
 import { type Message, option, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
+import { PASS_FAIL } from "../../base/scale.js";
 import { count, list, type Maybe, plural, present, quote, sentences } from "../../base/words.js";
 import {
   appendix,
@@ -14,13 +15,13 @@ import {
   text,
 } from "../../report/blocks.js";
 import { chart, DASHED_RULE, DOT, percentAxis, quantity } from "../../report/chart-parts.js";
-import { cutoffText, decimal, percent, percentRange, pValue, UNDEFINED } from "../../report/numbers.js";
+import { cutoffText, decimal, percent, percentRange, points, pValue, UNDEFINED } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Accuracy, Truth } from "../measure/accuracy.js";
 import type { Calibration } from "../measure/calibration.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { SweepPoint } from "../measure/curve.js";
-import { withinSteps } from "./scale-words.js";
+import { changeRange, withinSteps } from "./scale-words.js";
 import { isOverall, labelOf, namedSlices } from "./slices.js";
 
 function gradersOf(truth: Truth, isTwoStage: boolean): (Accuracy & { name: string })[] {
@@ -86,6 +87,28 @@ export function truthSection(comparison: Comparison): Section {
         isOverall,
       ),
     note(isSample && "The counts and the paired tests are of the labelled rows, unweighted."),
+  ]);
+}
+
+export function peopleSection({ people, scale }: Comparison): Section {
+  const judges = present([
+    people?.first && { ...people.first, name: "The cheap judge" },
+    people?.reference && { ...people.reference, name: "The trusted judge" },
+  ]);
+  return section("people", "Against several raters", [
+    text(
+      people &&
+        `On ${plural(people.items, "answer")} with two ratings or more, two raters agree${withinSteps(scale)} ${percent(people.agreement)} of the time: that is the floor from people.`,
+      people && `Krippendorff's alpha is ${decimal(people.alpha)}, where 1 is full agreement and 0 is chance.`,
+      people?.ties && `The raters tie on ${count(people.ties)}, which so have no label.`,
+    ),
+    table("Each judge as one more rater", judges, [
+      ["Judge", ({ name }) => name],
+      ["Agrees with a rater", ({ agreement }) => percent(agreement)],
+      ["Gap to the floor, points", ({ gap }) => points(gap)],
+      ["95% interval", ({ interval }) => changeRange(PASS_FAIL, interval)],
+      ["Answers", ({ items }) => count(items)],
+    ]),
   ]);
 }
 

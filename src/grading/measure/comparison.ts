@@ -20,6 +20,8 @@ import { type Cost, type Figures, measureFigures, selectCompared } from "./figur
 import { type GridTally, shrinkFor } from "./grid-tally.js";
 import { type Account, type Ledger, ledgerAt } from "./ledger.js";
 import type { Confusion } from "./paired-totals.js";
+import type { People } from "./people.js";
+import { measurePeople } from "./people.js";
 import { type Ranking, rankSystems } from "./ranking.js";
 import { measureScores, type Scores } from "./scores.js";
 import { type CompareOptions, numericCutoffs } from "./slices.js";
@@ -67,12 +69,14 @@ export interface Comparison {
   readonly groups: readonly GroupFigures[];
   readonly scores: Scores | null;
   readonly scoresAtCutoff: Scores | null;
-  /** From audits, and from labels. Empty with neither, and where verdicts are not pass or fail. */
+  /** From audits, and from labels. Empty with neither, and where verdicts have no order. */
   readonly corrected: readonly CorrectedScore[];
   readonly cost: EvalCost | null;
   /** `cost` counts each row by itself. Null where no rows share a cluster. */
   readonly wholeClusters: WholeClusters | null;
   readonly truth: Truth | null;
+  /** Null unless an answer has several ratings. */
+  readonly people: People | null;
   /** Null unless systems were named. */
   readonly ranking: Ranking | null;
   /** Labels that were left out, since they were given to another answer than the cheap judge's. */
@@ -163,7 +167,7 @@ export function compareAtCutoffs(
   });
   const tested = categories.filter(({ compared }) => compared > 0);
   const adjusted = new Map(holm(tested.map(({ pValue }) => pValue ?? 1)).map((p, index) => [tested[index], p]));
-  const { listed, unlisted } = splitAtLimit(handledAmong(pairing.disagreements, cutoffs));
+  const { listed, unlisted } = splitAtLimit(handledAmong(pairing.disagreements, cutoffs), (row) => row.direction);
 
   const comparison: Comparison = {
     source: pairing.source,
@@ -187,6 +191,7 @@ export function compareAtCutoffs(
     cost: withTrainingRun(overall.cost, options.evals),
     wholeClusters: measureWholeClusters(tally, cutoffs, ledger.pricing, overall.cost),
     truth: overall.truth,
+    people: measurePeople(tally),
     ranking: rankSystems(tally, cutoffs),
     mismatchedLabels: pairing.mismatchedLabels,
     ungradedReasons: pairing.ungradedReasons,

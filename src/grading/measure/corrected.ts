@@ -1,16 +1,19 @@
-import { groupBy } from "../../base/group-by.js";
-import { isPassFail, type Label } from "../../base/scale.js";
-import { clusteredBounds, widest } from "../../stats/cluster-robust.js";
-import { sumMoments } from "../../stats/cluster-sums.js";
+import { groupBy, sortedGroups } from "../../base/group-by.js";
+import { pick } from "../../base/objects.js";
+import { buildScorer, isPassFail, type Label, listScores } from "../../base/scale.js";
+import { present } from "../../base/words.js";
+import { clusteredBounds, meanInterval, widest } from "../../stats/cluster-robust.js";
+import { countClusters, sumMoments } from "../../stats/cluster-sums.js";
 import { type Interval, sum } from "../../stats/counts.js";
 import { TAIL_OF_95 } from "../../stats/intervals.js";
+import { correctMean, findPad } from "../../stats/padded-mean.js";
 import { addParts, type EstimatedPart, stratifiedShare } from "../../stats/stratified.js";
 import { selectDrawnLabels } from "../pair/label-draw.js";
 import { type Cell, countRows, listAuditRates, scaleOf, type Tally, verdictBeforeAudit } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
 import { countAudits } from "./audits.js";
 
-/** The pass rate that a checker would have given the cheap judge's rows, from those of them that it checked. */
+/** The pass rate, or mean score, that a checker would have given the cheap judge's rows, from those of them that it checked. */
 export interface CorrectedScore {
   /** The checker: the trusted judge, in a log's audits, or whoever gave the trusted labels. */
   readonly by: "audit" | "truth";
@@ -20,7 +23,7 @@ export interface CorrectedScore {
   readonly unchecked: number;
   /** Rows that were drawn for a label, and have none for this answer. The interval allows for any. */
   readonly blank: number;
-  /** The cheap judge's own pass rate on the same rows. */
+  /** The score as recorded on the same rows. */
   readonly recorded: number;
   readonly estimate: number;
   /** An approximate 95% interval. */
@@ -28,25 +31,28 @@ export interface CorrectedScore {
 }
 
 /** How some rows came to be checked. */
-interface Checking {
+export interface Checking {
   readonly by: CorrectedScore["by"];
   readonly cells: Tally;
   /** The checker gave the recorded verdict itself. */
   readonly isKnown: (cell: Cell) => boolean;
   /** A checked row's chance of being checked. 0 for a row that had none. */
-  readonly chanceOf: (cell: Cell) => number;
+  readonly chanceOf: (cell: Pick<Cell, "auditRate"> & Partial<Cell>) => number;
   /** The chance that a category's rows had, as far as it is known. */
   readonly chanceIn: (category: Tally) => number;
   /** The share of the other rows that had none either, though no row says so. */
   readonly closedShare: number;
 }
 
+type Within = (cell: Cell) => boolean;
+
 interface Part extends EstimatedPart {
   readonly isUnchecked?: true;
 }
 
-function keepVerdict(size: number, verdict: Label): Part {
-  return { size, estimate: Number(verdict === "pass"), interval: [0, 1], isUnchecked: true };
+export function averageScore(cells: Tally, verdictOf: (cell: Cell) => Label | null): number {
+  const scoreOf = buildScorer(scaleOf(cells));
+  return sum(cells.map((cell) => cell.rows * scoreOf(verdictOf(cell) as Label))) / (countRows(cells) || 1);
 }
 
 /** Each checked row stands for 1 / its chance. Null where none was checked. */
@@ -65,18 +71,44 @@ function estimatePassRate(cells: Tally, { by, chanceOf }: Checking): Omit<Part, 
   return interval && { estimate: weighted.estimate, interval };
 }
 
-/** The rows with one recorded verdict: those known, those that the checks speak for, and the rest. */
-function splitRows(stratum: Tally, verdict: Label, checking: Checking): Part[] {
-  const cells = stratum.filter((cell) => verdictBeforeAudit(cell) === verdict);
-  const known = countRows(cells, checking.isKnown);
-  const open = cells.filter((cell) => !checking.isKnown(cell) && checking.chanceOf(cell) > 0);
-  const rate = estimatePassRate(open, checking);
-  const spokenFor = rate ? countRows(open) * (1 - checking.closedShare) : 0;
-  const certain = Number(verdict === "pass");
+const FEWEST_FOR_A_SLOPE = 3;
+
+/** Null with too few checks to tell their spread. */
+function estimateMean(cells: Tally, { by, chanceOf }: Checking): Omit<Part, "size"> | null {
+  const [scale, checked] = [scaleOf(cells), cells.filter((cell) => cell[by] !== null)];
+  if (countRows(checked) < FEWEST_FOR_A_SLOPE) return null;
+  const scoreOf = buildScorer(scale);
+  const recordedOf = (cell: Cell): Label | null => (by === "audit" ? cell.first : cell.final);
+  const checks = checked.map((cell) => ({
+    ...pick(cell, "rows", "clusters"),
+    weight: 1 / chanceOf(cell),
+    recorded: scoreOf(recordedOf(cell) as Label),
+    checker: scoreOf(cell[by] as Label),
+  }));
+  const all = { rows: countRows(cells), recorded: averageScore(cells, recordedOf) };
+  const { estimate, margin, slope } = correctMean(all, checks, findPad(listScores(scale)));
+  const residuals = sumMoments(by === "truth" ? checks : [], ({ recorded, checker }) => checker - slope * recorded);
+  const [low, high] =
+    countClusters(residuals) === null
+      ? [0, 0]
+      : meanInterval(residuals, 2 * Math.max(...listScores(scale).map(Math.abs)));
+  const wider = Math.max(margin, (Math.sqrt(1 - countRows(checked) / all.rows) * (high - low)) / 2);
+  return { estimate, interval: [estimate - wider, estimate + wider] };
+}
+
+/** Some rows in three parts: those known, those that the checks speak for, and the rest. */
+function splitRows(cells: Tally, checking: Checking, range: Interval): Part[] {
+  const [known, unknown] = [cells.filter(checking.isKnown), cells.filter((cell) => !checking.isKnown(cell))];
+  const open = unknown.filter((cell) => checking.chanceOf(cell) > 0);
+  const estimated = (isPassFail(scaleOf(cells)) ? estimatePassRate : estimateMean)(open, checking);
+  const spokenFor = estimated ? countRows(open) * (1 - checking.closedShare) : 0;
+  const [certain, rest] = [averageScore(known, ({ final }) => final), countRows(unknown) - spokenFor];
+  const sumOf = (own: Tally): number => countRows(own) * averageScore(own, ({ final }) => final);
+  const keptScore = rest > 0 ? (sumOf(unknown) - (sumOf(open) * spokenFor) / (countRows(open) || 1)) / rest : 0;
   return [
-    { size: known, estimate: certain, interval: [certain, certain] },
-    ...(rate ? [{ size: spokenFor, ...rate }] : []),
-    keepVerdict(countRows(cells) - known - spokenFor, verdict),
+    { size: countRows(known), estimate: certain, interval: [certain, certain] },
+    ...(estimated ? [{ size: spokenFor, ...estimated }] : []),
+    { size: rest, estimate: keptScore, interval: range, isUnchecked: true },
   ];
 }
 
@@ -91,20 +123,27 @@ function stratify({ cells, chanceIn }: Checking): Tally[] {
   return [...strata.values()].map((stratum) => stratum.flatMap(({ own }) => own));
 }
 
-function correctBy(checking: Checking): CorrectedScore[] {
+function correctBy(all: Checking, isWithin: Within): CorrectedScore[] {
+  const checking = { ...all, cells: all.cells.filter(isWithin) };
   const { by, cells, isKnown } = checking;
   const checked = countRows(cells, (cell) => cell[by] !== null && !isKnown(cell));
   if (checked === 0) return [];
+  const scale = scaleOf(cells);
+  const range: Interval = [Math.min(...listScores(scale)), Math.max(...listScores(scale))];
+  // Each of two verdicts has checks enough for a rate of its own. Among more, a slope does that work.
+  const keyOf = (cell: Cell): Label | null =>
+    !isPassFail(scale) ? null : by === "audit" ? verdictBeforeAudit(cell) : cell.final;
   const parts = stratify(checking).flatMap((stratum) =>
-    ["pass", "fail"].flatMap((verdict) => splitRows(stratum, verdict, checking)),
+    sortedGroups(stratum, keyOf)
+      .toReversed()
+      .flatMap(([, own]) => splitRows(own, checking, range)),
   );
-  const rows = countRows(cells);
   const unchecked = Math.round(sum(parts.map(({ size, isUnchecked }) => (isUnchecked ? size : 0))));
-  const recorded = countRows(cells, ({ final }) => final === "pass") / rows;
-  return [{ by, rows, checked, unchecked, blank: 0, recorded, ...addParts(parts) }];
+  const recorded = averageScore(cells, ({ final }) => final);
+  return [{ by, rows: countRows(cells), checked, unchecked, blank: 0, recorded, ...addParts(parts, range) }];
 }
 
-function describeAudits(tally: Tally): Checking {
+export function describeAudits(tally: Tally): Checking {
   const cells = tally.filter(({ final }) => final !== null);
   // Audits are the log's own, whatever a trusted judge's run beside it has.
   const asLogAlone = (own: Tally): Tally => own.map((cell) => ({ ...cell, step: "unpaired" }));
@@ -125,21 +164,22 @@ function describeAudits(tally: Tally): Checking {
   };
 }
 
-function describeLabels(cells: Tally): Checking {
+export function describeLabels(cells: Tally): Checking {
   const shareLabelled = (own: Tally): number => countRows(own, ({ truth }) => truth !== null) / countRows(own);
   const chances = new Map([...groupBy(cells, categoryOf)].map(([category, own]) => [category, shareLabelled(own)]));
-  const chanceOf = (cell: Cell): number => chances.get(categoryOf(cell)) ?? 0;
+  const chanceOf: Checking["chanceOf"] = ({ category = null }) => chances.get(categoryOf({ category })) ?? 0;
   return { by: "truth", cells, isKnown: () => false, chanceOf, chanceIn: shareLabelled, closedShare: 0 };
 }
 
-/** People leave the hard rows blank, so the interval runs from all of those failing to all of them passing. */
-function correctByLabels(tally: Tally): CorrectedScore[] {
+/** People leave the hard rows blank, so the interval runs from the lowest label on all of those to the highest. */
+function correctByLabels(tally: Tally, isWithin: Within): CorrectedScore[] {
   const cells = selectDrawnLabels(tally);
   const isBlank = ({ drawnForLabel, truth }: Cell): boolean => drawnForLabel && truth === null;
-  const [scores, blank] = [correctBy(describeLabels(cells)), countRows(cells, isBlank)];
+  const [scores, blank] = [correctBy(describeLabels(cells), isWithin), countRows(cells.filter(isWithin), isBlank)];
   if (blank === 0) return scores;
-  const extremes = ["fail", "pass"].flatMap((truth) =>
-    correctBy(describeLabels(cells.map((cell) => (isBlank(cell) ? { ...cell, truth } : cell)))),
+  const { labels } = scaleOf(cells);
+  const extremes = present([labels[0], labels.at(-1)]).flatMap((truth) =>
+    correctBy(describeLabels(cells.map((cell) => (isBlank(cell) ? { ...cell, truth } : cell))), isWithin),
   );
   return scores.map((score) => ({
     ...score,
@@ -148,10 +188,11 @@ function correctByLabels(tally: Tally): CorrectedScore[] {
   }));
 }
 
-export function correctScore(tally: Tally): CorrectedScore[] {
-  if (!isPassFail(scaleOf(tally))) return [];
+/** `isWithin` picks some rows, such as one system's. They had the chances of a check that all rows show. */
+export function correctScore(tally: Tally, isWithin: Within = () => true): CorrectedScore[] {
+  if (!scaleOf(tally).ordered) return [];
   return [
-    ...(tally.some(({ audit }) => audit !== null) ? correctBy(describeAudits(tally)) : []),
-    ...(tally.some(({ truth }) => truth !== null) ? correctByLabels(tally) : []),
+    ...(tally.some(({ audit }) => audit !== null) ? correctBy(describeAudits(tally), isWithin) : []),
+    ...(tally.some(({ truth }) => truth !== null) ? correctByLabels(tally, isWithin) : []),
   ];
 }

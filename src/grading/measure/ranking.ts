@@ -9,6 +9,8 @@ import { kendallTau, rankDescending } from "../../stats/ranks.js";
 import { studentPValue } from "../../stats/special-functions.js";
 import { type Cell, countRows, scaleOf, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
+import type { CorrectedScore } from "./corrected.js";
+import { averageScore, correctScore } from "./corrected.js";
 import { routeAt } from "./route.js";
 
 export interface RankedSystem {
@@ -44,6 +46,8 @@ export interface Ranking {
   readonly unnamed: number;
   /** Systems with no row that the trusted judge graded. */
   readonly unranked: readonly string[];
+  /** Each system that has audits or fair labels, highest recorded score first. */
+  readonly corrected: readonly (CorrectedScore & { readonly system: string })[];
 }
 
 /** Every pair is looked at, and may be listed. */
@@ -56,14 +60,8 @@ interface Spread {
   readonly lone: { rows: number; variance: number };
 }
 
-function meanScore(cells: Tally, verdictOf: (cell: Cell) => Label | null): number {
-  const scoreOf = buildScorer(scaleOf(cells));
-  const total = sum(cells.map((cell) => cell.rows * scoreOf(verdictOf(cell) as Label)));
-  return total / countRows(cells);
-}
-
 function measureSpread(cells: Tally): Spread {
-  const [mean, rows] = [meanScore(cells, ({ reference }) => reference), countRows(cells)];
+  const [mean, rows] = [averageScore(cells, ({ reference }) => reference), countRows(cells)];
   const [byCluster, lone] = [new Map<string, number>(), { rows: 0, variance: 0 }];
   const scoreOf = buildScorer(scaleOf(cells));
   for (const cell of cells) {
@@ -103,9 +101,10 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
     graded.filter(({ system }) => system !== null),
     ({ system }) => system as string,
   );
-  if (bySystem.length > MOST_SYSTEMS)
+  const names = [...new Set(tally.flatMap(({ system }) => system ?? []))].sort(byText);
+  if (names.length > MOST_SYSTEMS)
     throw new InputError(
-      say`${option("rankBy")} finds ${count(bySystem.length)} systems, past the limit of ${MOST_SYSTEMS}. Name a coarser column.`,
+      say`${option("rankBy")} finds ${count(names.length)} systems, past the limit of ${MOST_SYSTEMS}. Name a coarser column.`,
     );
 
   const atCutoff = (cell: Cell): Label | null =>
@@ -117,7 +116,7 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
   const spreads = bySystem.map(([, cells]) => measureSpread(cells));
   const [trusted, tested] = [
     spreads.map(({ mean }) => settle(mean)),
-    bySystem.map(([, cells]) => settle(meanScore(cells, atCutoff))),
+    bySystem.map(([, cells]) => settle(averageScore(cells, atCutoff))),
   ];
   const [trustedRanks, testedRanks] = [rankDescending(trusted), rankDescending(tested)];
   const ranked = bySystem
@@ -143,8 +142,13 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
     kendallTau: kendallTau(trusted, tested),
     swaps,
     unnamed: countRows(graded, ({ system }) => system === null),
-    unranked: [...new Set(tally.flatMap(({ system }) => system ?? []))]
-      .filter((name) => !isRanked.has(name))
-      .sort(byText),
+    unranked: names.filter((name) => !isRanked.has(name)),
+    corrected: names
+      .flatMap((system) =>
+        correctScore(tally, (cell) => cell.system === system)
+          .slice(-1)
+          .map((score) => ({ system, ...score })),
+      )
+      .sort((a, b) => b.recorded - a.recorded),
   };
 }

@@ -3,13 +3,15 @@ import { byText } from "../../base/words.js";
 import { csvText } from "../../io/files/csv-text.js";
 import { nameDirection } from "../blocks/scale-words.js";
 import type { Disagreement } from "../pair/disagreements.js";
+import { ROW_TEXTS } from "../pair/disagreements.js";
 import { categoryOf } from "../read/row.js";
 import { choice, download, element } from "./dom.js";
 import type { Filter } from "./row-list.js";
 
 function downloadRows(scale: Scale, rows: readonly Disagreement[], total: number): void {
   const verdicts = isPassFail(scale) ? [] : ["reference", "first"];
-  const columns = ["id", "category", "direction", ...verdicts, "probability", "truth", "answer"];
+  const texts = ROW_TEXTS.filter((key) => key !== "answer" && rows.some((row) => row[key]));
+  const columns = ["id", "category", "direction", ...verdicts, "probability", "truth", "answer", ...texts];
   const worded = rows.map((row) => ({ ...row, direction: nameDirection(scale, row.direction) }));
   download(`disagreements-${rows.length}-of-${total}.csv`, "text/csv", csvText(worded, columns));
 }

@@ -6,6 +6,7 @@ import { disagreementSummary, disagreementTable } from "../blocks/comparison.js"
 import { nameDirection } from "../blocks/scale-words.js";
 import { handledAmong } from "../measure/comparison.js";
 import type { Disagreement } from "../pair/disagreements.js";
+import { ROW_TEXTS } from "../pair/disagreements.js";
 import { categoryOf } from "../read/row.js";
 import type { Cut, Panel } from "./panel.js";
 
@@ -24,7 +25,9 @@ export function listRows(panel: Panel, { cutoffs }: Cut, { category, direction, 
     (row) =>
       (!category || categoryOf(row) === category) &&
       (!direction || row.direction === direction) &&
-      [row.id, row.category, row.answer].some((value) => value?.toLowerCase().includes(wanted)),
+      [row.id, row.category, ...ROW_TEXTS.map((key) => row[key])].some((value) =>
+        value?.toLowerCase().includes(wanted),
+      ),
   );
 }
 
@@ -48,7 +51,7 @@ export function rowListSection(panel: Panel, cut: Cut, filter: Filter, subject: 
     ),
     note(
       panel.hasCutAnswers &&
-        `To keep this page small, long answers are cut to ${LONGEST_ANSWER} characters, and marked. The search and the download have only that part; the JSON has them whole.`,
+        `To keep this page small, long texts are cut to ${LONGEST_ANSWER} characters, and marked. The search and the download have only that part; the JSON has them whole.`,
     ),
     disagreementTable(comparison.scale, rows.slice(0, MOST_LISTED)),
   ]);

@@ -3,8 +3,11 @@ import type { Direction, Label } from "../../base/scale.js";
 import type { Stage } from "../../base/verdict.js";
 import { byText } from "../../base/words.js";
 
+/** What a row has only where answers were asked for. */
+export const ROW_TEXTS = ["question", "answer", "firstExplanation", "referenceExplanation"] as const;
+
 /** A row on which the two judges differ. */
-export interface Disagreement {
+export interface Disagreement extends Readonly<Partial<Record<(typeof ROW_TEXTS)[number], string | null>>> {
   readonly id: string;
   readonly category: string | null;
   readonly direction: Direction;
@@ -32,8 +35,11 @@ export interface UnlistedRows {
 }
 
 /** Lists the first rows of each direction, from rows that are in order of importance. */
-export function splitAtLimit(rows: readonly Disagreement[]): UnlistedRows & { listed: Disagreement[] } {
-  const byDirection = [...groupBy(rows, ({ direction }) => direction).values()];
+export function splitAtLimit<Row>(
+  rows: readonly Row[],
+  directionOf: (row: Row) => string,
+): Record<"listed" | "unlisted", Row[]> {
+  const byDirection = [...groupBy(rows, directionOf).values()];
   return {
     listed: byDirection.flatMap((own) => own.slice(0, LISTED_PER_DIRECTION)),
     unlisted: byDirection.flatMap((own) => own.slice(LISTED_PER_DIRECTION)),

@@ -4,6 +4,7 @@ import { quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
 import { idAt } from "../read/id-list.js";
 import type { Role } from "../read/options.js";
+import { findTruth, listRatings, packRatings } from "../read/ratings.js";
 import type { Row } from "../read/row.js";
 import { gathered, type RowTable, rowAt } from "../read/row-table.js";
 import { matchIn, matchingRow, type SettledRun } from "../read/run.js";
@@ -44,8 +45,11 @@ export interface Pair {
   readonly cluster: string | null;
   readonly candidate: Row | undefined;
   readonly reference: Row | undefined;
+  readonly referenceIndex: number;
   /** A side table labels this id, but for another answer. */
   readonly labelIsStale: boolean;
+  /** A side table gives it another label than the run does. */
+  readonly labelIsOverruled: boolean;
   /** The reference has this id too, but for another question. */
   readonly isOtherQuestion: boolean;
 }
@@ -89,7 +93,13 @@ function mayShareClusters({ clustersAreRepeats, table }: SettledRun): boolean {
   return clusters > 0 && !(clustersAreRepeats && clusters === table.ids.count);
 }
 
-function visitPairs(runs: Runs, visit: Visitor): void {
+function isLabelled(row: Row | undefined): boolean {
+  return row !== undefined && (row.truth ?? row.ratings) !== null;
+}
+
+/** Visits every question of either run once. Its cell knows nothing of clusters. */
+export function visitPairs(runs: Runs, visit: Visitor): void {
+  const { scale } = runs.candidate.table;
   const sameAsCandidate = sameText(runs.reference, runs.candidate);
   const sameAsRepeat = sameText(runs.reference, runs.repeat);
 
@@ -100,12 +110,24 @@ function visitPairs(runs: Runs, visit: Visitor): void {
     return sameAsCandidate(reference, candidate) ? "comparable" : "answerChanged";
   }
 
-  function buildPair(table: RowTable, index: number, reference?: Row, candidate?: Row, isOtherQuestion = false): Pair {
+  function buildPair(
+    table: RowTable,
+    index: number,
+    referenceIndex: number,
+    reference?: Row,
+    candidate?: Row,
+    isOtherQuestion = false,
+  ): Pair {
     const step = findStep(reference, candidate);
     let category = candidate?.category ?? reference?.category ?? null;
     let cluster = namedCluster(runs.candidate, candidate) ?? namedCluster(runs.reference, reference);
     let system = candidate?.system ?? reference?.system ?? null;
-    let truth: Label | null = candidate?.truth ?? (step === "comparable" ? (reference?.truth ?? null) : null);
+    const labelled = isLabelled(candidate)
+      ? candidate
+      : step === "comparable" && isLabelled(reference)
+        ? reference
+        : undefined;
+    const given: Label[] = [];
     let [labelIsStale, drawnForLabel] = [false, false];
     for (const side of runs.questions) {
       const question = matchingRow(side, table, index);
@@ -115,7 +137,7 @@ function visitPairs(runs: Runs, visit: Visitor): void {
       system ??= question.system;
       // Only a sheet has hashes. Its row was drawn even if it is blank, or labels another answer.
       drawnForLabel ||= question.answerHash !== null && (side.seal?.isIntact !== false || runs.randomLabels === true);
-      if (question.truth === null || !candidate) continue;
+      if (!isLabelled(question) || !candidate) continue;
       if (question.answerHash !== null && question.category !== null && question.category !== category) {
         throw new InputError(
           `${side.input.name} drew ${quote(nameRows(runs)(idOf({ table, index })))} from the category ${quote(question.category)}, but here it is in ${quote(category)}. ` +
@@ -123,14 +145,18 @@ function visitPairs(runs: Runs, visit: Visitor): void {
         );
       }
       // A sheet marks an empty answer with a hash of zero.
-      if (question.answerHash === null || question.answerHash === (candidate.answerHash ?? 0)) truth ??= question.truth;
+      if (question.answerHash === null || question.answerHash === (candidate.answerHash ?? 0))
+        given.push(...listRatings(question, scale));
       else labelIsStale = true;
     }
     cluster ??= candidate?.cluster ?? reference?.cluster ?? null;
+    // A run's own labels are often a copy of a side table's, so they are no further rater.
+    const truth = labelled ? labelled.truth : given.length > 0 ? findTruth(given) : null;
+    const labelIsOverruled = labelled !== undefined && given.some((label) => label !== truth);
     const repeat = matchingRow(runs.repeat, table, index);
     const { firstBill, referenceBill, combinedBill } = splitBills(candidate);
     const cell: Cell = {
-      scale: runs.candidate.table.scale,
+      scale,
       category,
       system,
       probability: candidate?.probability ?? null,
@@ -144,6 +170,7 @@ function visitPairs(runs: Runs, visit: Visitor): void {
       audit: candidate?.auditVerdict ?? null,
       auditRate: candidate && candidate.decidedBy !== "reference" ? candidate.auditRate : null,
       truth,
+      ratings: labelled ? labelled.ratings : packRatings(given, scale),
       drawnForLabel,
       independent: true,
       largestCluster: null,
@@ -154,7 +181,18 @@ function visitPairs(runs: Runs, visit: Visitor): void {
       combinedBill,
       baselineBill: candidate ? findBaselineBill(reference) : null,
     };
-    return { table, index, cell, cluster, candidate, reference, labelIsStale, isOtherQuestion };
+    return {
+      table,
+      index,
+      cell,
+      cluster,
+      candidate,
+      reference,
+      referenceIndex,
+      labelIsStale,
+      labelIsOverruled,
+      isOtherQuestion,
+    };
   }
 
   const [own, trusted] = [runs.candidate, runs.reference];
@@ -169,10 +207,10 @@ function visitPairs(runs: Runs, visit: Visitor): void {
     const candidate = rowAt(own.table, index);
     const isOtherQuestion = reference !== undefined && askOtherQuestions(trusted, own, reference, candidate);
     if (match >= 0 && !isOtherQuestion) isDone[match] = 1;
-    visit(buildPair(own.table, index, isOtherQuestion ? undefined : reference, candidate, isOtherQuestion));
+    visit(buildPair(own.table, index, match, isOtherQuestion ? undefined : reference, candidate, isOtherQuestion));
   }
   for (let index = 0; trusted && index < isDone.length; index += 1) {
-    if (!isDone[index]) visit(buildPair(trusted.table, index, rowAt(trusted.table, index), undefined));
+    if (!isDone[index]) visit(buildPair(trusted.table, index, index, rowAt(trusted.table, index), undefined));
   }
 }
 

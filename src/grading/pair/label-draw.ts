@@ -29,8 +29,13 @@ export function requireLabels(hasLabels: boolean): void {
   );
 }
 
+/** Where its raters tie, a row has no truth, and counts as a drawn row that was left blank. */
+function isRated({ truth, ratings }: Cell): boolean {
+  return (truth ?? ratings) !== null;
+}
+
 export function takeLabelsAsDrawn(tally: Tally): WholeTally {
-  return mergeCells(tally.map((cell) => (cell.truth === null ? cell : { ...cell, drawnForLabel: true })));
+  return mergeCells(tally.map((cell) => (isRated(cell) ? { ...cell, drawnForLabel: true } : cell)));
 }
 
 /** The categories that now have rows which no sheet could have drawn. Only seals can show that. */
@@ -58,7 +63,8 @@ export function settleLabelDraw(
         `${input.name} no longer matches its seal: rows, or its answer_hash column, were added, removed or changed. ` +
         "Its labels may not be a random draw, or may be of other answers. Restore it, and leave blank what cannot be labelled.",
     );
-  if (randomLabels) return { tally: takeLabelsAsDrawn(tally), warnings: onBroken };
+  const isRatedThroughout = tally.some(({ ratings }) => ratings !== null) && tally.filter(canBeLabelled).every(isRated);
+  if (randomLabels || isRatedThroughout) return { tally: takeLabelsAsDrawn(tally), warnings: onBroken };
   const sheets = questions.filter(({ input, seal }) => "answer_hash" in input.fields && seal?.isIntact !== false);
   const outgrown = findOutgrown(tally, sheets);
   if (outgrown.size === 0) return { tally, warnings: onBroken };

@@ -19,7 +19,7 @@ export const PAIR_OPTIONS = under("Reading:", {
   randomLabels: toggle("the labelled rows were drawn at random within each category, so they may correct a score"),
   repeat: flag<Source>("<file>", "a second run of the trusted judge, to measure the floor"),
   rankBy: flag("<column>", "rank the values of a column, such as the model, under each judge"),
-  answers: toggle("show the text of disagreeing answers"),
+  answers: toggle("show each disagreeing row's question and answer, and the judges' explanations"),
   engine: oneOf("<name>", "join large JSONL or Parquet files in DuckDB", ["duckdb"]),
 });
 export type PairOptions = OptionsOf<typeof PAIR_OPTIONS>;

@@ -3,30 +3,26 @@ import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { omit } from "../../base/objects.js";
 import { requireKnownOptions } from "../../base/options.js";
-import { present, quote, shorten } from "../../base/words.js";
+import { present, quote } from "../../base/words.js";
 import { sharingPipes } from "../../io/files/pipes.js";
 import { type Source, unpack } from "../../io/records/records.js";
 import { pickForSide } from "../../io/records/sides.js";
-import { exactText } from "../../io/records/values.js";
 import { hideFolders } from "../../report/method.js";
 import { readingFlags } from "../read/options.js";
 import { type PlannedReading, planReading, type RunFile } from "../read/plan.js";
 import { type RunReader, readRunAnywhere } from "../read/read-in-worker.js";
-import { readRun } from "../read/read-run.js";
 import { type RuleCheck, requireFit } from "../read/require-fit.js";
-import { AT } from "../read/row-builder.js";
+import { readTexts } from "../read/row-texts.js";
 import type { SettledRun } from "../read/run.js";
 import { settleRepeats } from "../read/run.js";
-import type { FoundRecord } from "../read/totals-filter.js";
 import { proposingOptions } from "../survey/propose.js";
+import type { Disagreement } from "./disagreements.js";
 import { expandStandIns } from "./disagreements.js";
 import { forEachPair, idOf, nameRows, type Runs, sortByRole } from "./join.js";
 import { readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
 import { PAIR_OPTIONS, type PairOptions, TALLY_OPTIONS, type TallyOptions } from "./options.js";
 import { buildPairing, type Pairing } from "./pairing.js";
 import type { Cell } from "./tally.js";
-
-const LONGEST_ANSWER = 1500;
 
 export function listSideTables(questions: PairOptions["questions"] = []): RunFile[] {
   const arePaths = Array.isArray(questions) && questions.every((path) => typeof path === "string");
@@ -99,39 +95,30 @@ export async function readRuns(reading: PlannedRuns, read?: RunReader, checkRule
   return { ...sortByRole(await readEachRun(reading, read, checkRules)), ...reading.context };
 }
 
-/** Reads a run again for the text of some rows, which the first reading did not keep. */
-export async function revisitRows(
-  source: Source,
-  run: SettledRun,
-  visit: (found: FoundRecord, id: string, index: number) => void,
-  readsEveryColumn: boolean = false,
-): Promise<void> {
-  function onRow(found: FoundRecord, id: string, index: number): void {
-    if (!run.isSuperseded[index]) visit(found, id, index);
+/** Adds the question, the answer and each judge's explanation to the rows on which the judges disagree. */
+export async function withAnswers(pairing: Pairing, runs: Runs, sources: PairOptions): Promise<Pairing> {
+  const ids = new Set(pairing.disagreements.map(({ id }) => id));
+  const cheap = await readTexts(sources.candidate, runs.candidate, ids);
+  const trusted = runs.reference && (await readTexts(sources.reference as Source, runs.reference, ids));
+  function addTexts(row: Disagreement): Disagreement {
+    const [own, other] = [cheap.get(row.id), trusted?.get(row.id)];
+    return {
+      ...row,
+      question: own?.question ?? other?.question ?? null,
+      answer: own?.answer ?? null,
+      // A log explains the verdict that stood.
+      firstExplanation: (row.decidedBy !== "reference" && own?.explanation) || null,
+      referenceExplanation: other?.explanation ?? null,
+    };
   }
-  const again = await readRun({ source, plan: run.plan }, { onRow, readsEveryColumn });
-  if (again.input.sha256 !== run.input.sha256) {
-    throw new InputError(`${run.input.name} changed while it was read. Wait until the run has finished.`);
-  }
-}
-
-export async function withAnswers(pairing: Pairing, { candidate }: Runs, options: PairOptions): Promise<Pairing> {
-  const answers = new Map<string, string>();
-  if (!("answer" in candidate.input.fields)) return pairing;
-  const listed = new Set(pairing.disagreements.map(({ id }) => id));
-  await revisitRows(options.candidate, candidate, ({ values }, id) => {
-    if (listed.has(id)) answers.set(id, shorten(exactText(values[AT.answer]), LONGEST_ANSWER));
-  });
-  return {
-    ...pairing,
-    disagreements: pairing.disagreements.map((row) => ({ ...row, answer: answers.get(row.id) ?? null })),
-  };
+  return { ...pairing, disagreements: pairing.disagreements.map(addTexts) };
 }
 
 /** Rows from memory may come from a generator, which can be read only once. */
-export async function rereadable(source: Source): Promise<Source> {
-  const unpacked = unpack(source, "candidate");
+export async function rereadable(source: Source, role: string = "candidate"): Promise<Source> {
+  const unpacked = unpack(source, role);
   if (typeof unpacked.from === "string") return source;
+  if (Array.isArray(unpacked.from)) return unpacked;
   const rows: object[] = [];
   for await (const row of unpacked.from) rows.push(row);
   return { ...unpacked, from: rows };
@@ -143,10 +130,10 @@ export async function keepRows(runs: PairOptions): Promise<PairOptions> {
   const [table, ...more] = listSideTables(questions);
   return {
     ...runs,
-    reference: reference && (await rereadable(reference)),
+    reference: reference && (await rereadable(reference, "reference")),
     candidate: await rereadable(candidate),
-    repeat: repeat && (await rereadable(repeat)),
-    questions: table && more.length === 0 ? await rereadable(table.source) : questions,
+    repeat: repeat && (await rereadable(repeat, "repeat")),
+    questions: table && more.length === 0 ? await rereadable(table.source, "questions") : questions,
   };
 }
 
@@ -184,7 +171,7 @@ export async function readAndPair(options: PairOptions, checkRules?: RuleCheck, 
   const { engine } = options;
   if (engine !== undefined && engine !== "duckdb")
     throw new InputError(say`${option("engine")} is ${quote(engine)}; expected duckdb.`);
-  const given = options.answers ? { ...options, candidate: await rereadable(options.candidate) } : options;
+  const given = options.answers ? await keepRows(options) : options;
   return sharingPipes(async () => {
     const [pairing, runs] = await (engine ? pairInEngine : pairByReader)(planRuns(given), checkRules, read);
     if (options.randomLabels) requireLabels(pairing.inputs.some(({ fields }) => "truth" in fields));

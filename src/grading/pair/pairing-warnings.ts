@@ -14,6 +14,7 @@ export class Oddities {
   categoryDiffers = 0;
   systemDiffers = 0;
   staleLabels = 0;
+  overruledLabels = 0;
   noAnswer = 0;
   changed = 0;
   changedInSpacing = 0;
@@ -33,6 +34,7 @@ export function noteOddities(oddities: Oddities, pair: Pair): void {
       oddities.otherQuestionExample = id;
   }
   if (labelIsStale) oddities.staleLabels += cell.rows;
+  if (pair.labelIsOverruled) oddities.overruledLabels += cell.rows;
   if (reference?.decidedBy === "first") oddities.firstPassInReference += cell.rows;
   if (!candidate || !reference) return;
   const haveOneProbability = candidate.probability !== null && candidate.probability === reference.probability;
@@ -85,6 +87,8 @@ function onRows(runs: Runs, oddities: Oddities): Message[] {
     oddities.systemDiffers > 0 &&
       say`The two runs give ${plural(oddities.systemDiffers, "id")} different systems, and the ranking uses the cheap judge's.
         Check that ${option("rankBy")} names what gave the answer, and not what graded it.`,
+    oddities.overruledLabels > 0 &&
+      say`On ${plural(oddities.overruledLabels, "row")} a side table has another label than the run, whose own is used. To use the side tables', add ${option("fields", { "candidate.truth": "" })}.`,
     oddities.staleLabels > 0 &&
       `Left out: ${plural(oddities.staleLabels, "label")} given to another answer than the one in the cheap judge's run.`,
   ]);

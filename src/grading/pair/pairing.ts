@@ -1,3 +1,4 @@
+import { basename, resolve } from "node:path";
 import { InputError } from "../../base/input-error.js";
 import { fieldOption, type Message, MessageSet, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
@@ -72,6 +73,13 @@ export function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (i
   );
 }
 
+/** A file that is given twice would be two raters who always agree. */
+function requireDistinctRaters(questions: readonly SettledRun[]): void {
+  const raters = questions.flatMap(({ input }) => ("truth" in input.fields && input.sha256 ? resolve(input.name) : []));
+  const twice = raters.find((path, at) => raters.indexOf(path) < at);
+  if (twice) throw new InputError(`${basename(twice)} is given twice, and would count as two raters. Give it once.`);
+}
+
 export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing {
   const { reference, candidate, repeat, questions } = runs;
   const nameRow = nameRows(runs);
@@ -79,6 +87,7 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
   if (reference && repeat) requireCommonIds(reference, repeat, nameRow);
   for (const table of questions) requireCommonIds(table, candidate, nameRow);
 
+  requireDistinctRaters(questions);
   const builder = new TallyBuilder();
   const disagreements: Disagreement[] = [];
   const oddities = new Oddities();

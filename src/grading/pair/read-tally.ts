@@ -1,6 +1,7 @@
 import { toFlags } from "../../base/flags.js";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
+import { listOf } from "../../base/objects.js";
 import { type Label, readScale, type Scale, type ScaleOptions } from "../../base/scale.js";
 import { count, list, present, quote, suggest } from "../../base/words.js";
 import { unguard } from "../../io/files/formula-guard.js";
@@ -25,6 +26,7 @@ import {
 import { hideFolders } from "../../report/method.js";
 import type { VerdictReader } from "../read/labels.js";
 import { readingFlags } from "../read/options.js";
+import { packRatings } from "../read/ratings.js";
 import { PICODOLLARS } from "../read/row.js";
 import { readStage } from "../read/row-builder.js";
 import { openVerdictReader } from "../read/scale-reader.js";
@@ -39,6 +41,7 @@ const COLUMNS = [
   ...Object.keys(COST_COLUMNS),
   "largest_cluster",
   "drawn_for_label",
+  "ratings",
   "scale",
   "labels",
   "tolerance",
@@ -77,11 +80,11 @@ function readCell(value: Line, scale: Scale, labels: VerdictReader): Cell {
   const asWritten = (name: unknown): unknown => (version === undefined ? name : unguard(name));
   const step = FUNNEL.find((name) => looseName(name) === looseName(String(value("step"))));
   if (!step) throw new RecordError(`step is ${quote(value("step"))}. ${suggest(String(value("step")), FUNNEL)}`);
-  function verdict(column: string): Label | null {
-    const read = labels.read(asWritten(value(column)), 0);
-    if (read === null && !isMissing(value(column)))
+  function verdict(column: string, given: unknown = value(column)): Label | null {
+    const read = labels.read(asWritten(given), 0);
+    if (read === null && !isMissing(given))
       throw new RecordError(
-        say`${column} is ${quote(value(column))}; expected ${list(scale.labels.toReversed(), 12).replace(" and ", ", ")} or nothing. For other verdicts, add ${option("scale")} or ${option("labels")}.`,
+        say`${column} is ${quote(given)}; expected ${list(scale.labels.toReversed(), 12).replace(" and ", ", ")} or nothing. For other verdicts, add ${option("scale")} or ${option("labels")}.`,
       );
     return read;
   }
@@ -106,6 +109,7 @@ function readCell(value: Line, scale: Scale, labels: VerdictReader): Cell {
     audit: verdict("audit_verdict"),
     auditRate: readShare(value("audit_rate"), "audit_rate"),
     truth: verdict("truth"),
+    ratings: packRatings(present(listOf(unwrapped(value("ratings"))).map((own) => verdict("ratings", own))), scale),
     drawnForLabel: yesOrNo(value("drawn_for_label"), "drawn_for_label") === true,
     independent: yesOrNo(value("independent"), "independent") !== false,
     largestCluster: readCount(value("largest_cluster"), "largest_cluster"),

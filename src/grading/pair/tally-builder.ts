@@ -17,7 +17,7 @@ function haveSameBills(a: Cell, b: Cell): boolean {
 /** For two cells at one place of the index. It runs for every row, so it names its fields and does not loop over a list of them. */
 function areAlike(a: Cell, b: Cell): boolean {
   const isSameRoute = a.step === b.step && a.decidedBy === b.decidedBy && a.first === b.first;
-  const isSameCheck = a.repeat === b.repeat && a.audit === b.audit && a.truth === b.truth;
+  const isSameCheck = a.repeat === b.repeat && a.audit === b.audit && a.truth === b.truth && a.ratings === b.ratings;
   const isSameSource = a.auditRate === b.auditRate && a.system === b.system;
   const isSameDraw =
     a.independent === b.independent && a.largestCluster === b.largestCluster && a.drawnForLabel === b.drawnForLabel;
@@ -38,7 +38,7 @@ function describeKind(cell: Cell): string {
     cell.decidedBy,
     cell.step,
   ];
-  return [...parts, cell.system].map((part) => part ?? "~").join("\n");
+  return [...parts, cell.system, cell.ratings].map((part) => part ?? "~").join("\n");
 }
 
 type Sum = "rows" | "firstBill" | "referenceBill" | "combinedBill" | "baselineBill";
@@ -161,7 +161,7 @@ export class TallyBuilder {
       .under(cell.category)
       .under(cell.final)
       .under(cell.reference)
-      .under(cell.auditRate ?? cell.system);
+      .under(cell.ratings ?? cell.auditRate ?? cell.system);
     for (const kind of kinds) if (areAlike(kind.example, cell)) return kind;
     const kind = new Kind(cell);
     kinds.push(kind);

@@ -1,11 +1,12 @@
 import { type ResultOf, toResult } from "../../base/result.js";
 import { isPassFail } from "../../base/scale.js";
 import { present } from "../../base/words.js";
+import { listRatings } from "../read/ratings.js";
 import { PICODOLLARS } from "../read/row.js";
 import type { Pairing } from "./pairing.js";
 import type { Cell } from "./tally.js";
 
-/** Format 2 adds clusters and scales, and 3 the draw for labels. A tally is written in the oldest format that holds it. */
+/** Format 2 adds clusters and scales, and 3 the draw for labels and several ratings. A tally is written in the oldest format that holds it. */
 export const TALLY_VERSION = 3;
 
 /** A stored tally's columns, named as a run's fields are and clear of SQL's reserved words. */
@@ -48,6 +49,7 @@ function listNewerColumns({ largestCluster, scale }: Cell): [string, string | nu
 
 export function tallyTable({ tally, inputs, warnings }: Pairing): TallyResult {
   const hasDraw = tally.some(({ drawnForLabel }) => drawnForLabel);
+  const hasRatings = tally.some(({ ratings }) => ratings !== null);
   const cells = tally.map((cell) => {
     const newer = listNewerColumns(cell);
     return Object.fromEntries([
@@ -55,7 +57,8 @@ export function tallyTable({ tally, inputs, warnings }: Pairing): TallyResult {
       ...Object.entries(COST_COLUMNS).map(([column, key]) => [column, cell[key] && cell[key] / PICODOLLARS]),
       ...newer,
       ...(hasDraw ? [["drawn_for_label", cell.drawnForLabel]] : []),
-      ["format_version", hasDraw ? 3 : newer.length > 0 ? 2 : 1],
+      ...(hasRatings ? [["ratings", cell.ratings && JSON.stringify(listRatings(cell, cell.scale))]] : []),
+      ["format_version", hasDraw || hasRatings ? 3 : newer.length > 0 ? 2 : 1],
     ]);
   });
   return toResult("tally", { cells, inputs, warnings });

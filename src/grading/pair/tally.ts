@@ -2,6 +2,7 @@ import { type Direction, findDirection, type Label, PASS_FAIL, type Scale } from
 import type { Stage } from "../../base/verdict.js";
 import { byText } from "../../base/words.js";
 import type { RowsByCluster } from "../../stats/cluster-sums.js";
+import type { Ratings } from "../read/ratings.js";
 import { categoryOf } from "../read/row.js";
 
 /** Where a question ends in the pairing funnel. `unpaired` is a row of a log that is read with no reference run. */
@@ -33,6 +34,8 @@ export interface Cell {
   readonly audit: Label | null;
   readonly auditRate: number | null;
   readonly truth: Label | null;
+  /** Where several raters labelled the answer. `truth` is then their most frequent label. */
+  readonly ratings: Ratings | null;
   /** True for a row that is known to have been drawn at random for a label, whether it then got one or not. */
   readonly drawnForLabel: boolean;
   /** False for a row of a cluster that the certificates' draw did not take. */
@@ -69,6 +72,7 @@ export const EMPTY_CELL: Cell = {
   audit: null,
   auditRate: null,
   truth: null,
+  ratings: null,
   drawnForLabel: false,
   independent: true,
   largestCluster: null,

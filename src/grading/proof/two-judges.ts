@@ -35,6 +35,11 @@ function areOneSource(reference: ReadFile, candidate: ReadFile): boolean {
   );
 }
 
+/** Whether two sides read the very same verdicts. */
+export function areOneRun(one: ReadFile, other: ReadFile): boolean {
+  return areOneSource(one, other) && traceVerdicts(one) === traceVerdicts(other);
+}
+
 /** A run agrees with itself, which would prove any limit. `areTwins` says that the two have one set of probabilities. */
 export function requireTwoJudges(reference: ReadFile, candidate: ReadFile, areTwins: boolean): void {
   const { name } = candidate.input;
@@ -42,7 +47,7 @@ export function requireTwoJudges(reference: ReadFile, candidate: ReadFile, areTw
     throw new InputError(
       `${reference.input.name} and ${name} have the same verdict and probability on every row, so they are one run, which always agrees with itself. Give the trusted judge's own run.`,
     );
-  if (!areOneSource(reference, candidate) || traceVerdicts(reference) !== traceVerdicts(candidate)) return;
+  if (!areOneRun(reference, candidate)) return;
   throw new InputError(
     say`Both judges' verdicts come from ${quote(findVerdictColumn(candidate))} in ${name}, and a column always agrees with itself. Give the trusted judge's own run.
       If one file holds both, tell them apart with ${fieldOption("reference.verdict")} or ${option("select", { "reference.COLUMN": "VALUE" })}.`,

@@ -67,6 +67,9 @@ export const FIELDS = [
 ] as const;
 export type FieldName = (typeof FIELDS)[number];
 
+/** Texts that decide no figure. They are read only for the rows that are shown. */
+export const SHOWN_FIELDS = ["question", "explanation"] as const;
+
 export const SHEET_FIELDS: readonly FieldName[] = ["answer_hash", "recut_key"];
 export const SIDE_TABLE_FIELDS: readonly FieldName[] = [
   "id",

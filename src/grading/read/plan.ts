@@ -17,7 +17,15 @@ import {
   splitSide,
 } from "../../io/records/sides.js";
 import type { VerdictOptions } from "../../responses/vocabulary.js";
-import { FIELDS, type ReadOptions, type Role, SHEET_FIELDS, SIDE_TABLE_FIELDS, VERDICT_RULES } from "./options.js";
+import {
+  FIELDS,
+  type ReadOptions,
+  type Role,
+  SHEET_FIELDS,
+  SHOWN_FIELDS,
+  SIDE_TABLE_FIELDS,
+  VERDICT_RULES,
+} from "./options.js";
 
 // The one place where reading options meet sides. All that reads a run takes its plan, and no options.
 
@@ -41,6 +49,7 @@ export interface ReadingPlan extends FilePlan, Pick<RunFile, "mayBeGuarded"> {
   readonly steps: readonly Step[];
   /** One for each of `FIELDS`, in its order. */
   readonly fields: readonly FieldSpec[];
+  readonly shownFields: readonly FieldSpec[];
   /** The fields that were named for this side alone, which the file must therefore have. */
   readonly ownFields: readonly Setting[];
   readonly select: readonly Setting[];
@@ -69,7 +78,7 @@ const USUAL_SIDES = ["reference", "candidate", "questions"];
 
 export function listSettings(options: ReadOptions, sides: readonly string[] = USUAL_SIDES): Settings {
   return {
-    fields: listFieldSettings(options.fields, FIELDS, sides),
+    fields: listFieldSettings(options.fields, [...FIELDS, ...SHOWN_FIELDS], sides),
     select: Object.entries(options.select ?? {}).map(([key, value]) => ({
       ...splitSide(key, sides),
       value: String(value),
@@ -79,7 +88,7 @@ export function listSettings(options: ReadOptions, sides: readonly string[] = US
 }
 
 /** These only name or group a row, so their column may serve another field as well. */
-const LABELLING_FIELDS: readonly string[] = ["id", "category", "cluster", "system"];
+const LABELLING_FIELDS: readonly string[] = ["id", "category", "cluster", "system", ...SHOWN_FIELDS];
 
 /** Opik's `scoring_failed` stands beside the 0 that it voids, however deep that is. */
 function besideVerdict(name: string, settings: readonly Setting[]): string | undefined {
@@ -128,6 +137,10 @@ function planRun(file: RunFile, settings: Settings, options: ReadOptions, isAlon
     encodingSide: isAlone && encoding === undefined ? undefined : names[0],
     steps: pickSteps(settings.steps, side),
     fields: listFieldSpecs(role, fields),
+    shownFields: SHOWN_FIELDS.map((name) => {
+      const path = fields.find((given) => given.name === name)?.value;
+      return { name, path, byName: path !== "" };
+    }),
     ownFields: fields.filter((setting) => setting.side && setting.value !== ""),
     select: keepForSide(settings.select, side, haveOneName),
     rules: {

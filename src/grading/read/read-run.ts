@@ -10,6 +10,7 @@ import { FieldFinder } from "../../io/records/field-finder.js";
 import type { Scorers } from "../../io/records/harness.js";
 import { readRecords } from "../../io/records/read-records.js";
 import type { RowSink } from "../../io/records/record-feed.js";
+import type { Source } from "../../io/records/records.js";
 import type { IdleStep } from "../../io/records/reshape-options.js";
 import { loadTextHash } from "../../io/records/text-hash.js";
 import { readName } from "../../io/records/values.js";
@@ -18,7 +19,7 @@ import { indexIds } from "./id-list.js";
 import type { PlannedFile } from "./plan.js";
 import { AT, RowBuilder } from "./row-builder.js";
 import { appendRow, RowTable, setTruth } from "./row-table.js";
-import type { Run } from "./run.js";
+import type { Run, SettledRun } from "./run.js";
 import { RunCensus } from "./run-census.js";
 import { checkLabels, checkProbabilities, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
@@ -52,6 +53,8 @@ export async function readRun(
   const { role, fields: specs } = plan;
   const finder = new FieldFinder(specs);
   const verdictFinder = new FieldFinder(specs.filter(({ name }) => name === "verdict" || name === "pass_probability"));
+  // A column that is derived only to be shown has its use.
+  const derivedTexts = new FieldFinder(plan.steps.length > 0 ? plan.shownFields : []);
   const selection = new Selection(plan.select);
   const hash = await loadTextHash();
   const openBuilder = (): RowBuilder => new RowBuilder(plan, finder, hash);
@@ -110,7 +113,7 @@ export async function readRun(
         census.keys = keys;
       },
     },
-    wants: (column) => finder.wants(column) || selection.finder.wants(column),
+    wants: (column) => [finder, selection.finder, derivedTexts].some((own) => own.wants(column)),
     take(record, place, json) {
       if (record[UNFINISHED]) throw new RecordError(ON_UNFINISHED);
       if (!selection.keeps(record)) return;
@@ -171,4 +174,20 @@ export async function readRun(
   const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => say`In ${name}, ${caution}`));
   const doubts = [...builder.listWarnings(where), ...onTotals, ...checkProbabilities(run), ...checkLabels(run)];
   return { ...run, seal: await readSeal(run, builder.writtenIds), warnings: [...warnings, ...cautions, ...doubts] };
+}
+
+/** Reads a run again for the text of some rows, which the first reading did not keep. */
+export async function revisitRows(
+  source: Source,
+  run: SettledRun,
+  visit: (found: FoundRecord, id: string, index: number) => void,
+  readsEveryColumn: boolean = false,
+): Promise<void> {
+  function onRow(found: FoundRecord, id: string, index: number): void {
+    if (!run.isSuperseded[index]) visit(found, id, index);
+  }
+  const again = await readRun({ source, plan: run.plan }, { onRow, readsEveryColumn });
+  if (again.input.sha256 !== run.input.sha256) {
+    throw new InputError(`${run.input.name} changed while it was read. Wait until the run has finished.`);
+  }
 }

@@ -9,6 +9,7 @@ import { type FieldName, type ReadOptions, SIDE_TABLE_FIELDS } from "./options.j
 import type { PlannedReading, Settings } from "./plan.js";
 import type { ReadRun } from "./read-run.js";
 import type { Run } from "./run.js";
+import { hasFieldAt } from "./run.js";
 import { requireOneRun } from "./run-census.js";
 
 /** A rule that governs nothing would leave the user believing that it was applied. */
@@ -46,8 +47,7 @@ export function requireRulesUsed(
 export function requireSettingsUsed(runs: readonly ReadRun[], { fields, select }: Settings): void {
   const columns = runs.map((run) => `${run.input.name}: ${listColumns(run.columns)}`).join(" ");
   requireStepsUsed(runs);
-  const isFound = (name: string, path: string): boolean => runs.some((run) => run.input.fields[name] === path);
-  const field = fields.find(({ side, name, value }) => !side && value !== "" && !isFound(name, value));
+  const field = fields.find((own) => !own.side && own.value !== "" && !runs.some((run) => hasFieldAt(run, own)));
   if (field) {
     const naming =
       field.name === "system" ? say`${option("rankBy")} names` : say`${option("fields")} names for ${field.key}`;

@@ -1,18 +1,20 @@
 import { largerSide } from "../../base/cutoff.js";
 import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { isPassFail, type Label, type Scale } from "../../base/scale.js";
+import { toNumber } from "../../base/to-number.js";
 import type { Stage, Verdict } from "../../base/verdict.js";
-import { quote } from "../../base/words.js";
+import { present, quote } from "../../base/words.js";
 import { unguard } from "../../io/files/formula-guard.js";
 import { RecordError, RecordLayoutError, type Whereabouts } from "../../io/files/place.js";
 import { type FieldFinder, listColumns } from "../../io/records/field-finder.js";
 import { hashFromText, type TextHash } from "../../io/records/text-hash.js";
-import { exactText, isError, isMissing, readAmount, readName, readShare } from "../../io/records/values.js";
+import { exactText, isError, isMissing, readAmount, readName, readShare, unwrapped } from "../../io/records/values.js";
 import { REASONS } from "../../responses/shape.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
 import type { Fault, VerdictReader } from "./labels.js";
 import { FIELDS, type FieldName, ITEM_FIELDS } from "./options.js";
 import type { ReadingPlan } from "./plan.js";
+import { findTruth, packRatings } from "./ratings.js";
 import { mayBeResponse, ResponseReader } from "./response-reader.js";
 import type { Row } from "./row.js";
 import { openVerdictReader } from "./scale-reader.js";
@@ -168,6 +170,7 @@ export class RowBuilder {
       }
     }
     const isBlank = verdict === null && this.countUngraded(values, response, rows) === BLANK;
+    const ratings = this.readRatings(values[AT.truth], place);
     this.hasVerdicts ||= verdict !== null || firstVerdict !== null;
     return {
       id,
@@ -183,7 +186,8 @@ export class RowBuilder {
       decidedBy,
       auditVerdict,
       auditRate: readShare(values[AT.audit_rate], "audit_rate"),
-      truth: labels.truth.read(values[AT.truth], place),
+      truth: ratings ? findTruth(ratings) : labels.truth.read(values[AT.truth], place),
+      ratings: ratings && packRatings(ratings, this.scale),
       answerHash: role === "questions" ? sealedHash(values[AT.answer_hash]) : this.hashOf(values[AT.answer]),
       trimmedHash: this.trimmedHashOf(values[AT.answer]),
       contextHash: this.hashOf(values[AT.context]),
@@ -205,6 +209,16 @@ export class RowBuilder {
 
   listWarnings(where: Whereabouts): Message[] {
     return this.responses.listWarnings(where, this.ungraded, this.labels.verdict.fault?.place);
+  }
+
+  /** The labels of several raters, where a cell lists them. */
+  private readRatings(cell: unknown, place: number): Label[] | null {
+    const listed = unwrapped(cell);
+    if (!Array.isArray(listed)) return null;
+    const { truth } = this.labels;
+    // A list that holds other scores shows by itself that a 1 or a 0 among them is one too.
+    const areScores = listed.some((rating) => toNumber(rating) > 1 || toNumber(rating) % 1);
+    return present(listed.map((rating) => (areScores && truth.readAsScore?.(rating)) || truth.read(rating, place)));
   }
 
   /** A column that the user names outranks a response's own probability, unless it is that response. */

@@ -16,6 +16,7 @@ export class RowTable {
   category = texts();
   cluster = texts();
   system = texts();
+  ratings = texts();
   probability = numbers();
   auditRate = numbers();
   answerHash = numbers();
@@ -111,6 +112,7 @@ export function appendRow(table: RowTable, id: string, row: Row): void {
   setText(table.category, index, row.category);
   setText(table.cluster, index, row.cluster);
   setText(table.system, index, row.system);
+  setText(table.ratings, index, row.ratings);
   setNumber(table.probability, index, row.probability);
   setNumber(table.auditRate, index, row.auditRate);
   setNumber(table.answerHash, index, row.answerHash);
@@ -143,6 +145,7 @@ export function rowAt(table: RowTable, index: number): Row {
     auditVerdict: decode(labels, flags >> 14),
     auditRate: numberAt(table.auditRate, index),
     truth: decode(labels, flags >> 21),
+    ratings: textAt(table.ratings, index),
     answerHash: numberAt(table.answerHash, index),
     contextHash: numberAt(table.contextHash, index),
     trimmedHash: numberAt(table.trimmedHash, index),
@@ -168,8 +171,10 @@ export function haveSameVerdicts(left: RowTable, right: RowTable): boolean {
 
 /** The memory that a thread can hand over without a copy. */
 export function listBuffers(table: RowTable): ArrayBuffer[] {
-  const { ids, scale, category, cluster, system, ...numbers } = table;
-  const columns = [category.codes, cluster.codes, system.codes, ...Object.values(numbers)].map(({ values }) => values);
+  const { ids, scale, category, cluster, system, ratings, ...numbers } = table;
+  const columns = [category.codes, cluster.codes, system.codes, ratings.codes, ...Object.values(numbers)].map(
+    ({ values }) => values,
+  );
   return [...columns, ids.units, ids.bounds, ids.hashes, ids.slots].map(({ buffer }) => buffer as ArrayBuffer);
 }
 
@@ -180,9 +185,9 @@ export function gathered(table: RowTable, order: Int32Array): RowTable {
     for (let at = 0; at < picked.length; at += 1) picked[at] = values[order[at] as number] ?? Number.NaN;
     return { values: picked };
   }
-  const { ids, scale, category, cluster, system, ...numbers } = table;
+  const { ids, scale, category, cluster, system, ratings, ...numbers } = table;
   const columns = Object.entries(numbers).map(([name, column]) => [name, pick(column)]);
-  const named = Object.entries({ category, cluster, system }).map(([name, own]) => [
+  const named = Object.entries({ category, cluster, system, ratings }).map(([name, own]) => [
     name,
     { ...own, codes: pick(own.codes) },
   ]);

@@ -1,5 +1,6 @@
 import type { Label } from "../../base/scale.js";
 import type { Stage } from "../../base/verdict.js";
+import type { Ratings } from "./ratings.js";
 
 /** One graded answer, after its fields were found and checked. What a row does not record is null. */
 export interface Row {
@@ -20,7 +21,9 @@ export interface Row {
   readonly decidedBy: Stage | null;
   readonly auditVerdict: Label | null;
   readonly auditRate: number | null;
+  /** Of several ratings, the most frequent. */
   readonly truth: Label | null;
+  readonly ratings: Ratings | null;
   readonly answerHash: number | null;
   /** Of the answer without outer spaces and with plain line ends, where that is another text. */
   readonly trimmedHash: number | null;

@@ -7,11 +7,13 @@ import { listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
 import { type RowTable, rowsOf } from "./row-table.js";
 import type { Run } from "./run.js";
+import { hasFieldAt } from "./run.js";
 
 /** The columns that a run cannot do without, and those that the user said it has. */
-export function requireColumns({ input, columns, plan }: Run, hasResponses: boolean): void {
+export function requireColumns(run: Run, hasResponses: boolean): void {
+  const { input, columns, plan } = run;
   const { name, role, fields } = input;
-  const missing = plan.ownFields.find((setting) => !(setting.name in fields));
+  const missing = plan.ownFields.find((setting) => !hasFieldAt(run, setting));
   if (missing) {
     const finding = say`${name} has no ${quote(missing.value)}, which ${option("fields")} names for ${missing.key}. ${listColumns(columns)}`;
     throw ["id", "verdict", "pass_probability"].includes(missing.name)
@@ -72,7 +74,7 @@ export function checkProbabilities({ input, table, where, columns, plan }: Run):
 
 export function checkLabels({ input, table }: Run): Message[] {
   if (input.role !== "questions" || !("truth" in input.fields)) return [];
-  for (const { truth } of rowsOf(table)) if (truth !== null) return [];
+  for (const { truth, ratings } of rowsOf(table)) if ((truth ?? ratings) !== null) return [];
   return [
     say`No row of ${input.name} has a label in ${quote(input.fields.truth)}. If they are in another column, add ${fieldOption("truth")}.`,
   ];

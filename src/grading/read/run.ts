@@ -5,8 +5,11 @@ import { quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
 import { placeIn, type Whereabouts } from "../../io/files/place.js";
 import type { Scorers } from "../../io/records/harness.js";
+import { listHeads, looseName } from "../../io/records/paths.js";
+import type { Setting } from "../../io/records/sides.js";
 import { findId, idAt } from "./id-list.js";
 import type { ReadOptions } from "./options.js";
+import { SHOWN_FIELDS } from "./options.js";
 import type { ReadingPlan } from "./plan.js";
 import type { Row } from "./row.js";
 import { type RowTable, rowAt } from "./row-table.js";
@@ -18,6 +21,12 @@ export interface Seal {
   readonly isIntact: boolean;
   /** By category, how many rows they were drawn from. */
   readonly pools: ReadonlyMap<string, number>;
+}
+
+/** Whether a run has a field at the path that the user gave. A text that is only shown has not been looked for, so its column will do. */
+export function hasFieldAt({ input, columns }: Run, { name, value: path }: Setting): boolean {
+  if (!SHOWN_FIELDS.some((field) => field === name)) return input.fields[name] === path;
+  return columns.some((column) => listHeads(path).includes(looseName(column)));
 }
 
 /** One input's rows, repeats included. */
@@ -65,7 +74,9 @@ export function matchingRow(run: SettledRun | undefined, other: RowTable, index:
 }
 
 function saySame(earlier: Row, later: Row): boolean {
-  return (["category", "cluster", "truth", "answerHash"] as const).every((key) => earlier[key] === later[key]);
+  return (["category", "cluster", "truth", "ratings", "answerHash"] as const).every(
+    (key) => earlier[key] === later[key],
+  );
 }
 
 const ON_SHARED_IDS = say`If several columns make up the id, name them all (${fieldOption("id", "a+b")}). If the file holds several runs,

@@ -10,6 +10,7 @@ const OWN_TABLES = [
   "arm,tasks,runs",
   "category,cutoff,rows",
   "category,probability,step",
+  "category,questions,old",
   "category,rows,kept",
   "category,rows,passed",
   "category,size,drawn",

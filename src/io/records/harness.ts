@@ -61,6 +61,8 @@ export interface Harness {
   readonly layouts?: readonly DocumentLayout[];
   /** Throws if a table is an export of the harness's that must not be read. */
   refuseExport?(file: InputFile): void;
+  /** What one of its rows holds for an analyst to read. */
+  tell?(row: Native): { readonly question?: unknown; readonly explanation?: unknown };
   recognises(first: Native): boolean;
   reader(context: HarnessContext): HarnessReader;
 }

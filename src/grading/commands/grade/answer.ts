@@ -1,4 +1,3 @@
-import { shellWord } from "../../../base/flags.js";
 import type { Message } from "../../../base/message.js";
 import { option, say } from "../../../base/message.js";
 import type { Maybe } from "../../../base/words.js";
@@ -48,10 +47,13 @@ function describeNoSaving(result: Proved): string {
   return `This run saved nothing${overall.kept > 0 && (cost?.saving ?? 1) > 0 ? " to speak of" : ""}: ${cause}${cost ? ` (${describeBill(result)})` : ""}.`;
 }
 
-function describeScore({ score, verdicts, scale, only }: Finished): Maybe<string> {
+function describeScore({ score, verdicts, scale, only }: Finished): Maybe<Message> {
   if (verdicts.meanScore === null) return null;
   const recorded = `The ${chooseWords(scale).score} is ${scoreText(scale, verdicts.meanScore)}`;
-  if (!score) return `${recorded}${only ? "" : " as graded"}.`;
+  if (!score)
+    return only
+      ? `${recorded}.`
+      : say`${recorded} as graded; \`recut compare\` on the log corrects it for the cheap judge's errors.`;
   if (score.interval[0] === score.interval[1]) return `${recorded}.`;
   return `${recorded} as graded; the trusted judge alone would give about ${percent(score.estimate)} (95% interval ${percentRange(score.interval)}).`;
 }
@@ -132,7 +134,7 @@ function announceRun(result: Finished): Answer {
     support: [describeSplit(result), describeScore(result), describeChecks(result), describeUngraded(result)],
     next:
       overall.checked > 0
-        ? say`add this log to those that you give \`recut watch\`; \`recut compare ${shellWord(log as string)}\` corrects its score.`
+        ? say`add this log to those that you give \`recut watch\`.`
         : say`give ${option("audit")} a larger share next time, since nothing here shows whether the cheap judge has drifted.`,
     mostSentences: 6,
   };

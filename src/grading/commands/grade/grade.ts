@@ -37,6 +37,6 @@ export function grade(source: Source, options: GradeOptions): Promise<GradeResul
     const { judges, out } = options;
     if (judges === undefined || out === undefined) return gradeFromFiles(await rereadable(source), options);
     const { gradeWithJudges } = await import("./with-judges.js");
-    return gradeWithJudges(await rereadable(source), { ...options, out });
+    return gradeWithJudges(await rereadable(source, "answer"), { ...options, out });
   });
 }

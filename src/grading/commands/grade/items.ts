@@ -8,9 +8,9 @@ import { Composite, listHeads, looseName } from "../../../io/records/paths.js";
 import type { Source } from "../../../io/records/records.js";
 import { exactText } from "../../../io/records/values.js";
 import type { Item } from "../../../runtime/log-row.js";
-import { revisitRows } from "../../pair/pair-runs.js";
 import type { FieldName } from "../../read/options.js";
 import { FIELDS, ITEM_FIELDS } from "../../read/options.js";
+import { revisitRows } from "../../read/read-run.js";
 import { AT } from "../../read/row-builder.js";
 import { rowAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
@@ -28,8 +28,9 @@ export interface ItemColumns {
 /** Marks the rows of a file that asks for verdicts. */
 export const ASK_COLUMN = "recut_ask";
 
-/** What a log holds beside the fields that the reader knows. */
+/** What else tells of an earlier grading, beside the fields that decide a figure. */
 const LOG_COLUMNS = [
+  "explanation",
   "first_error",
   "audit_error",
   "audit_seed",
@@ -46,7 +47,12 @@ function tellsOfGrading(field: string): boolean {
 /** The loose names of the columns that give a verdict, a probability, the truth or a bill, directly or by an expression. */
 async function listGradingColumns({ input, plan }: SettledRun): Promise<Set<string>> {
   const paths = Object.entries(input.fields).flatMap(([field, path]) => (tellsOfGrading(field) ? listHeads(path) : []));
-  const columns = new Set([...paths, ...[...FIELDS.filter(tellsOfGrading), ...LOG_COLUMNS].map(looseName)]);
+  const explanation = plan.shownFields.find(({ name }) => name === "explanation")?.path;
+  const columns = new Set([
+    ...paths,
+    ...(explanation ? listHeads(explanation) : []),
+    ...[...FIELDS.filter(tellsOfGrading), ...LOG_COLUMNS].map(looseName),
+  ]);
   if (plan.steps.length === 0) return columns;
   const { Expression } = await import("../../../io/expressions/expression.js");
   // A set visits what is added to it during the loop.

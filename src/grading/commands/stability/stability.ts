@@ -1,7 +1,9 @@
 import { InputError } from "../../../base/input-error.js";
+import { pick } from "../../../base/objects.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { type Source, unpack } from "../../../io/records/records.js";
+import { readRandomLabels } from "../../pair/label-draw.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
 import { listSideTables } from "../../pair/pair-runs.js";
 import { READ_OPTIONS } from "../../read/options.js";
@@ -15,7 +17,7 @@ import { followScores, type StabilityResult } from "./follow-scores.js";
 
 export type { StabilityResult };
 
-export const STABILITY_OPTIONS = { ...READ_OPTIONS, questions: PAIR_OPTIONS.questions };
+export const STABILITY_OPTIONS = { ...READ_OPTIONS, ...pick(PAIR_OPTIONS, "questions", "randomLabels") };
 export type StabilityOptions = OptionsOf<typeof STABILITY_OPTIONS>;
 
 /** Follows one grader's scores from run to run, with paired tests. Runs of different instruments are refused. */
@@ -38,5 +40,8 @@ export async function stability(sources: readonly Source[], options: StabilityOp
   }
   requireFit(runs, reading);
   const settled = runs.map((run) => settleRepeats(run, options.duplicates));
-  return followScores(settled.slice(0, files.length), settled.slice(files.length));
+  return followScores(settled.slice(0, files.length), {
+    questions: settled.slice(files.length),
+    randomLabels: readRandomLabels(options),
+  });
 }

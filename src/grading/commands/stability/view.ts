@@ -1,17 +1,21 @@
 import { isPassFail, type Scale } from "../../../base/scale.js";
+import type { Maybe } from "../../../base/words.js";
 import { count, list, plural } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
-import { decimal, percent, percentRange, UNDEFINED } from "../../../report/numbers.js";
+import { percent, UNDEFINED } from "../../../report/numbers.js";
 import { HOLM_COLUMN } from "../../blocks/comparison.js";
+import { startSentence } from "../../blocks/comparison-answer.js";
 import {
   capitalise,
   changeColumns,
+  changeRange,
   changeText,
   chooseWords,
   explainSteps,
+  scoreRange,
   scoreText,
   withinSteps,
 } from "../../blocks/scale-words.js";
@@ -19,8 +23,18 @@ import { defineScoreChange } from "../../blocks/terms.js";
 import type { Scores } from "../../measure/scores.js";
 import type { RunScore, StabilityResult, Step } from "./follow-scores.js";
 
-function testedColumns(scale: Scale): Column<Scores & { readonly pValueHolm: number }>[] {
-  return [["Rows", ({ rows }) => count(rows)], ...changeColumns(scale), HOLM_COLUMN];
+type TestedRow = Scores & Pick<Step, "pValueHolm" | "corrected" | "outcome">;
+
+function testedColumns(scale: Scale, steps: readonly Step[]): Maybe<Column<TestedRow>>[] {
+  const describe = ({ corrected }: TestedRow): string =>
+    corrected ? `${changeText(scale, corrected.difference)} (${changeRange(scale, corrected.interval)})` : UNDEFINED;
+  return [
+    ["Outcome", ({ outcome }) => outcome, "name"],
+    steps.some(({ corrected }) => corrected) && ["Corrected", describe],
+    ...changeColumns(scale),
+    HOLM_COLUMN,
+    ["Rows", ({ rows }) => count(rows)],
+  ];
 }
 
 const FLIPS_COLUMN: Column<Pick<Step, "flippedOnSameAnswer">> = [
@@ -33,13 +47,14 @@ type NamedStep = Step & { readonly name: string };
 const NOTHING_SHARED = "No question is graded in two runs, so no change can be tested.";
 
 function answerOnScores({ runs, scale }: StabilityResult, steps: readonly NamedStep[]): Answer {
-  const moved = steps.filter(({ pValueHolm }) => pValueHolm < 0.05);
-  const describe = ({ name, scores }: NamedStep): string =>
-    `${name}, by ${changeText(scale, scores?.difference ?? 0)}${isPassFail(scale) ? " points" : ""}`;
+  const moved = steps.filter(({ outcome }) => outcome !== "unclear");
+  const isCorrected = steps.some(({ corrected }) => corrected);
+  const describe = ({ name, scores, corrected }: NamedStep): string =>
+    `${name}, by ${changeText(scale, (corrected ?? scores)?.difference ?? 0)}${isPassFail(scale) ? " points" : ""}`;
   const conclusion =
     moved.length > 0
-      ? `It moves more than chance explains in ${list(moved.map(describe), 3)}.`
-      : "No step is larger than chance explains, which does not show that nothing changed.";
+      ? `it moves more than chance explains in ${list(moved.map(describe), 3)}.`
+      : "no step is shown to be larger than chance explains, which does not show that nothing changed.";
   const means = runs.flatMap(({ meanScore }) => meanScore ?? []);
   const [from, to] = [runs[0], runs.at(-1)].map((run) => scoreText(scale, run?.meanScore));
   const [lowest, highest] = [Math.min(...means), Math.max(...means)].map((mean) => scoreText(scale, mean));
@@ -47,7 +62,11 @@ function answerOnScores({ runs, scale }: StabilityResult, steps: readonly NamedS
   const range = straysBetween ? `, and ranges from ${lowest} to ${highest}` : "";
   return {
     headline: `Over ${plural(runs.length, "run")} the ${chooseWords(scale).score} goes from ${from} to ${to}${range}.`,
-    support: [steps.length === 0 ? NOTHING_SHARED : conclusion],
+    support: [
+      steps.length === 0
+        ? NOTHING_SHARED
+        : startSentence(isCorrected ? "Corrected for the cheap judge's errors" : undefined, conclusion),
+    ],
     next:
       moved.length > 0
         ? "before you credit the model, check how many verdicts flipped on the same answer, which is the judge's own noise."
@@ -68,15 +87,13 @@ function answerOnLabels(steps: readonly NamedStep[]): Answer {
 
 function runsSection({ scale }: StabilityResult, runs: readonly RunScore[]): Section {
   const score = capitalise(chooseWords(scale).score);
-  const range = ({ interval }: RunScore): string =>
-    isPassFail(scale) ? percentRange(interval) : (interval?.map((end) => decimal(end, 2)).join(" to ") ?? UNDEFINED);
   return section("runs", "Runs", [
     table(scale.ordered ? `${score} by run` : "Verdicts by run", runs, [
       ["Run", ({ name }) => name],
       ["Graded", ({ rows, ungraded }) => count(rows - ungraded)],
       ["Ungraded", ({ ungraded }) => count(ungraded)],
       scale.ordered && [score, ({ meanScore }) => scoreText(scale, meanScore)],
-      scale.ordered && ["95% interval", range],
+      scale.ordered && ["95% interval", ({ interval }) => scoreRange(scale, interval)],
     ]),
     note(scale.ordered && explainSteps(scale)),
     charts(
@@ -95,13 +112,13 @@ function stepsSection({ scale }: StabilityResult, steps: readonly NamedStep[]): 
   const categories = steps
     .filter((step) => step.categories.length > 1)
     .flatMap(({ name, categories: own }) =>
-      own.map(({ category, scores, pValueHolm }) => ({ ...scores, pValueHolm, name: `${category}, ${name}` })),
+      own.map(({ category, scores, ...tested }) => ({ ...scores, ...tested, name: `${category}, ${name}` })),
     )
-    .filter((slice) => slice.pValue < 0.05);
+    .filter((slice) => (slice.corrected ?? slice).pValue < 0.05);
   return section("steps", "From run to run", [
     table<(typeof tested)[number]>("Paired changes", tested, [
       ["Step", ({ name }) => name],
-      ...testedColumns(scale),
+      ...testedColumns(scale, steps),
       FLIPS_COLUMN,
     ]),
     !scale.ordered &&
@@ -118,7 +135,7 @@ function stepsSection({ scale }: StabilityResult, steps: readonly NamedStep[]): 
     ),
     table<(typeof categories)[number]>("Categories that moved", categories.slice(0, 40), [
       ["Category with p < 0.05", ({ name }) => name],
-      ...testedColumns(scale),
+      ...testedColumns(scale, steps),
     ]),
   ]);
 }

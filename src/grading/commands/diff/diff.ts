@@ -1,0 +1,234 @@
+import { resolve } from "node:path";
+import { InputError } from "../../../base/input-error.js";
+import type { Message } from "../../../base/message.js";
+import { option, say } from "../../../base/message.js";
+import { omit, pick } from "../../../base/objects.js";
+import type { OptionsOf } from "../../../base/option-specs.js";
+import { numeric } from "../../../base/option-specs.js";
+import { requireKnownOptions } from "../../../base/options.js";
+import type { InputInfo, Outcome, ResultOf } from "../../../base/result.js";
+import { toResult } from "../../../base/result.js";
+import type { Label, Scale } from "../../../base/scale.js";
+import { isPassFail, listScores, readScale } from "../../../base/scale.js";
+import type { Maybe } from "../../../base/words.js";
+import { byText, present, quote, sentences } from "../../../base/words.js";
+import { nameRowsOf } from "../../../harnesses/text-ids.js";
+import { sharingPipes } from "../../../io/files/pipes.js";
+import type { Source } from "../../../io/records/records.js";
+import type { Interval } from "../../../stats/counts.js";
+import { MOST_ROWS } from "../../../stats/rows-needed.js";
+import type { RunChange } from "../../measure/change.js";
+import { findSharedInstrument, measureChange } from "../../measure/change.js";
+import type { ChangeOutcome, SliceChange } from "../../measure/change-sums.js";
+import { splitAtLimit } from "../../pair/disagreements.js";
+import type { Pair } from "../../pair/join.js";
+import { idOf } from "../../pair/join.js";
+import { readRandomLabels, requireLabels } from "../../pair/label-draw.js";
+import { PAIR_OPTIONS } from "../../pair/options.js";
+import { listSideTables, readEachRun, rereadable } from "../../pair/pair-runs.js";
+import { countLevels } from "../../pair/pairing-warnings.js";
+import type { ReadFile } from "../../proof/two-judges.js";
+import { areOneRun } from "../../proof/two-judges.js";
+import { READ_OPTIONS } from "../../read/options.js";
+import type { RunFile } from "../../read/plan.js";
+import { planReading } from "../../read/plan.js";
+import type { RowTexts } from "../../read/row-texts.js";
+import { readTexts } from "../../read/row-texts.js";
+import type { SettledRun } from "../../read/run.js";
+
+export const DIFF_OPTIONS = {
+  maxDrop: numeric("<size>", "fail where the score fell by more than this: 0.01 is one point of a pass rate"),
+  ...omit(READ_OPTIONS, "labels"),
+  ...pick(PAIR_OPTIONS, "questions", "randomLabels"),
+  answers: { ...PAIR_OPTIONS.answers, help: "show the question and both answers, where a verdict changed" },
+};
+
+export type DiffOptions = OptionsOf<typeof DIFF_OPTIONS>;
+
+/** The new run against the old, in all questions or one category. */
+export interface DiffSlice extends Pick<SliceChange, "corrected" | "missing" | "intervalWithMissing" | "outcome"> {
+  /** Those that both runs graded. The figures up to `lost` are as recorded on these. */
+  readonly questions: number;
+  readonly old: number;
+  readonly new: number;
+  readonly difference: number;
+  readonly interval: Interval;
+  readonly pValue: number;
+  readonly gained: number;
+  readonly lost: number;
+  /** About how many more would settle it, with a chance of 80%. Null where it is settled, or where more would not help. */
+  readonly moreQuestions: number | null;
+}
+
+/** A question whose verdict is another in the new run. The texts are null unless answers were asked for. */
+export interface ChangedQuestion
+  extends Readonly<Record<"question" | "oldAnswer" | "newAnswer" | "explanation", string | null>> {
+  readonly id: string;
+  readonly category: string | null;
+  readonly change: "gained" | "lost";
+  readonly old: Label;
+  readonly new: Label;
+  /** Null where a run has no answers. */
+  readonly isSameAnswer: boolean | null;
+}
+
+export interface DiffResult
+  extends ResultOf<"diff", { readonly unlisted: readonly ChangedQuestion[] }>,
+    Pick<RunChange, "funnel" | "answerChanged" | "flippedOnSameAnswer"> {
+  readonly outcome: ChangeOutcome;
+  readonly maxDrop: number | null;
+  /** Under `maxDrop`: whether a larger drop is ruled out, shown, or neither. */
+  readonly gate: Outcome | null;
+  readonly instrument: string | null;
+  readonly scale: Scale;
+  /** True where a run shows a cheap judge's verdicts, and no check corrects them. */
+  readonly isUnchecked: boolean;
+  readonly overall: DiffSlice;
+  readonly categories: readonly (DiffSlice & { readonly category: string; readonly pValueHolm: number })[];
+  /** Lost first, up to a limit for each kind. */
+  readonly changes: readonly ChangedQuestion[];
+}
+
+/** An interval of 95% must be this much narrower than a difference, to leave out 0 in four runs of five. */
+const FOR_POWER_OF_80 = 2.8016 / 1.96;
+
+function judgeDrop([low, high]: Interval, maxDrop: number): Outcome {
+  return low >= -maxDrop ? "pass" : high < -maxDrop ? "fail" : "inconclusive";
+}
+
+function countMoreQuestions({ scores, corrected, outcome }: SliceChange, maxDrop: number | undefined): number | null {
+  const { difference, interval } = corrected ?? scores;
+  const isSettled = maxDrop === undefined ? outcome !== "unclear" : judgeDrop(interval, maxDrop) !== "inconclusive";
+  const [margin, distance] = [(interval[1] - interval[0]) / 2, Math.abs(difference + (maxDrop ?? 0))];
+  const more = Math.ceil(scores.rows * ((margin / distance) * FOR_POWER_OF_80) ** 2) - scores.rows;
+  return !isSettled && more > 0 && more < MOST_ROWS ? more : null;
+}
+
+function toSlice(change: SliceChange, maxDrop?: number): DiffSlice {
+  const { scores } = change;
+  return {
+    questions: scores.rows,
+    old: scores.reference,
+    new: scores.candidate,
+    ...pick(scores, "difference", "interval", "pValue", "gained", "lost"),
+    ...pick(change, "corrected", "missing", "intervalWithMissing", "outcome"),
+    moreQuestions: countMoreQuestions(change, maxDrop),
+  };
+}
+
+function requireDrop(maxDrop: number, scale: Scale): void {
+  const scores = listScores(scale);
+  const half = (Math.max(...scores) - Math.min(...scores)) / 2;
+  if (typeof maxDrop === "number" && maxDrop >= 0 && maxDrop < half) return;
+  const remedy = isPassFail(scale)
+    ? say` For one point, write ${option("maxDrop", 0.01)}.`
+    : " It counts in the scale's own scores.";
+  throw new InputError(say`${option("maxDrop")} is ${quote(maxDrop)}; expected 0 or more, and under ${half}.${remedy}`);
+}
+
+/** A copy may be a new run in which nothing changed, as in CI, so only the very same file is refused. */
+function checkTwoRuns(old: ReadFile, next: ReadFile): Maybe<Message> {
+  if (!areOneRun(old, next)) return null;
+  if (resolve(old.input.name) !== resolve(next.input.name) && old.input.sha256 !== null)
+    return `${next.input.name} is an exact copy of ${old.input.name}. Check that it is the new run.`;
+  throw new InputError(
+    say`Both sides are the same rows of ${old.input.name}. Give the old run and the new one or, if the file holds both, tell them apart with
+      ${option("select", { "old.COLUMN": "VALUE", "new.COLUMN": "OTHER" })} or ${option("fields", { "old.verdict": "COLUMN", "new.verdict": "OTHER" })}.`,
+  );
+}
+
+async function addTexts(
+  changes: readonly ChangedQuestion[],
+  files: readonly (SettledRun & ReadFile)[],
+): Promise<ChangedQuestion[]> {
+  const ids = new Set(changes.map(({ id }) => id));
+  const [before, after] = await Promise.all(files.map((file) => readTexts(file.source, file, ids)));
+  return changes.map((row) => {
+    const [from, to] = [before?.get(row.id), after?.get(row.id)] as [RowTexts, RowTexts];
+    return {
+      ...row,
+      question: to.question ?? from.question,
+      oldAnswer: from.answer,
+      newAnswer: to.answer,
+      explanation: to.explanation,
+    };
+  });
+}
+
+async function measureDiff(sources: readonly [Source, Source], options: DiffOptions): Promise<DiffResult> {
+  const { maxDrop, answers } = options;
+  const files = sources.map((source, at): RunFile => ({ source, role: "candidate", side: at === 0 ? "old" : "new" }));
+  const reading = planReading([...files, ...listSideTables(options.questions)], options);
+  if (maxDrop !== undefined) requireDrop(maxDrop, readScale(options));
+  const runs = (await readEachRun(reading)).map((run, at) => ({ ...run, source: reading.files[at]?.source as Source }));
+  const [old, next, ...questions] = runs as [SettledRun & ReadFile, SettledRun & ReadFile, ...SettledRun[]];
+  const onCopy = checkTwoRuns(old, next);
+  const { instrument, warnings } = findSharedInstrument([old, next]);
+  const randomLabels = readRandomLabels(options);
+  if (randomLabels) requireLabels(runs.some(({ input }) => "truth" in input.fields));
+
+  const { scale } = next.table;
+  const nameRow = nameRowsOf(answers ? [] : [old.input, next.input]);
+  const changed: ChangedQuestion[] = [];
+  function onChange(pair: Pair, isSameAnswer: boolean | null): void {
+    const [from, to] = [pair.cell.reference, pair.cell.final] as [Label, Label];
+    const change = scale.labels.indexOf(to) > scale.labels.indexOf(from) ? "gained" : "lost";
+    const texts = { question: null, oldAnswer: null, newAnswer: null, explanation: null };
+    changed.push({
+      id: nameRow(idOf(pair)),
+      category: pair.cell.category,
+      change,
+      old: from,
+      new: to,
+      isSameAnswer,
+      ...texts,
+    });
+  }
+  const change = measureChange([old, next], { questions, randomLabels, onChange });
+  if (!change.overall)
+    throw new InputError(
+      sentences(
+        `No question has a verdict in both ${old.input.name} and ${next.input.name}.`,
+        ...change.warnings,
+        say`\`recut describe\` says why rows are ungraded.`,
+      ),
+    );
+  const stepsOf = (row: ChangedQuestion): number =>
+    Math.abs(scale.labels.indexOf(row.new) - scale.labels.indexOf(row.old));
+  changed.sort((a, b) => byText(b.change, a.change) || stepsOf(b) - stepsOf(a) || byText(a.id, b.id));
+  const { listed, unlisted } = splitAtLimit(
+    answers ? await addTexts(changed, [old, next]) : changed,
+    (row) => row.change,
+  );
+  const hasCheapVerdicts = (run: SettledRun): boolean => countLevels(run) > 1;
+  return toResult(
+    "diff",
+    {
+      outcome: change.overall.outcome,
+      maxDrop: maxDrop ?? null,
+      gate: maxDrop === undefined ? null : judgeDrop(change.overall.intervalWithMissing, maxDrop),
+      instrument,
+      scale,
+      isUnchecked: !change.overall.corrected && [old, next].some(hasCheapVerdicts),
+      overall: toSlice(change.overall, maxDrop),
+      categories: change.categories.map((own) => ({
+        category: own.category,
+        ...toSlice(own),
+        pValueHolm: own.pValueHolm,
+      })),
+      ...pick(change, "funnel", "answerChanged", "flippedOnSameAnswer"),
+      changes: listed,
+      inputs: runs.map(({ input, plan }) => ({ ...input, role: plan.side as InputInfo["role"] })),
+      warnings: present([onCopy, ...warnings, ...runs.flatMap((run) => run.warnings), ...change.warnings]),
+    },
+    { unlisted },
+  );
+}
+
+/** Whether the new run is better than the old, on the same questions and under one judge, corrected by that judge's checks. */
+export async function diff(old: Source, next: Source, options: DiffOptions = {}): Promise<DiffResult> {
+  requireKnownOptions(options, DIFF_OPTIONS, "diff");
+  const before = await rereadable(old, "old run");
+  const after = old === next ? before : await rereadable(next, "new run");
+  return sharingPipes(() => measureDiff([before, after], options));
+}

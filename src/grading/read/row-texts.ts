@@ -1,0 +1,56 @@
+import { shorten } from "../../base/words.js";
+import { HARNESSES } from "../../harnesses/harnesses.js";
+import { FieldFinder } from "../../io/records/field-finder.js";
+import type { Source } from "../../io/records/records.js";
+import { exactText, isError, unwrapped } from "../../io/records/values.js";
+import { interpretResponse } from "../../responses/shapes.js";
+import type { Vocabulary } from "../../responses/vocabulary.js";
+import { buildVocabulary } from "../../responses/vocabulary.js";
+import { revisitRows } from "./read-run.js";
+import { AT } from "./row-builder.js";
+import type { SettledRun } from "./run.js";
+import type { FoundRecord } from "./totals-filter.js";
+
+/** What an analyst reads of a row, to see why it got its verdict. */
+export type RowTexts = Readonly<Record<"question" | "answer" | "explanation", string | null>>;
+
+const LONGEST_TEXT = 1500;
+
+function toShown(value: unknown): string | null {
+  return shorten(exactText(value), LONGEST_TEXT) || null;
+}
+
+/** The judge's own words, where a row's verdict is read from its reply. */
+function findReplyText(verdict: unknown, vocabulary: Vocabulary): string | undefined {
+  const response = unwrapped(verdict);
+  if (Array.isArray(response)) return undefined;
+  const reading = interpretResponse(response, vocabulary);
+  const text = reading ? "text" in reading && reading.text : exactText(verdict);
+  return text && /\S\s+\S+\s+\S/.test(text) ? text : undefined;
+}
+
+/** Reads a run again for the texts of some rows. A column comes first, then what a harness or a reply recorded. */
+export async function readTexts(
+  source: Source,
+  run: SettledRun,
+  ids: ReadonlySet<string>,
+): Promise<Map<string, RowTexts>> {
+  const [finder, vocabulary] = [new FieldFinder(run.plan.shownFields), buildVocabulary(run.plan.rules)];
+  const harness = HARNESSES.find(({ name }) => name === run.harness);
+  const texts = new Map<string, RowTexts>();
+  function visit({ record, values }: FoundRecord, id: string): void {
+    const [question, explanation] = finder.find(record);
+    if (!ids.has(id)) return;
+    const told = harness?.tell?.(record);
+    const isRead = !isError(values[AT.error]);
+    texts.set(id, {
+      question: toShown(question ?? told?.question ?? values[AT.context]),
+      answer: toShown(values[AT.answer]),
+      explanation: toShown(
+        explanation ?? told?.explanation ?? (isRead ? findReplyText(values[AT.verdict], vocabulary) : null),
+      ),
+    });
+  }
+  await revisitRows(source, run, visit, true);
+  return texts;
+}
