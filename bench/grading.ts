@@ -89,9 +89,10 @@ function gradeWithJudges(rows: number): { whole: Measure; resumed: Measure } {
 }
 
 export function benchGrade(): void {
-  console.log("grade, from two files of a million rows, against compare");
+  console.log("grade and diff, from two files of a million rows, against compare");
   const [reference, candidate] = runs(1e6, "rounded", 0);
   report("grade", recut("grade", candidate, reference, "--max-flipped", "0.01"), compare([reference, candidate]));
+  report("diff", recut("diff", reference, candidate, "--json"), compare([reference, candidate]));
   console.log("grade, with judges that answer at once: 100,000 rows against 10,000");
   const [small, large] = [gradeWithJudges(1e4), gradeWithJudges(1e5)];
   report("a whole run", large.whole, small.whole);

@@ -10,7 +10,7 @@ const MODEL = "gpt-5";
 const PRICE = { jev: 0.042, input: 1.25, output: 10 };
 
 /** All that either judge is shown. An item also has the other columns of its row. */
-const show = ({ context, answer }) => ({ question: context, answer });
+const show = ({ question, context, answer }) => ({ question, context, answer });
 
 export const first = jevGrader(new TypeSafeClient(), {
   model: "jev-1.13.0",

@@ -19,6 +19,7 @@ const REPORTS: Record<string, string> = {
   "reports/study.html": "study data/study.yaml --answers",
   "reports/grade.html":
     "grade data/answers.jsonl --judges examples/synthetic-judges.mjs --max-flipped 0.01 --out FOLDER/run.jsonl",
+  "reports/diff.html": "diff data/audited-1.jsonl data/audited-4.jsonl",
   "reports/choose.html":
     "choose data/model2-reference.jsonl data/model2-live.jsonl --max-flipped 0.01 --price first=0.000033 --price reference=0.014",
   "reports/watch.html": `watch ${[1, 2, 3, 4].map((run) => `data/audited-${run}.jsonl`).join(" ")} --target 0.99`,

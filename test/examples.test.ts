@@ -1,8 +1,10 @@
-import { execFile } from "node:child_process";
+import { execFile, execSync } from "node:child_process";
+import { chmodSync, copyFileSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { json } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { EXPECTED, ROWS } from "./grading/commands/grade/runs.js";
 import { CLI, folderWith } from "./helpers.js";
 import { answering, jevServer } from "./runtime/jev-server.js";
@@ -96,4 +98,23 @@ describe.each(Object.keys(MAKERS))("jev-and-%s.mjs, through the makers' SDKs", (
     status = 200;
     expect(await grade()).toMatchObject({ status: 0, ...EXPECTED, calls: { first: 0, reference: 161 - 50 } });
   });
+});
+
+test("the job for a pull request grades, compares, and posts a short comment", () => {
+  const cwd = folderWith({ "bin/gh": '#!/bin/sh\necho "$@" > posted.txt\ncat "$5" >> posted.txt\n' });
+  chmodSync(join(cwd, "bin/gh"), 0o755);
+  copyFileSync("examples/synthetic-judges.mjs", join(cwd, "judges.mjs"));
+  const { steps } = parse(readFileSync("examples/pull-request.yml", "utf8")).jobs.eval;
+  const commands = steps.flatMap(({ run }) =>
+    run && run !== "npm ci" ? run.replace("npx recut", `"${process.execPath}" "${CLI}"`) : [],
+  );
+  const run = (line) =>
+    execSync(line, { cwd, stdio: "pipe", env: { PATH: `${cwd}/bin:${process.env.PATH}`, PULL_REQUEST: "7" } });
+  copyFileSync("data/answers.jsonl", join(cwd, "answers.jsonl"));
+  run(commands[0].replace("new.jsonl", "main.jsonl"));
+  copyFileSync("data/answers-new.jsonl", join(cwd, "answers.jsonl"));
+  for (const command of commands) run(command);
+  expect(readFileSync(join(cwd, "posted.txt"), "utf8")).toMatch(
+    /^pr comment 7 --body-file comment.md\n\*\*Passed: a drop of over 2 points is ruled out/,
+  );
 });

@@ -8,7 +8,7 @@ const OPERATIONS = [
   { category: "multiplication", sign: "*", apply: (a: number, b: number): number => a * b, wrong: 0.4 },
 ] as const;
 
-/** An invented model's answers to sums, for `examples/synthetic-judges.mjs` to grade. */
+/** Two invented models' answers to sums, for `examples/synthetic-judges.mjs` to grade. */
 export function answerSample(): Record<string, object[]> {
   const random = seededRandom(23);
   const pick = (most: number): number => 1 + Math.floor(random() * most);
@@ -16,7 +16,20 @@ export function answerSample(): Record<string, object[]> {
     const { category, sign, apply, wrong } = OPERATIONS[index % OPERATIONS.length] as (typeof OPERATIONS)[number];
     const [a, b] = [pick(999), pick(99)];
     const slip = random() < wrong ? pick(20) : 0;
-    return { id: `q${index + 1}`, category, context: `${a} ${sign} ${b}`, answer: String(apply(a, b) + slip) };
+    return {
+      id: `q${index + 1}`,
+      category,
+      context: `${a} ${sign} ${b}`,
+      answer: String(apply(a, b) + slip),
+      right: String(apply(a, b)),
+    };
   });
-  return { "answers.jsonl": rows };
+  // The new model has learnt a third of the products that the old one got wrong, and slips on a few others.
+  const answerAgain = ({ category, answer, right }: (typeof rows)[number]): string =>
+    category === "multiplication" && random() < 1 / 3 ? right : random() < 0.02 ? `${right}0` : answer;
+  const toRow = ({ right: _right, ...row }: (typeof rows)[number]): object => row;
+  return {
+    "answers.jsonl": rows.map(toRow),
+    "answers-new.jsonl": rows.map((row) => toRow({ ...row, answer: answerAgain(row) })),
+  };
 }

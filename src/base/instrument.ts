@@ -16,6 +16,10 @@ export function unquoteName(name: string): string {
 /** What stands in place of the cutoffs, where `grade` proved a limit on the run itself. */
 export const PROVED_LIMIT = "flips<=";
 
+export function provesItself(identity: string = ""): boolean {
+  return identity.includes(`@${PROVED_LIMIT}`);
+}
+
 const QUOTED = /"(?:[^"\\]|\\.)*"/.source;
 /** Names that people type may hold an "@", as in "model@2025-01". The cutoffs follow the last one. */
 const TWO_STAGES = new RegExp(`^(${QUOTED}|[^+"]+)\\+(${QUOTED}|[^+"]+)@(?:${QUOTED}|[^@"])+$`);

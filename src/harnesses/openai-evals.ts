@@ -30,6 +30,7 @@ function rowsOf(id: unknown, { sampling, lastSampling, calls, matches, metrics, 
     return matches.map((match) => ({
       ...common,
       match,
+      expected: match.expected,
       verdict: match.correct,
       answer: onlyOf(match.sampled ?? sampling?.sampled),
     }));
@@ -53,7 +54,7 @@ export const openaiEvals: Harness = {
   name: "openai-evals",
   runKeys: [],
   ownKeys: ["spec", "final_report", "sample_id"],
-  questionKeys: ["question"],
+  questionKeys: ["question", "expected"],
   recognises: (first) =>
     "eval_name" in recordOf(first.spec) || "final_report" in first || ("event_id" in first && "sample_id" in first),
   reader(context) {

@@ -6,7 +6,10 @@ import { plainText } from "./plain-text.js";
 /** Escapes CommonMark, and what GitHub adds to it: tables, maths, strikethrough, bare links and mentions. */
 function escaped(text: string): string {
   return plainText(text)
-    .replace(/[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#+=-]|:(?=\/\/)|\.(?<=www\.|^\d+\.)/giu, "\\$&")
+    .replace(
+      /[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#+=-]|:(?=\/\/)|\.(?<=www\.)|\.(?<=^\d+\.)(?!\S)/giu,
+      "\\$&",
+    )
     .replaceAll("@", "@\u2060");
 }
 

@@ -44,7 +44,7 @@ export interface Call {
   readonly error?: unknown;
   /** The grader worked, and chose to give no verdict. */
   readonly abstained?: true;
-  /** No reply came, so nothing was billed. */
+  /** No reply came. */
   readonly threw?: true;
 }
 

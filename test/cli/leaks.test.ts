@@ -38,6 +38,7 @@ const LINES = [
   `tally ${PAIR} --sql duckdb --field cluster=`,
   `compare ${PAIR} --engine duckdb`,
   "stability @ref.jsonl @bare.jsonl",
+  "diff @live-1.jsonl @live-2.jsonl --max-drop 0.1",
   "requests @requests-measured.jsonl @requests-shipped.jsonl",
   "plan --target 0.99",
   ...HARNESS_FILES.flatMap((name) => [
@@ -48,6 +49,7 @@ const LINES = [
   ...["promptfoo.jsonl", "deepeval.json"].flatMap((name) => [
     `review ${logs(name)} --bar @logs-bar.yaml`,
     `stability ${logs(name)}`,
+    `diff ${logs(name)}`,
     `sample ${logs(name)} --out @sheet.csv`,
     `tally ${logs(name)} --out @tally.csv`,
   ]),

@@ -1,13 +1,14 @@
 import { type Message, say } from "../../base/message.js";
+import { PASS_FAIL } from "../../base/scale.js";
 import { count, type Maybe, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
-import { decimal, percent, percentRange, points } from "../../report/numbers.js";
+import { decimal, percent, percentRange } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import { isAlone, isLabelledAlone } from "./key-figures.js";
 import { describeLean, JUDGE_SENTENCES } from "./lean.js";
 import { describeWinner, losesFirstPlace } from "./ranking.js";
 import { describeGain, describeWholeClusters } from "./saving.js";
-import { capitalise, chooseWords, scoreRange, scoreText, withinSteps } from "./scale-words.js";
+import { capitalise, changeRange, chooseWords, scoreRange, scoreText, withinSteps } from "./scale-words.js";
 import { nameSetting } from "./setting.js";
 
 const FEWEST_FOR_A_PATTERN = 3;
@@ -67,7 +68,7 @@ function advise(comparison: Comparison, hasProbabilities: boolean): Message {
   if (overall.handled === 0) return "try a lower cutoff, since the cheap judge grades nothing at this one.";
   if (isAlone(comparison))
     return overall.compared > 0
-      ? say`give each new log to \`recut watch\`, which raises an alarm if the cheap judge drifts.`
+      ? say`compare the next run with this one by \`recut diff\` and, if the cutoff is fixed, give each log to \`recut watch\`, which raises an alarm if the cheap judge drifts.`
       : "have the trusted judge grade a random share of the cheap judge's answers too, and compare again.";
   if (overall.compared === 0) return "have both judges grade the very same answers, and compare again.";
   if (!hasProbabilities)
@@ -80,8 +81,12 @@ function describePeople({ people, scale }: Comparison): Maybe<string> {
   if (!people?.first) return null;
   const { agreement, gap, interval, items } = people.first;
   const standing =
-    interval[1] < 0 ? "less often than" : interval[0] > 0 ? "more often than" : "too close to tell from how often";
-  return `On ${plural(items, "answer")} with several raters, it agrees with a rater${withinSteps(scale)} ${percent(agreement)} of the time, ${standing} they agree with each other, ${percent(agreement - gap)} (a gap of ${points(interval[0])} to ${points(interval[1])} points; their alpha is ${decimal(people.alpha, 2)}).`;
+    interval[1] < 0
+      ? "it falls short of them"
+      : interval[0] > 0
+        ? "it does better than they do"
+        : "the gap may be chance";
+  return `On ${plural(items, "answer")} with several raters, it agrees with a rater${withinSteps(scale)} ${percent(agreement)} of the time, and they with each other ${percent(agreement - gap)} (alpha ${decimal(people.alpha, 2)}): ${standing} (${changeRange(PASS_FAIL, interval)} points).`;
 }
 
 function answerByLabels(comparison: Comparison, subject: string | undefined): Answer {

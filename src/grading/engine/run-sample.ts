@@ -1,4 +1,6 @@
-import { isRecord } from "../../base/objects.js";
+import { InputError } from "../../base/input-error.js";
+import { say } from "../../base/message.js";
+import { isRecord, recordOf } from "../../base/objects.js";
 import { quote } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
 import { InputFile } from "../../io/files/input-file.js";
@@ -7,7 +9,9 @@ import { loadFormat } from "../../io/formats/formats.js";
 import { FieldFinder } from "../../io/records/field-finder.js";
 import { findHarness, listFormats } from "../../io/records/record-feed.js";
 import { readPartition, ShardColumns } from "../../io/records/shards.js";
+import { UNFINISHED } from "../../runtime/log-row.js";
 import type { ReadingPlan } from "../read/plan.js";
+import { ON_UNFINISHED } from "../read/read-run.js";
 import { EngineRefusal } from "./refusal.js";
 
 /** The start of a run's files, which shows their format and their columns. */
@@ -37,6 +41,7 @@ async function readStart(file: InputFile, wanted: string | undefined, rows: numb
       if (!(error instanceof Enough)) throw error;
     });
   }
+  if (recordOf(records[0])[UNFINISHED]) throw new InputError(say`${file.name}: ${ON_UNFINISHED}`);
   const harness = findHarness(HARNESSES, wanted, records[0]);
   if (harness) throw new EngineRefusal(`${file.name} is a log of ${harness.name}, and SQL reads only plain tables.`);
   return { format: format.name, records: records.filter(isRecord) };

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/input-error.js";
-import { PROVED_LIMIT } from "../../base/instrument.js";
+import { provesItself } from "../../base/instrument.js";
 import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
@@ -111,7 +111,7 @@ export function areTwinFiles({ reference, candidate }: Runs, tally: Tally, { twi
 function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference }: Oddities): string[] {
   if (reference?.input.role !== "reference") return [];
   const [own, repeated] = [reference.input.instruments[0], repeat?.input.instruments[0]];
-  if (own?.includes(`@${PROVED_LIMIT}`))
+  if (provesItself(own))
     throw new InputError(
       say`${reference.input.name} is a log of \`recut grade\`, whose verdicts are partly the cheap judge's own, so it cannot stand for the trusted judge. Give it alone.`,
     );

@@ -21,7 +21,7 @@ import { AT, RowBuilder } from "./row-builder.js";
 import { appendRow, RowTable, setTruth } from "./row-table.js";
 import type { Run, SettledRun } from "./run.js";
 import { RunCensus } from "./run-census.js";
-import { checkLabels, checkProbabilities, requireColumns } from "./run-checks.js";
+import { checkLabels, checkProbabilities, checkTolerance, requireColumns } from "./run-checks.js";
 import { Selection } from "./selection.js";
 import { readSeal } from "./sheet-keys.js";
 import { type FoundRecord, TotalsFilter } from "./totals-filter.js";
@@ -36,7 +36,7 @@ export interface ReadRun extends Run {
 
 const MOST_INSTRUMENTS = 20;
 
-const ON_UNFINISHED = say`this log is unfinished, and the rows that are graded so far are no fair sample. Run the same \`recut grade\` again.`;
+export const ON_UNFINISHED = say`this log is unfinished, and the rows that are graded so far are no fair sample. Run the same \`recut grade\` again.`;
 
 interface RunReading {
   readonly onRow?: (found: FoundRecord, id: string, index: number) => void;
@@ -172,7 +172,13 @@ export async function readRun(
     );
   }
   const cautions = readers.flatMap((reader) => reader.cautions.map((caution) => say`In ${name}, ${caution}`));
-  const doubts = [...builder.listWarnings(where), ...onTotals, ...checkProbabilities(run), ...checkLabels(run)];
+  const doubts = [
+    ...builder.listWarnings(where),
+    ...onTotals,
+    ...checkProbabilities(run),
+    ...checkLabels(run),
+    ...checkTolerance(run),
+  ];
   return { ...run, seal: await readSeal(run, builder.writtenIds), warnings: [...warnings, ...cautions, ...doubts] };
 }
 

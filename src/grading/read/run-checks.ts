@@ -1,4 +1,5 @@
 import { InputError, LayoutError } from "../../base/input-error.js";
+import { provesItself } from "../../base/instrument.js";
 import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { isPassFail } from "../../base/scale.js";
 import { list, plural, quote } from "../../base/words.js";
@@ -69,6 +70,14 @@ export function checkProbabilities({ input, table, where, columns, plan }: Run):
   return [
     say`${input.name} gives its own verdict a probability under 0.5 on ${plural(unlikely, "row")}, first at ${placeIn(where, example)}.
       If the column is the probability of a pass, ${remedy}.`,
+  ];
+}
+
+export function checkTolerance({ input, table }: Run): Message[] {
+  const stated = Number(input.instruments.find(provesItself)?.match(/,tolerance=(\d+)$/)?.[1] ?? table.scale.tolerance);
+  if (stated === table.scale.tolerance || input.role === "answers") return [];
+  return [
+    say`${input.name} was graded to within ${plural(stated, "step")}. To read it so, add ${option("tolerance", stated)}.`,
   ];
 }
 

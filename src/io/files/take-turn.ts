@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -13,13 +13,18 @@ const RETRY_MS = 40;
 
 const ownMarkers = new Set<string>();
 
+/** Killed, and not yet reaped, which in a container with no init it never is. Only Linux tells. */
+function isZombie(pid: number): boolean {
+  return existsSync(`/proc/${pid}/stat`) && /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+}
+
 /** A process on another machine cannot be asked, so it is taken to be running. */
 function isHeld(marker: string): boolean {
   const [, host, pid] = /\.busy\.(.*)\.(\d+)\.\w+$/.exec(marker) ?? [];
   if (host !== HOST) return true;
   if (Number(pid) === process.pid) return ownMarkers.has(marker);
   try {
-    return process.kill(Number(pid), 0);
+    return process.kill(Number(pid), 0) && !isZombie(Number(pid));
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== "ESRCH";
   }

@@ -31,6 +31,18 @@ export async function whileWriting<Value>(path: string, step: () => Value | Prom
   }
 }
 
+/** A write for each line would take longer than making them all. */
+function* inBatches(lines: Iterable<string>): Generator<string> {
+  let batch = "";
+  for (const line of lines) {
+    batch += line;
+    if (batch.length < 2 ** 16) continue;
+    yield batch;
+    batch = "";
+  }
+  yield batch;
+}
+
 /** Writes a new file through to the disk, with the owner and mode of the one that it will replace. */
 async function writeDraft(draft: string, content: Content, replaced: Stats | undefined): Promise<void> {
   mkdirSync(dirname(draft), { recursive: true });
@@ -42,7 +54,7 @@ async function writeDraft(draft: string, content: Content, replaced: Stats | und
       await file.chown(replaced.uid, replaced.gid).catch(() => {});
       await file.chmod(replaced.mode).catch(() => {});
     }
-    await writeFile(file, content);
+    await writeFile(file, typeof content === "string" ? content : inBatches(content));
     await file.sync();
   } finally {
     await file.close();

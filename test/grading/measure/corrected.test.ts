@@ -149,11 +149,10 @@ test("labels that were given a cluster at a time show less", async () => {
   );
 });
 
-test("with no checks there is none, and on a scale the report says so", async () => {
+test("with no checks there is none, and with every row checked it is exact", async () => {
   expect((await compareAlone(rowsOf([5, handled("pass")]))).corrected).toEqual([]);
   const onScale = await compareAlone(rowsOf([5, handled(2, 3)]), { scale: [1, 2, 3] });
-  expect(onScale.corrected).toEqual([]);
-  expect(toText(onScale)).toContain("not available on a scale yet");
+  expect(onScale.corrected).toMatchObject([{ recorded: 2, estimate: 3, interval: [3, 3] }]);
 });
 
 test.each(Object.keys(CASES))("the interval covers the checker's pass rate: %s", (name) => {

@@ -14,6 +14,8 @@ import type { Prices } from "../../measure/slices.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
 import { keepRows, planRuns, readAndPair } from "../../pair/pair-runs.js";
 import type { Pairing } from "../../pair/pairing.js";
+import type { Cell } from "../../pair/tally.js";
+import { mergeCells } from "../../pair/tally-builder.js";
 import { CLAIM_OPTIONS, readDelta, readLimit } from "../../proof/claim.js";
 import { listLimits } from "../../proof/limit.js";
 import type { ReadFile } from "../../proof/two-judges.js";
@@ -82,6 +84,16 @@ function requireTrustedVerdicts({ cheapVerdictsTrusted = 0, inputs }: Pairing): 
   );
 }
 
+/** A choice is priced before audits, so those that a log paid for are no part of its cost. */
+function withoutAudits(pairing: Pairing): Pairing {
+  if (pairing.tally.every(({ audit }) => audit === null)) return pairing;
+  const dropAudit = (cell: Cell): Cell =>
+    cell.audit === null
+      ? cell
+      : { ...cell, final: cell.first, audit: null, auditRate: null, referenceBill: null, combinedBill: null };
+  return { ...pairing, tally: mergeCells(pairing.tally.map(dropAudit)) };
+}
+
 /** Finds the cheapest grader and cutoff that is shown to keep limits on flipped verdicts, the score's shift or missed fails. */
 export async function choose(options: ChooseOptions): Promise<ChooseResult> {
   requireKnownOptions(options, CHOOSE_OPTIONS, "choose");
@@ -115,7 +127,7 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
       requireProbabilities(pairing);
       requireTwoJudges(trusted, cheap, pairing.areTwins === true);
       requireTrustedVerdicts(pairing);
-      candidates.push({ name, pairing, prices: ownPrices[index] });
+      candidates.push({ name, pairing: withoutAudits(pairing), prices: ownPrices[index] });
     }
   });
 

@@ -7,6 +7,7 @@ import { chosenPercent, dollars, percent, percentRange } from "../../../report/n
 import { describeErrors } from "../../blocks/lean.js";
 import { describeSaving } from "../../blocks/saving.js";
 import { chooseWords, scoreText } from "../../blocks/scale-words.js";
+import { MOST_LOST } from "../../measure/cautions.js";
 import type { Pause } from "./caller.js";
 import type { Proof } from "./methods.js";
 import { JUDGE_NAMES } from "./spending.js";
@@ -35,21 +36,35 @@ function describeSplit(result: Finished): Message {
   return `${split}, which ${describeSaving(cost.saving, result.keptDiffering === null ? "saved" : "saves")}: ${describeBill(result)}.`;
 }
 
-function describeNoSaving(result: Proved): string {
-  const { overall, rows, cost, rate, stop } = result;
+/** Why nothing was saved, and what would help. */
+function findCause({ overall, rows, rate, stop, found }: Proved): { cause: string; remedy: string } {
+  if (overall.kept >= LEAST_WORTH_KEEPING * rows)
+    return { cause: "the cheap judge cost more than the calls that it spared", remedy: "try a cheaper judge" };
+  if (overall.withoutCheapVerdict > rows / 2)
+    return { cause: "most of the cheap judge's calls failed", remedy: "mend what the log's first_error names" };
+  if (!stop || rate >= 0.9)
+    return {
+      cause: `so small a limit on ${plural(rows, "row")} takes a check of nearly every one`,
+      remedy: "grade more rows at once",
+    };
+  if (2 * countFound(found, "failed") > found.length)
+    return { cause: "the trusted judge's calls failed on the first checks", remedy: "mend what the log's error names" };
   const kept = overall.kept === 0 ? "none" : `only ${count(overall.kept)}`;
-  const cause =
-    overall.kept >= LEAST_WORTH_KEEPING * rows
-      ? "the cheap judge cost more than the calls that it spared"
-      : stop && rate < 0.9
-        ? `the cheap judge erred even where it was surest, so its verdict stands on ${kept} of the ${count(rows)} rows`
-        : `so small a limit on ${plural(rows, "row")} takes a check of nearly every one`;
-  return `This run saved nothing${overall.kept > 0 && (cost?.saving ?? 1) > 0 ? " to speak of" : ""}: ${cause}${cost ? ` (${describeBill(result)})` : ""}.`;
+  return {
+    cause: `the cheap judge erred even where it was surest, so its verdict stands on ${kept} of the ${count(rows)} rows`,
+    remedy: "try a better judge, or the trusted one alone",
+  };
+}
+
+function describeNoSaving(result: Proved): string {
+  const { overall, cost } = result;
+  return `This run saved nothing${overall.kept > 0 && (cost?.saving ?? 1) > 0 ? " to speak of" : ""}: ${findCause(result).cause}${cost ? ` (${describeBill(result)})` : ""}.`;
 }
 
 function describeScore({ score, verdicts, scale, only }: Finished): Maybe<Message> {
   if (verdicts.meanScore === null) return null;
-  const recorded = `The ${chooseWords(scale).score} is ${scoreText(scale, verdicts.meanScore)}`;
+  const among = verdicts.ungraded > 0 ? " of the graded rows" : "";
+  const recorded = `The ${chooseWords(scale).score}${among} is ${scoreText(scale, verdicts.meanScore)}`;
   if (!score)
     return only
       ? `${recorded}.`
@@ -71,7 +86,7 @@ function describeChecks({ overall, found, scale, verdicts, budget }: Finished): 
   const worstCase =
     budget &&
     verdicts.failed !== null &&
-    `; at worst, ${plural(budget, "failure")} pass unseen beside the ${count(verdicts.failed)} that were caught`;
+    `; at worst, ${plural(budget, "failure passes", "failures pass")} unseen beside the ${count(verdicts.failed)} that were caught`;
   return `${checks} ${errors}${worstCase || ""}.`;
 }
 
@@ -85,10 +100,29 @@ function describeUngraded({ overall, found, stopAfter }: Finished): Maybe<string
   );
 }
 
+function losesManyRows({ overall, rows }: Finished): boolean {
+  return overall.ungraded > MOST_LOST * rows;
+}
+
+function adviseOnUngraded({ inputs }: Finished): Message {
+  const how =
+    inputs[0]?.role === "answers"
+      ? say`mend what the log's error names, and run this again with ${option("retry")}`
+      : "have them graded, and add their verdicts in another file";
+  return say`the ungraded rows may be the hard ones, so before you report the score, ${how}.`;
+}
+
+function describeCheapFailures({ overall: { withoutCheapVerdict }, rows }: Finished): Maybe<string> {
+  return (
+    withoutCheapVerdict > MOST_LOST * rows &&
+    `The cheap judge gave no verdict on ${plural(withoutCheapVerdict, "row")}, which went to the trusted judge.`
+  );
+}
+
 function adviseAfterProof(result: Proved): Message {
-  const { log, keptDiffering, rate, stop } = result;
-  if (savedNothing(result))
-    return `use these verdicts, and next time ${stop && rate < 0.9 ? "try a better or a cheaper judge" : "grade more rows at once"}, or the trusted judge alone.`;
+  const { log, keptDiffering } = result;
+  if (losesManyRows(result)) return adviseOnUngraded(result);
+  if (savedNothing(result)) return `use these verdicts, and next time ${findCause(result).remedy}.`;
   if (log === null && keptDiffering === null) return say`add ${option("out", "run.jsonl")} to write the graded run.`;
   const onChoose = say`if many more runs like this one will follow, \`recut choose\` on one whole trusted run saves more`;
   return log === null ? say`${onChoose}.` : say`use the verdicts in ${log}; ${onChoose}.`;
@@ -97,14 +131,18 @@ function adviseAfterProof(result: Proved): Message {
 function announceProof(result: Proved): Answer {
   const { rows, budget, maxFlipped, delta, keptDiffering, scale } = result;
   const differ = scale.tolerance > 0 ? `over ${plural(scale.tolerance, "step")} from` : "different from";
-  const most = budget === 0 ? "none" : `at most ${count(budget)} (${chosenPercent(maxFlipped)})`;
-  const promise = `${most} of this run's ${plural(rows, "verdict")} ${budget > 1 ? "are" : "is"} ${differ} the trusted judge's`;
+  const { ungraded } = result.overall;
+  const most =
+    budget === 0
+      ? "none"
+      : `at most ${count(budget)} (${chosenPercent(maxFlipped)}${ungraded > 0 ? " of its rows" : ""})`;
+  const promise = `${most} of this run's ${plural(rows - ungraded, "verdict")} ${budget > 1 ? "are" : "is"} ${differ} the trusted judge's`;
   const isBroken = (keptDiffering ?? 0) > budget;
   return {
     headline: isBroken
       ? `This replay is one of the ${chosenPercent(delta)} of draws that break the promise: ${count(keptDiffering ?? 0)} kept verdicts differ from the trusted judge's, and the limit is ${count(budget)}.`
       : `Proved, with a ${chosenPercent(delta)} risk of being wrong: ${promise}.`,
-    tone: isBroken ? "bad" : savedNothing(result) ? "unsure" : "good",
+    tone: isBroken ? "bad" : savedNothing(result) || losesManyRows(result) ? "unsure" : "good",
     support: [
       savedNothing(result) ? describeNoSaving(result) : describeSplit(result),
       keptDiffering !== null &&
@@ -113,8 +151,8 @@ function announceProof(result: Proved): Answer {
         `This was a replay of a whole trusted run, by which ${plural(keptDiffering, "kept verdict differs", "kept verdicts differ")}.`,
       describeScore(result),
       result.overall.kept > 0 && describeChecks(result),
-      describeUngraded(result),
     ],
+    caveats: [describeUngraded(result), describeCheapFailures(result)],
     next: adviseAfterProof(result),
     mostSentences: 7,
   };
@@ -127,11 +165,14 @@ function announceRun(result: Finished): Answer {
     return {
       headline: `The ${JUDGE_NAMES[only]} judge graded ${graded}, into ${log}.`,
       support: [describeScore(result), describeUngraded(result)],
-      next: say`give both judges' runs of these answers to \`recut choose\`, the trusted one first.`,
+      next: losesManyRows(result)
+        ? adviseOnUngraded(result)
+        : say`give both judges' runs of these answers to \`recut choose\`, the trusted one first.`,
     };
   return {
     headline: `Graded ${graded} at the bar's cutoffs, into ${log}; the promise is the bar's, and about the average.`,
-    support: [describeSplit(result), describeScore(result), describeChecks(result), describeUngraded(result)],
+    support: [describeSplit(result), describeScore(result), describeChecks(result)],
+    caveats: [describeUngraded(result), describeCheapFailures(result)],
     next:
       overall.checked > 0
         ? say`add this log to those that you give \`recut watch\`.`

@@ -1,6 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import { InputError } from "../../../base/input-error.js";
 import { pick } from "../../../base/objects.js";
 import type { Stage } from "../../../base/verdict.js";
+import { plural } from "../../../base/words.js";
 import type { BatchControl, Begun } from "../../../runtime/batch.js";
 import { gradeBatch } from "../../../runtime/batch.js";
 import { FAILURES_TO_SLOW_DOWN } from "../../../runtime/breaker.js";
@@ -9,6 +11,7 @@ import { copyOf, type Judges } from "../../../runtime/judges.js";
 import type { Item } from "../../../runtime/log-row.js";
 import type { Call } from "../../../runtime/stage.js";
 import { hasAnswered } from "../../../runtime/stage.js";
+import { readError } from "../../../runtime/thrown-error.js";
 import type { JudgedRow } from "./judged-row.js";
 import type { GradeOptions } from "./options.js";
 import { JUDGE_NAMES, LimitReached, Spending } from "./spending.js";
@@ -28,50 +31,51 @@ interface CallerParts {
   readonly options: GradeOptions;
 }
 
-interface Asked extends Begun {
-  readonly row: JudgedRow;
-}
-
 function mayPass({ threw, error }: Call): boolean {
   return threw === true && classifyFailure(error) === "passing";
 }
 
+/** No row can be the cause of one, so it never counts against its row. */
+function isRateLimit(call: Call): boolean {
+  return mayPass(call) && readError(call.error).status === 429;
+}
+
+/** A judge that answers at once never yields by itself, and a signal to end would wait for the whole round. */
+const YIELD_EVERY_MS = 50;
+
 /** Asks the judges round by round, by the runtime's rules, and saves each call as it ends. */
 export class Caller {
   readonly spending: Spending;
-  /** The rows whose calls have failed since their judge last answered, for no fault of their own. */
+  /** The rows whose calls have failed since their judge last answered. Once it has worked, a reply is about its row. */
   private failing: JudgedRow[] = [];
   private round = { done: 0, total: 0 };
 
   constructor(private readonly parts: CallerParts) {
-    this.spending = new Spending(parts.options);
+    this.spending = new Spending(parts.options, [...parts.items.keys()]);
   }
 
-  /** One judge's calls. A trusted verdict cannot be replaced by another, so a failure that may pass gets a second try. */
+  /** One judge's calls. No other judge can stand in for the trusted one, so a failure that may pass gets a second try. */
   async askRound(judge: Stage, rows: readonly JudgedRow[], announcement: string): Promise<void> {
+    const { hasWorked } = this.parts.judges;
+    const [unasked, toRetry] = [rows.filter((row) => !row.awaitsRetry), () => rows.filter((row) => row.awaitsRetry)];
+    const stopAt = (failed: readonly JudgedRow[]): Outage =>
+      new Outage(
+        `The ${JUDGE_NAMES[judge]} judge failed its last ${plural(failed.length, "call")}. The last failure: ${messageOf(failed.at(-1)?.[judge]?.error)}`,
+      );
     this.round = { done: 0, total: rows.length };
     this.tell(judge, announcement);
-    await this.askEach(
-      judge,
-      rows.filter(({ awaitsRetry }) => !awaitsRetry),
-      false,
-    );
-    if (this.failing.length >= FAILURES_TO_SLOW_DOWN) {
-      const last = messageOf(this.failing.at(-1)?.[judge]?.error);
-      throw new Outage(
-        `The ${JUDGE_NAMES[judge]} judge failed its last ${this.failing.length} calls. The last failure: ${last}`,
-      );
-    }
-    await this.askEach(
-      judge,
-      rows.filter(({ awaitsRetry }) => awaitsRetry),
-      true,
-    );
+    await this.askEach(judge, unasked, false);
+    // The breaker waits for many more failures than a round may have left.
+    const neverWorked = !hasWorked[judge] && this.failing.some((row) => !isRowsFault(row[judge]?.error));
+    if (neverWorked || this.failing.length >= FAILURES_TO_SLOW_DOWN) throw stopAt(this.failing);
+    await this.askEach(judge, toRetry(), true);
     this.failing = [];
+    if (toRetry().length > 0) throw stopAt(toRetry());
   }
 
   /** The failures that stopped a batch say nothing of their rows, which are asked again once the cause is mended. */
-  forgetFailures(judge: Stage): void {
+  forgetFailures(judge: Stage, stop: unknown): void {
+    if (stop instanceof LimitReached && this.parts.judges.hasWorked[judge]) return;
     for (const row of this.failing.splice(0)) Object.assign(row, { [judge]: undefined, awaitsRetry: false });
   }
 
@@ -89,7 +93,7 @@ export class Caller {
   private async askEach(judge: Stage, rows: readonly JudgedRow[], isLastTry: boolean): Promise<void> {
     const { judges, items, priceOf, options } = this.parts;
     const breaker = judges.openBreaker(judge);
-    const begin = async (row: JudgedRow, control: BatchControl): Promise<Asked> => {
+    const begin = async (row: JudgedRow, control: BatchControl): Promise<Begun> => {
       const ask = (): Promise<Call> => judges.ask(judge, copyOf(items.get(row) as Item), control);
       // Rows that have all failed before are no sign of an outage.
       const admit = async (): Promise<Call | undefined> =>
@@ -97,27 +101,34 @@ export class Caller {
       const call = await this.spending.pay(judge, priceOf(judge, row), admit);
       const wasCutShort = call?.threw && (control.signal?.aborted || isSetupsFault(call.error));
       if (call && !wasCutShort) this.keep(judge, row, call, isLastTry);
-      return { row, first: call };
+      return { first: call };
     };
     const steps = {
       warmsUp: judge === "first" && !judges.hasWorked.first,
       begin,
-      finish: async (asked: Asked) => asked,
+      finish: async (begun: Begun) => begun,
     };
     const batch = gradeBatch(rows, steps, pick(options, "concurrency", "signal"));
+    let yieldedAt = Date.now();
     try {
-      for await (const _asked of batch) this.tell(judge);
+      for await (const _call of batch) {
+        this.tell(judge);
+        if (Date.now() - yieldedAt < YIELD_EVERY_MS) continue;
+        await setImmediate();
+        yieldedAt = Date.now();
+      }
     } finally {
       await batch.unread();
     }
   }
 
   private keep(judge: Stage, row: JudgedRow, call: Call, isLastTry: boolean): void {
-    row[judge] = call;
-    row.awaitsRetry = judge === "reference" && !isLastTry && mayPass(call);
+    const paidBefore = row[judge]?.cost;
+    row[judge] = paidBefore ? { ...call, cost: paidBefore + (call.cost ?? 0) } : call;
+    row.awaitsRetry = judge === "reference" && (isLastTry ? isRateLimit(call) : mayPass(call));
     if (!row.awaitsRetry) this.round.done += 1;
     if (hasAnswered(call)) this.failing = [];
-    else if (!this.parts.judges.hasWorked[judge] || !isRowsFault(call.error)) this.failing.push(row);
+    else if (!this.parts.judges.hasWorked[judge] || (call.threw && !isRowsFault(call.error))) this.failing.push(row);
     this.parts.save(row);
   }
 }

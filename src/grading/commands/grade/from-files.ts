@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { InputError } from "../../../base/input-error.js";
+import { InputError, LayoutError } from "../../../base/input-error.js";
 import { splitInstrument, unquoteName } from "../../../base/instrument.js";
 import type { Message } from "../../../base/message.js";
-import { fieldOption, say } from "../../../base/message.js";
+import { fieldOption, option, say } from "../../../base/message.js";
 import type { Stage } from "../../../base/verdict.js";
-import { exactJson, plural, present, quote } from "../../../base/words.js";
+import { exactJson, list, plural, present, quote } from "../../../base/words.js";
 import { csvText } from "../../../io/files/csv-text.js";
 import { FORMULA } from "../../../io/files/formula-guard.js";
 import { statIfAny } from "../../../io/files/free-paths.js";
@@ -18,8 +18,10 @@ import type { Call } from "../../../runtime/stage.js";
 import { readEachRun } from "../../pair/pair-runs.js";
 import { readDelta } from "../../proof/claim.js";
 import { withoutReferenceSide } from "../../read/options.js";
-import type { RunFile } from "../../read/plan.js";
+import type { PlannedFile, RunFile } from "../../read/plan.js";
 import { planReading } from "../../read/plan.js";
+import { readRunAnywhere } from "../../read/read-in-worker.js";
+import type { ReadRun } from "../../read/read-run.js";
 import type { Row } from "../../read/row.js";
 import { rowAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
@@ -30,7 +32,6 @@ import { stampOf, writeFinalLine } from "./log-lines.js";
 import type { JudgeNames } from "./methods.js";
 import { deriveSeed, findNextRound, proveLimit } from "./methods.js";
 import type { GradeOptions } from "./options.js";
-import { inBatches } from "./run-log.js";
 import type { GradeResult, Grading } from "./summary.js";
 import { summarise } from "./summary.js";
 import { joinTrustedVerdicts } from "./trusted-verdicts.js";
@@ -67,6 +68,9 @@ function requireCheapVerdicts(rows: readonly JudgedRow[], { input }: SettledRun)
   );
 }
 
+/** Such a column may as well be the answer's own, so it is not withheld. */
+const MAY_TELL = /confidence|reason|rationale|logprob|score|judge|grade/i;
+
 async function writeAsk(path: string, source: Source, run: SettledRun, rows: readonly JudgedRow[]): Promise<Message[]> {
   const asked: Record<string, unknown>[] = [];
   const warnings = await readItems(source, run, rows, (_row, columns) =>
@@ -79,7 +83,9 @@ async function writeAsk(path: string, source: Source, run: SettledRun, rows: rea
   const text = cells ? csvText(cells) : asked.map((row) => `${exactJson(row)}\n`).join("");
   await writeFiles([[path, withChecksum(text)]]);
   const onGuards = `On ${plural(guarded, "row")}, text that a spreadsheet would run starts with an added apostrophe. For the exact text, ask in a .jsonl file.`;
-  return present([...warnings, guarded > 0 && onGuards]);
+  const telling = Object.keys(asked[0] ?? {}).filter((column) => MAY_TELL.test(column));
+  const onTelling = `The trusted judge is also given ${list(telling, 5, quote)}. If that is the cheap judge's opinion, keep it out of the trusted judge's prompt.`;
+  return present([...warnings, guarded > 0 && onGuards, telling.length > 0 && onTelling]);
 }
 
 /** The same command may be run again, and leaves the log that it wrote as it is. */
@@ -91,8 +97,19 @@ async function writeLog(path: string, source: Source, { run, rows, method }: Gra
     lines.push(line);
   });
   const isThere = (await statIfAny(path))?.isFile() && (await fingerprintPath(path)) === written.digest("hex");
-  if (!isThere) await writeFiles([[path, inBatches(lines)]]);
+  if (!isThere) await writeFiles([[path, lines]]);
   return warnings;
+}
+
+/** The likeliest cause of a file with no verdict is that nobody has graded it yet. */
+function readWithHint(file: PlannedFile): Promise<ReadRun> {
+  const hint =
+    file.plan.role === "candidate"
+      ? say`If its answers have yet to be graded, add ${option("judges", "judges.mjs")}.`
+      : "If it holds the rows that were asked for, add the trusted judge's verdict to each, in a column named verdict.";
+  return readRunAnywhere(file).catch((error: unknown) => {
+    throw error instanceof LayoutError ? new LayoutError(say`${error.finding} ${hint}`, error.advice) : error;
+  });
 }
 
 /** Grades from the cheap judge's run and the trusted verdicts so far, and says which are still needed. */
@@ -103,32 +120,33 @@ export async function gradeFromFiles(source: Source, options: GradeOptions): Pro
   );
   // The same options serve every round, and the first has no trusted verdicts yet.
   const reading = planReading(files, references.length > 0 ? options : withoutReferenceSide(options));
-  const [run, ...trusted] = (await readEachRun(reading)) as [SettledRun, ...SettledRun[]];
+  const [run, ...trusted] = (await readEachRun(reading, readWithHint)) as [SettledRun, ...SettledRun[]];
   const rows = listRows(run);
   for (const row of rows) row.first = toCheapCall(rowAt(run.table, row.index));
   requireCheapVerdicts(rows, run);
-  const { blank, warnings: onTrusted } = joinTrustedVerdicts(
+  const onTrusted = joinTrustedVerdicts(
     rows,
     [run, ...trusted].map((own, at) => ({ ...own, source: (files[at] as RunFile).source })),
   );
 
   const seed = readSeed(options.seed ?? (await deriveSeed(rows, run)));
   const limit = { maxFlipped: maxFlipped as number, delta: readDelta(options.delta) };
-  const method = proveLimit(rows, limit, { names: nameJudges(run, trusted), seed, scale: run.table.scale });
+  const names = nameJudges(run, trusted);
+  const method = proveLimit(rows, limit, { names, seed, scale: run.table.scale });
   const next = findNextRound(rows, method);
   const grading = { run, rows, method, routing: next.routing, prices };
-  const isWaiting = next.rows.length > 0;
-  const isReplay = trusted.length > 0 && rows.every((row) => row.fate !== "kept" || row.reference || blank.has(row));
+  const isFinished = next.rows.length === 0;
   const summary = {
     missing: next.rows.length,
-    isReplay,
     calls: { first: 0, reference: 0 },
     pause: null,
-    log: (!isWaiting && out) || null,
-    ask: (isWaiting && ask) || null,
+    log: (isFinished && out) || null,
+    ask: (!isFinished && ask) || null,
     inputs: [run, ...trusted].map(({ input }) => input),
   };
   const warnings = [...[run, ...trusted].flatMap((own) => own.warnings), ...onTrusted];
+  if (names.first === names.reference)
+    warnings.push(`Both runs name the judge ${quote(names.first)}, so the promise is only that it matches itself.`);
   if (summary.ask) warnings.push(...(await writeAsk(summary.ask, source, run, next.rows)));
   if (summary.log) warnings.push(...(await writeLog(summary.log, source, grading)));
   return summarise(grading, { ...summary, warnings });

@@ -81,9 +81,11 @@ export async function readItems(
     if (!row) return;
     const own: Record<string, unknown> = {};
     for (const [column, value] of Object.entries(json ? pickExactly(json, record, (all) => all) : record)) {
-      if (shown.has(column) && !grading.has(looseName(column))) own[column] = value;
+      if (shown.has(column) && !grading.has(looseName(column))) own[column] = plainValue(value);
       else if (!harness && isRecord(value)) nested.add(column);
     }
+    const question = harness?.tell?.(record).question;
+    if (question) own.question = plainValue(question);
     const [context, answer] = [AT.context, AT.answer].map((field) => plainValue(values[field]));
     const { category, cluster } = rowAt(run.table, index);
     const fields = withoutUndefined({
@@ -104,8 +106,13 @@ export async function readItems(
   ]);
 }
 
+/** As JSON can hold it. An integer too long for a number becomes text. */
 function plainValue(value: unknown): unknown {
-  return value instanceof Composite ? value.parts : value;
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (value instanceof Composite || Array.isArray(value))
+    return (Array.isArray(value) ? value : value.parts).map(plainValue);
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, plainValue(part)]));
 }
 
 /** recut's fields keep their names. A column that has one of those and holds something else, such as an answer key, becomes `own_NAME`. */
@@ -118,8 +125,8 @@ export function toItem({ fields, own }: ItemColumns): Item {
   return item as unknown as Item;
 }
 
-/** The file's columns stay as they are, so that the options that read the run also read the verdicts that come back. */
+/** A column named id keeps its own value, so that the options that read the run also read the verdicts that come back. */
 export function toAskedRow({ fields, own }: ItemColumns): Record<string, unknown> {
-  const taken = new Set(Object.keys(own).map(looseName));
-  return { ...Object.fromEntries(Object.entries(fields).filter(([field]) => !taken.has(field))), ...own };
+  const idColumn = Object.keys(own).find((column) => looseName(column) === "id");
+  return { ...toItem({ fields: idColumn ? { ...fields, id: own[idColumn] as string } : fields, own }) };
 }

@@ -2,7 +2,7 @@ import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
 import { omit } from "../../../base/objects.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric, oneOf, under, withoutFlag } from "../../../base/option-specs.js";
+import { flag, numeric, oneOf, toggle, under, withoutFlag } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare, requireWhole } from "../../../base/options.js";
 import { pathFlag } from "../../../base/parsers.js";
 import type { Stage } from "../../../base/verdict.js";
@@ -45,6 +45,7 @@ const WITH_JUDGES = under("With judges:", {
   bar: flag("<file>", "in place of a limit, run a registered bar's cutoffs, with fresh audits", pathFlag),
   audit: numeric("<share>", `under a bar, the share of the cheap verdicts to check (default: ${USUAL_AUDIT_RATE})`),
   only: oneOf("<judge>", "in place of a limit, have one judge grade everything", ["first", "reference"]),
+  retry: toggle("ask again for the rows that a log has as ungraded"),
   concurrency: numeric("<n>", "how many calls are in flight at once (default: 8)"),
   maxCost: numeric("<dollars>", "stop, ready to go on, before this run of the command spends more"),
   maxCalls: numeric("<n>", "the same, after so many calls to either judge"),

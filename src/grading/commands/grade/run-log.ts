@@ -86,19 +86,7 @@ export function requireSameRun(path: string, logged: Stamp | undefined, stamp: S
 
 /** Replaces a log whole, so that a kill leaves the old one or the new. */
 export function rewriteLog(path: string, lines: Iterable<string>): Promise<void> {
-  return rewriting(path, () => writeFiles([[path, inBatches(lines)]]));
-}
-
-/** A write for each line would take longer than making them all. */
-export function* inBatches(lines: Iterable<string>): Generator<string> {
-  let batch = "";
-  for (const line of lines) {
-    batch += line;
-    if (batch.length < 2 ** 16) continue;
-    yield batch;
-    batch = "";
-  }
-  yield batch;
+  return rewriting(path, () => writeFiles([[path, lines]]));
 }
 
 /** Synchronous, so that no other call is started while a paid one is unsaved. */

@@ -3,6 +3,8 @@ import { option, say } from "../../../base/message.js";
 import type { Stage } from "../../../base/verdict.js";
 import type { Call } from "../../../runtime/stage.js";
 import { hasAnswered } from "../../../runtime/stage.js";
+import { readError } from "../../../runtime/thrown-error.js";
+import type { JudgedRow } from "./judged-row.js";
 import type { GradeOptions } from "./options.js";
 
 export const JUDGE_NAMES = { first: "cheap", reference: "trusted" } as const;
@@ -22,7 +24,13 @@ export class Spending {
   private readonly dearest: Partial<Record<Stage, number>> = {};
   private unpriced: Stage | undefined;
 
-  constructor(private readonly limits: Pick<GradeOptions, "maxCalls" | "maxCost">) {}
+  /** The calls that `rows` already have show what the next may cost. */
+  constructor(
+    private readonly limits: Pick<GradeOptions, "maxCalls" | "maxCost">,
+    rows: readonly JudgedRow[],
+  ) {
+    for (const row of rows) for (const judge of ["first", "reference"] as const) this.noteCost(judge, row[judge]?.cost);
+  }
 
   /** `price` is the user's for this call. `ask` gives nothing where the batch stopped first. */
   async pay(judge: Stage, price: number | null, ask: () => Promise<Call | undefined>): Promise<Call | undefined> {
@@ -48,19 +56,27 @@ export class Spending {
       throw new InputError(
         say`${option("maxCost")} cannot be kept, since the ${JUDGE_NAMES[this.unpriced]} judge gave no cost. Have it return one, or add its dollars a verdict, such as ${option("prices", { [this.unpriced]: 0.01 })}. What was graded is in the log.`,
       );
-    const expected = this.dearest[judge] ?? price;
+    const expected = this.expectCost(judge, price);
     if (expected === null) return this.inFlight.size === 0 && this.dollars < maxCost ? undefined : "maxCost";
     return this.dollars + (this.inFlight.size + 1) * expected <= maxCost + 1e-12 ? undefined : "maxCost";
   }
 
+  private expectCost(judge: Stage, price: number | null): number | null {
+    const dearest = this.dearest[judge];
+    return dearest === undefined ? price : Math.max(dearest, price ?? 0);
+  }
+
+  private noteCost(judge: Stage, billed: number | undefined): void {
+    if (billed !== undefined) this.dearest[judge] = Math.max(billed, this.dearest[judge] ?? 0);
+  }
+
+  /** A request that was turned away is free. One that timed out may well be billed. */
   private record(judge: Stage, call: Call, price: number | null): void {
+    const wasTurnedAway = call.threw && readError(call.error).status !== undefined;
+    const unbilled = wasTurnedAway ? 0 : call.threw ? this.expectCost(judge, price) : price;
     this.calls[judge] += 1;
-    const cost = call.cost ?? (call.threw ? null : price);
-    if (cost === null) {
-      if (hasAnswered(call)) this.unpriced = judge;
-      return;
-    }
-    this.dollars += cost;
-    this.dearest[judge] = Math.max(cost, this.dearest[judge] ?? 0);
+    this.dollars += call.cost ?? unbilled ?? 0;
+    this.noteCost(judge, call.cost);
+    if (hasAnswered(call) && (call.cost ?? price) === null) this.unpriced = judge;
   }
 }

@@ -10,6 +10,7 @@ import { nameRowsOf } from "../../../harnesses/text-ids.js";
 import type { Seed } from "../../../runtime/policy.js";
 import type { Interval } from "../../../stats/counts.js";
 import { estimateLostPasses } from "../../../stats/run-checks.js";
+import { MOST_LOST } from "../../measure/cautions.js";
 import type { Cost } from "../../measure/figures.js";
 import { categoryOf } from "../../read/row.js";
 import type { SettledRun } from "../../read/run.js";
@@ -18,7 +19,7 @@ import { VerdictCounter } from "../../read/verdict-counts.js";
 import type { Pause } from "./caller.js";
 import { measureCost } from "./costs.js";
 import type { Fate, JudgedRow } from "./judged-row.js";
-import { findDiscord, isWaiting } from "./judged-row.js";
+import { findDiscord, hasCheapVerdict, isWaiting } from "./judged-row.js";
 import { finalVerdict } from "./log-lines.js";
 import type { Method, Proof, Routing } from "./methods.js";
 import { levelOf } from "./methods.js";
@@ -34,6 +35,8 @@ export interface GradeCounts {
   readonly differing: number;
   readonly sent: number;
   readonly ungraded: number;
+  /** Sent since the cheap judge's call failed. */
+  readonly withoutCheapVerdict: number;
 }
 
 /** A check that did not give the cheap verdict. */
@@ -102,9 +105,10 @@ export interface Grading {
 }
 
 function countFates(rows: readonly JudgedRow[], { method, run }: Grading): GradeCounts {
-  const counts = { rows: rows.length, kept: 0, checked: 0, differing: 0, sent: 0, ungraded: 0 };
+  const counts = { rows: rows.length, kept: 0, checked: 0, differing: 0, sent: 0, ungraded: 0, withoutCheapVerdict: 0 };
   for (const row of rows) {
     counts[row.fate as Fate] += 1;
+    if (row.fate === "sent" && row.first && !hasCheapVerdict(row)) counts.withoutCheapVerdict += 1;
     if (row.fate === "checked" && row.reference?.verdict && findDiscord(run.table.scale, row)) counts.differing += 1;
     if (finalVerdict(row, method) === null && (row.fate === "kept" || !isWaiting(row))) counts.ungraded += 1;
   }
@@ -153,13 +157,16 @@ function estimateScore(
   return { recorded: toRate(0), estimate: toRate(estimate), interval: [toRate(interval[0]), toRate(interval[1])] };
 }
 
-function measureFinished(grading: Grading, { found }: Settled, isReplay: boolean): OrNull<Finished> {
+function measureFinished(grading: Grading, { found, kept }: Settled): OrNull<Finished> {
   const { rows, method, prices } = grading;
   const { scale } = grading.run.table;
   const counter = new VerdictCounter(scale);
   for (const row of rows) counter.add({ verdict: finalVerdict(row, method) });
   const differs = (row: JudgedRow): boolean =>
     row.fate === "kept" && ![null, "failed"].includes(findDiscord(scale, row));
+  // A trusted judge fails on a few rows even in a whole run.
+  const known = rows.filter(({ fate, reference }) => fate === "kept" && reference?.verdict).length;
+  const isReplay = known > 0 && known >= (1 - MOST_LOST) * kept;
   return {
     verdicts: counter.counts,
     cost: measureCost(rows, scale, prices),
@@ -173,16 +180,16 @@ const UNSETTLED = { kept: null, coverage: null, overall: null, categories: null,
 const UNFINISHED_FIGURES = { verdicts: null, cost: null, score: null, keptDiffering: null };
 
 type Progress = Pick<GradeResult, "missing" | "calls" | "pause" | "log" | "ask" | "inputs"> & {
-  readonly isReplay?: boolean;
   readonly warnings: readonly Message[];
 };
 
-export function summarise(grading: Grading, { isReplay = false, ...progress }: Progress): GradeResult {
+export function summarise(grading: Grading, progress: Progress): GradeResult {
   const { run, rows, method, routing } = grading;
   const { proof, seed, instrument, only } = method;
   const { scale } = run.table;
-  const settled = rows.every(({ fate }) => fate !== undefined) ? countSettled(grading) : null;
-  const finished = settled && progress.missing === 0 ? measureFinished(grading, settled, isReplay) : null;
+  const isRouted = routing.rounds.length === (proof ? 2 : 1);
+  const settled = isRouted ? countSettled(grading) : null;
+  const finished = settled && progress.missing === 0 ? measureFinished(grading, settled) : null;
   const stop = routing.stop && settled?.found.at(-1);
   return toResult(
     "grade",

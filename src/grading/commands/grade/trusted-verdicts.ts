@@ -39,13 +39,10 @@ function addCall(row: JudgedRow, call: Call, { input }: SettledRun, nameRow: (id
     );
 }
 
-/** Gives each row the trusted verdict on its very answer, from any of the files. `blank` rows are there, with none. */
-export function joinTrustedVerdicts(
-  rows: readonly JudgedRow[],
-  [cheap, ...trusted]: readonly SourcedRun[],
-): { blank: Set<JudgedRow>; warnings: Message[] } {
+/** Gives each row the trusted verdict on its very answer, from any of the files. Gives the warnings. */
+export function joinTrustedVerdicts(rows: readonly JudgedRow[], [cheap, ...trusted]: readonly SourcedRun[]): Message[] {
   const run = cheap as SourcedRun;
-  const [blank, warnings, nameRow] = [new Set<JudgedRow>(), [] as Message[], nameRowsOf([run.input])];
+  const [warnings, nameRow] = [[] as Message[], nameRowsOf([run.input])];
   for (const file of trusted) {
     const { name, fields } = file.input;
     requireCommonIds(file, run, nameRow);
@@ -61,7 +58,6 @@ export function joinTrustedVerdicts(
       }
       const call = toTrustedCall(theirs);
       if (call) addCall(row, call, file, nameRow);
-      else if (theirs.decidedBy !== "first") blank.add(row);
       const isTwin = theirs.decidedBy === null && theirs.verdict === (row.first?.verdict ?? null);
       if (isTwin && theirs.probability === (row.first?.probability ?? null)) twins += 1;
     }
@@ -78,5 +74,5 @@ export function joinTrustedVerdicts(
       ]),
     );
   }
-  return { blank, warnings };
+  return warnings;
 }

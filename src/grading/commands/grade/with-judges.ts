@@ -1,16 +1,12 @@
-import { createHash, hash } from "node:crypto";
 import { InputError } from "../../../base/input-error.js";
-import type { Message } from "../../../base/message.js";
 import { fieldOption, say } from "../../../base/message.js";
 import { pick } from "../../../base/objects.js";
 import type { Stage } from "../../../base/verdict.js";
-import { canonicalJson, list, plural, present, quote } from "../../../base/words.js";
+import { list, plural, present, quote } from "../../../base/words.js";
 import { takeTurn } from "../../../io/files/take-turn.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
 import type { Source } from "../../../io/records/records.js";
 import { dollars } from "../../../report/numbers.js";
-import { messageOf } from "../../../runtime/failures.js";
-import type { RequestHash } from "../../../runtime/judges.js";
 import { Judges } from "../../../runtime/judges.js";
 import type { Item } from "../../../runtime/log-row.js";
 import type { Policy } from "../../../runtime/policy.js";
@@ -21,54 +17,28 @@ import type { BarFile } from "../../bar/bar-file.js";
 import { readBar } from "../../bar/bar-file.js";
 import { readingUnder } from "../../bar/bar-reading.js";
 import { registeredCutoffs } from "../../bar/registered-cutoffs.js";
-import { readEachRun } from "../../pair/pair-runs.js";
 import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
 import { readDelta } from "../../proof/claim.js";
 import type { ReadOptions } from "../../read/options.js";
-import { planReading } from "../../read/plan.js";
-import { rowAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
+import type { Answers } from "./answers.js";
+import { hashRequests, readAnswers } from "./answers.js";
 import type { Pause } from "./caller.js";
 import { Caller, toPause } from "./caller.js";
 import { listPrices } from "./costs.js";
-import { readItems, toItem } from "./items.js";
 import { loadJudges } from "./judge-module.js";
 import type { JudgedRow } from "./judged-row.js";
-import { listRows } from "./judged-row.js";
 import { stampOf, writeFinalLine, writeUnfinishedLine } from "./log-lines.js";
 import type { JudgeNames, Method } from "./methods.js";
 import { deriveSeed, findNextRound, proveLimit, runCutoffs, useOneJudge } from "./methods.js";
 import type { GradeOptions, JudgeModule } from "./options.js";
 import type { Logged } from "./run-log.js";
 import { appendToLog, readLog, requireSameRun, rewriteLog } from "./run-log.js";
-import { LimitReached } from "./spending.js";
 import type { GradeResult } from "./summary.js";
 import { summarise } from "./summary.js";
 
 /** Long enough for two commands that started together to tell which goes on. */
 const PATIENCE_MS = 300;
-
-/** The answers, read and checked. Nothing is paid for yet. */
-interface Answers {
-  readonly run: SettledRun;
-  readonly rows: readonly JudgedRow[];
-  readonly items: ReadonlyMap<JudgedRow, Item>;
-  readonly warnings: readonly Message[];
-}
-
-async function readAnswers(source: Source, options: ReadOptions): Promise<Answers> {
-  const [run] = (await readEachRun(
-    planReading([{ source, role: "answers", side: "candidate", mayBeGuarded: true }], options),
-  )) as [SettledRun];
-  const [rows, items] = [listRows(run), new Map<JudgedRow, Item>()];
-  const onItems = await readItems(source, run, rows, (row, columns) => items.set(row, toItem(columns)));
-  const empty = rows.filter(({ index }) => rowAt(run.table, index).answerHash === null).length;
-  const onEmpty =
-    "answer" in run.input.fields
-      ? `The answer is empty on ${plural(empty, "row")}. The judges are given those as they are.`
-      : say`${run.input.name} has no answer field, so other commands cannot tell which answers its log graded. Name it with ${fieldOption("answer")}.`;
-  return { run, rows, items, warnings: present([...run.warnings, ...onItems, empty > 0 && onEmpty]) };
-}
 
 /** A bar says what the verdicts are. Its other reading options were for the runs that it was measured on. */
 async function readUnderBar(
@@ -104,27 +74,6 @@ async function chooseMethod(
   return proveLimit(rows, { maxFlipped, delta: readDelta(options.delta) }, { names, seed, scale: run.table.scale });
 }
 
-/** Each row's `request_hash`, and a hash of all that the judges may be sent, whatever the rows' order. */
-async function hashRequests(
-  { run, items }: Answers,
-  judges: Judges<Item>,
-  method: Method,
-): Promise<{ byRow: Map<JudgedRow, RequestHash>; whole: string }> {
-  const [byRow, parts] = [new Map<JudgedRow, RequestHash>(), [] as string[]];
-  for (const [row, item] of items) {
-    try {
-      const [first, reference] = [await judges.hashRequest("first", item), await judges.hashRequest("reference", item)];
-      byRow.set(row, method.asksFirst(row) ? first : reference);
-      parts.push(hash("sha256", canonicalJson([item, first.request_hash, reference.request_hash])));
-    } catch (error) {
-      throw new InputError(`A judge's request(item) fails on ${quote(row.id)}: ${messageOf(error)}`);
-    }
-  }
-  const whole = createHash("sha256").update(JSON.stringify([run.table.scale.labels, method.rate]));
-  for (const part of parts.sort()) whole.update(part);
-  return { byRow, whole: whole.digest("hex").slice(0, 16) };
-}
-
 function announceTrustedRound(
   round: number,
   rows: readonly JudgedRow[],
@@ -134,7 +83,21 @@ function announceTrustedRound(
   const prices = rows.map(priceOf);
   const cost = prices.includes(null) ? "" : `, about ${dollars(sum(prices as number[]))}`;
   const later = method.proof && round === 1 ? " Its verdicts decide how many round 2 takes." : "";
-  return `${method.proof ? `Round ${round}` : "The rest"} takes ${plural(rows.length, "trusted call")}${cost}.${later}`;
+  return `${method.proof ? `Round ${round}` : method.only ? "This" : "The rest"} takes ${plural(rows.length, "trusted call")}${cost}.${later}`;
+}
+
+/** Checks that failed up to the stop stay as they are once round 2 has begun, since that was paid for by where they put it. */
+function reopenFailures(rows: readonly JudgedRow[], method: Method): void {
+  const { rounds, found } = findNextRound(rows, method).routing;
+  const settled = new Set(rounds[1]?.some(({ reference }) => reference) ? found : []);
+  for (const row of rows) {
+    if (method.only === "first" && row.first?.verdict === undefined) row.first = undefined;
+    if (row.reference && row.reference.verdict === undefined && !settled.has(row)) row.awaitsRetry = true;
+  }
+}
+
+function* mapLazily(rows: readonly JudgedRow[], toLine: (row: JudgedRow) => string): Generator<string> {
+  for (const row of rows) yield toLine(row);
 }
 
 /** Grades with the judges themselves. The log is the only state: it holds every call, and at the end the graded run. */
@@ -162,10 +125,14 @@ export async function gradeWithJudges(
     for (const judge of ["first", "reference"] as const)
       judges.hasWorked[judge] = rows.some((row) => hasAnswered(row[judge]));
 
+    if (options.retry) reopenFailures(rows, method);
     const saveAll = (): Promise<void> =>
       rewriteLog(
         out,
-        rows.filter(({ first, reference }) => first ?? reference).map((row) => writeUnfinishedLine(row, stamp)),
+        mapLazily(
+          rows.filter(({ first, reference }) => first ?? reference),
+          (row) => writeUnfinishedLine(row, stamp),
+        ),
       );
     const save = (row: JudgedRow): void => appendToLog(out, writeUnfinishedLine(row, stamp));
     const caller = new Caller({ judges, items, priceOf, save, options });
@@ -182,10 +149,8 @@ export async function gradeWithJudges(
       try {
         await caller.askRound(judge, next.rows, announcement);
       } catch (error) {
-        if (!(error instanceof LimitReached)) {
-          caller.forgetFailures(judge);
-          await saveAll();
-        }
+        caller.forgetFailures(judge, error);
+        await saveAll();
         pause = toPause(error, judge, options);
       }
     }
@@ -193,7 +158,7 @@ export async function gradeWithJudges(
     if (isFinished && (isLogOpen || !logged.looksFinished)) {
       const toLine = (row: JudgedRow): string =>
         writeFinalLine(row, items.get(row) as Item, run, method, { ...stamp, ...hashes.byRow.get(row) });
-      await rewriteLog(out, rows.map(toLine));
+      await rewriteLog(out, mapLazily(rows, toLine));
     }
     return summarise(
       { run, rows, method, routing: next.routing, prices: options.prices },

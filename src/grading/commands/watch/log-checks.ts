@@ -1,4 +1,7 @@
 import { InputError } from "../../../base/input-error.js";
+import { provesItself } from "../../../base/instrument.js";
+import type { Message } from "../../../base/message.js";
+import { option, say } from "../../../base/message.js";
 import type { InputInfo } from "../../../base/result.js";
 import { byText, count, list, quote } from "../../../base/words.js";
 import { cutoffFor } from "../../bar/amendments.js";
@@ -33,6 +36,17 @@ export function requireOneHistory(logs: readonly ReadLog[]): void {
       );
     byContent.set(log.input.sha256, log);
   }
+}
+
+/** A run that proves itself moves its stop until a set number of checks disagree, so a worse judge shows in its coverage. */
+export function checkSelfProving(logs: readonly ReadLog[], bar: Bar | undefined): Message[] {
+  const log = logs.find(({ input }) => provesItself(input.instruments[0]));
+  if (!log) return [];
+  const finding = `${log.name} was graded under a limit of its own, where a cheap judge that drifts grades fewer rows and raises no alarm.`;
+  if (bar?.cutoffs === undefined) return [`${finding} Follow its coverage.`];
+  throw new InputError(
+    say`${finding} To watch the bar's cutoffs, grade each run with \`recut grade\` and ${option("bar")}.`,
+  );
 }
 
 /** A shell lists run-10 before run-2, and late runs among early ones would hide a drift. */

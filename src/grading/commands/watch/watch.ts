@@ -23,6 +23,7 @@ import { requireRulesUsed } from "../../read/require-fit.js";
 import { cachingReader } from "../../read/run-cache.js";
 import { followLogs, requireAudits, type WatchResult } from "./alarm.js";
 import {
+  checkSelfProving,
   type ReadLog,
   requireNumbersInOrder,
   requireOneHistory,
@@ -110,6 +111,7 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
   const logs = await sharingPipes(() => readLogs(sources, reading, bar));
   for (const log of logs) requireAudits(log);
   requireOneHistory(logs);
+  const onSelfProving = checkSelfProving(logs, bar?.data);
   const scale = scaleOf(logs[0]?.tally ?? []);
   requireFittingScale(scale, limits, (test) => `The bar's ${test}`);
 
@@ -136,6 +138,7 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
       ...(bar ? [describeYaml(bar, "bar")] : []),
     ],
     warnings: present([
+      ...onSelfProving,
       ...warnOfRepeatedAudits(logs),
       unaudited.size > 0 &&
         `No audit fell in ${list([...unaudited].map(quote), 5)}, so the bar's limits there are not watched.`,

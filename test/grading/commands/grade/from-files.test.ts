@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { choose, compare, describeRun, grade, pairRuns, toText, watch } from "../../../../src/index.js";
-import { folderWith, jsonl, recut } from "../../../helpers.js";
+import { fileWith, folderWith, jsonl, recut } from "../../../helpers.js";
 import { CHEAP, EXPECTED, LIMIT, ROWS, readLines, TRUSTED } from "./runs.js";
 
 const replay = (options = {}, cheap = CHEAP, trusted = TRUSTED) =>
@@ -99,6 +99,31 @@ describe("two rounds", () => {
     });
   });
 
+  test("are no replay where a sheet comes back with only the asked rows filled in", async () => {
+    const out = join(folderWith(), "run.jsonl");
+    await replay({ out });
+    const sheet = readLines(out).map(({ id, answer, verdict, decided_by, audit_rate }) => ({
+      id,
+      answer,
+      verdict: decided_by === "first" && !audit_rate ? null : verdict,
+    }));
+    expect(await replay({}, CHEAP, sheet)).toMatchObject({ ...EXPECTED, keptDiffering: null });
+  });
+
+  test("never give an answer key as the answer", async () => {
+    const ask = join(folderWith(), "ask.jsonl");
+    const cheap = CHEAP.map(({ answer, ...row }) => ({ ...row, task: "t", output: answer, answer: "KEY" }));
+    const options = { ...LIMIT, ask, fields: { id: "task+id", answer: "output" } };
+    await grade(cheap, options);
+    const asked = readLines(ask);
+    expect(asked[0]).toMatchObject({ answer: asked[0].output, own_answer: "KEY" });
+    const { rounds } = await grade(cheap, {
+      ...options,
+      references: [asked.map((row) => ({ ...row, verdict: "pass" }))],
+    });
+    expect(rounds).toHaveLength(2);
+  });
+
   test("never write over verdicts that were filled in", async () => {
     const ask = join(folderWith(), "ask.jsonl");
     await grade(CHEAP, { ...LIMIT, ask });
@@ -169,6 +194,15 @@ describe("its log", () => {
     );
     // Another draw needs trusted verdicts on rows where this log has only cheap ones.
     expect((await grade(CHEAP, { ...LIMIT, seed: 2, references: [out] })).outcome).toBe("waiting");
+  });
+
+  test("is no evidence on a bar's cutoffs, and its checks are no cost of a choice", async () => {
+    const [out, bar] = [await writeLog(), fileWith("bar.yaml", "cutoffs: 0.9\ncriteria:\n  - maxFlipped: 0.01\n")];
+    await expect(watch([out], { bar })).rejects.toThrow("graded under a limit of its own");
+    const prices = { first: 0.001, reference: 0.01 };
+    const saving = async (run) =>
+      (await choose({ reference: TRUSTED, candidates: [run], maxFlipped: 0.2, prices })).choice.saving;
+    expect(await saving(out)).toBeCloseTo(await saving(CHEAP), 12);
   });
 
   test("is not written while rows are missing", async () => {

@@ -68,6 +68,20 @@ describe("spending", () => {
     expect(priced.calls).toEqual({ first: 0, reference: 5 });
   });
 
+  test("a limit in dollars allows for a dearer category, a time-out, and the costs in the log", async () => {
+    const rows = ROWS.map((row, at) => ({ ...row, category: at < 20 ? "short" : "long" }));
+    const alone = (judges, options) => grade(rows, { only: "reference", judges, out: newLog(), ...options });
+    const unbilled = judgesOf({ reference: ({ key }) => ({ verdict: key }) });
+    expect(
+      (await alone(unbilled, { maxCost: 0.5, prices: { reference: { short: 0.01, long: 1 } } })).calls.reference,
+    ).toBe(20);
+    const hanging = judgesOf({ reference: (_item, call) => (call > 1 ? new Promise(() => {}) : undefined) });
+    expect((await alone(hanging, { maxCost: 0.05, timeoutMs: 5 })).calls.reference).toBe(5);
+    const out = newLog();
+    await alone(judgesOf(), { out, maxCalls: 1 });
+    expect((await alone(judgesOf(), { out, maxCost: 0.005 })).calls.reference).toBe(0);
+  });
+
   test("no more calls are in flight than the concurrency", async () => {
     let [inFlight, most] = [0, 0];
     async function reference() {
@@ -115,6 +129,45 @@ describe("failures", () => {
     expect(down).toMatchObject({ outcome: "waiting", pause: { reason: "outage" } });
     expect(toText(down)).toContain("status 503");
     expect(await run(out)).toMatchObject({ ...EXPECTED, overall: { ungraded: 0 } });
+  });
+
+  test("a rate limit never counts against a row", async () => {
+    const out = newLog();
+    const limited = await run(out, judgesOf({ reference: (_item, call) => (call > 80 ? failWith(429) : undefined) }));
+    expect(limited).toMatchObject({ outcome: "waiting", missing: 3, rounds: [{ rows: 83 }] });
+    expect(await run(out)).toMatchObject({ ...EXPECTED, overall: { ungraded: 0 } });
+  });
+
+  test.each([{}, { maxCalls: 3 }])(
+    "a judge that never worked marks no row, however few it had, under %o",
+    async (limit) => {
+      const [out, rows, down] = [newLog(), ROWS.slice(0, 6), () => failWith(503)];
+      expect((await run(out, judgesOf({ first: down }), limit, rows)).outcome).toBe("waiting");
+      expect((await run(out, judgesOf({ reference: down }), {}, rows)).outcome).toBe("waiting");
+      expect((await run(out, judgesOf(), {}, rows)).overall).toMatchObject({ ungraded: 0, withoutCheapVerdict: 0 });
+    },
+  );
+
+  test("many rows in a stretch that a judge declines do not hold the run up for good", async () => {
+    const decline = ({ id }) => (Number(id.slice(1)) >= 350 ? { verdict: null, reason: "no", cost: 0.001 } : undefined);
+    const [out, judges] = [newLog(), judgesOf({ first: decline, reference: decline })];
+    for (const _again of [1, 2]) await run(out, judges);
+    expect(await run(out, judges)).toMatchObject({ outcome: "proved", overall: { ungraded: 50 } });
+    expect(new Set(judges.asked.first).size).toBe(judges.asked.first.length);
+  });
+
+  test("the trusted judge's failures are named as its own, and can be asked again", async () => {
+    const out = newLog();
+    const text = toText(
+      await run(out, judgesOf({ reference: ({ id }) => (/[048]$/.test(id) ? failWith(500) : undefined) })),
+    );
+    expect(text).toMatch(/the trusted judge's calls failed on the first checks.*of the graded rows.*`retry`/s);
+    const before = readLines(out).filter(({ verdict }) => verdict === null).length;
+    // The two failed checks that set the stop stay as they are.
+    expect(await run(out, judgesOf(), { retry: true })).toMatchObject({
+      overall: { ungraded: 2 },
+      calls: { reference: before - 2 },
+    });
   });
 
   test("a wrong key is bad input, and loses nothing", async () => {
@@ -256,6 +309,17 @@ describe("on the command line", () => {
     expect(readdirSync(cwd).sort()).toEqual(["answers.jsonl", "judges.mjs", "paid.txt", "run.jsonl"]);
   });
 
+  test("SIGTERM ends a run whose judges never yield, and no engine reads what it leaves", () => {
+    const busy = MODULE.replace("SIGKILL", "SIGTERM").replace(
+      "await new Promise(setImmediate);",
+      "for (const end = Date.now() + 5; Date.now() < end; );",
+    );
+    const cwd = folderWith({ "answers.jsonl": ROWS, "judges.mjs": busy });
+    expect(recut(ARGS, cwd, { env: { KILL_AT: "10" } }).signal).toBe("SIGTERM");
+    expect(readLines(join(cwd, "run.jsonl")).length).toBeLessThan(100);
+    expect(recut("compare run.jsonl --engine duckdb", cwd).stderr).toContain("this log is unfinished");
+  });
+
   test.each([
     ["a module that does not load", { "judges.mjs": "export const" }, ARGS, "Cannot load judges.mjs"],
     [
@@ -269,6 +333,7 @@ describe("on the command line", () => {
     ["a log that is the input", {}, ARGS.replace("run.jsonl", "answers.jsonl"), "would overwrite an input"],
     ["a report that is the log", {}, `${ARGS} --html run.jsonl`, "would overwrite"],
     ["a price for no category", {}, `${ARGS} --price reference.legal=1`, "no category"],
+    ["no judges", {}, ARGS.replace(" --judges judges.mjs", ""), "add --judges judges.mjs"],
     ["no log", {}, ARGS.replace(" --out run.jsonl", ""), "--judges needs --out"],
   ])("%s exits 2 before any call", (_name, files, args, message) => {
     const cwd = folderWith({ "answers.jsonl": ROWS, "judges.mjs": MODULE, ...files });
