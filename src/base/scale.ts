@@ -102,6 +102,16 @@ export function listScores({ labels }: Scale): readonly number[] {
   return rise ? labels.map(Number) : [...labels.keys()];
 }
 
+export function findScoreRange(scale: Scale): readonly [lowest: number, highest: number] {
+  const scores = listScores(scale);
+  return [scores[0] as number, scores.at(-1) as number];
+}
+
+export function measureRange(scale: Scale): number {
+  const [lowest, highest] = findScoreRange(scale);
+  return highest - lowest;
+}
+
 export function buildScorer(scale: Scale): (label: Label) => number {
   const scores = listScores(scale);
   return (label) => scores[scale.labels.indexOf(label)] as number;

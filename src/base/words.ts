@@ -16,7 +16,7 @@ export function shorten(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-function shortenMiddle(text: string, most: number): string {
+export function shortenMiddle(text: string, most: number): string {
   if (text.length <= most) return text;
   const end = text.slice(-Math.floor(most / 2)).replace(/^[\udc00-\udfff]/, "");
   return shorten(text, most - end.length) + end;

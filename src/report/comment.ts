@@ -51,7 +51,7 @@ export function renderComment(view: View): string {
     const rest = Object.entries(unshown).flatMap(([kind, left]) => (left > 0 ? plural(left, `more ${kind}`) : []));
     const blocks = [
       ...[...headline, ...middle.slice(0, shown.sentences), ...next, ...warned.slice(0, shown.warnings)],
-      note(rest.length > 0 && `Read the ${list(rest)} in the full report.`),
+      note(rest.length > 0 && `The full report has ${list(rest)}: read it.`),
       ...(found ? cutTable(found, shown.rows) : []),
     ];
     return renderMarkdown({ ...view, title: "", subtitle: "", sections: [section("answer", null, blocks)] });
@@ -66,8 +66,8 @@ export function renderComment(view: View): string {
     }
   }
 
-  fill("rows", Math.min(1, found?.main.rows.length ?? 0));
   fill("sentences", middle.length);
+  fill("rows", Math.min(1, found?.main.rows.length ?? 0));
   fill("warnings", warned.length);
   fill("rows", found?.main.rows.length ?? 0);
   return write();

@@ -87,7 +87,9 @@ export function correctMean(
   const weighResidual = (own: CheckedScores): number =>
     ((own.checker - slope * own.recorded - rest) * own.weight * checked) / totalWeight;
   const squares = sum(checks.map((own) => own.rows * weighResidual(own) ** 2));
-  const variance = (Math.max(0, 1 - checked / all.rows) * (squares + pad)) / (checked * (checked - 2));
+  // An unseen error would weigh as much as the most thinly checked rows do.
+  const heaviest = (Math.max(...new Set(checks.map(({ weight }) => weight))) * checked) / totalWeight;
+  const variance = (Math.max(0, 1 - checked / all.rows) * (squares + pad * heaviest ** 2)) / (checked * (checked - 2));
   return {
     estimate: slope * all.recorded + rest,
     margin: studentQuantile(TAIL_OF_95, checked - 2) * Math.sqrt(variance),

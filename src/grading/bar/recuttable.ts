@@ -1,7 +1,7 @@
 import { thinned } from "../../base/cutoff-grid.js";
 import { toFlags } from "../../base/flags.js";
 import { pick } from "../../base/objects.js";
-import { count, shorten } from "../../base/words.js";
+import { count, shorten, shortenMiddle } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { snapToGrid } from "../measure/grid-tally.js";
 import { type CompareOptions, numericCutoffs } from "../measure/slices.js";
@@ -93,7 +93,7 @@ function fitTally(
 function cutAnswer(row: Disagreement): Disagreement {
   const cut = ROW_TEXTS.flatMap((key) => {
     const whole = row[key] ?? "";
-    const marked = `${shorten(whole, LONGEST_ANSWER)} [cut from ${count(whole.length)} characters]`;
+    const marked = `${(key.endsWith("Explanation") ? shortenMiddle : shorten)(whole, LONGEST_ANSWER)} [cut from ${count(whole.length)} characters]`;
     return whole.length > LONGEST_ANSWER ? [[key, marked]] : [];
   });
   return cut.length > 0 ? { ...row, ...Object.fromEntries(cut) } : row;

@@ -1,19 +1,20 @@
-import { getOrInsert } from "../../base/group-by.js";
+import { getOrInsert, groupBy } from "../../base/group-by.js";
 import type { Message } from "../../base/message.js";
 import { say } from "../../base/message.js";
 import type { Label, Scale } from "../../base/scale.js";
-import { buildScorer, listScores } from "../../base/scale.js";
+import { buildScorer, findScoreRange } from "../../base/scale.js";
 import { lowerFirst } from "../../base/words.js";
+import { binomialCdf } from "../../stats/binomial.js";
 import { selectDrawnLabels, warnOfUndrawnLabels } from "../pair/label-draw.js";
 import { buildPairing } from "../pair/pairing.js";
-import type { Cell } from "../pair/tally.js";
-import { canBeLabelled, countRows, EMPTY_CELL } from "../pair/tally.js";
+import type { Cell, Tally } from "../pair/tally.js";
+import { canBeLabelled, countRows, EMPTY_CELL, wasOpenToAudit } from "../pair/tally.js";
 import type { Row } from "../read/row.js";
 import { rowAt, rowsOf } from "../read/row-table.js";
 import type { SettledRun } from "../read/run.js";
 import { matchingRow } from "../read/run.js";
-import { countAudits } from "./audits.js";
-import { describeAudits, describeLabels } from "./corrected.js";
+import { countAudits, RARE_SHORTFALL } from "./audits.js";
+import { describeAudits, describeLabels, fillBlanks, listPossibleLabels } from "./corrected.js";
 
 /** A row's score, moved so that on average it is the checker's. Where no check speaks for it, that lies between two ends. */
 export interface AdjustedScore {
@@ -35,64 +36,79 @@ interface Check {
   readonly recorded: Label;
   readonly checker: Label | null;
   readonly chance: number;
-  /** It was drawn, and the check gave nothing. */
-  readonly isBlank: boolean;
+  /** For a row that was drawn, and whose check gave nothing: the verdicts that it might have given. */
+  readonly blank?: readonly Label[] | undefined;
   /** The share of such rows that had no chance, though no row says so. */
-  readonly closedShare: number;
+  readonly closedShare?: number;
 }
 
 /** The estimator of Horvitz and Thompson (1952): a checked row's error stands for 1 / its chance. */
 function buildAdjuster(scale: Scale): (check: Check) => AdjustedScore {
-  const [scoreOf, scores] = [buildScorer(scale), listScores(scale)];
-  const [lowest, highest] = [Math.min(...scores), Math.max(...scores)];
-  return ({ recorded, checker, chance, isBlank, closedShare }) => {
+  const [scoreOf, anyScore] = [buildScorer(scale), findScoreRange(scale)];
+  return ({ recorded, checker, chance, blank, closedShare = 0 }) => {
     const own = scoreOf(recorded);
     const isChecked = checker !== null && chance > 0;
     const value = isChecked ? own + (scoreOf(checker) - own) / chance : own;
-    const unknownRows = chance === 0 ? 1 : isBlank ? 1 / chance : closedShare;
-    return { value, low: value + unknownRows * (lowest - own), high: value + unknownRows * (highest - own), isChecked };
+    const unknownRows = chance === 0 ? 1 : blank ? 1 / chance : closedShare;
+    const [lowest, highest] = blank ? [scoreOf(blank[0] as Label), scoreOf(blank.at(-1) as Label)] : anyScore;
+    return {
+      value,
+      low: value + unknownRows * Math.min(0, lowest - own),
+      high: value + unknownRows * Math.max(0, highest - own),
+      isChecked,
+    };
   };
 }
 
-/** Null where the cheap judge decided rows, and none was audited. */
-export function adjustByAudits({ table, input, isSuperseded }: SettledRun): Adjustment | null {
-  if (!("audit_verdict" in input.fields || "decided_by" in input.fields)) return null;
-  const handled = new Map<number | null, Record<"audited" | "other", number>>();
+/** The rows that the cheap judge decided, with all that says how they were audited. */
+function tallyHandled({ table, isSuperseded }: SettledRun): Tally {
+  const counts = new Map<string | null, Map<number | null, Record<"audited" | "other", number>>>();
   for (let index = 0; index < table.ids.count; index += 1) {
-    const row = rowAt(table, index);
-    if (isSuperseded[index] || row.verdict === null || row.decidedBy === "reference") continue;
-    getOrInsert(handled, row.auditRate, () => ({ audited: 0, other: 0 }))[row.auditVerdict ? "audited" : "other"] += 1;
+    const { category, verdict, decidedBy, auditRate, auditVerdict } = rowAt(table, index);
+    if (isSuperseded[index] || verdict === null || decidedBy === "reference") continue;
+    const byRate = getOrInsert(counts, category, () => new Map());
+    getOrInsert(byRate, auditRate, () => ({ audited: 0, other: 0 }))[auditVerdict ? "audited" : "other"] += 1;
   }
-  const cells = [...handled]
-    .flatMap(([auditRate, { audited, other }]): Cell[] => [
-      { ...EMPTY_CELL, final: "any", auditRate, audit: "any", rows: audited },
-      { ...EMPTY_CELL, final: "any", auditRate, rows: other },
-    ])
-    .filter(({ rows }) => rows > 0);
-  const audited = cells.filter(({ audit }) => audit !== null);
-  if (cells.length > 0 && audited.length === 0) return null;
-  const [{ chanceOf, closedShare }, { failed }] = [describeAudits(cells), countAudits(cells)];
-  const adjust = buildAdjuster(table.scale);
+  const verdict = table.scale.labels[0] as Label;
+  const cells = [...counts].flatMap(([category, byRate]) =>
+    [...byRate].flatMap(([auditRate, { audited, other }]) => [
+      { ...EMPTY_CELL, category, auditRate, final: verdict, audit: verdict, rows: audited },
+      { ...EMPTY_CELL, category, auditRate, final: verdict, rows: other },
+    ]),
+  );
+  return cells.filter(({ rows }) => rows > 0);
+}
+
+/** Null where the cheap judge decided rows, and none was audited. */
+export function adjustByAudits(run: SettledRun): Adjustment | null {
+  const all = tallyHandled(run);
+  const audited = all.filter(({ audit }) => audit !== null);
+  if (all.length > 0 && audited.length === 0) return null;
+  const lowestRate = Math.min(1, ...audited.map(describeAudits(all).chanceOf).filter(Boolean));
+  // A small category may have no draw by luck. A large one was never open to any.
+  const isClosed = (own: Tally): boolean =>
+    !own.some(wasOpenToAudit) && binomialCdf(0, countRows(own), lowestRate) < RARE_SHORTFALL;
+  const closed = new Set(
+    [...groupBy(all, ({ category }) => category)].flatMap(([name, own]) => (isClosed(own) ? [name] : [])),
+  );
+  const open = all.filter(({ category }) => !closed.has(category));
+  const [{ chanceOf, closedShare }, { failed }] = [describeAudits(open), countAudits(open)];
+  const [adjust, { labels }] = [buildAdjuster(run.table.scale), run.table.scale];
   return {
-    lowestRate: Math.min(1, ...audited.map(chanceOf).filter(Boolean)),
-    adjust({ verdict, firstVerdict, decidedBy, auditVerdict: checker, auditRate }) {
-      if (decidedBy === "reference")
-        return adjust({ recorded: verdict as Label, checker: null, chance: 1, isBlank: false, closedShare: 0 });
-      const isBlank = failed > 0 && checker === null && Boolean(auditRate);
-      return adjust({
-        recorded: firstVerdict as Label,
-        checker,
-        chance: chanceOf({ auditRate }),
-        isBlank,
-        closedShare,
-      });
+    lowestRate,
+    adjust({ category, verdict, firstVerdict, decidedBy, auditVerdict: checker, auditRate }) {
+      if (decidedBy === "reference") return adjust({ recorded: verdict as Label, checker: null, chance: 1 });
+      const blank = failed > 0 && checker === null && auditRate ? labels : undefined;
+      const chance = closed.has(category) ? 0 : chanceOf({ auditRate });
+      return adjust({ recorded: firstVerdict as Label, checker, chance, blank, closedShare });
     },
   };
 }
 
 /** A sheet belongs to the run whose answers it holds. */
 export function isSheetOf(sheet: SettledRun, run: SettledRun): boolean {
-  if (!("answer_hash" in sheet.input.fields)) return false;
+  // A sheet with no answers would fit any run.
+  if (![...rowsOf(sheet.table)].some(({ answerHash }) => answerHash)) return false;
   return [...rowsOf(sheet.table)].every(
     ({ answerHash }, index) => answerHash === (matchingRow(run, sheet.table, index)?.answerHash ?? 0),
   );
@@ -118,14 +134,16 @@ export function adjustByLabels(
   const drawn = selectDrawnLabels(tally);
   const labelled = drawn.filter(({ truth }) => truth !== null);
   if (labelled.length === 0) return { adjustment: null, warnings: onLabels };
-  const { chanceOf } = describeLabels(drawn);
+  // A blank is allowed for by itself, so here the chance is that of being drawn.
+  const { chanceOf } = describeLabels(fillBlanks(drawn, "lowest"));
   const areAllFair = countRows(labelled) === countRows(tally, (cell) => canBeLabelled(cell) && cell.truth !== null);
   const adjust = buildAdjuster(run.table.scale);
   function adjustRow({ verdict }: Row, index: number): AdjustedScore {
     const cell = cells[index] as Cell;
     const checker = areAllFair || cell.drawnForLabel ? cell.truth : null;
-    const isBlank = cell.truth === null && (cell.drawnForLabel || cell.ratings !== null);
-    return adjust({ recorded: verdict as Label, checker, chance: chanceOf(cell), isBlank, closedShare: 0 });
+    const blank =
+      cell.truth === null && (cell.drawnForLabel || cell.ratings !== null) ? listPossibleLabels(cell) : undefined;
+    return adjust({ recorded: verdict as Label, checker, chance: chanceOf(cell), blank });
   }
   return {
     adjustment: { lowestRate: Math.min(...new Set(labelled.map(chanceOf))), adjust: adjustRow },

@@ -12,7 +12,7 @@ export interface Audits {
   readonly closed: number;
 }
 
-const RARE_SHORTFALL = 1e-4;
+export const RARE_SHORTFALL = 1e-4;
 
 /** Only drawn rows carry a rate, so a stretch of log with audits off may show in nothing but the count of draws. */
 export function countAudits(cells: Tally): Audits {

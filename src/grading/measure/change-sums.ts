@@ -1,16 +1,17 @@
 import { getOrInsert } from "../../base/group-by.js";
 import type { Label, Scale } from "../../base/scale.js";
-import { listScores } from "../../base/scale.js";
+import { listScores, measureRange } from "../../base/scale.js";
 import { widest } from "../../stats/cluster-robust.js";
+import { countClusters } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
 import { ClusteredMean, findPad } from "../../stats/padded-mean.js";
 import type { AdjustedScore } from "./adjusted-scores.js";
+import type { Decision } from "./change-decision.js";
+import { decideChange } from "./change-decision.js";
 import type { CorrectedScore } from "./corrected.js";
 import { PairedTotals } from "./paired-totals.js";
 import type { Scores } from "./scores.js";
 import { measureScores } from "./scores.js";
-
-export type ChangeOutcome = "better" | "worse" | "unclear";
 
 /** The difference that the checker would have found. */
 export interface CorrectedChange {
@@ -19,21 +20,25 @@ export interface CorrectedChange {
   /** Approximate, at 95%. It allows for any verdict on a row that no check speaks for. */
   readonly interval: Interval;
   readonly pValue: number;
+  /** Where several changes are tested together. */
+  readonly pValueHolm?: number;
   /** The checks in each run, and the questions that were checked in both. */
   readonly checked: Readonly<Record<"old" | "new" | "both", number>>;
 }
 
 /** The change of one slice's score between two runs. */
-export interface SliceChange {
+export interface SliceChange extends Decision {
   /** As recorded, on the questions that both runs graded. */
   readonly scores: Scores;
   readonly corrected: CorrectedChange | null;
   /** The questions that are absent or ungraded in either run. */
   readonly missing: number;
-  /** The interval that decides, widened to hold whatever verdicts those are missing. */
-  readonly intervalWithMissing: Interval;
-  readonly outcome: ChangeOutcome;
+  /** Null where no questions share one. */
+  readonly clusters: number | null;
 }
+
+/** A judge's noise goes both ways. Past this p, verdicts on identical answers show more than noise. */
+const ONE_WAY = 0.01;
 
 export interface Correction {
   readonly by: CorrectedScore["by"];
@@ -44,6 +49,7 @@ export interface Correction {
 export class ChangeSums {
   private readonly byVerdicts = new Map<Label, Map<Label, { rows: number; clusters: Map<string, number> | null }>>();
   private readonly adjusted = new ClusteredMean();
+  private readonly onSameAnswers = new ClusteredMean();
   /** How much lower, and higher, the sum of the adjusted differences may be. */
   private readonly slack = { down: 0, up: 0 };
   private readonly checked = { old: 0, new: 0, both: 0 };
@@ -61,10 +67,18 @@ export class ChangeSums {
     alike.clusters.set(cluster, (alike.clusters.get(cluster) ?? 0) + 1);
   }
 
+  /** The difference that decides, on an identical answer. */
+  addSameAnswer(difference: number, cluster: string | null): void {
+    this.onSameAnswers.add(difference, cluster);
+  }
+
   /** One answer has one true score, whatever a judge made of it on two days. */
   addAdjusted(before: AdjustedScore, after: AdjustedScore, isSameAnswer: boolean, cluster: string | null): void {
     this.adjusted.add(isSameAnswer ? 0 : after.value - before.value, cluster);
-    if (isSameAnswer) return;
+    if (isSameAnswer) {
+      this.addSameAnswer(after.value - before.value, cluster);
+      return;
+    }
     this.slack.down += after.value - after.low + (before.high - before.value);
     this.slack.up += after.high - after.value + (before.value - before.low);
     this.checked.old += Number(before.isChecked);
@@ -79,28 +93,42 @@ export class ChangeSums {
   }
 
   /** Null with no question that both runs graded, and for labels with no order. */
-  measure(correction: Correction | null): SliceChange | null {
+  measure(correction: Correction | null, maxDrop?: number): SliceChange | null {
     const totals = new PairedTotals(this.scale);
     for (const [before, sameBefore] of this.byVerdicts)
       for (const [after, alike] of sameBefore) totals.add(alike, after, before, 1);
     const scores = measureScores(totals);
     if (!scores) return null;
     const corrected = correction && this.correct(correction);
-    const { interval, pValue } = corrected ?? scores;
-    const { rows: missing, least, most } = this.missing;
-    const pool = (end: number, added: number): number => (scores.rows * end + added) / (scores.rows + missing);
-    const [low, high] =
-      missing === 0 ? interval : widest(interval, [pool(interval[0], least), pool(interval[1], most)]);
-    // With a handful of changes, Newcombe's interval can leave out 0 where the exact test does not.
-    const outcome = pValue >= 0.05 ? "unclear" : low > 0 ? "better" : high < 0 ? "worse" : "unclear";
-    return { scores, corrected, missing, intervalWithMissing: [low, high], outcome };
+    const { difference, interval, pValue } = corrected ?? scores;
+    const clusters = countClusters(totals.gains.moments);
+    const withSameAnswers = this.allowForSameAnswers(interval, scores.rows, correction);
+    const decidingInterval = this.allowForMissing(withSameAnswers, scores.rows);
+    const unknown: Interval = [difference - this.slack.down / scores.rows, difference + this.slack.up / scores.rows];
+    const evidence = { ...scores, difference, interval, pValue, clusters, unknown, withSameAnswers, decidingInterval };
+    return { scores, corrected, missing: this.missing.rows, clusters, ...decideChange(evidence, this.scale, maxDrop) };
+  }
+
+  /** A corrected change leaves such verdicts out, and a recorded one counts them. Either may be wrong. */
+  private allowForSameAnswers(interval: Interval, rows: number, correction: Correction | null): Interval {
+    if (this.onSameAnswers.rows === 0) return interval;
+    const { mean, pValueAt } = this.onSameAnswers.estimate(
+      findPad(listScores(this.scale)) / (correction?.lowestRate ?? 1) ** 2,
+    );
+    const shift = ((correction ? mean : -mean) * this.onSameAnswers.rows) / rows;
+    return pValueAt(mean) < ONE_WAY ? widest(interval, [interval[0] + shift, interval[1] + shift]) : interval;
+  }
+
+  private allowForMissing(interval: Interval, paired: number): Interval {
+    const { rows, least, most } = this.missing;
+    const pool = (end: number, added: number): number => (paired * end + added) / (paired + rows);
+    return rows === 0 ? interval : widest(interval, [pool(interval[0], least), pool(interval[1], most)]);
   }
 
   private correct({ by, lowestRate }: Correction): CorrectedChange {
-    const scores = listScores(this.scale);
-    const { mean, margin, pValueAt } = this.adjusted.estimate(findPad(scores) / lowestRate ** 2);
+    const { mean, margin, pValueAt } = this.adjusted.estimate(findPad(listScores(this.scale)) / lowestRate ** 2);
     const [least, most] = [mean - this.slack.down / this.adjusted.rows, mean + this.slack.up / this.adjusted.rows];
-    const range = Math.max(...scores) - Math.min(...scores);
+    const range = measureRange(this.scale);
     const clip = (change: number): number => Math.min(range, Math.max(-range, change));
     return {
       by,

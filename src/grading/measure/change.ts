@@ -4,13 +4,14 @@ import type { Message } from "../../base/message.js";
 import { fieldOption, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
 import type { Label } from "../../base/scale.js";
-import { buildScorer, findDirection, listScores } from "../../base/scale.js";
+import { buildScorer, findDirection, findScoreRange } from "../../base/scale.js";
 import { byText, list, plural, present, quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
 import type { Interval } from "../../stats/counts.js";
 import { holm } from "../../stats/holm.js";
 import type { Pair } from "../pair/join.js";
 import { visitPairs } from "../pair/join.js";
+import { requireLabels } from "../pair/label-draw.js";
 import { requireCommonIds } from "../pair/pairing.js";
 import type { Row } from "../read/row.js";
 import { categoryOf } from "../read/row.js";
@@ -49,6 +50,7 @@ export interface RunChange {
 export interface ChangeContext {
   readonly questions: readonly SettledRun[];
   readonly randomLabels: boolean;
+  readonly maxDrop?: number | undefined;
   /** Sees each question whose verdict is another in the new run. */
   readonly onChange?: (pair: Pair, isSameAnswer: boolean | null) => void;
 }
@@ -63,7 +65,8 @@ export function findSharedInstrument(runs: readonly SettledRun[]): { instrument:
       say`These runs were not graded by one instrument: ${list(runs, 6, describe)}. A change of score could be a change of judge.
         Grade them all with the same judges and limit: \`recut grade\` takes an old log as its answers.`,
     );
-  const onNone = "The runs record no instrument, so nothing shows that one judge graded them all.";
+  const onNone =
+    "The runs record no instrument, the column that names their judge, so nothing shows that one judge graded them all.";
   return { instrument, warnings: present([instrument === null && onNone, ...warnOfOtherScorers(runs)]) };
 }
 
@@ -74,7 +77,8 @@ function chooseChecks(
   randomLabels: boolean,
 ): { checks: (Correction & { adjustments: Adjustment[] }) | null; warnings: Message[] } {
   const labels = runs.map((run) => adjustByLabels(run, questions, randomLabels));
-  const kinds = { truth: labels.map(({ adjustment }) => adjustment), audit: runs.map(adjustByAudits) };
+  const hasAudits = runs.some(({ input }) => "audit_verdict" in input.fields);
+  const kinds = { truth: labels.map(({ adjustment }) => adjustment), audit: hasAudits ? runs.map(adjustByAudits) : [] };
   const unplaced = questions.filter(
     (table) => "truth" in table.input.fields && !runs.some((run) => isSheetOf(table, run)),
   );
@@ -85,8 +89,7 @@ function chooseChecks(
         say`The labels of ${input.name} are not used, since nothing shows which run's answers they are for. Put each run's in its own truth column, or draw a sheet from each with \`recut sample\`.`,
     ),
   ];
-  const hasAudits = runs.some(({ input }) => "audit_verdict" in input.fields);
-  for (const by of hasAudits ? (["truth", "audit"] as const) : (["truth"] as const)) {
+  for (const by of ["truth", "audit"] as const) {
     const adjustments = present(kinds[by]);
     const lowestRate = Math.min(...adjustments.map((own) => own.lowestRate));
     if (adjustments.length === 2) return { checks: { by, lowestRate, adjustments }, warnings };
@@ -108,23 +111,24 @@ export function adjustForMany<Own extends Tested>(measured: readonly Own[]): (Ow
   return measured.map((own, at) => ({
     ...own,
     pValueHolm: recorded[at] as number,
+    corrected: own.corrected && { ...own.corrected, pValueHolm: deciding[at] as number },
     outcome: (deciding[at] as number) < 0.05 ? own.outcome : "unclear",
   }));
 }
 
 export function measureChange(
   runs: readonly [before: SettledRun, after: SettledRun],
-  { questions, randomLabels, onChange }: ChangeContext,
+  { questions, randomLabels, maxDrop, onChange }: ChangeContext,
 ): RunChange {
   const [reference, candidate] = runs;
   const { scale } = candidate.table;
   const nameRow = nameRowsOf(runs.map(({ input }) => input));
   for (const other of [reference, ...questions]) requireCommonIds(other, candidate, nameRow);
+  if (randomLabels) requireLabels([...runs, ...questions].some(({ input }) => "truth" in input.fields));
   const { checks, warnings } = scale.ordered
     ? chooseChecks(runs, questions, randomLabels)
     : { checks: null, warnings: [] };
-  const [scoreOf, scores] = [buildScorer(scale), listScores(scale)];
-  const anyScore: Interval = [Math.min(...scores), Math.max(...scores)];
+  const [scoreOf, anyScore] = [buildScorer(scale), findScoreRange(scale)];
   const rangeOf = (verdict: Label | null): Interval =>
     verdict === null ? anyScore : [scoreOf(verdict), scoreOf(verdict)];
   const hasAnswers = runs.every(({ input }) => "answer" in input.fields);
@@ -141,7 +145,8 @@ export function measureChange(
       for (const sums of slices) sums.addMissing(rangeOf(before), rangeOf(after));
       return;
     }
-    const isSameAnswer = hasAnswers ? step === "comparable" : null;
+    // Two blanks are no sign of one answer.
+    const isSameAnswer = hasAnswers ? step === "comparable" && pair.candidate?.answerHash !== null : null;
     const hasChanged = findDirection(scale, after, before) !== null;
     funnel.paired += 1;
     changed += Number(hasChanged);
@@ -149,7 +154,11 @@ export function measureChange(
     flipped += Number(hasChanged && isSameAnswer);
     if (before !== after) onChange?.(pair, isSameAnswer);
     for (const sums of slices) sums.addRecorded(before, after, pair.cluster);
-    if (!checks) return;
+    if (!checks) {
+      if (isSameAnswer && scale.ordered)
+        for (const sums of slices) sums.addSameAnswer(scoreOf(after) - scoreOf(before), pair.cluster);
+      return;
+    }
     const [ofOld, ofNew] = checks.adjustments as [Adjustment, Adjustment];
     const [from, to] = [
       ofOld.adjust(pair.reference as Row, pair.referenceIndex),
@@ -164,7 +173,7 @@ export function measureChange(
   );
   return {
     funnel,
-    overall: overall.measure(checks),
+    overall: overall.measure(checks, maxDrop),
     categories: adjustForMany(categories.sort((a, b) => byText(a.category, b.category))),
     changed,
     answerChanged,

@@ -1,7 +1,6 @@
 import { groupBy, sortedGroups } from "../../base/group-by.js";
 import { pick } from "../../base/objects.js";
-import { buildScorer, isPassFail, type Label, listScores } from "../../base/scale.js";
-import { present } from "../../base/words.js";
+import { buildScorer, findScoreRange, isPassFail, type Label, listScores } from "../../base/scale.js";
 import { clusteredBounds, meanInterval, widest } from "../../stats/cluster-robust.js";
 import { countClusters, sumMoments } from "../../stats/cluster-sums.js";
 import { type Interval, sum } from "../../stats/counts.js";
@@ -10,6 +9,7 @@ import { correctMean, findPad } from "../../stats/padded-mean.js";
 import { addParts, type EstimatedPart, stratifiedShare } from "../../stats/stratified.js";
 import { selectDrawnLabels } from "../pair/label-draw.js";
 import { type Cell, countRows, listAuditRates, scaleOf, type Tally, verdictBeforeAudit } from "../pair/tally.js";
+import { listRatings } from "../read/ratings.js";
 import { categoryOf } from "../read/row.js";
 import { countAudits } from "./audits.js";
 
@@ -129,7 +129,7 @@ function correctBy(all: Checking, isWithin: Within): CorrectedScore[] {
   const checked = countRows(cells, (cell) => cell[by] !== null && !isKnown(cell));
   if (checked === 0) return [];
   const scale = scaleOf(cells);
-  const range: Interval = [Math.min(...listScores(scale)), Math.max(...listScores(scale))];
+  const range = findScoreRange(scale);
   // Each of two verdicts has checks enough for a rate of its own. Among more, a slope does that work.
   const keyOf = (cell: Cell): Label | null =>
     !isPassFail(scale) ? null : by === "audit" ? verdictBeforeAudit(cell) : cell.final;
@@ -171,15 +171,30 @@ export function describeLabels(cells: Tally): Checking {
   return { by: "truth", cells, isKnown: () => false, chanceOf, chanceIn: shareLabelled, closedShare: 0 };
 }
 
+function isBlankLabel({ drawnForLabel, truth }: Cell): boolean {
+  return drawnForLabel && truth === null;
+}
+
+/** What a blank row's label may be, lowest first: any or, where its raters tie, one of theirs. */
+export function listPossibleLabels(cell: Cell): readonly Label[] {
+  return cell.ratings === null ? cell.scale.labels : listRatings(cell, cell.scale);
+}
+
+export function fillBlanks(cells: Tally, end: "lowest" | "highest"): Tally {
+  const fill = (cell: Cell): Cell => ({
+    ...cell,
+    truth: listPossibleLabels(cell).at(end === "lowest" ? 0 : -1) as Label,
+  });
+  return cells.map((cell) => (isBlankLabel(cell) ? fill(cell) : cell));
+}
+
 /** People leave the hard rows blank, so the interval runs from the lowest label on all of those to the highest. */
 function correctByLabels(tally: Tally, isWithin: Within): CorrectedScore[] {
   const cells = selectDrawnLabels(tally);
-  const isBlank = ({ drawnForLabel, truth }: Cell): boolean => drawnForLabel && truth === null;
-  const [scores, blank] = [correctBy(describeLabels(cells), isWithin), countRows(cells.filter(isWithin), isBlank)];
+  const [scores, blank] = [correctBy(describeLabels(cells), isWithin), countRows(cells.filter(isWithin), isBlankLabel)];
   if (blank === 0) return scores;
-  const { labels } = scaleOf(cells);
-  const extremes = present([labels[0], labels.at(-1)]).flatMap((truth) =>
-    correctBy(describeLabels(cells.map((cell) => (isBlank(cell) ? { ...cell, truth } : cell))), isWithin),
+  const extremes = (["lowest", "highest"] as const).flatMap((end) =>
+    correctBy(describeLabels(fillBlanks(cells, end)), isWithin),
   );
   return scores.map((score) => ({
     ...score,

@@ -1,4 +1,4 @@
-import { isPassFail, type Label, listScores } from "../../base/scale.js";
+import { isPassFail, type Label, measureRange } from "../../base/scale.js";
 import {
   clusteredDifference,
   clusteredMcNemar,
@@ -37,8 +37,7 @@ function testPassRates(pairs: PairedTotals): Change {
 
 /** The paired t test, which claims no more with clusters than it would without. */
 function testMeans(pairs: PairedTotals, gain: (verdict: Label, reference: Label) => number): Change {
-  const scores = listScores(pairs.scale);
-  const reach = Math.max(...scores) - Math.min(...scores);
+  const reach = measureRange(pairs.scale);
   const [rows, total] = [pairs.rows, pairs.total(gain)];
   const totalsSquared = pairs.total((verdict, reference) => gain(verdict, reference) ** 2);
   const independent = { clusters: rows, rows, total, sizesSquared: rows, totalsSquared, products: total };

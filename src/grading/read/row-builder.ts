@@ -8,13 +8,13 @@ import { unguard } from "../../io/files/formula-guard.js";
 import { RecordError, RecordLayoutError, type Whereabouts } from "../../io/files/place.js";
 import { type FieldFinder, listColumns } from "../../io/records/field-finder.js";
 import { hashFromText, type TextHash } from "../../io/records/text-hash.js";
-import { exactText, isError, isMissing, readAmount, readName, readShare, unwrapped } from "../../io/records/values.js";
+import { exactText, isError, isMissing, readAmount, readName, readShare } from "../../io/records/values.js";
 import { REASONS } from "../../responses/shape.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
 import type { Fault, VerdictReader } from "./labels.js";
 import { FIELDS, type FieldName, ITEM_FIELDS } from "./options.js";
 import type { ReadingPlan } from "./plan.js";
-import { findTruth, packRatings } from "./ratings.js";
+import { findTruth, packRatings, splitRatings } from "./ratings.js";
 import { mayBeResponse, ResponseReader } from "./response-reader.js";
 import type { Row } from "./row.js";
 import { openVerdictReader } from "./scale-reader.js";
@@ -213,8 +213,8 @@ export class RowBuilder {
 
   /** The labels of several raters, where a cell lists them. */
   private readRatings(cell: unknown, place: number): Label[] | null {
-    const listed = unwrapped(cell);
-    if (!Array.isArray(listed)) return null;
+    const listed = splitRatings(cell);
+    if (!listed) return null;
     const { truth } = this.labels;
     // A list that holds other scores shows by itself that a 1 or a 0 among them is one too.
     const areScores = listed.some((rating) => toNumber(rating) > 1 || toNumber(rating) % 1);

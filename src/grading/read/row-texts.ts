@@ -1,8 +1,10 @@
-import { shorten } from "../../base/words.js";
+import { isRecord } from "../../base/objects.js";
+import { shorten, shortenMiddle } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
 import { FieldFinder } from "../../io/records/field-finder.js";
 import type { Source } from "../../io/records/records.js";
 import { exactText, isError, unwrapped } from "../../io/records/values.js";
+import { tryJson } from "../../responses/json-values.js";
 import { interpretResponse } from "../../responses/shapes.js";
 import type { Vocabulary } from "../../responses/vocabulary.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
@@ -16,8 +18,9 @@ export type RowTexts = Readonly<Record<"question" | "answer" | "explanation", st
 
 const LONGEST_TEXT = 1500;
 
-function toShown(value: unknown): string | null {
-  return shorten(exactText(value), LONGEST_TEXT) || null;
+/** A judge often concludes at its end, so an explanation loses its middle. */
+function toShown(value: unknown, cut: typeof shorten = shorten): string | null {
+  return cut(exactText(value), LONGEST_TEXT) || null;
 }
 
 /** The judge's own words, where a row's verdict is read from its reply. */
@@ -26,7 +29,13 @@ function findReplyText(verdict: unknown, vocabulary: Vocabulary): string | undef
   if (Array.isArray(response)) return undefined;
   const reading = interpretResponse(response, vocabulary);
   const text = reading ? "text" in reading && reading.text : exactText(verdict);
-  return text && /\S\s+\S+\s+\S/.test(text) ? text : undefined;
+  const json = text ? tryJson(text) : undefined;
+  const plain = isRecord(json)
+    ? Object.entries(json)
+        .map(([key, value]) => `${key}: ${exactText(value)}`)
+        .join("\n")
+    : text;
+  return plain && /\S\s+\S+\s+\S/.test(plain) ? plain : undefined;
 }
 
 /** Reads a run again for the texts of some rows. A column comes first, then what a harness or a reply recorded. */
@@ -48,6 +57,7 @@ export async function readTexts(
       answer: toShown(values[AT.answer]),
       explanation: toShown(
         explanation ?? told?.explanation ?? (isRead ? findReplyText(values[AT.verdict], vocabulary) : null),
+        shortenMiddle,
       ),
     });
   }

@@ -82,6 +82,9 @@ function saySame(earlier: Row, later: Row): boolean {
 const ON_SHARED_IDS = say`If several columns make up the id, name them all (${fieldOption("id", "a+b")}). If the file holds several runs,
     pick one (${option("select", { COLUMN: "VALUE" })}).`;
 
+const ON_RATERS =
+  'For several raters, give each a file of their own, or list an answer\'s labels in one cell, as in ["pass", "fail"].';
+
 /** A repeat of an ungraded row is a retry, and replaces it. Any other repeat needs a rule from the user. */
 export function settleRepeats(run: Run, duplicates: ReadOptions["duplicates"]): SettledRun {
   const { table, input, where } = run;
@@ -96,9 +99,10 @@ export function settleRepeats(run: Run, duplicates: ReadOptions["duplicates"]): 
     if (!isHarmless && duplicates === undefined) {
       const before =
         where.shards.length > 0 ? `in ${placeIn(where, earlier.place)}` : `on ${where.unit} ${earlier.place}`;
+      const areRatings = input.role === "questions" && earlier.truth !== later.truth;
       throw new InputError(
         say`${placeIn(where, later.place)}: the id ${quote(nameRowsOf([input])(idAt(table.ids, index)))} is already ${before}.
-          ${run.sharedIdRemedy ?? ON_SHARED_IDS} To keep one row of each id, add ${option("duplicates", "first")} or ${option("duplicates", "last")}.`,
+          ${run.sharedIdRemedy ?? (areRatings ? ON_RATERS : ON_SHARED_IDS)} To keep one row of each id, add ${option("duplicates", "first")} or ${option("duplicates", "last")}.`,
       );
     }
     const keepsEarlier = !isHarmless && duplicates === "first";

@@ -40,13 +40,17 @@ test("several files, in any order, are raters, as is a list in a cell", async ()
   const listed = RUN.map((row) => ({ ...row, truth: RATINGS[row.id] }));
   const inCsv = fileWith(
     "run.csv",
-    `id,verdict,truth\n${listed.map(({ id, verdict, truth }) => `${id},${verdict},"[${truth}]"`).join("\n")}`,
+    `id,verdict,truth\n${listed.map(({ id, verdict, truth }) => `${id},${verdict},"[${truth.map((rating) => `'${rating}'`).join(", ")}]"`).join("\n")}`,
   );
   for (const runs of [
     { questions: raterFiles() },
     { questions: raterFiles().reverse() },
     { candidate: listed },
     { candidate: inCsv },
+    {
+      candidate: RUN.map((row) => ({ ...row, ...[null, null, null, null], ...RATINGS[row.id] })),
+      fields: { truth: "0+1+2+3" },
+    },
   ]) {
     // The most frequent labels are 1, 2, 3, none, 4 and 3.
     expect(compare(await pairRuns({ candidate: RUN, scale, ...runs }))).toMatchObject({
@@ -63,6 +67,24 @@ test("the trusted judge has a gap of its own, and labels have the nominal alpha"
     alpha: near(0.42342342342342343),
     reference: { agreement: near((2 / 3 + 1 + 3 / 4 + 1 / 2 + 1 + 1 / 3) / 6) },
   });
+});
+
+test("a tie widens a corrected mean only as far as its own ratings", async () => {
+  const candidate = [
+    [4, 4],
+    [4, 4],
+    [4, 4],
+    [4, 5],
+  ].map((truth, id) => ({ id, verdict: 4, truth }));
+  const [{ interval }] = compare(
+    await pairRuns({
+      candidate: candidate.flatMap((row) =>
+        Array.from({ length: 100 }, (_, copy) => ({ ...row, id: `${row.id}-${copy}` })),
+      ),
+      scale,
+    }),
+  ).corrected;
+  expect(interval).toEqual([expect.closeTo(4, 1), near(4.25)]);
 });
 
 test("a stored tally keeps the ratings", async () => {

@@ -86,7 +86,7 @@ test.each([
     }),
   ],
 ])("%s's log gives both", async (_name, toRecord) => {
-  const has = expect.stringContaining;
+  const has = (text) => expect.stringContaining(text);
   expect(await firstDisagreement(toRecord(false, "Off by one."), toRecord(true, "Close enough."))).toMatchObject({
     question: has("2 + 3?"),
     firstExplanation: has("Close enough."),

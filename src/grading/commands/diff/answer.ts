@@ -1,14 +1,15 @@
 import type { Message } from "../../../base/message.js";
 import { option, say } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
-import { isPassFail } from "../../../base/scale.js";
+import { isPassFail, measureRange } from "../../../base/scale.js";
 import type { Maybe } from "../../../base/words.js";
 import { count, list, lowerFirst, plural, present, shorten } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { pStatement, roughly } from "../../../report/numbers.js";
+import { explainObstacle } from "../../blocks/change.js";
 import { JUDGE_SENTENCES } from "../../blocks/lean.js";
 import { changeRange, changeText, chooseWords, scoreText } from "../../blocks/scale-words.js";
-import type { ChangeOutcome } from "../../measure/change-sums.js";
+import type { ChangeOutcome } from "../../measure/change-decision.js";
 import type { DiffResult, DiffSlice } from "./diff.js";
 
 /** Past this many times the questions in hand, no eval will settle it. */
@@ -54,28 +55,17 @@ function describeRecorded({ overall, scale }: DiffResult): string {
   const { questions, gained, lost, corrected, difference } = overall;
   const course = `goes from ${scoreText(scale, overall.old)} to ${scoreText(scale, overall.new)} on ${plural(questions, "question")}, with ${count(gained)} gained and ${count(lost)} lost`;
   if (!corrected) return `It ${course}.`;
-  const isMisleading = difference < corrected.interval[0] || difference > corrected.interval[1];
+  const isMisleading =
+    overall.obstacle !== "sameAnswers" && (difference < corrected.interval[0] || difference > corrected.interval[1]);
   const lean = `, but the ${corrected.by === "audit" ? "audits" : "labels"} show that the cheap judge favours the ${difference > corrected.difference ? "new" : "old"} run`;
   return `As recorded it ${course}${isMisleading ? lean : ""}.`;
 }
 
-/** Whether the questions that could not be paired are all that leaves it open. */
-function turnsOnMissing({ overall, gate, maxDrop, outcome }: DiffResult): boolean {
-  const { interval, pValue } = overall.corrected ?? overall;
-  const mark = -(maxDrop ?? 0);
-  const isOpen = gate === null ? outcome === "unclear" && pValue < 0.05 : gate === "inconclusive";
-  return isOpen && overall.missing > 0 && (interval[0] > mark || interval[1] < mark);
-}
-
-function describeMissing(result: DiffResult): Maybe<string> {
-  const { missing, intervalWithMissing } = result.overall;
-  const those = `${plural(missing, "more question is", "more questions are")} absent or ungraded in a run`;
-  const range = changeRange(result.scale, intervalWithMissing);
+function describeMissing({ overall: { missing, obstacle } }: DiffResult): Maybe<string> {
   return (
     missing > 0 &&
-    (turnsOnMissing(result)
-      ? `${those}, and could overturn that: with them it could be ${range}.`
-      : `${those}, and left out.`)
+    obstacle !== "missing" &&
+    `${plural(missing, "more question is", "more questions are")} absent or ungraded in a run, and left out.`
   );
 }
 
@@ -94,7 +84,7 @@ function describeDoubt({ overall, outcome, isUnchecked }: DiffResult): Maybe<str
   if (isUnchecked)
     return "No audit or label checks the cheap judge in both runs, so a model that only pleases it would look better too.";
   const { interval, pValue } = overall.corrected ?? overall;
-  const isNarrow = outcome === "unclear" && pValue >= 0.05 && (interval[0] > 0 || interval[1] < 0);
+  const isNarrow = outcome === "unclear" && !overall.obstacle && pValue >= 0.05 && (interval[0] > 0 || interval[1] < 0);
   return isNarrow && `So few verdicts changed that chance could explain it (${pStatement({ pValue })}).`;
 }
 
@@ -103,23 +93,35 @@ export function checksOtherQuestions({ corrected }: DiffSlice): boolean {
   return corrected !== null && corrected.checked.both < Math.min(corrected.checked.old, corrected.checked.new) / 2;
 }
 
-function advise(result: DiffResult): Message {
-  const { overall, outcome, gate, isUnchecked } = result;
-  if (turnsOnMissing(result))
-    return "grade the missing questions in both runs or, if the eval itself changed, leave them out of both files.";
-  if (gate === "fail" || (outcome === "worse" && gate !== "inconclusive"))
-    return say`read the questions that were lost, which the report lists; ${option("answers")} adds their text.`;
-  if (gate === "pass" || (gate === null && outcome === "better"))
-    return isUnchecked
-      ? say`before you rely on it, grade both runs with \`recut grade\`, whose checks correct the difference.`
-      : "go ahead with the new run, and quote the interval with the figure.";
-  const { moreQuestions, questions } = overall;
+/** Past this share of the scale, an interval says that the questions are few, and not that the change is small. */
+const WIDE_MARGIN = 0.05;
+
+function adviseWhileOpen({ overall, scale, gate }: DiffResult): string {
+  const { moreQuestions, questions, decidingInterval } = overall;
+  const hold = gate === null ? "report no gain or loss" : "hold the decision";
   const onChecks = checksOtherQuestions(overall)
-    ? "; checking the same questions in both runs, with one seed, would take fewer"
+    ? "; checking the same questions in both runs, with one seed, also narrows the interval"
     : "";
-  if (moreQuestions === null || moreQuestions > MOST_GROWTH * questions)
-    return `report no gain or loss, since no eval of a practical size would settle so small a difference${onChecks && "; to narrow the interval, check the same questions in both runs, with one seed"}.`;
-  return `report no gain or loss yet: if the difference is as it looks, about ${roughly(moreQuestions)} more questions would settle it${onChecks}.`;
+  if (moreQuestions !== null && moreQuestions <= MOST_GROWTH * questions)
+    return `${hold} for now: if the difference is as it looks, about ${roughly(moreQuestions)} more ${moreQuestions > 1 ? "questions" : "question"} would settle it${onChecks}.`;
+  if (decidingInterval[1] - decidingInterval[0] > 2 * WIDE_MARGIN * measureRange(scale))
+    return `${hold} for now, and add questions, since ${count(questions)} can show only a large change${onChecks}.`;
+  return `${hold}: it is so close to ${gate === null ? "none" : "the limit"} that no eval of a practical size would settle it${onChecks}.`;
+}
+
+function advise(result: DiffResult): Message {
+  const { overall, outcome, gate, isUnchecked, categories, changes } = result;
+  const decided = gate ?? ({ better: "pass", worse: "fail", unclear: "inconclusive" } as const)[outcome];
+  if (decided === "inconclusive") return explainObstacle(overall, result.scale)?.remedy ?? adviseWhileOpen(result);
+  const onTexts = changes.some(({ newAnswer }) => newAnswer !== null)
+    ? ""
+    : say`; ${option("answers")} adds their text`;
+  if (decided === "fail") return say`read the questions that were lost, which the HTML report lists${onTexts}.`;
+  if (categories.some((own) => own.outcome === "worse"))
+    return say`before you go ahead, read the questions that were lost where it is worse${onTexts}.`;
+  return isUnchecked
+    ? say`before you rely on it, grade both runs with \`recut grade\`, whose checks correct the difference.`
+    : "go ahead with the new run, and quote the interval with the figure.";
 }
 
 export function answerDiff(result: DiffResult): Answer {
@@ -136,7 +138,12 @@ export function answerDiff(result: DiffResult): Answer {
     headline: stateOutcome(result),
     tone: tones[gate ?? outcome],
     support: [describeRecorded(result)],
-    caveats: [describeMissing(result), describeDoubt(result), describeCategories(result)],
+    caveats: [
+      explainObstacle(result.overall, result.scale)?.cause,
+      describeMissing(result),
+      describeDoubt(result),
+      describeCategories(result),
+    ],
     next: advise(result),
     mostSentences: JUDGE_SENTENCES,
   };

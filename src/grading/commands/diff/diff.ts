@@ -6,24 +6,24 @@ import { omit, pick } from "../../../base/objects.js";
 import type { OptionsOf } from "../../../base/option-specs.js";
 import { numeric } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
-import type { InputInfo, Outcome, ResultOf } from "../../../base/result.js";
+import type { InputInfo, ResultOf } from "../../../base/result.js";
 import { toResult } from "../../../base/result.js";
 import type { Label, Scale } from "../../../base/scale.js";
-import { isPassFail, listScores, readScale } from "../../../base/scale.js";
+import { isPassFail, measureRange, readScale } from "../../../base/scale.js";
 import type { Maybe } from "../../../base/words.js";
 import { byText, present, quote, sentences } from "../../../base/words.js";
 import { nameRowsOf } from "../../../harnesses/text-ids.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import type { Source } from "../../../io/records/records.js";
 import type { Interval } from "../../../stats/counts.js";
-import { MOST_ROWS } from "../../../stats/rows-needed.js";
 import type { RunChange } from "../../measure/change.js";
 import { findSharedInstrument, measureChange } from "../../measure/change.js";
-import type { ChangeOutcome, SliceChange } from "../../measure/change-sums.js";
+import type { ChangeOutcome, Decision } from "../../measure/change-decision.js";
+import type { SliceChange } from "../../measure/change-sums.js";
 import { splitAtLimit } from "../../pair/disagreements.js";
 import type { Pair } from "../../pair/join.js";
 import { idOf } from "../../pair/join.js";
-import { readRandomLabels, requireLabels } from "../../pair/label-draw.js";
+import { readRandomLabels } from "../../pair/label-draw.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
 import { listSideTables, readEachRun, rereadable } from "../../pair/pair-runs.js";
 import { countLevels } from "../../pair/pairing-warnings.js";
@@ -32,6 +32,7 @@ import { areOneRun } from "../../proof/two-judges.js";
 import { READ_OPTIONS } from "../../read/options.js";
 import type { RunFile } from "../../read/plan.js";
 import { planReading } from "../../read/plan.js";
+import { rowsOf } from "../../read/row-table.js";
 import type { RowTexts } from "../../read/row-texts.js";
 import { readTexts } from "../../read/row-texts.js";
 import type { SettledRun } from "../../read/run.js";
@@ -46,7 +47,7 @@ export const DIFF_OPTIONS = {
 export type DiffOptions = OptionsOf<typeof DIFF_OPTIONS>;
 
 /** The new run against the old, in all questions or one category. */
-export interface DiffSlice extends Pick<SliceChange, "corrected" | "missing" | "intervalWithMissing" | "outcome"> {
+export interface DiffSlice extends Omit<SliceChange, "scores" | "gate"> {
   /** Those that both runs graded. The figures up to `lost` are as recorded on these. */
   readonly questions: number;
   readonly old: number;
@@ -56,8 +57,6 @@ export interface DiffSlice extends Pick<SliceChange, "corrected" | "missing" | "
   readonly pValue: number;
   readonly gained: number;
   readonly lost: number;
-  /** About how many more would settle it, with a chance of 80%. Null where it is settled, or where more would not help. */
-  readonly moreQuestions: number | null;
 }
 
 /** A question whose verdict is another in the new run. The texts are null unless answers were asked for. */
@@ -77,8 +76,7 @@ export interface DiffResult
     Pick<RunChange, "funnel" | "answerChanged" | "flippedOnSameAnswer"> {
   readonly outcome: ChangeOutcome;
   readonly maxDrop: number | null;
-  /** Under `maxDrop`: whether a larger drop is ruled out, shown, or neither. */
-  readonly gate: Outcome | null;
+  readonly gate: Decision["gate"];
   readonly instrument: string | null;
   readonly scale: Scale;
   /** True where a run shows a cheap judge's verdicts, and no check corrects them. */
@@ -89,36 +87,13 @@ export interface DiffResult
   readonly changes: readonly ChangedQuestion[];
 }
 
-/** An interval of 95% must be this much narrower than a difference, to leave out 0 in four runs of five. */
-const FOR_POWER_OF_80 = 2.8016 / 1.96;
-
-function judgeDrop([low, high]: Interval, maxDrop: number): Outcome {
-  return low >= -maxDrop ? "pass" : high < -maxDrop ? "fail" : "inconclusive";
-}
-
-function countMoreQuestions({ scores, corrected, outcome }: SliceChange, maxDrop: number | undefined): number | null {
-  const { difference, interval } = corrected ?? scores;
-  const isSettled = maxDrop === undefined ? outcome !== "unclear" : judgeDrop(interval, maxDrop) !== "inconclusive";
-  const [margin, distance] = [(interval[1] - interval[0]) / 2, Math.abs(difference + (maxDrop ?? 0))];
-  const more = Math.ceil(scores.rows * ((margin / distance) * FOR_POWER_OF_80) ** 2) - scores.rows;
-  return !isSettled && more > 0 && more < MOST_ROWS ? more : null;
-}
-
-function toSlice(change: SliceChange, maxDrop?: number): DiffSlice {
-  const { scores } = change;
-  return {
-    questions: scores.rows,
-    old: scores.reference,
-    new: scores.candidate,
-    ...pick(scores, "difference", "interval", "pValue", "gained", "lost"),
-    ...pick(change, "corrected", "missing", "intervalWithMissing", "outcome"),
-    moreQuestions: countMoreQuestions(change, maxDrop),
-  };
+function toSlice({ scores, gate: _gate, ...change }: SliceChange): DiffSlice {
+  const recorded = pick(scores, "difference", "interval", "pValue", "gained", "lost");
+  return { questions: scores.rows, old: scores.reference, new: scores.candidate, ...recorded, ...change };
 }
 
 function requireDrop(maxDrop: number, scale: Scale): void {
-  const scores = listScores(scale);
-  const half = (Math.max(...scores) - Math.min(...scores)) / 2;
+  const half = measureRange(scale) / 2;
   if (typeof maxDrop === "number" && maxDrop >= 0 && maxDrop < half) return;
   const remedy = isPassFail(scale)
     ? say` For one point, write ${option("maxDrop", 0.01)}.`
@@ -135,6 +110,14 @@ function checkTwoRuns(old: ReadFile, next: ReadFile): Maybe<Message> {
     say`Both sides are the same rows of ${old.input.name}. Give the old run and the new one or, if the file holds both, tell them apart with
       ${option("select", { "old.COLUMN": "VALUE", "new.COLUMN": "OTHER" })} or ${option("fields", { "old.verdict": "COLUMN", "new.verdict": "OTHER" })}.`,
   );
+}
+
+/** Whether anything shows that a run's judge is not the last word. */
+function hasCheapVerdicts(run: SettledRun): boolean {
+  if (countLevels(run) > 1 || "truth" in run.input.fields) return true;
+  if (!("decided_by" in run.input.fields)) return false;
+  for (const { decidedBy } of rowsOf(run.table)) if (decidedBy === "first") return true;
+  return false;
 }
 
 async function addTexts(
@@ -164,8 +147,6 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
   const [old, next, ...questions] = runs as [SettledRun & ReadFile, SettledRun & ReadFile, ...SettledRun[]];
   const onCopy = checkTwoRuns(old, next);
   const { instrument, warnings } = findSharedInstrument([old, next]);
-  const randomLabels = readRandomLabels(options);
-  if (randomLabels) requireLabels(runs.some(({ input }) => "truth" in input.fields));
 
   const { scale } = next.table;
   const nameRow = nameRowsOf(answers ? [] : [old.input, next.input]);
@@ -184,7 +165,7 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
       ...texts,
     });
   }
-  const change = measureChange([old, next], { questions, randomLabels, onChange });
+  const change = measureChange([old, next], { questions, randomLabels: readRandomLabels(options), maxDrop, onChange });
   if (!change.overall)
     throw new InputError(
       sentences(
@@ -200,17 +181,16 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
     answers ? await addTexts(changed, [old, next]) : changed,
     (row) => row.change,
   );
-  const hasCheapVerdicts = (run: SettledRun): boolean => countLevels(run) > 1;
   return toResult(
     "diff",
     {
       outcome: change.overall.outcome,
       maxDrop: maxDrop ?? null,
-      gate: maxDrop === undefined ? null : judgeDrop(change.overall.intervalWithMissing, maxDrop),
+      gate: change.overall.gate,
       instrument,
       scale,
       isUnchecked: !change.overall.corrected && [old, next].some(hasCheapVerdicts),
-      overall: toSlice(change.overall, maxDrop),
+      overall: toSlice(change.overall),
       categories: change.categories.map((own) => ({
         category: own.category,
         ...toSlice(own),

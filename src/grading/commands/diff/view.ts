@@ -75,7 +75,11 @@ function changeSection({ overall, categories, scale }: DiffResult): Section {
       slices,
       [
         ["Slice", ({ name }) => name],
-        ["Outcome", ({ outcome }) => ({ text: outcome, tone: OUTCOME_TONES[outcome] }), "name"],
+        [
+          shown.length > 0 ? "Outcome, by Holm" : "Outcome",
+          ({ outcome }) => ({ text: outcome, tone: OUTCOME_TONES[outcome] }),
+          "name",
+        ],
         [isCorrected ? `${unit}, corrected` : unit, (slice) => changeText(scale, differenceOf(slice))],
         ["95% interval", (slice) => changeRange(scale, (slice.corrected ?? slice).interval)],
         isCorrected && ["As recorded", ({ difference }) => changeText(scale, difference)],

@@ -1,7 +1,7 @@
 import type { Message } from "../../../base/message.js";
-import { pick } from "../../../base/objects.js";
+import { omit, pick } from "../../../base/objects.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
-import { buildScorer, isPassFail, listScores, type Scale } from "../../../base/scale.js";
+import { buildScorer, findScoreRange, isPassFail, type Scale } from "../../../base/scale.js";
 import { count } from "../../../base/words.js";
 import { clusteredShareInterval, meanInterval } from "../../../stats/cluster-robust.js";
 import { ClusterSums } from "../../../stats/cluster-sums.js";
@@ -9,6 +9,7 @@ import type { Interval } from "../../../stats/counts.js";
 import { MOST_LOST } from "../../measure/cautions.js";
 import type { CategoryChange, ChangeContext, RunChange, Tested } from "../../measure/change.js";
 import { adjustForMany, findSharedInstrument, measureChange } from "../../measure/change.js";
+import type { SliceChange } from "../../measure/change-sums.js";
 import { forEachPair } from "../../pair/join.js";
 import type { SettledRun } from "../../read/run.js";
 import { VerdictCounter, type VerdictCounts } from "../../read/verdict-counts.js";
@@ -25,7 +26,9 @@ export interface Step extends Tested, Pick<RunChange, "changed" | "answerChanged
   /** Adjusted for all steps, as the outcome is. */
   readonly pValueHolm: number;
   readonly graded: number;
-  readonly categories: readonly Omit<CategoryChange, "missing" | "intervalWithMissing">[];
+  /** Null with no scores. */
+  readonly decision: Omit<SliceChange, "scores" | "corrected" | "outcome"> | null;
+  readonly categories: readonly Pick<CategoryChange, "category" | "pValueHolm" | keyof Tested>[];
 }
 
 export interface StabilityResult extends ResultOf<"stability"> {
@@ -40,7 +43,7 @@ export interface StabilityResult extends ResultOf<"stability"> {
 function scoreRun(run: SettledRun, questions: readonly SettledRun[]): RunScore {
   const { scale } = run.table;
   const [counter, scores, scoreOf] = [new VerdictCounter(scale), new ClusterSums(), buildScorer(scale)];
-  const [lowest, highest] = [Math.min(...listScores(scale)), Math.max(...listScores(scale))];
+  const [lowest, highest] = findScoreRange(scale);
   const middle = isPassFail(scale) ? 0 : (lowest + highest) / 2;
   forEachPair({ candidate: run, questions }, ({ cell }) => {
     counter.add({ verdict: cell.final });
@@ -75,6 +78,7 @@ function measureStep(
     scores: overall?.scores ?? null,
     corrected: overall?.corrected ?? null,
     outcome: overall?.outcome ?? "unclear",
+    decision: overall && omit(overall, "scores", "corrected", "outcome"),
     graded: funnel.paired,
     ...counts,
     categories: categories.map((own) => pick(own, "category", "scores", "pValueHolm", "corrected", "outcome")),

@@ -1,11 +1,13 @@
+import { say } from "../../../base/message.js";
 import { isPassFail, type Scale } from "../../../base/scale.js";
 import type { Maybe } from "../../../base/words.js";
-import { count, list, plural } from "../../../base/words.js";
+import { count, list, lowerFirst, plural, present } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
-import { percent, UNDEFINED } from "../../../report/numbers.js";
+import { percent, pValue, UNDEFINED } from "../../../report/numbers.js";
+import { explainObstacle } from "../../blocks/change.js";
 import { HOLM_COLUMN } from "../../blocks/comparison.js";
 import { startSentence } from "../../blocks/comparison-answer.js";
 import {
@@ -32,7 +34,7 @@ function testedColumns(scale: Scale, steps: readonly Step[]): Maybe<Column<Teste
     ["Outcome", ({ outcome }) => outcome, "name"],
     steps.some(({ corrected }) => corrected) && ["Corrected", describe],
     ...changeColumns(scale),
-    HOLM_COLUMN,
+    [HOLM_COLUMN[0], ({ pValueHolm, corrected }) => pValue({ pValue: corrected?.pValueHolm ?? pValueHolm })],
     ["Rows", ({ rows }) => count(rows)],
   ];
 }
@@ -54,13 +56,17 @@ function answerOnScores({ runs, scale }: StabilityResult, steps: readonly NamedS
   const conclusion =
     moved.length > 0
       ? `it moves more than chance explains in ${list(moved.map(describe), 3)}.`
-      : "no step is shown to be larger than chance explains, which does not show that nothing changed.";
+      : "no step is shown to be a gain or a loss, which does not show that nothing changed.";
   const means = runs.flatMap(({ meanScore }) => meanScore ?? []);
   const [from, to] = [runs[0], runs.at(-1)].map((run) => scoreText(scale, run?.meanScore));
   const [lowest, highest] = [Math.min(...means), Math.max(...means)].map((mean) => scoreText(scale, mean));
   const straysBetween = means.length > 2 && [lowest, highest].some((end) => end !== from && end !== to);
   const range = straysBetween ? `, and ranges from ${lowest} to ${highest}` : "";
+  const [open] = steps.flatMap(({ name, decision }) =>
+    present([decision && explainObstacle(decision, scale)]).map((own) => ({ ...own, name })),
+  );
   return {
+    caveats: [open && say`In ${open.name}, ${lowerFirst(open.cause)}`],
     headline: `Over ${plural(runs.length, "run")} the ${chooseWords(scale).score} goes from ${from} to ${to}${range}.`,
     support: [
       steps.length === 0
@@ -70,7 +76,7 @@ function answerOnScores({ runs, scale }: StabilityResult, steps: readonly NamedS
     next:
       moved.length > 0
         ? "before you credit the model, check how many verdicts flipped on the same answer, which is the judge's own noise."
-        : "do not report this as a gain or a loss.",
+        : (open?.remedy ?? "do not report this as a gain or a loss."),
   };
 }
 

@@ -152,7 +152,7 @@ test("questions that are missing are counted, and leave it unclear where they co
   expect(few).toMatchObject({ outcome: "better", funnel: { paired: 200, onlyOld: 1, onlyNew: 1, ungraded: 1 } });
   const many = await diff(...runsOf(...GAINING, [40, pass, { verdict: null }]), { maxDrop: 0.01 });
   expect(many).toMatchObject({ outcome: "unclear", gate: "inconclusive", overall: { moreQuestions: null } });
-  expect(many.overall.intervalWithMissing[0]).toBeCloseTo((200 * many.overall.interval[0] - 40) / 240, 12);
+  expect(many.overall.decidingInterval[0]).toBeCloseTo((200 * many.overall.interval[0] - 40) / 240, 12);
   expect(toText(many)).toContain("could overturn that");
   // A question that failed before cannot have become worse.
   expect((await diff(...runsOf(...GAINING, [40, fail, { verdict: null }]))).outcome).toBe("better");
@@ -185,6 +185,75 @@ test("clusters widen it, and a scale gives the change of its mean", async () => 
     overall: { difference: 1 / 3 },
   });
   expect((await diff(...runs, { scale })).outcome).toBe("unclear");
+});
+
+describe("what the runs leave unknown", () => {
+  const labelled = (verdict, truth, answer) => ({ verdict, truth, answer });
+
+  test("a blank answer is never the same answer", async () => {
+    const result = await diff(
+      ...runsOf(
+        [60, labelled("pass", "pass", ""), labelled("pass", "fail", "")],
+        [140, labelled("pass", "pass", ""), labelled("pass", "pass", "")],
+      ),
+      { maxDrop: 0.02 },
+    );
+    expect(result).toMatchObject({ gate: "fail", overall: { corrected: { difference: -0.3 } } });
+  });
+
+  test.each([
+    ["labels that fall", labelled("pass", "pass", "Done."), labelled("pass", "fail", "Done.")],
+    ["verdicts that rise", { ...fail, answer: "Done." }, { ...pass, answer: "Done." }],
+  ])("%s on identical answers settle nothing", async (_name, before, after) => {
+    const runs = runsOf([60, before, after], [140, before, before]);
+    expect((await diff(...runs)).outcome).toBe("unclear");
+    expect(await diff(...runs, { maxDrop: 0 })).toMatchObject({ gate: "inconclusive" });
+    expect(toText(await diff(...runs, { maxDrop: before.truth && 0.02 }))).toContain("one way on identical answers");
+  });
+
+  test("a gate needs the questions, the clusters and the exact test behind it", async () => {
+    const gateOf = async (maxDrop, ...kinds) => (await diff(...runsOf(...kinds), { maxDrop })).gate;
+    // A hundred questions hide a drop of 3.6 points once in forty runs: 0.964¹⁰⁰.
+    const unchanged = [
+      [50, pass, pass],
+      [50, fail, fail],
+    ];
+    expect([await gateOf(0.035, ...unchanged), await gateOf(0.037, ...unchanged)]).toEqual(["inconclusive", "pass"]);
+    expect(await gateOf(0, [500, pass, pass], [495, fail, fail], [5, pass, fail])).toBe("inconclusive");
+    const inCluster = (cluster) =>
+      GAINING.map(([count, before, after]) => [count, { ...before, cluster }, { ...after, cluster }]);
+    expect(await gateOf(0.02, ...inCluster("a"), ...inCluster("b"))).toBe("inconclusive");
+  });
+
+  test("a category that no audit reached is not corrected", async () => {
+    const row = (category, verdict, audit) => ({
+      category,
+      verdict,
+      ...(audit && { audit_rate: 0.25, audit_verdict: audit }),
+    });
+    const { outcome, overall, categories } = await diff(
+      ...runsOf(
+        [300, row("a", "pass"), row("a", "pass")],
+        [100, row("a", "pass", "pass"), row("a", "pass", "pass")],
+        [300, row("b", "fail"), row("b", "pass")],
+      ),
+    );
+    expect([outcome, overall.obstacle, overall.moreQuestions]).toEqual(["unclear", "unchecked", null]);
+    expect(categories.map(({ corrected }) => corrected.interval[0] < -0.9)).toEqual([false, true]);
+  });
+
+  test("raters who tie could have meant either", async () => {
+    const rated = (...truth) => ({ verdict: "pass", truth });
+    const { overall } = await diff(
+      ...runsOf([70, rated("pass", "pass"), rated("fail", "fail")], [30, rated("pass", "pass"), rated("pass", "fail")]),
+    );
+    expect(overall.corrected.difference).toBeCloseTo(-0.7, 12);
+    expect(overall.corrected.interval[0]).toBe(-1);
+  });
+
+  test("stability gives the same reason", async () => {
+    expect(toText(await stability(runsOf(...GAINING, [40, pass, { verdict: null }])))).toMatch(/could\soverturn\sthat/);
+  });
 });
 
 test("texts show only where they are asked for, and stay text", async () => {
