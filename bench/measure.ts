@@ -6,7 +6,7 @@ import { median } from "simple-statistics";
 
 export const FOLDER = join(tmpdir(), "recut-bench");
 const PYTHON = process.env.PYTHON ?? "python3";
-const RUNS = Number(process.env.RUNS ?? 3);
+export const RUNS = Number(process.env.RUNS ?? 5);
 
 const WAITING = 3;
 
@@ -23,42 +23,54 @@ sys.argv = sys.argv[1:]
 runpy.run_path(sys.argv[0])
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "darwin" else 1), file=sys.stderr)`;
 
-function measure(program: string, args: readonly string[], prepare?: () => void): Measure {
-  const runs = Array.from({ length: RUNS }, () => {
-    prepare?.();
-    const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
-    if (status !== 0 && status !== WAITING) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-    return {
-      seconds: (performance.now() - start) / 1000,
-      megabytes: Number(stderr.trim().split("\n").at(-1)) / 1024,
-      stdout,
-    };
+/** One program to time. */
+export interface Job {
+  readonly program: string;
+  readonly args: readonly string[];
+  /** Runs before each measurement, and is not timed. */
+  readonly prepare?: () => void;
+}
+
+function runOnce({ program, args, prepare }: Job): Measure {
+  prepare?.();
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  if (status !== 0 && status !== WAITING) throw new Error(`${args.join(" ")} failed: ${stderr}`);
+  const megabytes = Number(stderr.trim().split("\n").at(-1)) / 1024;
+  return { seconds: (performance.now() - start) / 1000, megabytes, stdout };
+}
+
+/** The medians of each job. The jobs take turns, so that a slow spell of the machine falls on them all. */
+export function measureInTurn<Name extends string>(
+  jobs: Readonly<Record<Name, Job>>,
+  runs = RUNS,
+): Record<Name, Measure> {
+  const entries = Object.entries<Job>(jobs);
+  const rounds = Array.from({ length: runs }, () => entries.map(([, job]) => runOnce(job)));
+  const medians = entries.map(([name], at) => {
+    const own = rounds.map((round) => round[at] as Measure);
+    const [seconds, megabytes] = [median(own.map((run) => run.seconds)), median(own.map((run) => run.megabytes))];
+    return [name, { seconds, megabytes, stdout: own[0]?.stdout ?? "" }];
   });
-  return {
-    seconds: median(runs.map(({ seconds }) => seconds)),
-    megabytes: median(runs.map(({ megabytes }) => megabytes)),
-    stdout: runs[0]?.stdout ?? "",
-  };
+  return Object.fromEntries(medians);
+}
+
+export function recutJob(...args: string[]): Job {
+  return { program: process.execPath, args: ["--import", NODE_PEAK, "dist/cli/main.js", ...args] };
 }
 
 export function node(...args: string[]): Measure {
-  return measure(process.execPath, ["--import", NODE_PEAK, ...args]);
+  return measureInTurn({ job: { program: process.execPath, args: ["--import", NODE_PEAK, ...args] } }).job;
 }
 
 export function recut(...args: string[]): Measure {
   return node("dist/cli/main.js", ...args);
 }
 
-/** `prepare` runs before each measurement, and is not timed. */
-export function recutAfter(prepare: () => void, ...args: string[]): Measure {
-  return measure(process.execPath, ["--import", NODE_PEAK, "dist/cli/main.js", ...args], prepare);
-}
-
 /** Null, with a notice, where the peer is not installed. */
-export function python(library: string, ...args: string[]): Measure | null {
+export function pythonJob(library: string, ...args: string[]): Job | null {
   if (spawnSync(PYTHON, ["-c", `import ${library}, scipy`]).status === 0)
-    return measure(PYTHON, ["-c", PYTHON_PEAK, ...args]);
+    return { program: PYTHON, args: ["-c", PYTHON_PEAK, ...args] };
   console.log(
     `  ${library} or SciPy is missing from ${PYTHON}, so it is left out. conda-forge has both; set PYTHON to choose the interpreter.`,
   );
@@ -70,7 +82,7 @@ export function report(label: string, own: Measure, base: Measure | null = null)
     ? `  ${(own.seconds / base.seconds).toFixed(2)}× time  ${(own.megabytes / base.megabytes).toFixed(2)}× memory`
     : "";
   console.log(
-    `  ${label.padEnd(34)}${own.seconds.toFixed(2).padStart(7)} s ${own.megabytes.toFixed(0).padStart(6)} MB${ratios}`,
+    `  ${label.padEnd(42)}${own.seconds.toFixed(2).padStart(7)} s ${own.megabytes.toFixed(0).padStart(6)} MB${ratios}`,
   );
 }
 

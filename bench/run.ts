@@ -1,12 +1,12 @@
 import { benchAgents, benchTraces } from "./agents.js";
-import { benchGrade, benchMillion, benchSample, benchSlider } from "./grading.js";
+import { benchGrade, benchMillion, benchSample, benchSliders } from "./grading.js";
 import { FOLDER } from "./measure.js";
 
 const BENCHES = {
   sample: benchSample,
   million: benchMillion,
   grade: benchGrade,
-  slider: benchSlider,
+  slider: benchSliders,
   agents: benchAgents,
   traces: benchTraces,
 };

@@ -43,7 +43,11 @@ export async function bundleCli(alreadyBundled: readonly string[]): Promise<void
     out: `recut-${name}`,
   }));
   await build({
-    entryPoints: [{ in: "src/cli/main.ts", out: "main" }, ...bundles],
+    entryPoints: [
+      { in: "src/cli/main.ts", out: "main" },
+      { in: "src/grading/read/worker.ts", out: "worker" },
+      ...bundles,
+    ],
     outdir: "dist/cli",
     bundle: true,
     splitting: true,

@@ -3,6 +3,7 @@ export type Cutoff = number | "never";
 
 /** Every decimal of this many digits has a 32-bit float of its own. */
 const FLOAT32_DIGITS = 6;
+const SHARE_SCALE = 10 ** FLOAT32_DIGITS;
 /** Two shares that are further apart keep their order, whatever `undoFloat32` makes of them. */
 const FLOAT32_REACH = 2e-7;
 
@@ -15,9 +16,10 @@ function countDigits(value: number): number {
  * 0.95. Only that float's own digits count, so 0.99999999, which is merely near 1, stays as it is.
  */
 export function undoFloat32(value: number): number {
-  const wholeDigits = Math.max(0, Math.ceil(Math.log10(Math.abs(value))));
-  const scale = 10 ** Math.max(0, FLOAT32_DIGITS - wholeDigits);
-  const [short, stored] = [Math.round(value * scale) / scale, Math.fround(value)];
+  const size = Math.abs(value);
+  const scale = size <= 1 ? SHARE_SCALE : 10 ** Math.max(0, FLOAT32_DIGITS - Math.ceil(Math.log10(size)));
+  const short = Math.round(value * scale) / scale;
+  const stored = Math.fround(value);
   if (short === value || Math.fround(short) !== stored) return value;
   return Number(stored.toPrecision(countDigits(value))) === value ? short : value;
 }

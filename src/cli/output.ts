@@ -141,8 +141,6 @@ export class Output {
     const isLong = runs.reduce((rows, input) => rows + input.rows, 0) >= ROWS_WORTH_AN_ENGINE;
     const isReadable = runs.every(({ format, reshaped }) => ["jsonl", "parquet"].includes(format) && !reshaped);
     if (couldUseEngine && isLong && isReadable)
-      process.stderr.write(
-        "For runs this large, --engine duckdb gives the same result, and is quicker where probabilities are rounded.\n",
-      );
+      process.stderr.write("For runs this large, --engine duckdb gives the same result, and is often quicker.\n");
   }
 }

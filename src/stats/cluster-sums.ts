@@ -1,5 +1,42 @@
-/** How many of some rows each cluster holds. A row that shares its cluster with no other need not be listed. */
-export type RowsByCluster = ReadonlyMap<string, number>;
+import { ClusterTable } from "./cluster-table.js";
+
+/**
+ * How many of some rows each cluster holds: a cluster's number, its rows, the next cluster's number, and so on. A row that
+ * shares its cluster with no other need not be listed.
+ */
+export type RowsByCluster = readonly number[] | Int32Array;
+
+/** Visits a group's clusters, and gives the number of its rows that are in none. */
+export function visitClusters({ rows, clusters }: RowGroup, visit: (cluster: number, rows: number) => void): number {
+  let alone = rows;
+  for (let at = 0; clusters && at < clusters.length; at += 2) {
+    visit(clusters[at] as number, clusters[at + 1] as number);
+    alone -= clusters[at + 1] as number;
+  }
+  return alone;
+}
+
+/** More than a run may have. A cluster and its rows so fit in one number, which sorts quickly. */
+const MOST_ROWS = 2 ** 25;
+
+/** The same rows with each cluster once, in the order of their numbers. */
+export function addUpClusters(clusters: RowsByCluster): RowsByCluster {
+  if (clusters.length <= 2) return clusters;
+  const keys = new Float64Array(clusters.length / 2);
+  for (let at = 0; at < keys.length; at += 1)
+    keys[at] = (clusters[2 * at] as number) * MOST_ROWS + (clusters[2 * at + 1] as number);
+  keys.sort();
+  const sums = new Int32Array(clusters.length);
+  let end = 0;
+  for (const key of keys) {
+    const cluster = Math.floor(key / MOST_ROWS);
+    if (end === 0 || sums[end - 2] !== cluster) end += 2;
+    sums[end - 2] = cluster;
+    sums[end - 1] = (sums[end - 1] as number) + key - cluster * MOST_ROWS;
+  }
+  // A typed array takes half the room for each number, and far more for itself.
+  return end > 64 ? sums.slice(0, end) : [...sums.subarray(0, end)];
+}
 
 /** Rows that have one value. */
 export interface RowGroup {
@@ -25,35 +62,35 @@ export interface ClusterMoments {
 /** Keeps the moments of a value as rows come and go, so that a sweep pays once for each row and not for each cutoff. */
 export class ClusterSums {
   private readonly sums = { clusters: 0, rows: 0, total: 0, sizesSquared: 0, totalsSquared: 0, products: 0 };
-  private readonly byCluster = new Map<string, { size: number; total: number }>();
+  private table: ClusterTable | undefined;
   /** Most sums are never read, so clusters are visited only when one is. */
-  private pending: { clusters: RowsByCluster; rows: number; value: number; sign: number }[] = [];
+  private pending: { group: RowGroup; value: number; sign: number }[] = [];
 
   /** With a sign of −1, takes the rows out again. */
-  add({ rows, clusters }: RowGroup, value: number, sign: 1 | -1 = 1): void {
-    if (clusters) this.pending.push({ clusters, rows, value, sign });
-    else this.count(sign * rows, 1, value);
+  add(group: RowGroup, value: number, sign: 1 | -1 = 1): void {
+    if (group.clusters) this.pending.push({ group, value, sign });
+    else this.count(sign * group.rows, 1, value);
   }
 
   get moments(): ClusterMoments {
-    for (const { clusters, rows, value, sign } of this.pending) {
-      let alone = rows;
-      for (const [name, shared] of clusters) {
-        this.growCluster(name, sign * shared, value);
-        alone -= shared;
-      }
+    for (const { group, value, sign } of this.pending) {
+      const alone = visitClusters(group, (cluster, rows) => this.growCluster(cluster, sign * rows, value));
       this.count(sign * alone, 1, value);
     }
     this.pending = [];
     return { ...this.sums };
   }
 
-  private growCluster(name: string, rows: number, value: number): void {
-    const before = this.byCluster.get(name) ?? { size: 0, total: 0 };
-    const after = { size: before.size + rows, total: before.total + rows * value };
-    this.byCluster.set(name, after);
-    if (before.size > 0) this.count(-1, before.size, before.total);
-    if (after.size > 0) this.count(1, after.size, after.total);
+  private growCluster(cluster: number, rows: number, value: number): void {
+    this.table ??= new ClusterTable();
+    const place = this.table.find(cluster);
+    const { sizes, totals } = this.table;
+    const size = sizes[place] as number;
+    const total = totals[place] as number;
+    sizes[place] = size + rows;
+    totals[place] = total + rows * value;
+    if (size > 0) this.count(-1, size, total);
+    if (size + rows > 0) this.count(1, size + rows, total + rows * value);
   }
 
   /** Counts so many clusters of one size and total. */

@@ -22,9 +22,9 @@ export class ClusteredMean {
   rows = 0;
   private total = 0;
   private readonly lone = { rows: 0, total: 0, squares: 0 };
-  private readonly clusters = new Map<string, { rows: number; total: number }>();
+  private readonly clusters = new Map<number, { rows: number; total: number }>();
 
-  add(value: number, cluster: string | null, rows: number = 1): void {
+  add(value: number, cluster: number | null, rows: number = 1): void {
     const sums = cluster === null ? this.lone : getOrInsert(this.clusters, cluster, () => ({ rows: 0, total: 0 }));
     sums.rows += rows;
     sums.total += rows * value;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeRun } from "../../src/grading/commands/describe/describe.js";
-import { rowAt } from "../../src/grading/read/row-table.js";
+import { amountsAt, kindAt } from "../../src/grading/read/row-table.js";
 import { readResponse } from "../../src/runtime/index.js";
 import { readOne } from "../grading/read/read-one.js";
 import { among, chat, chatWith, claude, toTokens } from "./fixtures.js";
@@ -94,7 +94,7 @@ test.each([[["no", "no"]], [chatWith("No", no)], [{ noul: 0.01 }]])(
   "a named probability outranks %j",
   async (verdict) => {
     const { table } = await readOne([{ id: 1, verdict, own: 0.6 }], "candidate", { fields: { probability: "own" } });
-    expect(rowAt(table, 0)).toMatchObject({ verdict: "fail", probability: 0.6 });
+    expect({ ...kindAt(table, 0), ...amountsAt(table, 0) }).toMatchObject({ verdict: "fail", probability: 0.6 });
   },
 );
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describeRun } from "../../src/grading/commands/describe/describe.js";
-import { rowAt } from "../../src/grading/read/row-table.js";
+import { kindAt } from "../../src/grading/read/row-table.js";
 import { compare, pairRuns } from "../../src/index.js";
 import { readResponse } from "../../src/runtime/index.js";
 import { readOne } from "../grading/read/read-one.js";
@@ -67,7 +67,7 @@ test.each([
 ])("%j is %s, in a response and as plain text", async (text, verdict, options = {}) => {
   for (const reply of [text, chatWith(text), claude(text)]) {
     expect(readResponse(reply, options)).toEqual({ verdict });
-    expect(rowAt((await readOne(rowsOf(reply), "candidate", options)).table, 0).verdict).toBe(verdict);
+    expect(kindAt((await readOne(rowsOf(reply), "candidate", options)).table, 0).verdict).toBe(verdict);
   }
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeRun } from "../../src/grading/commands/describe/describe.js";
-import { rowAt } from "../../src/grading/read/row-table.js";
+import { amountsAt, kindAt } from "../../src/grading/read/row-table.js";
 import { readResponse } from "../../src/runtime/index.js";
 import { readOne } from "../grading/read/read-one.js";
 import { among, chat, chatWith, claude, toTokens } from "./fixtures.js";
@@ -132,7 +132,11 @@ test.each(GRADED)(
     expect(readResponse(response, options)).toEqual({ verdict, probability });
     for (const recorded of [response, JSON.stringify(response)]) {
       const { table } = await readOne([{ id: 1, verdict: recorded }], "candidate", options);
-      expect(rowAt(table, 0)).toMatchObject({ verdict, firstVerdict: verdict, probability: probability ?? null });
+      expect({ ...kindAt(table, 0), ...amountsAt(table, 0) }).toMatchObject({
+        verdict,
+        firstVerdict: verdict,
+        probability: probability ?? null,
+      });
     }
   },
 );

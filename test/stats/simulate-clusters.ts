@@ -1,4 +1,4 @@
-import { ClusterDraw } from "../../src/grading/pair/cluster-draw.js";
+import { drawFromClusters } from "../../src/grading/pair/cluster-draw.js";
 import { boundErrors } from "../../src/grading/proof/bounds.js";
 import { certifyCutoff } from "../../src/stats/certify.js";
 import { clusteredBounds, clusteredMcNemar } from "../../src/stats/cluster-robust.js";
@@ -20,11 +20,23 @@ function drawSums(random, clusters, valueIn, sizeOf = (_cluster) => 10 + Math.fl
     const values = Array.from({ length: size }, value);
     for (const own of new Set(values)) {
       const rows = values.filter((other) => other === own).length;
-      sums.add({ rows, clusters: new Map([[String(cluster), rows]]) }, own);
+      sums.add({ rows, clusters: [cluster, rows] }, own);
       counts.set(own, (counts.get(own) ?? 0) + rows);
     }
   }
   return { moments: sums.moments, counts };
+}
+
+/** The rows that the certificates' draw takes, and the size of the largest cluster. */
+export function drawRowsFromClusters(rows) {
+  const numbers = new Map([...new Set(rows.map(({ cluster }) => cluster))].map((name, number) => [name, number]));
+  const { taken, largest } = drawFromClusters({
+    rows: rows.keys(),
+    clusters: numbers.size,
+    clusterOf: (at) => (rows[at].cluster === null ? -1 : numbers.get(rows[at].cluster)),
+    idOf: (at) => rows[at].id,
+  });
+  return { drawn: taken.map((at) => rows[at]), largest };
 }
 
 function boundsOf({ moments }, tail) {
@@ -86,13 +98,11 @@ export const SIMULATIONS = {
         const size = random() < 0.1 ? 6 : 1;
         return Array.from({ length: size }, (_row, at) => ({
           id: `${run} ${cluster} ${at}`,
-          cluster: String(cluster),
+          cluster,
           isWrong: size > 1 && random() < 0.13,
         }));
       }).flat();
-      const draw = new ClusterDraw();
-      for (const { id, cluster } of rows) draw.add(id, cluster);
-      const drawn = rows.filter(({ id, cluster }) => draw.takes(id, cluster));
+      const { drawn } = drawRowsFromClusters(rows);
       const level = { probability: 1, rows: drawn.length, errors: drawn.filter(({ isWrong }) => isWrong).length };
       return certifyCutoff([level], { target: 0.95, delta: 0.05 }) !== null;
     }),

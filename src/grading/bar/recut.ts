@@ -68,7 +68,7 @@ export function resolveRecut(tally: Tally, bar: Bar, change: BySlice<Cutoff> | u
 
 /** Each try goes through the tally, so a large one gets a grid of cutoffs. */
 function mostTried(tally: Tally): number {
-  return Math.max(300, 4e6 / sum(tally.map(({ clusters }) => 1 + (clusters?.size ?? 0))));
+  return Math.max(300, 4e6 / sum(tally.map(({ clusters }) => 1 + (clusters?.length ?? 0) / 2)));
 }
 
 /**

@@ -51,16 +51,16 @@ export const LONGEST_ANSWER = 400;
 /** Characters of JSON in a page, which keep it to about 1.5 MB and a redraw within a frame or two. */
 const ROOM = { tally: 150_000, disagreements: 110_000 };
 /** Many small clusters or categories fit no grid in that room. A larger page is then better than one with no sliders. */
-const LAST_RESORT = 500_000;
+const LAST_RESORT = 5_000_000;
 /** The least share of the room that a comparison gets, however many there are. */
 const LEAST_SHARE = 0.1;
 const COARSE_STOPS = [0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.999, 1];
 const HUNDREDTHS = Array.from({ length: 101 }, (_, step) => step / 100);
 
 function packIfFits(cells: Tally, room: number): PackedTally | null {
-  // A cell takes at least "[0,0,P,1],", and a cluster in it "0,1,".
+  // A cell takes at least "[0,0,P,1],", and a cluster in it "1,".
   const leastRoom = sum(
-    cells.map(({ probability, clusters }) => 9 + `${probability}`.length + 4 * (clusters?.size ?? 0)),
+    cells.map(({ probability, clusters }) => 9 + `${probability}`.length + (clusters?.length ?? 0)),
   );
   const packed = leastRoom < room ? packTally(cells) : null;
   return packed && JSON.stringify(packed).length <= room ? packed : null;

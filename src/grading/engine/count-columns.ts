@@ -31,7 +31,7 @@ export const MAY_BE_REPLY = '^"?(\\[ ?)?\\{|^"[^\\[].{81}|"[^"]{81}';
 export const WITHHELD = "withheld";
 
 /** How a compared text stands to the reference's. `unknown` is a number or an object that may only be spelt otherwise. */
-export type Likeness = "same" | "spacing" | "other" | "unknown";
+export type TextMatch = "same" | "spacing" | "other" | "unknown";
 
 /** What a run has of a question. Null is no row. */
 export type Presence = "once" | "repeated" | "no id" | "odd id";

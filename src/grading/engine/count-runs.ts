@@ -6,6 +6,8 @@ import { option, say } from "../../base/message.js";
 import { list, quote } from "../../base/words.js";
 import { fingerprintPath, warnOfSkipped } from "../../io/records/shards.js";
 import { sum } from "../../stats/counts.js";
+import type { AmountsFeed } from "../pair/amounts.js";
+import type { Disagreement } from "../pair/disagreements.js";
 import type { PlannedFile } from "../read/plan.js";
 import type { RunReader } from "../read/read-in-worker.js";
 import type { ReadRun } from "../read/read-run.js";
@@ -15,6 +17,8 @@ import { type Query, withDuckDb } from "./duckdb.js";
 import { type FileTable, openTable } from "./duckdb-files.js";
 import { type OpenRun, openRuns } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
+import type { Spread } from "./spread.js";
+import { feedSpread, listSpread, planSpread, selectSpread } from "./spread.js";
 import { readStandIns } from "./stand-ins.js";
 import { selectTotalId, writeCountSql, writeRunSql } from "./tally-sql.js";
 
@@ -22,8 +26,10 @@ import { selectTotalId, writeCountSql, writeRunSql } from "./tally-sql.js";
 export interface Counts {
   /** Gives a run's stand-ins. Each has the first id of the questions that it stands for. */
   readonly read: RunReader;
-  /** All ids of some stand-ins, by their own. */
-  listIds(firstIds: readonly string[]): Promise<Map<string, readonly string[]>>;
+  /** Hands the tally each question's own probability and costs. */
+  readonly feed: AmountsFeed;
+  /** The rows that some stand-ins stand for. */
+  listRows(standIns: readonly Disagreement[]): Promise<Disagreement[]>;
 }
 
 interface LoadedRun extends OpenRun {
@@ -39,14 +45,13 @@ function requireReadable({ name, sample: { format, files } }: OpenRun): void {
     throw new EngineRefusal(say`The engine reads only UTF-8, so ${option("encoding")} cannot apply.`);
 }
 
-/** A draw from clusters goes by every row's id, so there each row stands for itself. */
-function keepApart(tables: readonly FileTable[], id: string): string {
-  return tables.some(({ fields }) => fields.has("cluster")) ? id : selectTotalId(id, duckdb);
-}
-
 async function refuseRepeats(runs: readonly LoadedRun[], query: Query): Promise<void> {
-  for (const { name, side } of runs) {
-    const ids = [...(await query(`SELECT id FROM ${side}_rows GROUP BY id HAVING COUNT(id) > 1 ORDER BY id LIMIT 3`))];
+  for (const { name, table } of runs) {
+    const ids = [
+      ...(await query(
+        `SELECT id FROM (${writeRunSql(table, duckdb)}) GROUP BY id HAVING COUNT(id) > 1 ORDER BY id LIMIT 3`,
+      )),
+    ];
     if (ids.length === 0) continue;
     throw new EngineRefusal(
       `${name} has ids that repeat, such as ${list(ids, 3, ({ id }) => quote(id))}, and the engine cannot tell which row stands.`,
@@ -54,33 +59,67 @@ async function refuseRepeats(runs: readonly LoadedRun[], query: Query): Promise<
   }
 }
 
+interface Counted {
+  readonly runs: readonly LoadedRun[];
+  readonly spread: Spread;
+}
+
+/** Past this many counts for each row, the default reader is quicker. */
+const MOST_COUNTS = { always: 20_000, forEachRow: 0.1 };
+
 /** Repeated ids are looked for among the counted ones, which is far quicker than the window that one statement needs. */
-async function countInDuckDb(opened: readonly OpenRun[], query: Query): Promise<LoadedRun[]> {
+async function countInDuckDb(
+  opened: readonly OpenRun[],
+  query: Query,
+  isThorough: boolean,
+): Promise<Counted | undefined> {
   const runs: LoadedRun[] = [];
   for (const run of opened) {
-    const table = await openTable(run, query);
-    await query(`CREATE VIEW ${run.side}_rows AS SELECT *, 1 AS copies FROM (${writeRunSql(table, duckdb)})`);
+    const table = await openTable(run, query, isThorough);
+    // A draw from clusters goes by every row's id.
+    if (table.fields.has("cluster")) return undefined;
     runs.push({ ...run, table });
   }
   const tables = runs.map(({ table }) => table);
+  const [spread, mostPairs] = [planSpread(tables), sum(tables.map(({ mostRows }) => mostRows)) + 1];
+  const { keys, carried, totals } = selectSpread(spread);
   const counting = writeCountSql(tables, duckdb, {
-    keys: (id) => ({ own_id: keepApart(tables, id) }),
-    totals: { id: "MIN(question_id)", ids: "list(question_id)" },
-    mostPairs: sum(tables.map(({ rows }) => rows)) + 1,
+    keys: (id) => ({ ...keys, total_id: selectTotalId(id, duckdb) }),
+    carried,
+    totals: { ...totals, id: "MIN(question_id)" },
+    mostPairs,
   });
-  await query(`CREATE TABLE counts AS ${counting}`);
-  const [counted] = await query(
-    "SELECT COUNT(id) > COUNT(DISTINCT hash(id)) AS may_repeat FROM (SELECT unnest(ids) AS id FROM counts) WHERE id IS NOT NULL",
+  const sides = tables.map(
+    (table) => `${table.side}_rows AS (SELECT *, 1 AS copies FROM (${writeRunSql(table, duckdb)}))`,
   );
-  if (counted?.may_repeat) await refuseRepeats(runs, query);
-  return runs;
+  await query(`CREATE OR REPLACE TABLE counts AS WITH ${sides.join(", ")} ${counting}`);
+  const [{ pairs, counts, may_repeat } = {}] = await query(
+    `SELECT COUNT(*) AS pairs, (SELECT COUNT(*) FROM counts) AS counts, COUNT(question_id) > COUNT(DISTINCT hash(question_id)) FILTER (question_id IS NOT NULL) AS may_repeat
+    FROM (SELECT unnest(members).question_id AS question_id FROM counts)`,
+  );
+  if (may_repeat) await refuseRepeats(runs, query);
+  if (Number(pairs) >= mostPairs) throw new EngineRefusal("The files have more rows than they had at first.");
+  return Number(counts) > Math.max(MOST_COUNTS.always, MOST_COUNTS.forEachRow * Number(pairs))
+    ? undefined
+    : { runs, spread };
 }
 
-async function readCounted(run: LoadedRun, sha256: string, query: Query): Promise<ReadRun> {
+/** One pass serves most files. Only where that stops are all keys listed first, which also gives the true fault. */
+function countRuns(opened: readonly OpenRun[], query: Query): Promise<Counted | undefined> {
+  return countInDuckDb(opened, query, false).catch((error: unknown) => {
+    if (!(error instanceof EngineRefusal)) throw error;
+    return countInDuckDb(opened, query, true);
+  });
+}
+
+async function readCounted(run: LoadedRun, { field }: Spread, sha256: string, query: Query): Promise<ReadRun> {
   const { name, side, plan, table, columns, sample, location } = run;
   const presence = presenceColumn(side);
+  const shown = field
+    ? `REPLACE (COALESCE(CAST(first_number AS VARCHAR), candidate_${field}) AS candidate_${field})`
+    : "";
   const lines = await query(
-    `SELECT id, row_count, COLUMNS('^(${presence}$|${side}_)') FROM counts WHERE ${presence} IS NOT NULL ORDER BY id`,
+    `SELECT id, row_count, COLUMNS('^(${presence}$|${side}_)') FROM (SELECT * ${shown} FROM counts) WHERE ${presence} IS NOT NULL ORDER BY id`,
   );
   const read = await readStandIns(lines, {
     name,
@@ -113,33 +152,31 @@ async function requireSoundPacking({ sample }: OpenRun): Promise<void> {
     await finished(Readable.from(file.text()).resume());
 }
 
+/** Undefined where the default reader is the quicker: with clusters, or where few rows are alike. */
 export async function withCounts<Value>(
   files: readonly PlannedFile[],
   use: (counts: Counts) => Promise<Value>,
-): Promise<Value> {
+): Promise<Value | undefined> {
   const opened = await openRuns(files);
   for (const run of opened) requireReadable(run);
   return withDuckDb(async (query) => {
     const start = Date.now() + 1;
     const hashing = Promise.all(opened.map(({ name }) => fingerprintPath(name)));
-    const [runs, hashes] = await Promise.all([
-      countInDuckDb(opened, query),
+    const [counted, hashes] = await Promise.all([
+      countRuns(opened, query),
       hashing,
       ...opened.map(requireSoundPacking),
     ]);
+    if (!counted) return undefined;
+    const { runs, spread } = counted;
     for (const run of runs) await requireUnchanged(run, start);
     return use({
       read(file) {
         const index = files.indexOf(file);
-        return readCounted(runs[index] as LoadedRun, hashes[index] as string, query);
+        return readCounted(runs[index] as LoadedRun, spread, hashes[index] as string, query);
       },
-      async listIds(firstIds) {
-        const wanted = `SELECT unnest(from_json(${duckdb.literal(JSON.stringify(firstIds))}, '["VARCHAR"]'))`;
-        const lines = await query(
-          `SELECT id, CAST(to_json(ids) AS VARCHAR) AS ids FROM counts WHERE id IN (${wanted})`,
-        );
-        return new Map([...lines].map(({ id, ids }) => [String(id), JSON.parse(String(ids))]));
-      },
+      feed: await feedSpread(spread, query),
+      listRows: (standIns) => listSpread(spread, standIns, query),
     });
   });
 }

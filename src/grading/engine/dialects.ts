@@ -10,6 +10,8 @@ export interface ColumnReader {
   json(column: Column): string;
   /** Its value as text, with no quotes round a string. */
   text(column: Column): string;
+  /** Whether it is a string, where that takes no work to tell. */
+  isString?(column: Column): string;
 }
 
 /** What differs between engines. Users' text enters a query only through `literal` and the column readers. */

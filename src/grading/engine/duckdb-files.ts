@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { quote } from "../../base/words.js";
+import { countLineEnds } from "../../io/files/input-file.js";
+import { sum } from "../../stats/counts.js";
 import { type Column, type ColumnReader, DIALECTS, quoted } from "./dialects.js";
-import type { Query } from "./duckdb.js";
+import type { Line, Query } from "./duckdb.js";
 import type { OpenRun } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
 import { type Parent, type RunPlan, valueAt } from "./run-columns.js";
@@ -11,7 +13,8 @@ import type { RunTable } from "./tally-sql.js";
 // How DuckDB reads a run's own files, where a warehouse has a table.
 
 export interface FileTable extends RunTable, RunPlan {
-  readonly rows: number;
+  /** No fewer than it has. */
+  readonly mostRows: number;
 }
 
 const { literal } = DIALECTS.duckdb;
@@ -38,7 +41,7 @@ async function readParquet({ name, side, sample, columns }: OpenRun, query: Quer
   }
   const from = `read_parquet(${listPaths(sample)}, hive_partitioning = false, union_by_name = true)`;
   const [counted] = await query(`SELECT COUNT(*) AS rows FROM ${from}`);
-  return { ...plan, side, rows: Number(counted?.rows), reader: DIALECTS.duckdb, from };
+  return { ...plan, side, mostRows: Number(counted?.rows), reader: DIALECTS.duckdb, from };
 }
 
 function reachInJson(json: string, steps: Parent): string {
@@ -81,10 +84,9 @@ async function planFromAllKeys(run: OpenRun, query: Query): Promise<{ plan: RunP
   return revised.watched.length > plan.watched.length ? planFromAllKeys(run, query) : { plan: revised, rows };
 }
 
-async function readJsonLines(run: OpenRun, query: Query): Promise<FileTable> {
-  const { plan, rows } = await planFromAllKeys(run, query);
+/** `reading` says which columns to read. `others` are those that no field is in. */
+function selectJsonLines(run: OpenRun, plan: RunPlan, reading: string, others: readonly string[]): RunTable & RunPlan {
   const columns = [...plan.id, ...plan.fields.values()];
-  const types = [...new Set(columns.map(([top]) => `${literal(top)}: 'JSON'`))];
   const reach = ([top, ...steps]: Column): string => reachInJson(`line.${quoted(top, '"')}`, steps);
   const values = columns.map(
     (column, index) => `${reach(column)} AS json${index}, json_extract_string(${reach(column)}, '$') AS text${index}`,
@@ -92,11 +94,62 @@ async function readJsonLines(run: OpenRun, query: Query): Promise<FileTable> {
   const reader: ColumnReader = {
     json: (column) => `COALESCE(CAST(json${columns.indexOf(column)} AS VARCHAR), 'null')`,
     text: (column) => `text${columns.indexOf(column)}`,
+    isString: (column) => `starts_with(json${columns.indexOf(column)}, '"')`,
   };
-  const lines = `read_json(${describeJsonFiles(run)}, format = 'newline_delimited', records = true, columns = {${types.join(", ")}})`;
-  return { ...plan, side: run.side, rows, reader, from: `(SELECT ${values.join(", ")} FROM ${lines} line)` };
+  // DuckDB stops at an unknown key only if the query's result depends on every known one.
+  const ownKey = `lacks_others_in_${run.side}`;
+  values.push(`${[...others.map((name) => `${reach([name])} IS NULL`), "TRUE"].join(" AND ")} AS ${ownKey}`);
+  return {
+    ...plan,
+    side: run.side,
+    reader,
+    ownKeys: [ownKey],
+    from: `(SELECT ${values.join(", ")} FROM ${readLines(run, reading)} line)`,
+  };
 }
 
-export function openTable(run: OpenRun, query: Query): Promise<FileTable> {
-  return run.sample.format === "parquet" ? readParquet(run, query) : readJsonLines(run, query);
+function readLines(run: OpenRun, reading: string): string {
+  return `read_json(${describeJsonFiles(run)}, format = 'newline_delimited', records = true, ${reading})`;
+}
+
+function listHeads({ id, fields }: RunPlan): string[] {
+  return [...new Set([...id, ...fields.values()].map(([top]) => top))];
+}
+
+/** Reads each file twice. */
+async function openAfterScan(run: OpenRun, query: Query): Promise<FileTable> {
+  const { plan, rows } = await planFromAllKeys(run, query);
+  const types = listHeads(plan).map((top) => `${literal(top)}: 'JSON'`);
+  return { ...selectJsonLines(run, plan, `columns = {${types.join(", ")}}`, []), mostRows: rows };
+}
+
+/** DuckDB finds the top-level columns in the first lines, keeps each as JSON, and stops at any other key. */
+const BY_FIRST_LINES =
+  "maximum_depth = 1, sample_size = 1000, field_appearance_threshold = 0, map_inference_threshold = -1";
+
+/** Undefined where a key that appears late would not stop the query: one inside a column, or one that DuckDB renames. */
+async function openByFirstLines(run: OpenRun, query: Query): Promise<FileTable | undefined> {
+  const [plan, known] = [run.columns.plan(), run.columns.topLevel];
+  if (plan.watched.length > 1) return undefined;
+  const found = [...(await query(`DESCRIBE FROM ${readLines(run, BY_FIRST_LINES)}`))];
+  const isKnown = ({ column_name, column_type }: Line): boolean =>
+    column_type === "JSON" && known.includes(String(column_name));
+  if (found.length !== known.length || !found.every(isKnown)) return undefined;
+  const others = known.filter((name) => !listHeads(plan).includes(name));
+  return { ...selectJsonLines(run, plan, BY_FIRST_LINES, others), mostRows: guessMostRows(run.sample) };
+}
+
+/** Generous: a query that reaches it is run again. */
+function guessMostRows({ files }: RunSample): number {
+  const guesses = files.map(
+    ({ size, head, packing }) =>
+      (packing === "uncompressed" ? 4 : 100) * size * ((countLineEnds(head) + 1) / head.length),
+  );
+  return Math.ceil(sum(guesses));
+}
+
+/** With `isThorough`, the table is sure to have all fields, and `mostRows` is exact. Without, a query stops where that fails. */
+export async function openTable(run: OpenRun, query: Query, isThorough: boolean): Promise<FileTable> {
+  if (run.sample.format === "parquet") return readParquet(run, query);
+  return (!isThorough && (await openByFirstLines(run, query))) || openAfterScan(run, query);
 }

@@ -26,6 +26,9 @@ export async function withDuckDb<Value>(use: (query: Query) => Promise<Value>): 
   const folder = makeTemporaryFolder();
   const database = await DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
+    // Memory that one step has freed goes back before the next takes more.
+    allocator_flush_threshold: "1MB",
+    allocator_bulk_deallocation_flush_threshold: "1MB",
     preserve_insertion_order: "false",
     temp_directory: folder.path,
   });

@@ -12,11 +12,11 @@ import { PICODOLLARS } from "../read/row.js";
 import { readStage } from "../read/row-builder.js";
 import {
   COMPARED_FIELDS,
-  type Likeness,
   type Presence,
   presenceColumn,
   SUMMED,
   SUMMED_FIELDS,
+  type TextMatch,
   WITHHELD,
 } from "./count-columns.js";
 import { EngineRefusal } from "./refusal.js";
@@ -42,7 +42,11 @@ export interface CountedRun {
 }
 
 /** Texts that stand to "a" as the real ones stand to the reference's. */
-const STAND_IN_TEXTS: Readonly<Record<Exclude<Likeness, "unknown">, string>> = { same: "a", spacing: "a ", other: "b" };
+const STAND_IN_TEXTS: Readonly<Record<Exclude<TextMatch, "unknown">, string>> = {
+  same: "a",
+  spacing: "a ",
+  other: "b",
+};
 
 const ON_IDS: Readonly<Record<Exclude<Presence, "once">, string>> = {
   repeated: "the id is there more than once, and SQL cannot tell which row stands.",

@@ -25,6 +25,8 @@ export interface RunTable {
   readonly fields: ReadonlyMap<FieldName, Column>;
   /** Set where the counts leave the engine, and judges' replies must not. */
   readonly withholdsReplies?: boolean;
+  /** Columns of `from` that are grouped by as they are. */
+  readonly ownKeys?: readonly string[];
 }
 
 /** SQL expressions, by the name that each is given. */
@@ -54,6 +56,10 @@ export function select(columns: Selection): string {
   return `SELECT\n  ${lines.join(",\n  ")}`;
 }
 
+function byName(names: readonly string[], write = (name: string): string => name): Selection {
+  return Object.fromEntries(names.map((name) => [name, write(name)]));
+}
+
 function spacePattern(dialect: Dialect): string {
   return `[${SPACES.replace(/(\w{4}) ?/g, (_all, hex: string) => dialect.character(hex))}]`;
 }
@@ -65,8 +71,9 @@ function trim(text: string, dialect: Dialect): string {
 
 /** True where the text is not a string's own. The cheap test comes first, and spares most rows the JSON. */
 function isTyped(column: Column, { reader }: RunTable, dialect: Dialect): string {
-  const isString = `SUBSTRING(${reader.json(column)}, 1, 1) = '"'`;
-  return `CASE WHEN ${dialect.matches(reader.text(column), MAY_BE_TYPED)} THEN NOT ${isString} ELSE FALSE END`;
+  const mayBeTyped = dialect.matches(reader.text(column), MAY_BE_TYPED);
+  if (reader.isString) return `CASE WHEN ${reader.isString(column)} THEN FALSE ELSE COALESCE(${mayBeTyped}, FALSE) END`;
+  return `CASE WHEN ${mayBeTyped} THEN SUBSTRING(${reader.json(column)}, 1, 1) <> '"' ELSE FALSE END`;
 }
 
 /** As `foldInstants` spells a time in UTC. It goes by the text, since each engine has its own rules for dates. */
@@ -104,7 +111,10 @@ function selectId(run: RunTable, dialect: Dialect): Selection {
 function selectCompared(name: string, column: Column, run: RunTable, dialect: Dialect): Selection {
   const [text, json, typed] = [run.reader.text(column), run.reader.json(column), isTyped(column, run, dialect)];
   const space = spacePattern(dialect);
-  const hasSpacing = [`^${space}`, `${space}$`].map((pattern) => dialect.matches(text, pattern));
+  const hasSpacing = [
+    `(ASCII(${text}) NOT BETWEEN 33 AND 126 AND ${dialect.matches(text, `^${space}`)})`,
+    dialect.matches(text, `${space}$`),
+  ];
   const plainEnds = dialect.replaceAll(trim(text, dialect), "\\r\\n?", "CHR(10)");
   const isListOfText = `(SUBSTRING(${json}, 1, 2) IN ('["', '[]') AND NOT ${dialect.matches(json, LATER_ITEM_IS_NOT_TEXT)})`;
   return {
@@ -159,7 +169,7 @@ export function writeRunSql(run: RunTable, dialect: Dialect): string {
     const isGuarded = run.withholdsReplies && VERDICT_FIELDS.includes(field);
     return { [name]: isGuarded ? selectVerdict(field, column, run, dialect) : run.reader.json(column) };
   });
-  return `${select(Object.assign(selectId(run, dialect), ...fields))}\nFROM ${run.from}`;
+  return `${select(Object.assign(selectId(run, dialect), ...fields, byName(run.ownKeys ?? [])))}\nFROM ${run.from}`;
 }
 
 function compareWithReference(name: string, trusted: string | undefined): string {
@@ -184,8 +194,9 @@ function keepBillsApart(part: string, whole: string): Selection {
 }
 
 /** What one run adds to the key that questions are grouped by. */
-function selectKeys({ side, fields }: RunTable, reference: RunTable | undefined): Selection {
+function selectKeys({ side, fields, ownKeys = [] }: RunTable, reference: RunTable | undefined): Selection {
   const keys: Record<string, string> = {
+    ...byName(ownKeys),
     [presenceColumn(side)]:
       `CASE WHEN ${side}_rows.id_is_odd THEN 'odd id' WHEN ${side}_rows.id IS NULL AND ${side}_rows.copies > 0 THEN 'no id' ` +
       `WHEN ${side}_rows.copies > 1 THEN 'repeated' WHEN ${side}_rows.copies = 1 THEN 'once' END`,
@@ -212,6 +223,8 @@ function joinRuns(runs: readonly RunTable[]): string {
 /** What a query has beyond the counts. Its totals may use `question_id`. */
 export interface Additions {
   readonly keys?: (questionId: string) => Selection;
+  /** More of each question, for the totals to use. */
+  readonly carried?: Selection;
   readonly totals?: Selection;
   /** Stops a join that repeated ids would blow up, where `copies` is not known. */
   readonly mostPairs?: number;
@@ -225,10 +238,8 @@ export function writeCountSql(runs: readonly RunTable[], dialect: Dialect, more:
   const sums = runs.flatMap(({ side, fields }) =>
     present(SUMMED_FIELDS.map((field) => fields.has(field) && `${side}_${field}_sum`)),
   );
-  const byName = (names: readonly string[], write = (name: string): string => name): Selection =>
-    Object.fromEntries(names.map((name) => [name, write(name)]));
   const limit = more.mostPairs === undefined ? "" : ` LIMIT ${more.mostPairs}`;
-  const pairs = `${select({ question_id: questionId, ...keys, ...byName(sums) })}\n${joinRuns(runs)}${limit}`;
+  const pairs = `${select({ question_id: questionId, ...keys, ...byName(sums), ...more.carried })}\n${joinRuns(runs)}${limit}`;
   const counts = select({
     ...byName(Object.keys(keys)),
     row_count: "COUNT(*)",

@@ -5,14 +5,16 @@ import type { Label, Scale } from "../../base/scale.js";
 import { buildScorer, findScoreRange } from "../../base/scale.js";
 import { lowerFirst } from "../../base/words.js";
 import { binomialCdf } from "../../stats/binomial.js";
+import { joinRuns, pairKindAt } from "../pair/join.js";
 import { selectDrawnLabels, warnOfUndrawnLabels } from "../pair/label-draw.js";
 import { buildPairing } from "../pair/pairing.js";
-import type { Cell, Tally } from "../pair/tally.js";
+import type { Tally } from "../pair/tally.js";
 import { canBeLabelled, countRows, EMPTY_CELL, wasOpenToAudit } from "../pair/tally.js";
-import type { Row } from "../read/row.js";
-import { rowAt, rowsOf } from "../read/row-table.js";
+import { numberAt } from "../read/number-column.js";
+import type { RowKind } from "../read/row.js";
+import { kindAt } from "../read/row-table.js";
 import type { SettledRun } from "../read/run.js";
-import { matchingRow } from "../read/run.js";
+import { matchAll } from "../read/run.js";
 import { countAudits, RARE_SHORTFALL } from "./audits.js";
 import { describeAudits, describeLabels, fillBlanks, listPossibleLabels } from "./corrected.js";
 
@@ -28,7 +30,7 @@ export interface AdjustedScore {
 export interface Adjustment {
   /** The smallest chance of a check that a checked row had. */
   readonly lowestRate: number;
-  adjust(row: Row, index: number): AdjustedScore;
+  adjust(row: RowKind, index: number): AdjustedScore;
 }
 
 /** What is known of one row's check. */
@@ -64,7 +66,7 @@ function buildAdjuster(scale: Scale): (check: Check) => AdjustedScore {
 function tallyHandled({ table, isSuperseded }: SettledRun): Tally {
   const counts = new Map<string | null, Map<number | null, Record<"audited" | "other", number>>>();
   for (let index = 0; index < table.ids.count; index += 1) {
-    const { category, verdict, decidedBy, auditRate, auditVerdict } = rowAt(table, index);
+    const { category, verdict, decidedBy, auditRate, auditVerdict } = kindAt(table, index);
     if (isSuperseded[index] || verdict === null || decidedBy === "reference") continue;
     const byRate = getOrInsert(counts, category, () => new Map());
     getOrInsert(byRate, auditRate, () => ({ audited: 0, other: 0 }))[auditVerdict ? "audited" : "other"] += 1;
@@ -107,11 +109,10 @@ export function adjustByAudits(run: SettledRun): Adjustment | null {
 
 /** A sheet belongs to the run whose answers it holds. */
 export function isSheetOf(sheet: SettledRun, run: SettledRun): boolean {
+  const sealed = Array.from({ length: sheet.table.ids.count }, (_, index) => numberAt(sheet.table.answerHash, index));
+  const graded = Array.from(matchAll(run, sheet.table), (match) => numberAt(run.table.answerHash, match) ?? 0);
   // A sheet with no answers would fit any run.
-  if (![...rowsOf(sheet.table)].some(({ answerHash }) => answerHash)) return false;
-  return [...rowsOf(sheet.table)].every(
-    ({ answerHash }, index) => answerHash === (matchingRow(run, sheet.table, index)?.answerHash ?? 0),
-  );
+  return sealed.some(Boolean) && sealed.every((hash, index) => hash === graded[index]);
 }
 
 /** Null unless some of the run's labels are a fair draw. A side table that has labels counts only if it is the run's own sheet. */
@@ -123,10 +124,10 @@ export function adjustByLabels(
   const hasLabels = ({ input }: SettledRun): boolean => "truth" in input.fields;
   const questions = sideTables.filter((table) => !hasLabels(table) || isSheetOf(table, run));
   if (![run, ...questions].some(hasLabels)) return { adjustment: null, warnings: [] };
-  const cells: Cell[] = [];
-  const { tally, warnings } = buildPairing({ candidate: run, questions, randomLabels }, ({ index, cell }) => {
-    cells[index] = cell;
-  });
+  const joined = joinRuns({ candidate: run, questions, randomLabels });
+  const { tally, warnings } = buildPairing(joined);
+  const questionOf = new Int32Array(run.table.ids.count);
+  for (let at = 0; at < joined.count; at += 1) questionOf[joined.candidateRow[at] as number] = at;
   const onLabels = [
     ...warnings,
     ...warnOfUndrawnLabels(tally).map((warning) => say`In ${run.input.name}, ${lowerFirst(warning)}`),
@@ -138,8 +139,8 @@ export function adjustByLabels(
   const { chanceOf } = describeLabels(fillBlanks(drawn, "lowest"));
   const areAllFair = countRows(labelled) === countRows(tally, (cell) => canBeLabelled(cell) && cell.truth !== null);
   const adjust = buildAdjuster(run.table.scale);
-  function adjustRow({ verdict }: Row, index: number): AdjustedScore {
-    const cell = cells[index] as Cell;
+  function adjustRow({ verdict }: RowKind, index: number): AdjustedScore {
+    const { cell } = pairKindAt(joined, questionOf[index] as number);
     const checker = areAllFair || cell.drawnForLabel ? cell.truth : null;
     const blank =
       cell.truth === null && (cell.drawnForLabel || cell.ratings !== null) ? listPossibleLabels(cell) : undefined;

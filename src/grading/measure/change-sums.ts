@@ -47,7 +47,7 @@ export interface Correction {
 
 /** What a slice's change is measured from, gathered question by question. */
 export class ChangeSums {
-  private readonly byVerdicts = new Map<Label, Map<Label, { rows: number; clusters: Map<string, number> | null }>>();
+  private readonly byVerdicts = new Map<Label, Map<Label, { rows: number; clusters: number[] | null }>>();
   private readonly adjusted = new ClusteredMean();
   private readonly onSameAnswers = new ClusteredMean();
   /** How much lower, and higher, the sum of the adjusted differences may be. */
@@ -58,22 +58,22 @@ export class ChangeSums {
 
   constructor(private readonly scale: Scale) {}
 
-  addRecorded(before: Label, after: Label, cluster: string | null): void {
+  addRecorded(before: Label, after: Label, cluster: number | null): void {
     const sameBefore = getOrInsert(this.byVerdicts, before, () => new Map());
     const alike = getOrInsert(sameBefore, after, () => ({ rows: 0, clusters: null }));
     alike.rows += 1;
     if (cluster === null) return;
-    alike.clusters ??= new Map();
-    alike.clusters.set(cluster, (alike.clusters.get(cluster) ?? 0) + 1);
+    alike.clusters ??= [];
+    alike.clusters.push(cluster, 1);
   }
 
   /** The difference that decides, on an identical answer. */
-  addSameAnswer(difference: number, cluster: string | null): void {
+  addSameAnswer(difference: number, cluster: number | null): void {
     this.onSameAnswers.add(difference, cluster);
   }
 
   /** One answer has one true score, whatever a judge made of it on two days. */
-  addAdjusted(before: AdjustedScore, after: AdjustedScore, isSameAnswer: boolean, cluster: string | null): void {
+  addAdjusted(before: AdjustedScore, after: AdjustedScore, isSameAnswer: boolean, cluster: number | null): void {
     this.adjusted.add(isSameAnswer ? 0 : after.value - before.value, cluster);
     if (isSameAnswer) {
       this.addSameAnswer(after.value - before.value, cluster);

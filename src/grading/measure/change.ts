@@ -9,11 +9,12 @@ import { byText, list, plural, present, quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
 import type { Interval } from "../../stats/counts.js";
 import { holm } from "../../stats/holm.js";
-import type { Pair } from "../pair/join.js";
-import { visitPairs } from "../pair/join.js";
+import { idOf, joinRuns, pairKindAt } from "../pair/join.js";
 import { requireLabels } from "../pair/label-draw.js";
 import { requireCommonIds } from "../pair/pairing.js";
-import type { Row } from "../read/row.js";
+import { numberClusters } from "../pair/question-clusters.js";
+import type { Cell } from "../pair/tally.js";
+import type { RowKind } from "../read/row.js";
 import { categoryOf } from "../read/row.js";
 import type { SettledRun } from "../read/run.js";
 import { warnOfOtherScorers } from "../read/run-checks.js";
@@ -52,7 +53,7 @@ export interface ChangeContext {
   readonly randomLabels: boolean;
   readonly maxDrop?: number | undefined;
   /** Sees each question whose verdict is another in the new run. */
-  readonly onChange?: (pair: Pair, isSameAnswer: boolean | null) => void;
+  readonly onChange?: (id: string, cell: Cell, isSameAnswer: boolean | null) => void;
 }
 
 /** The one judge behind every run. Null where the runs do not record it. */
@@ -136,36 +137,44 @@ export function measureChange(
   const [overall, byCategory] = [new ChangeSums(scale), new Map<string | null, ChangeSums>()];
   const funnel = { paired: 0, onlyOld: 0, onlyNew: 0, ungraded: 0 };
   let [changed, answerChanged, flipped, otherQuestions] = [0, 0, 0, 0];
-  visitPairs({ reference, candidate, questions }, (pair) => {
-    const { category, step, reference: before, final: after } = pair.cell;
-    const slices = [overall, getOrInsert(byCategory, category, () => new ChangeSums(scale))];
-    if (pair.isOtherQuestion) otherQuestions += 1;
+  const joined = joinRuns({ reference, candidate, questions });
+  const clusters = numberClusters(joined)?.cluster;
+  const slicesOf = joined.kinds.map(({ cell }) => [
+    overall,
+    getOrInsert(byCategory, cell.category, () => new ChangeSums(scale)),
+  ]);
+  function addQuestion(at: number): void {
+    const [pair, slices] = [pairKindAt(joined, at), slicesOf[joined.kind[at] as number] as ChangeSums[]];
+    const cluster = clusters && (clusters[at] as number) >= 0 ? (clusters[at] as number) : null;
+    const { step, reference: before, final: after } = pair.cell;
+    if (pair.likeness === "otherQuestion") otherQuestions += 1;
     if (before === null || after === null) {
       funnel[step === "onlyReference" ? "onlyOld" : step === "onlyCandidate" ? "onlyNew" : "ungraded"] += 1;
       for (const sums of slices) sums.addMissing(rangeOf(before), rangeOf(after));
       return;
     }
     // Two blanks are no sign of one answer.
-    const isSameAnswer = hasAnswers ? step === "comparable" && pair.candidate?.answerHash !== null : null;
+    const isSameAnswer = hasAnswers ? pair.likeness === "same" : null;
     const hasChanged = findDirection(scale, after, before) !== null;
     funnel.paired += 1;
     changed += Number(hasChanged);
     answerChanged += Number(step === "answerChanged");
     flipped += Number(hasChanged && isSameAnswer);
-    if (before !== after) onChange?.(pair, isSameAnswer);
-    for (const sums of slices) sums.addRecorded(before, after, pair.cluster);
+    if (before !== after) onChange?.(idOf(joined, at), pair.cell, isSameAnswer);
+    for (const sums of slices) sums.addRecorded(before, after, cluster);
     if (!checks) {
       if (isSameAnswer && scale.ordered)
-        for (const sums of slices) sums.addSameAnswer(scoreOf(after) - scoreOf(before), pair.cluster);
+        for (const sums of slices) sums.addSameAnswer(scoreOf(after) - scoreOf(before), cluster);
       return;
     }
     const [ofOld, ofNew] = checks.adjustments as [Adjustment, Adjustment];
     const [from, to] = [
-      ofOld.adjust(pair.reference as Row, pair.referenceIndex),
-      ofNew.adjust(pair.candidate as Row, pair.index),
+      ofOld.adjust(pair.reference as RowKind, joined.referenceRow[at] as number),
+      ofNew.adjust(pair.candidate as RowKind, joined.candidateRow[at] as number),
     ];
-    for (const sums of slices) sums.addAdjusted(from, to, isSameAnswer === true, pair.cluster);
-  });
+    for (const sums of slices) sums.addAdjusted(from, to, isSameAnswer === true, cluster);
+  }
+  for (let at = 0; at < joined.count; at += 1) addQuestion(at);
 
   const named = byCategory.size === 1 && byCategory.has(null) ? [] : [...byCategory];
   const categories = named.flatMap(([category, sums]) =>

@@ -1,5 +1,6 @@
 import type { Label } from "../../base/scale.js";
 import { buildScorer, findDirection } from "../../base/scale.js";
+import { visitClusters } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
 import { sum } from "../../stats/counts.js";
 import { krippendorffAlpha } from "../../stats/krippendorff.js";
@@ -49,8 +50,8 @@ function measureJudge(rated: Tally, verdictOf: (cell: Cell) => Label | null): Ag
     const agreement = countAgreeing(cell, verdict) / listRatings(cell, cell.scale).length;
     const gap = agreement - findFloor(cell);
     agreed += cell.rows * agreement;
-    for (const [cluster, rows] of cell.clusters ?? []) gaps.add(gap, cluster, rows);
-    gaps.add(gap, null, cell.rows - sum(cell.clusters?.values() ?? []));
+    const alone = visitClusters(cell, (cluster, rows) => gaps.add(gap, cluster, rows));
+    gaps.add(gap, null, alone);
   }
   if (gaps.rows === 0) return null;
   const { mean, margin } = gaps.estimate(findPad([0, 1]));

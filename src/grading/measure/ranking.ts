@@ -4,6 +4,7 @@ import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { buildScorer, type Label } from "../../base/scale.js";
 import { byText, count } from "../../base/words.js";
+import { visitClusters } from "../../stats/cluster-sums.js";
 import { sum } from "../../stats/counts.js";
 import { kendallTau, rankDescending } from "../../stats/ranks.js";
 import { studentPValue } from "../../stats/special-functions.js";
@@ -56,18 +57,19 @@ const MOST_SYSTEMS = 300;
 /** What it takes to test one system's mean against another's: each cluster's pull on it, and that of the lone rows. */
 interface Spread {
   readonly mean: number;
-  readonly byCluster: ReadonlyMap<string, number>;
+  readonly byCluster: ReadonlyMap<number, number>;
   readonly lone: { rows: number; variance: number };
 }
 
 function measureSpread(cells: Tally): Spread {
   const [mean, rows] = [averageScore(cells, ({ reference }) => reference), countRows(cells)];
-  const [byCluster, lone] = [new Map<string, number>(), { rows: 0, variance: 0 }];
+  const [byCluster, lone] = [new Map<number, number>(), { rows: 0, variance: 0 }];
   const scoreOf = buildScorer(scaleOf(cells));
   for (const cell of cells) {
     const pull = (scoreOf(cell.reference as Label) - mean) / rows;
-    for (const [name, shared] of cell.clusters ?? []) byCluster.set(name, (byCluster.get(name) ?? 0) + shared * pull);
-    const alone = cell.rows - sum(cell.clusters?.values() ?? []);
+    const alone = visitClusters(cell, (cluster, shared) =>
+      byCluster.set(cluster, (byCluster.get(cluster) ?? 0) + shared * pull),
+    );
     lone.rows += alone;
     lone.variance += alone * pull ** 2;
   }

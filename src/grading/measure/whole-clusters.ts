@@ -1,4 +1,5 @@
 import type { Cutoff } from "../../base/cutoff.js";
+import { visitClusters } from "../../stats/cluster-sums.js";
 import { share, sum } from "../../stats/counts.js";
 import type { Tally } from "../pair/tally.js";
 import { categoryOf, PICODOLLARS } from "../read/row.js";
@@ -24,23 +25,30 @@ export function measureWholeClusters(
   pricing: Pricing,
   cost: Cost | null,
 ): WholeClusters | null {
-  if (!tally.some(({ clusters }) => clusters !== null)) return null;
-  const shared = new Map<string, { isHandled: boolean; spared: number }>();
+  const highest = tally.reduce((most, { clusters }) => Math.max(most, clusters?.at(-2) ?? -1), -1);
+  if (highest < 0) return null;
+  // By a cluster's number: what its handled rows spare, and whether it has any other.
+  const [spared, isSent, isSeen] = [
+    new Float64Array(highest + 1),
+    new Uint8Array(highest + 1),
+    new Uint8Array(highest + 1),
+  ];
   const alone = { rows: 0, handled: 0 };
   for (const cell of tally.filter(({ step }) => step !== "onlyReference")) {
     const route = routeAt(cell, cutoffs.get(categoryOf(cell)) ?? null);
     const sparedEach = callsReference(cell, route) ? 0 : (pricing.price(cell).baseline ?? 0) / cell.rows;
-    for (const [name, rows] of cell.clusters ?? []) {
-      const { isHandled = true, spared = 0 } = shared.get(name) ?? {};
-      shared.set(name, { isHandled: isHandled && route === "handled", spared: spared + rows * sparedEach });
-    }
-    const lone = cell.rows - sum(cell.clusters?.values() ?? []);
+    const lone = visitClusters(cell, (cluster, rows) => {
+      isSeen[cluster] = 1;
+      if (route !== "handled") isSent[cluster] = 1;
+      spared[cluster] = (spared[cluster] as number) + rows * sparedEach;
+    });
     alone.rows += lone;
     if (route === "handled") alone.handled += lone;
   }
-  const sent = [...shared.values()].filter(({ isHandled }) => !isHandled);
-  const [clusters, handled] = [shared.size + alone.rows, shared.size - sent.length + alone.handled];
-  const twoStage = cost && cost.twoStage + Math.round(sum(sent.map(({ spared }) => spared))) / PICODOLLARS;
+  const clusters = sum(isSeen) + alone.rows;
+  const handled = sum(isSeen) - sum(isSent) + alone.handled;
+  const unspared = sum(spared.filter((_spared, cluster) => isSent[cluster]));
+  const twoStage = cost && cost.twoStage + Math.round(unspared) / PICODOLLARS;
   const saving = cost && share(cost.allReference - (twoStage as number), cost.allReference);
   return { clusters, handled, coverage: handled / clusters, twoStage, saving };
 }

@@ -1,4 +1,5 @@
-import { PICODOLLARS, type Row } from "../read/row.js";
+import type { RowAmounts, RowKind } from "../read/row.js";
+import { PICODOLLARS } from "../read/row.js";
 import type { Cell } from "./tally.js";
 
 type Bills = Pick<Cell, "firstBill" | "referenceBill" | "combinedBill">;
@@ -15,14 +16,16 @@ function findRest(cost: number | null, part: number | null): number | null {
 }
 
 /** Says which of a candidate row's calls its recorded costs paid for. `cost` is the whole row's. */
-export function splitBills(row: Row | undefined): Bills {
-  if (!row || (row.cost ?? row.firstCost ?? row.referenceCost) === null) return UNBILLED;
-  const { cost, firstCost, referenceCost } = row;
+export function splitBills(
+  row: RowKind | undefined,
+  { probability, cost, firstCost, referenceCost }: RowAmounts,
+): Bills {
+  if (!row || (cost ?? firstCost ?? referenceCost) === null) return UNBILLED;
   if (row.decidedBy !== "reference" && row.auditVerdict === null) {
     // A reference cost of 0 on a handled row says that no call was made, not that one would have been free.
     return { firstBill: pico(firstCost ?? cost), referenceBill: pico(referenceCost || null), combinedBill: null };
   }
-  const hadFirstPass = row.probability !== null || row.firstVerdict !== null;
+  const hadFirstPass = probability !== null || row.firstVerdict !== null;
   if (hadFirstPass && firstCost === null && referenceCost === null) return { ...UNBILLED, combinedBill: pico(cost) };
   return {
     firstBill: pico(firstCost) ?? (hadFirstPass ? findRest(cost, referenceCost) : null),
@@ -32,6 +35,6 @@ export function splitBills(row: Row | undefined): Bills {
 }
 
 /** What the reference run paid to grade a row. A call that failed, or was never made, sets no price. */
-export function findBaselineBill(row: Row | undefined): number | null {
-  return row?.verdict && row.decidedBy !== "first" ? pico(row.referenceCost ?? row.cost) : null;
+export function findBaselineBill(row: RowKind | undefined, { cost, referenceCost }: RowAmounts): number | null {
+  return row?.verdict && row.decidedBy !== "first" ? pico(referenceCost ?? cost) : null;
 }

@@ -5,31 +5,52 @@ export function shuffleKey(id: string, salt: string): string {
   return hash("sha256", JSON.stringify([salt, id]));
 }
 
+/** The start of that key, as a number from 0 to 1. */
+function shuffleShare(id: string, salt: string, digits: number): number {
+  return Number.parseInt(shuffleKey(id, salt).slice(0, digits), 16) / 16 ** digits;
+}
+
+export interface ClusteredRows {
+  readonly rows: Iterable<number>;
+  /** Clusters are numbered from 0 to under this. A row with −1 is a cluster of one. */
+  readonly clusters: number;
+  clusterOf(row: number): number;
+  idOf(row: number): string;
+}
+
 /**
  * Takes at most one row from each cluster, so that the rows taken are independent, and gives every row the same chance,
  * so that they speak for all rows. A cluster of m rows takes part with the chance m / M, where M is the largest size.
  * Its row with the smallest hash then stands for it: the first would not do, since files are often in a meaningful order.
  */
-export class ClusterDraw {
-  largest = 1;
-  private readonly clusters = new Map<string, { size: number; id: string; order: string }>();
-
-  add(id: string, cluster: string | null): void {
-    if (cluster === null) return;
-    const order = shuffleKey(id, "");
-    const entry = this.clusters.get(cluster) ?? { size: 0, id, order };
-    if (order < entry.order) Object.assign(entry, { id, order });
-    entry.size += 1;
-    this.clusters.set(cluster, entry);
-    this.largest = Math.max(this.largest, entry.size);
+export function drawFromClusters({ rows, clusters, clusterOf, idOf }: ClusteredRows): {
+  taken: number[];
+  largest: number;
+} {
+  const [sizes, leaders, least] = [
+    new Int32Array(clusters),
+    new Int32Array(clusters),
+    new Float64Array(clusters).fill(1),
+  ];
+  const alone: number[] = [];
+  for (const row of rows) {
+    const cluster = clusterOf(row);
+    if (cluster < 0) {
+      alone.push(row);
+      continue;
+    }
+    sizes[cluster] = (sizes[cluster] as number) + 1;
+    const order = shuffleShare(idOf(row), "", 13);
+    if (order >= (least[cluster] as number)) continue;
+    least[cluster] = order;
+    leaders[cluster] = row;
   }
-
-  /** Ask once every row has been added. A row with no cluster is a cluster of one. */
-  takes(id: string, cluster: string | null): boolean {
-    const entry = cluster === null ? { size: 1, id } : this.clusters.get(cluster);
-    if (entry?.id !== id) return false;
-    if (entry.size === this.largest) return true;
-    const uniform = Number.parseInt(shuffleKey(id, "takes part").slice(0, 12), 16) / 16 ** 12;
-    return uniform < entry.size / this.largest;
-  }
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
+  const takesPart = (row: number, size: number): boolean =>
+    size === largest || (size > 0 && shuffleShare(idOf(row), "takes part", 12) < size / largest);
+  const taken = [
+    ...alone.filter((row) => takesPart(row, 1)),
+    ...leaders.filter((row, at) => takesPart(row, sizes[at] as number)),
+  ];
+  return { taken, largest };
 }

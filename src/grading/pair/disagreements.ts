@@ -45,13 +45,3 @@ export function splitAtLimit<Row>(
     unlisted: byDirection.flatMap((own) => own.slice(LISTED_PER_DIRECTION)),
   };
 }
-
-/** The rows that some stand-ins stand for, given their ids by each stand-in's own. */
-export function expandStandIns(
-  standIns: readonly Disagreement[],
-  ids: ReadonlyMap<string, readonly string[]>,
-): Disagreement[] {
-  return standIns
-    .flatMap((standIn) => (ids.get(standIn.id) ?? []).map((id) => ({ ...standIn, id })))
-    .sort(byImportance);
-}

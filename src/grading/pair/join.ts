@@ -1,238 +1,111 @@
-import { InputError } from "../../base/input-error.js";
-import type { Label } from "../../base/scale.js";
-import { quote } from "../../base/words.js";
-import { nameRowsOf } from "../../harnesses/text-ids.js";
+import { Trie } from "../../base/trie.js";
 import { idAt } from "../read/id-list.js";
-import type { Role } from "../read/options.js";
-import { findTruth, listRatings, packRatings } from "../read/ratings.js";
-import type { Row } from "../read/row.js";
-import { gathered, type RowTable, rowAt } from "../read/row-table.js";
-import { matchIn, matchingRow, type SettledRun } from "../read/run.js";
-import { findBaselineBill, splitBills } from "./bills.js";
-import { ClusterDraw } from "./cluster-draw.js";
-import { type Cell, type FunnelStep, isCheckable } from "./tally.js";
+import type { Likeness } from "../read/likeness.js";
+import { buildTextComparer, isSameText } from "../read/likeness.js";
+import type { NumberColumn } from "../read/number-column.js";
+import { appendNumber, emptyColumn, numberAt } from "../read/number-column.js";
+import type { RowKind } from "../read/row.js";
+import { kindAt } from "../read/row-table.js";
+import type { SettledRun } from "../read/run.js";
+import { matchAll, matchIn } from "../read/run.js";
+import type { PairKind, SideRow } from "./pair-kind.js";
+import { describePair } from "./pair-kind.js";
+import type { Runs } from "./runs.js";
+import { nameRows } from "./runs.js";
 
-export interface Runs {
-  readonly reference?: SettledRun | undefined;
-  readonly candidate: SettledRun;
-  readonly repeat?: SettledRun | undefined;
-  readonly questions: readonly SettledRun[];
-  readonly commandLine?: string | null;
-  /** An encoding that was given with no side, and so applied to every file. */
-  readonly sharedEncoding?: string | undefined;
-  /** The user says that every label was drawn at random. */
-  readonly randomLabels?: boolean | undefined;
-  /** Results may hold the rows' own text. */
-  readonly answers?: boolean | undefined;
+/** Every question of either run, once, by column. A question is a place in these columns. */
+export interface Questions {
+  readonly runs: Runs;
+  readonly count: number;
+  readonly kinds: readonly PairKind[];
+  /** Each question's place in `kinds`, and its row in each run, or −1. */
+  readonly kind: Uint32Array;
+  readonly candidateRow: Int32Array;
+  readonly referenceRow: Int32Array;
+  readonly clusterHash: NumberColumn;
 }
 
-export function sortByRole(runs: readonly SettledRun[]): Runs {
-  const settled = (role: Role): SettledRun[] => runs.filter((run) => run.input.role === role);
-  return {
-    reference: settled("reference")[0],
-    candidate: settled("candidate")[0] as SettledRun,
-    repeat: settled("repeat")[0],
-    questions: settled("questions"),
-  };
+export function pairKindAt({ kinds, kind }: Questions, at: number): PairKind {
+  return kinds[kind[at] as number] as PairKind;
 }
 
-/** One question across all inputs: a cell of one row, and the rows that it came from. */
-export interface Pair {
-  /** Where its id is. Most pairs never need it as text. */
-  readonly table: RowTable;
-  readonly index: number;
-  readonly cell: Cell;
-  readonly cluster: string | null;
-  readonly candidate: Row | undefined;
-  readonly reference: Row | undefined;
-  readonly referenceIndex: number;
-  /** A side table labels this id, but for another answer. */
-  readonly labelIsStale: boolean;
-  /** A side table gives it another label than the run does. */
-  readonly labelIsOverruled: boolean;
-  /** The reference has this id too, but for another question. */
-  readonly isOtherQuestion: boolean;
-}
-
-/** An id as results and messages show it. */
-export function nameRows({ reference, candidate, repeat, answers }: Runs): (id: string) => string {
-  return nameRowsOf(answers ? [] : [reference, candidate, repeat].flatMap((run) => run?.input ?? []));
+/** The questions of some kinds, in their order. */
+export function listQuestions({ count, kinds, kind }: Questions, holds: (kind: PairKind) => boolean): number[] {
+  const [isWanted, listed] = [kinds.map(holds), [] as number[]];
+  for (let at = 0; at < count; at += 1) if (isWanted[kind[at] as number]) listed.push(at);
+  return listed;
 }
 
 /** The id that rows are joined and drawn by. It may be a test's own text, so show it only through `nameRows`. */
-export function idOf({ table, index }: Pick<Pair, "table" | "index">): string {
-  return idAt(table.ids, index);
+export function idOf({ runs, candidateRow, referenceRow }: Questions, at: number): string {
+  const own = candidateRow[at] as number;
+  return own >= 0
+    ? idAt(runs.candidate.table.ids, own)
+    : idAt((runs.reference as SettledRun).table.ids, referenceRow[at] as number);
 }
 
-/** Each harness records a question in its own way, so only like compares with like. */
-function askOtherQuestions(left: SettledRun | undefined, right: SettledRun | undefined, a: Row, b: Row): boolean {
-  return (
-    a.questionHash !== b.questionHash &&
-    a.questionHash !== null &&
-    b.questionHash !== null &&
-    left?.harness === right?.harness
-  );
+function kindIn(run: SettledRun | undefined, index: number): RowKind | undefined {
+  return run && index >= 0 ? kindAt(run.table, index) : undefined;
 }
 
-/** Tells whether two runs' graders saw the same text. A field that either run lacks cannot differ. */
-export function sameText(left: SettledRun | undefined, right: SettledRun | undefined): (a: Row, b: Row) => boolean {
-  const bothHave = (field: string): boolean => [left, right].every((run) => run && field in run.input.fields);
-  const [answers, contexts] = [bothHave("answer"), bothHave("context")];
-  return (a, b) =>
-    (!answers || a.answerHash === b.answerHash) &&
-    (!contexts || a.contextHash === b.contextHash) &&
-    !askOtherQuestions(left, right, a, b);
+/** The repeats that a harness marked yield to any cluster that is named. */
+function clusterIn(run: SettledRun | undefined, index: number, areRepeats: boolean): number | null {
+  return run?.clustersAreRepeats === areRepeats ? numberAt(run.table.clusterHash, index) : null;
 }
 
-function namedCluster(run: SettledRun | undefined, row: Row | undefined): string | null {
-  return run?.clustersAreRepeats ? null : (row?.cluster ?? null);
-}
+/** The candidate's questions come first, in its order. Rules run once for each kind of question, and not for each row. */
+export function joinRuns(runs: Runs): Questions {
+  const { candidate, reference, repeat } = runs;
+  const room = candidate.table.ids.count + (reference?.table.ids.count ?? 0);
+  const [kinds, codes, nameRow] = [[] as PairKind[], new Trie<number>(), nameRows(runs)];
+  const [kind, candidateRow, referenceRow] = [new Uint32Array(room), new Int32Array(room), new Int32Array(room)];
+  const clusterHash = emptyColumn();
+  const compareRepeat = reference && repeat && buildTextComparer(reference, repeat);
+  let count = 0;
 
-function mayShareClusters({ clustersAreRepeats, table }: SettledRun): boolean {
-  const clusters = table.cluster.texts.length;
-  return clusters > 0 && !(clustersAreRepeats && clusters === table.ids.count);
-}
-
-function isLabelled(row: Row | undefined): boolean {
-  return row !== undefined && (row.truth ?? row.ratings) !== null;
-}
-
-/** Visits every question of either run once. Its cell knows nothing of clusters. */
-export function visitPairs(runs: Runs, visit: Visitor): void {
-  const { scale } = runs.candidate.table;
-  const sameAsCandidate = sameText(runs.reference, runs.candidate);
-  const sameAsRepeat = sameText(runs.reference, runs.repeat);
-
-  function findStep(reference: Row | undefined, candidate: Row | undefined): FunnelStep {
-    if (!candidate) return "onlyReference";
-    if (!reference) return runs.reference ? "onlyCandidate" : "unpaired";
-    if (reference.verdict === null || candidate.verdict === null) return "ungraded";
-    return sameAsCandidate(reference, candidate) ? "comparable" : "answerChanged";
-  }
-
-  function buildPair(
-    table: RowTable,
-    index: number,
-    referenceIndex: number,
-    reference?: Row,
-    candidate?: Row,
-    isOtherQuestion = false,
-  ): Pair {
-    const step = findStep(reference, candidate);
-    let category = candidate?.category ?? reference?.category ?? null;
-    let cluster = namedCluster(runs.candidate, candidate) ?? namedCluster(runs.reference, reference);
-    let system = candidate?.system ?? reference?.system ?? null;
-    const labelled = isLabelled(candidate)
-      ? candidate
-      : step === "comparable" && isLabelled(reference)
-        ? reference
-        : undefined;
-    const given: Label[] = [];
-    let [labelIsStale, drawnForLabel] = [false, false];
-    for (const side of runs.questions) {
-      const question = matchingRow(side, table, index);
-      if (!question) continue;
-      category ??= question.category;
-      cluster ??= namedCluster(side, question);
-      system ??= question.system;
-      // Only a sheet has hashes. Its row was drawn even if it is blank, or labels another answer.
-      drawnForLabel ||= question.answerHash !== null && (side.seal?.isIntact !== false || runs.randomLabels === true);
-      if (!isLabelled(question) || !candidate) continue;
-      if (question.answerHash !== null && question.category !== null && question.category !== category) {
-        throw new InputError(
-          `${side.input.name} drew ${quote(nameRows(runs)(idOf({ table, index })))} from the category ${quote(question.category)}, but here it is in ${quote(category)}. ` +
-            "Labels are weighted by the categories that they were drawn from: read the runs with those.",
-        );
-      }
-      // A sheet marks an empty answer with a hash of zero.
-      if (question.answerHash === null || question.answerHash === (candidate.answerHash ?? 0))
-        given.push(...listRatings(question, scale));
-      else labelIsStale = true;
-    }
-    cluster ??= candidate?.cluster ?? reference?.cluster ?? null;
-    // A run's own labels are often a copy of a side table's, so they are no further rater.
-    const truth = labelled ? labelled.truth : given.length > 0 ? findTruth(given) : null;
-    const labelIsOverruled = labelled !== undefined && given.some((label) => label !== truth);
-    const repeat = matchingRow(runs.repeat, table, index);
-    const { firstBill, referenceBill, combinedBill } = splitBills(candidate);
-    const cell: Cell = {
-      scale,
-      category,
-      system,
-      probability: candidate?.probability ?? null,
-      step,
-      decidedBy: candidate?.decidedBy ?? null,
-      first: candidate?.firstVerdict ?? null,
-      final: candidate?.verdict ?? null,
-      reference: reference?.verdict ?? null,
+  function add(own: number, trusted: number, likeness: Likeness | null): void {
+    const { table } = own >= 0 ? candidate : (reference as SettledRun);
+    const index = own >= 0 ? own : trusted;
+    const again = trusted >= 0 ? matchIn(repeat, table, index) : -1;
+    const parts = {
+      candidate: kindIn(candidate, own),
+      reference: kindIn(reference, trusted),
+      likeness,
       repeat:
-        reference && repeat && repeat.decidedBy !== "first" && sameAsRepeat(reference, repeat) ? repeat.verdict : null,
-      audit: candidate?.auditVerdict ?? null,
-      auditRate: candidate && candidate.decidedBy !== "reference" ? candidate.auditRate : null,
-      truth,
-      ratings: labelled ? labelled.ratings : packRatings(given, scale),
-      drawnForLabel,
-      independent: true,
-      largestCluster: null,
-      rows: (candidate ?? reference)?.rows ?? 1,
-      clusters: null,
-      firstBill,
-      referenceBill,
-      combinedBill,
-      baselineBill: candidate ? findBaselineBill(reference) : null,
+        compareRepeat && again >= 0 && isSameText(compareRepeat(trusted, again)) ? kindIn(repeat, again) : undefined,
+      sides: [] as SideRow[],
     };
-    return {
-      table,
-      index,
-      cell,
-      cluster,
-      candidate,
-      reference,
-      referenceIndex,
-      labelIsStale,
-      labelIsOverruled,
-      isOtherQuestion,
-    };
+    let leaf = codes.under(parts.repeat).under(likeness).under(parts.reference).under(parts.candidate);
+    let cluster = clusterIn(candidate, own, false) ?? clusterIn(reference, trusted, false);
+    for (const side of runs.questions) {
+      const row = matchIn(side, table, index);
+      if (row < 0) continue;
+      // A sheet marks an empty answer with a hash of zero.
+      const [sealed, graded] = [numberAt(side.table.answerHash, row), numberAt(candidate.table.answerHash, own) ?? 0];
+      const answer = sealed === null ? "none" : sealed === graded ? "same" : "other";
+      parts.sides.push({ table: side, kind: kindAt(side.table, row), answer });
+      leaf = leaf.under(side).under(answer).under(kindAt(side.table, row));
+      cluster ??= clusterIn(side, row, false);
+    }
+    leaf.value ??= kinds.push(describePair(parts, runs, () => nameRow(idAt(table.ids, index)))) - 1;
+    kind[count] = leaf.value;
+    candidateRow[count] = own;
+    referenceRow[count] = trusted;
+    appendNumber(clusterHash, count, cluster ?? clusterIn(candidate, own, true) ?? clusterIn(reference, trusted, true));
+    count += 1;
   }
 
-  const [own, trusted] = [runs.candidate, runs.reference];
-  const matches = new Int32Array(own.table.ids.count);
-  for (let index = 0; index < matches.length; index += 1) matches[index] = matchIn(trusted, own.table, index);
-  const aligned = trusted && gathered(trusted.table, matches);
-  const isDone = trusted?.isSuperseded.slice() ?? new Uint8Array(0);
-  for (let index = 0; index < own.table.ids.count; index += 1) {
-    if (own.isSuperseded[index]) continue;
-    const match = matches[index] as number;
-    const reference = aligned && match >= 0 ? rowAt(aligned, index) : undefined;
-    const candidate = rowAt(own.table, index);
-    const isOtherQuestion = reference !== undefined && askOtherQuestions(trusted, own, reference, candidate);
-    if (match >= 0 && !isOtherQuestion) isDone[match] = 1;
-    visit(buildPair(own.table, index, match, isOtherQuestion ? undefined : reference, candidate, isOtherQuestion));
+  const matches = matchAll(reference, candidate.table);
+  const compare = reference && buildTextComparer(reference, candidate);
+  const isDone = reference?.isSuperseded.slice() ?? new Uint8Array(0);
+  for (let own = 0; own < matches.length; own += 1) {
+    if (candidate.isSuperseded[own]) continue;
+    const match = matches[own] as number;
+    const likeness = compare && match >= 0 ? compare(match, own) : null;
+    const isPaired = likeness !== null && likeness !== "otherQuestion";
+    if (isPaired) isDone[match] = 1;
+    add(own, isPaired ? match : -1, likeness);
   }
-  for (let index = 0; trusted && index < isDone.length; index += 1) {
-    if (!isDone[index]) visit(buildPair(trusted.table, index, index, rowAt(trusted.table, index), undefined));
-  }
-}
-
-type Visitor = (pair: Pair) => void;
-
-/** Visits every question of either run once. Where clusters repeat, that takes a first pass to size and draw them. */
-export function forEachPair(runs: Runs, visit: Visitor): void {
-  const draw = new ClusterDraw();
-  const [seen, shared] = [new Set<string>(), new Set<string>()];
-  if ([runs.reference, runs.candidate, ...runs.questions].some((run) => run && mayShareClusters(run))) {
-    visitPairs(runs, (pair) => {
-      const { cell, cluster, candidate } = pair;
-      if (cluster === null || !candidate) return;
-      (seen.has(cluster) ? shared : seen).add(cluster);
-      if (isCheckable(cell)) draw.add(idOf(pair), cluster);
-    });
-  }
-  function visitInCluster(pair: Pair): void {
-    const { cell, cluster } = pair;
-    const independent = isCheckable(cell) && draw.takes(idOf(pair), cluster);
-    const clusters = cluster !== null && shared.has(cluster) ? new Map([[cluster, 1]]) : null;
-    visit({ ...pair, cell: { ...cell, independent, largestCluster: draw.largest, clusters } });
-  }
-  visitPairs(runs, shared.size > 0 ? visitInCluster : visit);
+  for (let trusted = 0; trusted < isDone.length; trusted += 1) if (!isDone[trusted]) add(-1, trusted, null);
+  return { runs, count, kinds, kind, candidateRow, referenceRow, clusterHash };
 }

@@ -1,7 +1,7 @@
 import { getOrInsert } from "../../base/group-by.js";
 import type { Scale } from "../../base/scale.js";
-import { byText } from "../../base/words.js";
 import type { RowsByCluster } from "../../stats/cluster-sums.js";
+import { visitClusters } from "../../stats/cluster-sums.js";
 import { type Cell, scaleOf, type Tally } from "./tally.js";
 import { mergeCells } from "./tally-builder.js";
 
@@ -13,8 +13,19 @@ export interface PackedTally {
   readonly categories: readonly (string | null)[];
   readonly kinds: readonly object[];
   readonly cells: readonly (readonly (number | null)[])[];
-  /** Each cell's clusters, under numbers, since their names may be private: a cluster, its rows, the next cluster… */
+  /** Each cell's clusters, by the gaps between their numbers. Where one has several rows, their count follows, negated. */
   readonly clusters: readonly (readonly number[])[];
+}
+
+function packClusters(cell: Cell): number[] {
+  const packed: number[] = [];
+  let before = 0;
+  visitClusters(cell, (cluster, rows) => {
+    packed.push(cluster - before);
+    if (rows > 1) packed.push(-rows);
+    before = cluster;
+  });
+  return packed;
 }
 
 export function packTally(tally: Tally): PackedTally {
@@ -27,24 +38,22 @@ export function packTally(tally: Tally): PackedTally {
     const used = counts.slice(0, counts.findLastIndex((value) => value !== null) + 1);
     return [indexIn(categories, cell.category), indexIn(kinds, JSON.stringify(cell, kindKeys)), ...used];
   });
-  const names = new Map<string, number>();
-  // In the order of their names, so that the rows' order changes nothing.
-  const clusters = tally.map((cell) =>
-    [...(cell.clusters ?? [])].sort(([a], [b]) => byText(a, b)).flatMap(([name, rows]) => [indexIn(names, name), rows]),
-  );
   return {
     scale: scaleOf(tally),
     categories: [...categories.keys()],
     kinds: [...kinds.keys()].map((kind) => JSON.parse(kind)),
     cells,
-    clusters: names.size > 0 ? clusters : [],
+    clusters: tally.some(({ clusters }) => clusters) ? tally.map(packClusters) : [],
   };
 }
 
 function unpackClusters(packed: readonly number[] = []): RowsByCluster | null {
-  const clusters = new Map<string, number>();
-  for (let at = 0; at < packed.length; at += 2) clusters.set(String(packed[at]), packed[at + 1] as number);
-  return clusters.size > 0 ? clusters : null;
+  const clusters: number[] = [];
+  for (const entry of packed) {
+    if (entry < 0) clusters[clusters.length - 1] = -entry;
+    else clusters.push((clusters.at(-2) ?? 0) + entry, 1);
+  }
+  return clusters.length > 0 ? clusters : null;
 }
 
 export function unpackTally({ scale, categories, kinds, cells, clusters }: PackedTally): Tally {

@@ -16,12 +16,14 @@ import { readTexts } from "../read/row-texts.js";
 import type { SettledRun } from "../read/run.js";
 import { settleRepeats } from "../read/run.js";
 import { proposingOptions } from "../survey/propose.js";
+import { cellAt } from "./amounts.js";
 import type { Disagreement } from "./disagreements.js";
-import { expandStandIns } from "./disagreements.js";
-import { forEachPair, idOf, nameRows, type Runs, sortByRole } from "./join.js";
+import { idOf, joinRuns } from "./join.js";
 import { readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
 import { PAIR_OPTIONS, type PairOptions, TALLY_OPTIONS, type TallyOptions } from "./options.js";
 import { buildPairing, type Pairing } from "./pairing.js";
+import type { Runs } from "./runs.js";
+import { nameRows, sortByRole } from "./runs.js";
 import type { Cell } from "./tally.js";
 
 export function listSideTables(questions: PairOptions["questions"] = []): RunFile[] {
@@ -154,16 +156,17 @@ export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pai
 
 async function pairInEngine(reading: PlannedRuns, checkRules?: RuleCheck): Promise<[Pairing, Runs]> {
   const { withCounts } = await import("../engine/count-runs.js");
-  return withCounts(reading.files, async ({ read, listIds }) => {
-    const [pairing, runs] = await pairByReader(reading, checkRules, read);
-    const ids = await listIds(pairing.disagreements.map(({ id }) => id));
-    return [{ ...pairing, disagreements: expandStandIns(pairing.disagreements, ids) }, runs];
+  const counted = await withCounts(reading.files, async ({ read, feed, listRows }): Promise<[Pairing, Runs]> => {
+    const runs = await readRuns(reading, read, checkRules);
+    const pairing = buildPairing(joinRuns(runs), feed);
+    return [{ ...pairing, disagreements: await listRows(pairing.disagreements) }, runs];
   });
+  return counted ?? pairByReader(reading, checkRules);
 }
 
 async function pairByReader(reading: PlannedRuns, checkRules?: RuleCheck, read?: RunReader): Promise<[Pairing, Runs]> {
   const runs = await readRuns(reading, read, checkRules);
-  return [buildPairing(runs), runs];
+  return [buildPairing(joinRuns(runs)), runs];
 }
 
 export async function readAndPair(options: PairOptions, checkRules?: RuleCheck, read?: RunReader): Promise<Pairing> {
@@ -188,12 +191,11 @@ export interface PairedRow
 /** The join itself, one row for each question, for exploring with other tools. */
 export async function pairedRows(options: PairOptions): Promise<PairedRow[]> {
   requireKnownOptions(options, omit(PAIR_OPTIONS, "engine"), "pairedRows");
-  const rows: PairedRow[] = [];
   const runs = await sharingPipes(() => readRuns(planRuns(options)));
   const nameRow = nameRows(runs);
-  forEachPair(runs, (pair) => {
-    const { category, step, probability, first, final, reference, truth, decidedBy } = pair.cell;
-    rows.push({ id: nameRow(idOf(pair)), category, step, probability, first, final, reference, truth, decidedBy });
+  const questions = joinRuns(runs);
+  return Array.from({ length: questions.count }, (_, at) => {
+    const { category, step, probability, first, final, reference, truth, decidedBy } = cellAt(questions, at);
+    return { id: nameRow(idOf(questions, at)), category, step, probability, first, final, reference, truth, decidedBy };
   });
-  return rows;
 }

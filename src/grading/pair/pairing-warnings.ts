@@ -2,52 +2,57 @@ import { InputError } from "../../base/input-error.js";
 import { provesItself } from "../../base/instrument.js";
 import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
-import { count, list, plural, present, quote } from "../../base/words.js";
+import { byText, count, list, plural, present, quote } from "../../base/words.js";
+import { sum } from "../../stats/counts.js";
+import { listNumbers } from "../read/number-column.js";
 import { haveSameVerdicts } from "../read/row-table.js";
 import type { SettledRun } from "../read/run.js";
 import { warnOfOtherScorers } from "../read/run-checks.js";
-import { idOf, nameRows, type Pair, type Runs } from "./join.js";
+import type { Questions } from "./join.js";
+import { idOf, listQuestions } from "./join.js";
+import type { PairKind } from "./pair-kind.js";
+import type { Runs } from "./runs.js";
+import { nameRows } from "./runs.js";
 import { countRows, listCategories, type Tally } from "./tally.js";
 
-/** Things worth a warning that only show row by row. */
-export class Oddities {
-  categoryDiffers = 0;
-  systemDiffers = 0;
-  staleLabels = 0;
-  overruledLabels = 0;
-  noAnswer = 0;
-  changed = 0;
-  changedInSpacing = 0;
-  otherQuestions = 0;
-  otherQuestionExample: string | null = null;
-  firstPassInReference = 0;
-  /** Comparable rows that have the same verdict and the same probability in both runs. */
-  twins = 0;
+/** The rows of one kind of question, and those of them that have the same probability in both runs. */
+interface KindCount {
+  readonly own: PairKind;
+  readonly rows: number;
+  readonly withOneProbability: number;
 }
 
-export function noteOddities(oddities: Oddities, pair: Pair): void {
-  const { cell, candidate, reference, labelIsStale, isOtherQuestion } = pair;
-  if (isOtherQuestion) {
-    const id = idOf(pair);
-    oddities.otherQuestions += cell.rows;
-    if (oddities.otherQuestionExample === null || id < oddities.otherQuestionExample)
-      oddities.otherQuestionExample = id;
-  }
-  if (labelIsStale) oddities.staleLabels += cell.rows;
-  if (pair.labelIsOverruled) oddities.overruledLabels += cell.rows;
-  if (reference?.decidedBy === "first") oddities.firstPassInReference += cell.rows;
-  if (!candidate || !reference) return;
-  const haveOneProbability = candidate.probability !== null && candidate.probability === reference.probability;
-  if (cell.step === "comparable" && haveOneProbability && cell.final === cell.reference) oddities.twins += cell.rows;
-  if (cell.step === "answerChanged" && candidate.answerHash !== reference.answerHash) {
-    oddities.changed += cell.rows;
-    if ((candidate.trimmedHash ?? candidate.answerHash) === (reference.trimmedHash ?? reference.answerHash))
-      oddities.changedInSpacing += cell.rows;
-  }
-  if (reference.category !== null && reference.category !== cell.category) oddities.categoryDiffers += cell.rows;
-  if (reference.system !== null && reference.system !== cell.system) oddities.systemDiffers += cell.rows;
-  if (cell.step === "comparable" && (candidate.answerHash ?? reference.answerHash) === null)
-    oddities.noAnswer += cell.rows;
+const ODDITIES = {
+  otherQuestions: ({ likeness }) => likeness === "otherQuestion",
+  staleLabels: ({ labelIsStale }) => labelIsStale,
+  overruledLabels: ({ labelIsOverruled }) => labelIsOverruled,
+  firstPassInReference: ({ reference }) => reference?.decidedBy === "first",
+  changed: ({ cell, likeness }) => cell.step === "answerChanged" && likeness !== "otherContext",
+  changedInSpacing: ({ cell, likeness }) => cell.step === "answerChanged" && likeness === "spacing",
+  noAnswer: ({ cell, likeness }) => cell.step === "comparable" && likeness === "bothEmpty",
+  categoryDiffers: ({ cell, reference }) => (reference?.category ?? cell.category) !== cell.category,
+  systemDiffers: ({ cell, reference }) => (reference?.system ?? cell.system) !== cell.system,
+} satisfies Record<string, (kind: PairKind) => boolean>;
+
+/** Counts of the rows that are worth a warning, and that the tally does not show. */
+export interface Oddities extends Readonly<Record<keyof typeof ODDITIES, number>> {
+  readonly otherQuestionExample: string | null;
+  /** Comparable rows that have the same verdict and the same probability in both runs. */
+  readonly twins: number;
+}
+
+export function findOddities(questions: Questions, counts: readonly KindCount[]): Oddities {
+  const rows = Object.entries(ODDITIES).map(([name, holds]) => [
+    name,
+    sum(counts.map(({ own, rows }) => (holds(own) ? rows : 0))),
+  ]);
+  const agreeing = counts.filter(({ own: { cell } }) => cell.step === "comparable" && cell.final === cell.reference);
+  const otherIds = listQuestions(questions, ODDITIES.otherQuestions).map((at) => idOf(questions, at));
+  return {
+    ...Object.fromEntries(rows),
+    otherQuestionExample: otherIds.sort(byText)[0] ?? null,
+    twins: sum(agreeing.map(({ withOneProbability }) => withOneProbability)),
+  };
 }
 
 export function otherQuestionsMessage(runs: Runs, { otherQuestions, otherQuestionExample }: Oddities): Message {
@@ -97,7 +102,14 @@ function onRows(runs: Runs, oddities: Oddities): Message[] {
 /** A run's distinct probabilities, counted as far as three. */
 export function countLevels({ table }: SettledRun): number {
   const levels = new Set<number>();
-  for (const value of table.probability.values) if (value >= 0 && levels.add(value).size > 2) break;
+  for (const value of listNumbers(table.probability)) if (value >= 0 && levels.add(value).size > 2) break;
+  return levels.size;
+}
+
+/** The cheap judge's, from the tally, since an engine's rows each stand for many probabilities. */
+function countCheapLevels(tally: Tally): number {
+  const levels = new Set<number>();
+  for (const { probability } of tally) if (probability !== null && levels.add(probability).size > 2) break;
   return levels.size;
 }
 
@@ -105,10 +117,10 @@ export function countLevels({ table }: SettledRun): number {
 export function areTwinFiles({ reference, candidate }: Runs, tally: Tally, { twins }: Oddities): boolean {
   const areTwoFiles = reference !== undefined && reference.input.sha256 !== candidate.input.sha256;
   const comparable = countRows(tally, ({ step }) => step === "comparable");
-  return areTwoFiles && twins > 0 && twins === comparable && countLevels(candidate) > 2;
+  return areTwoFiles && twins > 0 && twins === comparable && countCheapLevels(tally) > 2;
 }
 
-function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference }: Oddities): string[] {
+function onRoles({ reference, candidate, repeat }: Runs, tally: Tally, { firstPassInReference }: Oddities): string[] {
   if (reference?.input.role !== "reference") return [];
   const [own, repeated] = [reference.input.instruments[0], repeat?.input.instruments[0]];
   if (provesItself(own))
@@ -120,7 +132,7 @@ function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference 
       `The repeat was graded by ${quote(repeated)} and the trusted judge's run by ${quote(own)}, so it cannot show how far the trusted judge agrees with itself.`,
     );
   }
-  const looksSwapped = firstPassInReference === 0 && countLevels(reference) > 2 && countLevels(candidate) <= 1;
+  const looksSwapped = firstPassInReference === 0 && countLevels(reference) > 2 && countCheapLevels(tally) <= 1;
   const isCopy = ({ input, table }: SettledRun): boolean =>
     input.sha256 !== null && input.sha256 === reference.input.sha256 && haveSameVerdicts(table, reference.table);
   return present([
@@ -140,5 +152,5 @@ function onRoles({ reference, candidate, repeat }: Runs, { firstPassInReference 
 export function warningsOn(runs: Runs, tally: Tally, oddities: Oddities): Message[] {
   const spellings = onNearSpellings("categories", listCategories(tally));
   const onScorers = warnOfOtherScorers(present([runs.reference, runs.candidate, runs.repeat]));
-  return [...onScorers, ...onRows(runs, oddities), ...spellings, ...onRoles(runs, oddities)];
+  return [...onScorers, ...onRows(runs, oddities), ...spellings, ...onRoles(runs, tally, oddities)];
 }

@@ -2,14 +2,20 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../../base/input-error.js";
 import { fieldOption, type Message, MessageSet, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
+import type { Direction } from "../../base/scale.js";
 import { quote } from "../../base/words.js";
+import { idAt } from "../read/id-list.js";
+import { numberAt } from "../read/number-column.js";
 import { matchIn, type SettledRun } from "../read/run.js";
+import type { AmountsFeed } from "./amounts.js";
+import { countQuestions } from "./count-questions.js";
 import { byImportance, type Disagreement } from "./disagreements.js";
-import { forEachPair, idOf, nameRows, type Pair, type Runs } from "./join.js";
+import type { Questions } from "./join.js";
+import { idOf, listQuestions, pairKindAt } from "./join.js";
 import { settleLabelDraw } from "./label-draw.js";
-import { areTwinFiles, noteOddities, Oddities, otherQuestionsMessage, warningsOn } from "./pairing-warnings.js";
+import { areTwinFiles, otherQuestionsMessage, warningsOn } from "./pairing-warnings.js";
+import { nameRows } from "./runs.js";
 import { findDisagreement, isCheckable, isJoined, trustedVerdict, type WholeTally } from "./tally.js";
-import { TallyBuilder } from "./tally-builder.js";
 
 export interface UngradedReason {
   readonly role: "reference" | "candidate";
@@ -44,7 +50,7 @@ export interface Pairing {
 /** pandas writes a column of whole numbers as 1.0 once any of them is missing. */
 function explainDecimalIds(run: SettledRun, other: SettledRun): Message | undefined {
   const listFirstIds = ({ table }: SettledRun): string[] =>
-    Array.from({ length: Math.min(table.ids.count, 100) }, (_, index) => idOf({ table, index }));
+    Array.from({ length: Math.min(table.ids.count, 100) }, (_, index) => idAt(table.ids, index));
   const { name, fields } = run.input;
   const isDecimal = listFirstIds(run).every((id) => /^-?\d+\.0$/.test(id));
   if (!isDecimal || !listFirstIds(other).every((id) => /^-?\d+$/.test(id))) return undefined;
@@ -59,13 +65,13 @@ export function requireCommonIds(run: SettledRun, other: SettledRun, nameRow: (i
   const someIds = ({ input, table }: SettledRun): string =>
     `${input.name} has ${[0, 1, 2]
       .slice(0, table.ids.count)
-      .map((index) => quote(nameRow(idOf({ table, index }))))
+      .map((index) => quote(nameRow(idAt(table.ids, index))))
       .join(", ")} (from ${quote(input.fields.id)})`;
   const remedy =
     explainDecimalIds(run, other) ??
     explainDecimalIds(other, run) ??
     say`If another column names the question, give it: ${fieldOption("id")}, or ${fieldOption(`${run.plan.side}.id`)} for one side.`;
-  const firstId = idOf({ table: run.table, index: 0 });
+  const firstId = idAt(run.table.ids, 0);
   const onHashes =
     nameRow(firstId) === firstId ? "" : say`, and shown as hashes unless a comparison has ${option("answers")}`;
   throw new InputError(
@@ -80,7 +86,26 @@ function requireDistinctRaters(questions: readonly SettledRun[]): void {
   if (twice) throw new InputError(`${basename(twice)} is given twice, and would count as two raters. Give it once.`);
 }
 
-export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing {
+function listDisagreements(joined: Questions): Disagreement[] {
+  const nameRow = nameRows(joined.runs);
+  return listQuestions(joined, ({ cell }) => isCheckable(cell) && findDisagreement(cell) !== null).map((at) => {
+    const { cell } = pairKindAt(joined, at);
+    return {
+      id: nameRow(idOf(joined, at)),
+      category: cell.category,
+      direction: findDisagreement(cell) as Direction,
+      probability: numberAt(joined.runs.candidate.table.probability, joined.candidateRow[at] as number),
+      decidedBy: cell.decidedBy,
+      truth: cell.truth,
+      answer: null,
+      first: cell.first,
+      reference: trustedVerdict(cell),
+    };
+  });
+}
+
+export function buildPairing(joined: Questions, feed?: AmountsFeed): Pairing {
+  const { runs } = joined;
   const { reference, candidate, repeat, questions } = runs;
   const nameRow = nameRows(runs);
   if (reference) requireCommonIds(reference, candidate, nameRow);
@@ -88,31 +113,8 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
   for (const table of questions) requireCommonIds(table, candidate, nameRow);
 
   requireDistinctRaters(questions);
-  const builder = new TallyBuilder();
-  const disagreements: Disagreement[] = [];
-  const oddities = new Oddities();
-  forEachPair(runs, (pair) => {
-    const { cell } = pair;
-    builder.add(cell);
-    onPair?.(pair);
-    noteOddities(oddities, pair);
-    const direction = isCheckable(cell) && findDisagreement(cell);
-    if (!direction) return;
-    const { category, probability, decidedBy, truth, first } = cell;
-    disagreements.push({
-      id: nameRow(idOf(pair)),
-      category,
-      direction,
-      probability,
-      decidedBy,
-      truth,
-      answer: null,
-      first,
-      reference: trustedVerdict(cell),
-    });
-  });
-
-  const { tally, warnings: onSheets } = settleLabelDraw(builder.finish(), runs);
+  const { tally: counted, oddities } = countQuestions(joined, feed);
+  const { tally, warnings: onSheets } = settleLabelDraw(counted, runs);
   if (oddities.otherQuestions > 0 && !tally.some(isJoined)) throw new InputError(otherQuestionsMessage(runs, oddities));
   const all = [reference, candidate, repeat, ...questions].filter((run) => run !== undefined);
   return {
@@ -125,7 +127,7 @@ export function buildPairing(runs: Runs, onPair?: (pair: Pair) => void): Pairing
     ),
     areTwins: areTwinFiles(runs, tally, oddities),
     cheapVerdictsTrusted: oddities.firstPassInReference,
-    disagreements: disagreements.sort(byImportance),
+    disagreements: listDisagreements(joined).sort(byImportance),
     inputs: all.map((run) => run.input),
     commandLine: runs.commandLine ?? null,
     warnings: [

@@ -12,9 +12,10 @@ import { planReading } from "../read/plan.js";
 import type { ReadRun } from "../read/read-run.js";
 import { requireFit } from "../read/require-fit.js";
 import { settleRepeats } from "../read/run.js";
-import { sortByRole } from "./join.js";
+import { joinRuns } from "./join.js";
 import type { LabelDrawOptions } from "./label-draw.js";
 import { buildPairing, type Pairing } from "./pairing.js";
+import { sortByRole } from "./runs.js";
 
 const SIDE = /^in_(reference|candidate|repeat|questions\d+)$/;
 
@@ -87,6 +88,7 @@ export async function pairCounts(lines: readonly CountLine[], input: InputInfo, 
   }
   // Only some queries count systems, so that field need not be found.
   requireFit(runs, { ...reading, fields: [] });
-  const pairing = buildPairing({ ...sortByRole(runs.map((run) => settleRepeats(run, undefined))), randomLabels });
+  const settled = sortByRole(runs.map((run) => settleRepeats(run, undefined)));
+  const pairing = buildPairing(joinRuns({ ...settled, randomLabels }));
   return { ...pairing, source: "tally", superseded: null, mismatchedLabels: null, disagreements: [], inputs: [input] };
 }

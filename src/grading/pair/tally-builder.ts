@@ -1,27 +1,23 @@
+import { Trie } from "../../base/trie.js";
 import { byText } from "../../base/words.js";
+import { addUpClusters } from "../../stats/cluster-sums.js";
 import type { Cell, WholeTally } from "./tally.js";
 
 /** Past this many probabilities in a kind, a look-up rarely finds one. The rest are merged after sorting. */
 const MOST_LOOKED_UP = 2048;
 
-/** Rows with and without a bill never share a cell, so that a sum covers all of its rows. */
-function haveSameBills(a: Cell, b: Cell): boolean {
-  return (
-    (a.firstBill === null) === (b.firstBill === null) &&
-    (a.referenceBill === null) === (b.referenceBill === null) &&
-    (a.combinedBill === null) === (b.combinedBill === null) &&
-    (a.baselineBill === null) === (b.baselineBill === null)
-  );
-}
+/** The part of a cell that differs among cells of one kind. */
+export type Amounts = Pick<Cell, "probability" | "clusters" | Sum>;
+type Sum = "rows" | "firstBill" | "referenceBill" | "combinedBill" | "baselineBill";
 
-/** For two cells at one place of the index. It runs for every row, so it names its fields and does not loop over a list of them. */
-function areAlike(a: Cell, b: Cell): boolean {
-  const isSameRoute = a.step === b.step && a.decidedBy === b.decidedBy && a.first === b.first;
-  const isSameCheck = a.repeat === b.repeat && a.audit === b.audit && a.truth === b.truth && a.ratings === b.ratings;
-  const isSameSource = a.auditRate === b.auditRate && a.system === b.system;
-  const isSameDraw =
-    a.independent === b.independent && a.largestCluster === b.largestCluster && a.drawnForLabel === b.drawnForLabel;
-  return isSameRoute && isSameCheck && isSameSource && isSameDraw && haveSameBills(a, b);
+/** Rows with and without a bill never share a cell, so that a sum covers all of its rows. */
+function codeBills({ firstBill, referenceBill, combinedBill, baselineBill }: Amounts): number {
+  return (
+    (firstBill === null ? 0 : 1) +
+    (referenceBill === null ? 0 : 2) +
+    (combinedBill === null ? 0 : 4) +
+    (baselineBill === null ? 0 : 8)
+  );
 }
 
 /** A text to order kinds by, so that the rows' order changes nothing. */
@@ -41,8 +37,6 @@ function describeKind(cell: Cell): string {
   return [...parts, cell.system, cell.ratings].map((part) => part ?? "~").join("\n");
 }
 
-type Sum = "rows" | "firstBill" | "referenceBill" | "combinedBill" | "baselineBill";
-
 /** Cells that differ only in probability. Their sums are held by column, which for a million takes far less memory. */
 class Kind {
   /** −1 stands for none, which sorts last. */
@@ -54,7 +48,7 @@ class Kind {
     combinedBill: [],
     baselineBill: [],
   };
-  private readonly clusters = new Map<number, Map<string, number>>();
+  private readonly clusters: number[][] = [];
   private readonly entries = new Map<number, number>();
 
   readonly order: string;
@@ -63,13 +57,16 @@ class Kind {
     this.order = describeKind(example);
   }
 
-  add(cell: Cell, probability: number): void {
-    const entry = this.entries.get(probability) ?? this.probabilities.push(probability) - 1;
-    if (this.entries.size < MOST_LOOKED_UP) this.entries.set(probability, entry);
+  add(cell: Amounts, probability: number): void {
+    let entry = this.entries.get(probability);
+    if (entry === undefined) {
+      entry = this.probabilities.push(probability) - 1;
+      if (entry < MOST_LOOKED_UP) this.entries.set(probability, entry);
+    }
     this.addTo(entry, cell);
   }
 
-  addTo(entry: number, cell: Cell): void {
+  addTo(entry: number, cell: Amounts): void {
     const { rows, firstBill, referenceBill, combinedBill, baselineBill } = this.sums;
     rows[entry] = (rows[entry] ?? 0) + cell.rows;
     if (cell.firstBill !== null) firstBill[entry] = (firstBill[entry] ?? 0) + cell.firstBill;
@@ -77,18 +74,18 @@ class Kind {
     if (cell.combinedBill !== null) combinedBill[entry] = (combinedBill[entry] ?? 0) + cell.combinedBill;
     if (cell.baselineBill !== null) baselineBill[entry] = (baselineBill[entry] ?? 0) + cell.baselineBill;
     if (!cell.clusters) return;
-    const clusters = this.clusters.get(entry) ?? new Map<string, number>();
-    for (const [name, shared] of cell.clusters) clusters.set(name, (clusters.get(name) ?? 0) + shared);
-    this.clusters.set(entry, clusters);
+    const clusters = this.clusters[entry];
+    if (clusters) for (let at = 0; at < cell.clusters.length; at += 1) clusters.push(cell.clusters[at] as number);
+    else this.clusters[entry] = Array.from(cell.clusters);
   }
 
   toCell(entry: number): Cell {
-    const [{ sums }, probability] = [this, this.probabilities[entry] as number];
+    const [{ sums }, probability, clusters] = [this, this.probabilities[entry] as number, this.clusters[entry]];
     return {
       ...this.example,
       probability: probability < 0 ? null : probability,
       rows: sums.rows[entry] as number,
-      clusters: this.clusters.get(entry) ?? null,
+      clusters: clusters ? addUpClusters(clusters) : null,
       firstBill: sums.firstBill[entry] ?? null,
       referenceBill: sums.referenceBill[entry] ?? null,
       combinedBill: sums.combinedBill[entry] ?? null,
@@ -114,24 +111,20 @@ function forEachDescending(
     visit(owners[at] as number, at - (starts[owners[at] as number] as number), values[at] as number);
 }
 
-/** Maps within maps, one level for each field that can have many values. At the end stand the few kinds that are left. */
-class KindIndex {
-  readonly kinds: Kind[] = [];
-  private readonly branches = new Map<unknown, KindIndex>();
-
-  under(value: unknown): KindIndex {
-    return this.branches.get(value) ?? (this.branches.set(value, new KindIndex()).get(value) as KindIndex);
-  }
-}
-
 /** A group-by: merges cells, of one row or many, into a tally whose order does not depend on theirs. */
 export class TallyBuilder {
-  private readonly index = new KindIndex();
+  private readonly index = new Trie<Kind>();
   private readonly kinds: Kind[] = [];
 
   /** `probability` stands in for the cell's own. */
   add(cell: Cell, probability: number | null = cell.probability): void {
-    if (cell.rows > 0) this.findKind(cell).add(cell, probability ?? -1);
+    if (cell.rows > 0) this.findKind(this.findBranch(cell), cell, cell).add(cell, probability ?? -1);
+  }
+
+  /** For many rows that are like `cell` in all but their amounts. */
+  openKind(cell: Cell): (amounts: Amounts) => void {
+    const branch = this.findBranch(cell);
+    return (amounts) => this.findKind(branch, cell, amounts).add(amounts, amounts.probability ?? -1);
   }
 
   /**
@@ -156,17 +149,20 @@ export class TallyBuilder {
     return tally;
   }
 
-  private findKind(cell: Cell): Kind {
-    const { kinds } = this.index
-      .under(cell.category)
-      .under(cell.final)
-      .under(cell.reference)
-      .under(cell.ratings ?? cell.auditRate ?? cell.system);
-    for (const kind of kinds) if (areAlike(kind.example, cell)) return kind;
-    const kind = new Kind(cell);
-    kinds.push(kind);
-    this.kinds.push(kind);
-    return kind;
+  private findBranch(cell: Cell): Trie<Kind> {
+    const drawn = this.index.under(cell.largestCluster).under(cell.drawnForLabel).under(cell.independent);
+    const checked = drawn.under(cell.repeat).under(cell.audit).under(cell.truth).under(cell.ratings);
+    const graded = checked.under(cell.decidedBy).under(cell.step).under(cell.first).under(cell.final);
+    return graded.under(cell.reference).under(cell.system).under(cell.category).under(cell.auditRate);
+  }
+
+  private findKind(branch: Trie<Kind>, cell: Cell, amounts: Amounts): Kind {
+    const leaf = branch.under(codeBills(amounts));
+    if (!leaf.value) {
+      leaf.value = new Kind({ ...cell, ...amounts });
+      this.kinds.push(leaf.value);
+    }
+    return leaf.value;
   }
 }
 

@@ -1,11 +1,13 @@
+import { withRoom } from "./number-column.js";
+
 /**
  * Ids in typed arrays, with a hash index over them. A thread builds this and hands it over without a copy, and two
  * lists join without making a string: with a `Map` of a million strings, that took as long as reading the files.
  */
 export interface IdList {
   count: number;
-  /** Every id's UTF-16 code units, end to end. */
-  units: Uint16Array;
+  /** Every id's UTF-16 code units, end to end: a byte each, until one needs two. */
+  units: Uint8Array | Uint16Array;
   /** Id `i` runs from `bounds[i]` to `bounds[i + 1]`. */
   bounds: Uint32Array;
   hashes: Int32Array;
@@ -18,7 +20,7 @@ export interface IdList {
 export function emptyIds(): IdList {
   return {
     count: 0,
-    units: new Uint16Array(1024),
+    units: new Uint8Array(1024),
     bounds: new Uint32Array(65),
     hashes: new Int32Array(64),
     slots: new Int32Array(0),
@@ -26,38 +28,47 @@ export function emptyIds(): IdList {
   };
 }
 
-function grown<Values extends Uint16Array | Uint32Array | Int32Array>(values: Values, needed: number): Values {
-  if (needed <= values.length) return values;
-  const larger = new (values.constructor as new (length: number) => Values)(Math.ceil(1.5 * needed));
-  larger.set(values);
-  return larger;
-}
-
 export function appendId(list: IdList, id: string): void {
   const start = list.bounds[list.count] as number;
-  list.units = grown(list.units, start + id.length);
-  list.bounds = grown(list.bounds, list.count + 2);
-  list.hashes = grown(list.hashes, list.count + 1);
-  // FNV-1a, with its high bits folded into the low ones that pick a slot.
-  let hash = 0x811c9dc5;
+  if (start + id.length > list.units.length) list.units = withRoom(list.units, start + id.length);
+  if (list.count === list.hashes.length) {
+    list.hashes = withRoom(list.hashes, list.count + 1);
+    list.bounds = withRoom(list.bounds, list.hashes.length + 1);
+  }
+  const { units } = list;
+  let [hash, allBits] = [0x811c9dc5, 0];
   for (let at = 0; at < id.length; at += 1) {
     const unit = id.charCodeAt(at);
-    list.units[start + at] = unit;
+    units[start + at] = unit;
+    allBits |= unit;
+    // FNV-1a.
     hash = Math.imul(hash ^ unit, 0x01000193);
   }
+  if (allBits > 255 && units instanceof Uint8Array) {
+    list.units = Uint16Array.from(units);
+    appendId(list, id);
+    return;
+  }
+  // The high bits are folded into the low ones, which pick a slot.
   list.hashes[list.count] = hash ^ (hash >>> 15);
   list.count += 1;
   list.bounds[list.count] = start + id.length;
 }
 
 export function idAt({ units, bounds }: IdList, index: number): string {
-  const start = bounds[index] as number;
-  return Buffer.from(units.buffer, 2 * start, 2 * ((bounds[index + 1] as number) - start)).toString("utf16le");
+  const width = units.BYTES_PER_ELEMENT;
+  const bytes = Buffer.from(units.buffer);
+  return bytes.toString(
+    width === 1 ? "latin1" : "utf16le",
+    width * (bounds[index] as number),
+    width * (bounds[index + 1] as number),
+  );
 }
 
 function areSame(left: IdList, a: number, right: IdList, b: number): boolean {
   if (left.hashes[a] !== right.hashes[b]) return false;
-  const [start, otherStart] = [left.bounds[a] as number, right.bounds[b] as number];
+  const start = left.bounds[a] as number;
+  const otherStart = right.bounds[b] as number;
   const length = (left.bounds[a + 1] as number) - start;
   if (length !== (right.bounds[b + 1] as number) - otherStart) return false;
   for (let at = 0; at < length; at += 1) if (left.units[start + at] !== right.units[otherStart + at]) return false;
@@ -85,4 +96,16 @@ export function indexIds(list: IdList): void {
 /** Where `list` first has the id that `other` has at `index`; −1 if nowhere. */
 export function findId(list: IdList, other: IdList, index: number): number {
   return (list.slots[slotFor(list, other, index)] as number) - 1;
+}
+
+/** The same for each of `other`'s ids. Most are in their first slot, and a loop that only fetches those hardly waits on memory. */
+export function findAllIds(list: IdList, other: IdList): Int32Array {
+  const [found, mask] = [new Int32Array(other.count), list.slots.length - 1];
+  for (let index = 0; index < found.length; index += 1)
+    found[index] = (list.slots[(other.hashes[index] as number) & mask] as number) - 1;
+  for (let index = 0; index < found.length; index += 1) {
+    const first = found[index] as number;
+    if (first >= 0 && !areSame(list, first, other, index)) found[index] = findId(list, other, index);
+  }
+  return found;
 }

@@ -13,16 +13,25 @@ type Outcome = { run: ReadRun } | { fault: string } | Pick<LayoutError, "finding
 /** A thread takes about as long to start as this many bytes take to read. */
 const WORTH_A_THREAD = 16 * 2 ** 20;
 
-/** Reaches the built file from `src` and from `dist` alike. */
-const WORKER = new URL("../../../dist/grading/read/worker.js", import.meta.url);
+const PACKED = /\.(gz|zstd?|parquet)$/i;
+/** Rows that repeat one prompt pack this well. */
+const MOST_PACKING = 32;
+
+/** Reaches the bundled file from `src` and from `dist` alike. */
+const WORKER = new URL("../../../dist/cli/worker.js", import.meta.url);
 
 /** Reads a large file on a thread of its own, so that two runs are read at once. */
 export async function readRunAnywhere(file: PlannedFile): Promise<ReadRun> {
   if (typeof file.source !== "string") return readRun(file);
   const location = await locate(file.source);
-  const weight = sum(location.files.map(({ name, bytes }) => (/\.(gz|parquet)$/i.test(name) ? 4 * bytes : bytes)));
+  const weight = sum(location.files.map(({ name, bytes }) => (PACKED.test(name) ? MOST_PACKING * bytes : bytes)));
   if (weight < WORTH_A_THREAD) return readRun(file, { location });
-  const worker = new Worker(WORKER, { workerData: { file, location, recutMeter: meter }, execArgv: [] });
+  const workerData = { file, location, recutMeter: meter };
+  // A line's objects die at once, so a small nursery costs no time. The texts of a Parquet row group live longer.
+  const resourceLimits = location.files.some(({ name }) => /\.parquet$/i.test(name))
+    ? {}
+    : { maxYoungGenerationSizeMb: 6 };
+  const worker = new Worker(WORKER, { workerData, execArgv: [], resourceLimits });
   const [outcome] = (await once(worker, "message")) as [Outcome];
   await worker.terminate();
   if ("fault" in outcome) throw new InputError(outcome.fault);

@@ -17,8 +17,9 @@ import { readName } from "../../io/records/values.js";
 import { UNFINISHED } from "../../runtime/log-row.js";
 import { indexIds } from "./id-list.js";
 import type { PlannedFile } from "./plan.js";
+import type { NamedRow } from "./row-builder.js";
 import { AT, RowBuilder } from "./row-builder.js";
-import { appendRow, RowTable, setTruth } from "./row-table.js";
+import { TableWriter } from "./row-table.js";
 import type { Run, SettledRun } from "./run.js";
 import { RunCensus } from "./run-census.js";
 import { checkLabels, checkProbabilities, checkTolerance, requireColumns } from "./run-checks.js";
@@ -39,7 +40,7 @@ const MOST_INSTRUMENTS = 20;
 export const ON_UNFINISHED = say`this log is unfinished, and the rows that are graded so far are no fair sample. Run the same \`recut grade\` again.`;
 
 interface RunReading {
-  readonly onRow?: (found: FoundRecord, id: string, index: number) => void;
+  readonly onRow?: (found: FoundRecord, row: NamedRow, index: number) => void;
   readonly readsEveryColumn?: boolean;
   readonly location?: Location;
   /** For records that each stand for several rows: how many, and what messages call them. */
@@ -59,7 +60,8 @@ export async function readRun(
   const hash = await loadTextHash();
   const openBuilder = (): RowBuilder => new RowBuilder(plan, finder, hash);
   const builder = openBuilder();
-  const table = new RowTable(builder.scale);
+  const writer = new TableWriter(builder.scale);
+  const { table } = writer;
   const isClusterOff = specs[AT.cluster]?.path === "";
   const instruments = new Set<string>();
 
@@ -72,17 +74,17 @@ export async function readRun(
 
   function keepRow(found: FoundRecord): void {
     const { record, values, place } = found;
-    const row = builder.build(values, place, standIns?.countAt(place) ?? 1);
-    rows += row.rows;
     const repeated = repeatedColumn && !isClusterOff ? readName(record[repeatedColumn], "cluster") : null;
-    appendRow(table, row.id, repeated === null ? row : { ...row, cluster: row.cluster ?? `repeats of ${repeated}` });
+    const row = builder.build(values, place, standIns?.countAt(place) ?? 1, repeated && `repeats of ${repeated}`);
+    rows += row.rows;
+    writer.append(row.id, row);
     census.add(record, row);
     const asScore = row.truth && builder.labels.truth.readAsScore?.(values[AT.truth]);
     if (asScore && asScore !== row.truth) truthsAsScores.set(table.ids.count - 1, asScore);
-    onRow?.(found, row.id, table.ids.count - 1);
+    onRow?.(found, row, table.ids.count - 1);
     const instrument = readName(values[AT.instrument], "instrument");
     if (instrument !== null && instruments.size < MOST_INSTRUMENTS) instruments.add(instrument);
-    if (table.category.texts.length > LIMITS.categories) {
+    if (writer.categories.size > LIMITS.categories) {
       throw new RecordError(
         say`${quote(row.category)} is one more than the limit of ${count(LIMITS.categories)} categories.
           Name a coarser column with ${fieldOption("category")}, or none with ${fieldOption("category", "")}.`,
@@ -126,7 +128,7 @@ export async function readRun(
   const { name } = where;
   const onTotals = totals.finish(where, table.ids.count);
   indexIds(table.ids);
-  if (builder.labels.truth.hasScores) for (const [index, truth] of truthsAsScores) setTruth(table, index, truth);
+  if (builder.labels.truth.hasScores) for (const [index, truth] of truthsAsScores) writer.setTruth(index, truth);
 
   const readers = Object.values(builder.labels);
   const run: ReadRun = {
@@ -186,11 +188,11 @@ export async function readRun(
 export async function revisitRows(
   source: Source,
   run: SettledRun,
-  visit: (found: FoundRecord, id: string, index: number) => void,
+  visit: (found: FoundRecord, row: NamedRow, index: number) => void,
   readsEveryColumn: boolean = false,
 ): Promise<void> {
-  function onRow(found: FoundRecord, id: string, index: number): void {
-    if (!run.isSuperseded[index]) visit(found, id, index);
+  function onRow(found: FoundRecord, row: NamedRow, index: number): void {
+    if (!run.isSuperseded[index]) visit(found, row, index);
   }
   const again = await readRun({ source, plan: run.plan }, { onRow, readsEveryColumn });
   if (again.input.sha256 !== run.input.sha256) {

@@ -23,6 +23,11 @@ import { fromRowKey } from "./sheet-keys.js";
 /** Each field's index among a record's values. */
 export const AT = Object.fromEntries(FIELDS.map((name, index) => [name, index])) as Readonly<Record<FieldName, number>>;
 
+export interface NamedRow extends Row {
+  readonly id: string;
+  readonly cluster: string | null;
+}
+
 const RESPONSE_FIELDS = [AT.verdict, AT.first_verdict, AT.pass_probability, AT.probability];
 
 const BLANK = "the verdict is empty";
@@ -104,7 +109,8 @@ export class RowBuilder {
     };
   }
 
-  build(found: readonly unknown[], place: number, rows: number): Row & { readonly id: string } {
+  /** `repeats` is the cluster of a row that names none. */
+  build(found: readonly unknown[], place: number, rows: number, repeats: string | null = null): NamedRow {
     const { labels } = this;
     const { role, side, mayBeGuarded } = this.plan;
     const given = role === "answers" ? found.map(keepUnlessGrading) : found;
@@ -172,12 +178,14 @@ export class RowBuilder {
     const isBlank = verdict === null && this.countUngraded(values, response, rows) === BLANK;
     const ratings = this.readRatings(values[AT.truth], place);
     this.hasVerdicts ||= verdict !== null || firstVerdict !== null;
+    const cluster = readName(values[AT.cluster], "cluster") ?? repeats;
     return {
       id,
+      cluster,
       place,
       rows,
       category: readName(key ? key.category : values[AT.category], "category"),
-      cluster: readName(values[AT.cluster], "cluster"),
+      clusterHash: cluster === null ? null : this.hash(cluster),
       system: readName(values[AT.system], "system"),
       verdict,
       isBlank,

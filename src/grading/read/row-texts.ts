@@ -9,6 +9,7 @@ import { interpretResponse } from "../../responses/shapes.js";
 import type { Vocabulary } from "../../responses/vocabulary.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
 import { revisitRows } from "./read-run.js";
+import type { NamedRow } from "./row-builder.js";
 import { AT } from "./row-builder.js";
 import type { SettledRun } from "./run.js";
 import type { FoundRecord } from "./totals-filter.js";
@@ -47,7 +48,7 @@ export async function readTexts(
   const [finder, vocabulary] = [new FieldFinder(run.plan.shownFields), buildVocabulary(run.plan.rules)];
   const harness = HARNESSES.find(({ name }) => name === run.harness);
   const texts = new Map<string, RowTexts>();
-  function visit({ record, values }: FoundRecord, id: string): void {
+  function visit({ record, values }: FoundRecord, { id }: NamedRow): void {
     const [question, explanation] = finder.find(record);
     if (!ids.has(id)) return;
     const told = harness?.tell?.(record);

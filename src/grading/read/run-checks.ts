@@ -6,7 +6,8 @@ import { list, plural, quote } from "../../base/words.js";
 import { placeIn } from "../../io/files/place.js";
 import { listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
-import { type RowTable, rowsOf } from "./row-table.js";
+import { listNumbers } from "./number-column.js";
+import { amountsAt, kindAt, placeAt, type RowTable } from "./row-table.js";
 import type { Run } from "./run.js";
 import { hasFieldAt } from "./run.js";
 
@@ -35,13 +36,14 @@ export function requireColumns(run: Run, hasResponses: boolean): void {
 
 function countUnlikely(table: RowTable): { fails: number; unlikelyFails: number; unlikely: number; example: number } {
   const counts = { fails: 0, unlikelyFails: 0, unlikely: 0, example: 0 };
-  if (!table.probability.values.some((probability) => probability < 0.5)) return counts;
-  for (const { firstVerdict, probability, place, rows } of rowsOf(table)) {
+  if (!listNumbers(table.probability).some((probability) => probability < 0.5)) return counts;
+  for (let index = 0; index < table.ids.count; index += 1) {
+    const [{ firstVerdict }, { probability, rows }] = [kindAt(table, index), amountsAt(table, index)];
     if (probability === null || firstVerdict === null) continue;
     if (firstVerdict === "fail") counts.fails += rows;
     if (probability >= 0.5) continue;
     counts.unlikely += rows;
-    counts.example ||= place;
+    counts.example ||= placeAt(table, index);
     if (firstVerdict === "fail") counts.unlikelyFails += rows;
   }
   return counts;
@@ -83,7 +85,7 @@ export function checkTolerance({ input, table }: Run): Message[] {
 
 export function checkLabels({ input, table }: Run): Message[] {
   if (input.role !== "questions" || !("truth" in input.fields)) return [];
-  for (const { truth, ratings } of rowsOf(table)) if ((truth ?? ratings) !== null) return [];
+  if (table.kinds.some(({ truth, ratings }) => (truth ?? ratings) !== null)) return [];
   return [
     say`No row of ${input.name} has a label in ${quote(input.fields.truth)}. If they are in another column, add ${fieldOption("truth")}.`,
   ];

@@ -7,12 +7,12 @@ import { placeIn, type Whereabouts } from "../../io/files/place.js";
 import type { Scorers } from "../../io/records/harness.js";
 import { listHeads, looseName } from "../../io/records/paths.js";
 import type { Setting } from "../../io/records/sides.js";
-import { findId, idAt } from "./id-list.js";
+import { findAllIds, findId, idAt } from "./id-list.js";
+import { numberAt } from "./number-column.js";
 import type { ReadOptions } from "./options.js";
 import { SHOWN_FIELDS } from "./options.js";
 import type { ReadingPlan } from "./plan.js";
-import type { Row } from "./row.js";
-import { type RowTable, rowAt } from "./row-table.js";
+import { amountsAt, kindAt, placeAt, type RowTable } from "./row-table.js";
 import type { RunInFile } from "./verdict-counts.js";
 
 /** What the seal beside a sheet says of it. */
@@ -41,7 +41,7 @@ export interface Run {
   readonly runs: readonly RunInFile[];
   /** Set where the harness knows that rows which share an id are no retries: how to tell them apart. */
   readonly sharedIdRemedy?: Message | undefined;
-  /** True where `table.cluster` holds only the repeats that a harness marked, which yield to any cluster that is named. */
+  /** True where `table.clusterHash` holds only the repeats that a harness marked, which yield to any cluster that is named. */
   readonly clustersAreRepeats: boolean;
   readonly seal?: Seal | undefined;
   /** What gave the verdicts, where they are a harness's own. */
@@ -68,14 +68,18 @@ export function matchIn(run: SettledRun | undefined, other: RowTable, index: num
   return run && run.superseded > 0 ? (run.standing.get(first) ?? first) : first;
 }
 
-export function matchingRow(run: SettledRun | undefined, other: RowTable, index: number): Row | undefined {
-  const match = matchIn(run, other, index);
-  return run && match >= 0 ? rowAt(run.table, match) : undefined;
+/** The same for each of a table's rows. */
+export function matchAll(run: SettledRun | undefined, other: RowTable): Int32Array {
+  if (!run) return new Int32Array(other.ids.count).fill(-1);
+  const firsts = findAllIds(run.table.ids, other.ids);
+  return run.superseded > 0 ? firsts.map((first) => run.standing.get(first) ?? first) : firsts;
 }
 
-function saySame(earlier: Row, later: Row): boolean {
-  return (["category", "cluster", "truth", "ratings", "answerHash"] as const).every(
-    (key) => earlier[key] === later[key],
+function saySame(table: RowTable, earlier: number, later: number): boolean {
+  const [one, other] = [kindAt(table, earlier), kindAt(table, later)];
+  return (
+    (["category", "truth", "ratings"] as const).every((key) => one[key] === other[key]) &&
+    [table.clusterHash, table.answerHash].every((column) => numberAt(column, earlier) === numberAt(column, later))
   );
 }
 
@@ -93,22 +97,22 @@ export function settleRepeats(run: Run, duplicates: ReadOptions["duplicates"]): 
   let spent = 0;
   for (const [index, first] of table.ids.repeats) {
     const earlierIndex = standing.get(first) ?? first;
-    const [earlier, later] = [rowAt(table, earlierIndex), rowAt(table, index)];
+    const [earlier, later] = [kindAt(table, earlierIndex), kindAt(table, index)];
     const isRetry = earlier.verdict === null && run.sharedIdRemedy === undefined && input.role !== "answers";
-    const isHarmless = input.role === "questions" ? saySame(earlier, later) : isRetry;
+    const isHarmless = input.role === "questions" ? saySame(table, earlierIndex, index) : isRetry;
     if (!isHarmless && duplicates === undefined) {
-      const before =
-        where.shards.length > 0 ? `in ${placeIn(where, earlier.place)}` : `on ${where.unit} ${earlier.place}`;
+      const place = placeAt(table, earlierIndex);
+      const before = where.shards.length > 0 ? `in ${placeIn(where, place)}` : `on ${where.unit} ${place}`;
       const areRatings = input.role === "questions" && earlier.truth !== later.truth;
       throw new InputError(
-        say`${placeIn(where, later.place)}: the id ${quote(nameRowsOf([input])(idAt(table.ids, index)))} is already ${before}.
+        say`${placeIn(where, placeAt(table, index))}: the id ${quote(nameRowsOf([input])(idAt(table.ids, index)))} is already ${before}.
           ${run.sharedIdRemedy ?? (areRatings ? ON_RATERS : ON_SHARED_IDS)} To keep one row of each id, add ${option("duplicates", "first")} or ${option("duplicates", "last")}.`,
       );
     }
     const keepsEarlier = !isHarmless && duplicates === "first";
     if (!keepsEarlier) standing.set(first, index);
     isSuperseded[keepsEarlier ? index : earlierIndex] = 1;
-    const { cost, firstCost, referenceCost } = keepsEarlier ? later : earlier;
+    const { cost, firstCost, referenceCost } = amountsAt(table, keepsEarlier ? index : earlierIndex);
     spent += cost ?? (firstCost ?? 0) + (referenceCost ?? 0);
   }
   const onCost = `The superseded rows of ${input.name} cost $${Number(spent.toPrecision(6))}, which no figure here includes.`;

@@ -9,7 +9,8 @@ import { sealPathOf } from "../../io/files/seal-path.js";
 import { foldInstants } from "../../io/formats/date-text.js";
 import { isMissing } from "../../io/records/values.js";
 import { idAt } from "./id-list.js";
-import { rowsOf } from "./row-table.js";
+import { numberAt } from "./number-column.js";
+import { listKinds } from "./row-table.js";
 import type { Run, Seal } from "./run.js";
 
 /** What ties a row of a labelling sheet to its answer. */
@@ -66,7 +67,11 @@ export async function readSeal(
   }
   if ((seal?.formatVersion ?? 0) > SEAL_VERSION)
     throw new InputError(`${path} is from a newer recut. Upgrade to read it.`);
-  const rows = [...rowsOf(table)].map((row, index) => ({ ...row, id: idAt(table.ids, index) }));
+  const rows = listKinds(table).map(({ category }, index) => ({
+    id: idAt(table.ids, index),
+    category,
+    answerHash: numberAt(table.answerHash, index),
+  }));
   // A seal covers the ids as they were drawn, whose dates may be spelt otherwise than they are read.
   const asWritten = rows.map((row) => ({ ...row, id: writtenIds.get(row.id) ?? row.id }));
   const strata = listOf(seal?.strata).map(recordOf);

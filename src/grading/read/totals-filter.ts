@@ -18,6 +18,16 @@ export interface FoundRecord {
 
 const OWN_TEXTS = [AT.answer, AT.context, AT.question_hash];
 
+/** The quick way to tell most ids from a total. */
+function endsInDigit(id: unknown): boolean {
+  const last = typeof id === "string" ? id.charCodeAt(id.length - 1) : 0;
+  return last >= 48 && last <= 57;
+}
+
+function shardOf(place: number): number {
+  return Math.floor(place / SHARD_PLACES);
+}
+
 /** No sum gives an answer, an error or a verdict in words. */
 function showsQuestion(values: readonly unknown[]): boolean {
   const isWorded = (value: unknown): boolean => !isMissing(value) && !/^\s*[-.]?\d/.test(exactText(value));
@@ -50,11 +60,10 @@ export class TotalsFilter {
 
   take(found: FoundRecord): void {
     const { values, place } = found;
-    const shardOf = (at: number): number => Math.floor(at / SHARD_PLACES);
-    if (this.trailing[0] && shardOf(this.trailing[0].place) !== shardOf(place)) this.endFile();
-    const id = readName(values[AT.id], "id") ?? "";
-    const isNamed = id.length < 20 && TOTAL.test(id);
-    if (!isNamed) this.areIdsNumbered &&= /\d/.test(id);
+    if (this.trailing.length > 0 && shardOf((this.trailing[0] as FoundRecord).place) !== shardOf(place)) this.endFile();
+    const isNumbered = endsInDigit(values[AT.id]) || /\d/.test(readName(values[AT.id], "id") ?? "");
+    const isNamed = !isNumbered && TOTAL.test(readName(values[AT.id], "id") ?? "");
+    if (!isNamed) this.areIdsNumbered &&= isNumbered;
     if (!isNamed || showsQuestion(values)) {
       if (this.trailing.length > 0) this.keepTrailing();
       this.keep(found);

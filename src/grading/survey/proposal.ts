@@ -5,8 +5,8 @@ import type { ReadOptions } from "../read/options.js";
 import { planReading } from "../read/plan.js";
 import { readRun } from "../read/read-run.js";
 import { requireFit } from "../read/require-fit.js";
-import { rowAt } from "../read/row-table.js";
-import { matchingRow, type SettledRun, settleRepeats } from "../read/run.js";
+import { kindAt } from "../read/row-table.js";
+import { matchAll, type SettledRun, settleRepeats } from "../read/run.js";
 import { type IdColumn, settleId } from "./id-columns.js";
 import type { Survey } from "./survey-file.js";
 
@@ -68,9 +68,9 @@ export function draftProposal(files: readonly Survey[]): Proposal {
 /** A column that never differs between two files may well be the answer key. */
 function requireTwoJudges(reference: SettledRun, candidate: SettledRun, proposed: readonly unknown[]): void {
   const { table, input } = candidate;
-  const pairs = Array.from({ length: table.ids.count }, (_, row) => ({
-    cheap: rowAt(table, row).verdict,
-    trusted: matchingRow(reference, table, row)?.verdict,
+  const pairs = Array.from(matchAll(reference, table), (match, row) => ({
+    cheap: kindAt(table, row).verdict,
+    trusted: match < 0 ? null : kindAt(reference.table, match).verdict,
   })).filter(({ cheap, trusted }) => cheap && trusted);
   if (pairs.length === 0) throw new InputError("no id has a verdict in both files.");
   const column = input.fields.verdict ?? input.fields.pass_probability;

@@ -4,7 +4,7 @@ import { isMissing, toNumber } from "../../io/records/values.js";
 import type { Role } from "../read/options.js";
 import { planReading, type ReadingPlan } from "../read/plan.js";
 import { readRun } from "../read/read-run.js";
-import { rowsOf } from "../read/row-table.js";
+import { listKinds } from "../read/row-table.js";
 import { type Column, countsRows } from "./columns.js";
 import { NAMES_A_QUESTION, NAMES_AN_ID } from "./id-columns.js";
 
@@ -36,7 +36,9 @@ async function areVerdicts(values: readonly unknown[], { role, rules }: ReadingP
     const { table } = await readRun(
       planReading([{ source: rows, role }], omit(rules, "verdictKey", "tolerance")).files[0],
     );
-    const verdicts = Array.from(rowsOf(table), ({ verdict }) => verdict).filter((verdict) => verdict !== null);
+    const verdicts = listKinds(table)
+      .map(({ verdict }) => verdict)
+      .filter((verdict) => verdict !== null);
     // Under `pass` alone, any text at all reads as a fail.
     return verdicts.length >= rows.length / 2 && (!rules.pass?.length || verdicts.includes("pass"));
   } catch (error) {

@@ -60,15 +60,16 @@ export function hasLostDigits(value: unknown): boolean {
   return (Array.isArray(value) ? value : Object.values(value)).some(hasLostDigits);
 }
 
-/**
- * Takes what is wanted from a value that was parsed from `text`. Only where that has lost digits is the text parsed
- * again, by a parser that keeps them and is several times slower.
- */
+/** Keeps every digit, and is several times slower than `parseJson`. */
+export function parseExactly(text: string): unknown {
+  const options: ParseOptions = { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue };
+  return parse(withoutPythonNumbers(text), null, options);
+}
+
+/** Takes what is wanted from a value that was parsed from `text`. Only where that has lost digits is the text parsed again. */
 export function pickExactly<Parsed, Picked>(text: string, parsed: Parsed, pick: (value: Parsed) => Picked): Picked {
   const picked = pick(parsed);
-  if (!hasLostDigits(picked)) return picked;
-  const options: ParseOptions = { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue };
-  return pick(parse(withoutPythonNumbers(text), null, options) as Parsed);
+  return hasLostDigits(picked) ? pick(parseExactly(text) as Parsed) : picked;
 }
 
 export function parseJsonWhole(text: string): unknown {

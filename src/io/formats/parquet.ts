@@ -1,4 +1,12 @@
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from "hyparquet";
+import {
+  asyncBufferFromFile,
+  type Compressors,
+  type FileMetaData,
+  type ParquetReadOptions,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { InputError } from "../../base/input-error.js";
 import { sum } from "../../stats/counts.js";
@@ -7,6 +15,30 @@ import { type Format, orDamaged } from "./format.js";
 import { buildRestorer, keepLongDecimals } from "./parquet-values.js";
 
 const KIND = "a Parquet file";
+
+/** polars packs with zstd, whose reference decoder is several times as quick as the library's own. */
+async function loadDecompressors({ row_groups }: FileMetaData): Promise<Compressors> {
+  if (!row_groups.some(({ columns }) => columns.some(({ meta_data }) => meta_data?.codec === "ZSTD")))
+    return compressors;
+  const zstd = new (await import("zstddec")).ZSTDDecoder();
+  await zstd.init();
+  return { ...compressors, ZSTD: (packed, length) => zstd.decode(packed, length) };
+}
+
+/** One row group's columns, as they are stored. An object for each of its rows at once would outlive the nursery. */
+async function readColumns(
+  options: ParquetReadOptions & { columns: string[]; rowStart: number; rowEnd: number },
+): Promise<{ name: string; cells: unknown[] }[]> {
+  const columns = new Map(options.columns.map((name) => [name, new Array<unknown>(options.rowEnd - options.rowStart)]));
+  await parquetRead({
+    ...options,
+    onChunk({ columnName, columnData, rowStart }) {
+      const cells = columns.get(columnName) ?? [];
+      for (let at = 0; at < columnData.length; at += 1) cells[rowStart - options.rowStart + at] = columnData[at];
+    },
+  });
+  return [...columns].map(([name, cells]) => ({ name, cells }));
+}
 
 /** One row group at a time, and only the columns that are wanted. */
 export const parquet: Format = {
@@ -21,6 +53,7 @@ export const parquet: Format = {
     const columns = schema.map(({ name }) => name).filter((name, index) => index === 0 || sink.wants(name));
     const unread = Object.fromEntries(schema.map(({ name }) => [name, undefined]));
     const restore = await orDamaged(input, KIND, () => buildRestorer(tree));
+    const decompressors = await loadDecompressors(metadata);
     let rowStart = 0;
     for (const group of metadata.row_groups) {
       const chunks = group.columns.filter(({ meta_data }) => columns.includes(meta_data?.path_in_schema?.[0] ?? ""));
@@ -31,12 +64,14 @@ export const parquet: Format = {
         );
       }
       const rowEnd = rowStart + Number(group.num_rows);
-      const rows = await orDamaged(input, KIND, () =>
-        parquetReadObjects({ file, metadata, columns, compressors, rowStart, rowEnd }),
+      const values = await orDamaged(input, KIND, () =>
+        readColumns({ file, metadata, compressors: decompressors, columns, rowStart, rowEnd }),
       );
-      for (const [index, row] of rows.entries()) {
+      for (let place = rowStart; place < rowEnd; place += 1) {
+        const row: Record<string, unknown> = { ...unread };
+        for (const { name, cells } of values) row[name] = cells[place - rowStart];
         restore?.(row);
-        sink.take({ ...unread, ...row }, rowStart + index + 1);
+        sink.take(row, place + 1);
       }
       rowStart = rowEnd;
     }

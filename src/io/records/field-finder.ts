@@ -2,7 +2,7 @@ import { fieldOption, say } from "../../base/message.js";
 import { count, list, quote } from "../../base/words.js";
 import { LIMITS } from "../files/limits.js";
 import { RecordError } from "../files/place.js";
-import { pickExactly } from "../formats/json-text.js";
+import { hasLostDigits, parseExactly } from "../formats/json-text.js";
 import { buildGetter, type Getter, listHeads, looseName } from "./paths.js";
 
 /** Where to look for one field. */
@@ -62,7 +62,9 @@ export class FieldFinder {
 
   /** The same, with every digit of a long integer. `json` is the record's source text, where it has one. */
   findExactly(record: Record<string, unknown>, json: string | undefined): readonly unknown[] {
-    return json === undefined ? this.find(record) : pickExactly(json, record, (own) => this.find(own));
+    const values = this.find(record);
+    if (json === undefined || !this.active.some(({ index }) => hasLostDigits(values[index]))) return values;
+    return this.find(parseExactly(json) as Record<string, unknown>);
   }
 
   isFound(index: number): boolean {

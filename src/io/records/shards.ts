@@ -6,16 +6,24 @@ import { InputFile } from "../files/input-file.js";
 import { type Location, locate } from "../files/locate.js";
 import { looseName } from "./paths.js";
 
+interface Shard {
+  readonly name: string;
+  rows: number;
+  readonly counts: Map<string, number>;
+}
+
 /** Notices a shard that lacks a column which fills another: its rows would read as ungraded, or as empty. */
 export class ShardColumns {
-  private readonly shards: { name: string; rows: number; counts: Map<string, number> }[] = [];
+  private readonly shards: Shard[] = [];
+  private current: Shard | undefined;
 
   begin(name: string): void {
-    this.shards.push({ name, rows: 0, counts: new Map() });
+    this.current = { name, rows: 0, counts: new Map() };
+    this.shards.push(this.current);
   }
 
   add(record: object): void {
-    const shard = this.shards.at(-1);
+    const { current: shard } = this;
     if (!shard) return;
     shard.rows += 1;
     for (const key in record) shard.counts.set(key, (shard.counts.get(key) ?? 0) + 1);

@@ -11,13 +11,13 @@ import { Composite } from "./paths.js";
 
 export { isMissing, toNumber };
 
-/** No character below U+0300 changes under normalisation, which is slow. */
-const MAY_COMPOSE = /[\u0300-\uffff]/;
+/** Most names are printable ASCII with no space, and no colon of a time: these need no tidying. */
+const NEEDS_TIDYING = /[^!-9;-~]/;
 
 /** An id, category or other name, as text. Only an empty one is missing: "NA" may be a region, and "None" a kind. */
 export function readName(value: unknown, field: string): string | null {
   if (typeof value === "string")
-    return foldInstants((MAY_COMPOSE.test(value) ? value.normalize() : value).trim()) || null;
+    return (NEEDS_TIDYING.test(value) ? foldInstants(value.normalize().trim()) : value) || null;
   if (value === undefined || value === null || Number.isNaN(value)) return null;
   if (value instanceof Composite) {
     const parts = value.parts.map((part) => readName(part, field));

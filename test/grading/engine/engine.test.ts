@@ -58,6 +58,49 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
     expect(tally.map(({ referenceBill }) => referenceBill)).toEqual([3 * 0.009e12]);
   });
 
+  test.each([{}, { note: "no field is in this column" }])(
+    "where an error first shows after 30,000 rows, beside %j",
+    async (more) => {
+      const candidate = rowsOf(30_001, (n) => ({ ...more, ...(n === 30_000 && { error: "timeout" }) }));
+      const pairing = await expectSameInEngine(writeRuns({ reference: rowsOf(30_001), candidate }));
+      expect(compare(pairing).pairing.ungraded).toBe(1);
+    },
+  );
+
+  test("where the first rows are far longer than the rest", async () => {
+    const rows = rowsOf(9000, (n) => ({ answer: n < 3 ? "long ".repeat(9000) : "a" }));
+    expect(compare(await expectSameInEngine(writeRuns({ reference: rows, candidate: rows }))).overall.compared).toBe(
+      9000,
+    );
+  });
+
+  test("where each row has a probability of a pass, and costs, of its own", async () => {
+    const candidate = rowsOf(500, (n) => ({ verdict: undefined, pass_probability: n / 499, cost: n / 7e4 }));
+    const reference = rowsOf(500, (n) => ({ verdict: n % 3 > 0, cost: n % 5 ? n / 900 : "$0.25" }));
+    const { disagreements } = await expectSameInEngine(writeRuns({ reference, candidate }));
+    // The cheap judge is sure that q0 fails, as it does, and that q1 does too.
+    expect(disagreements.find(({ direction }) => direction === "strict")).toMatchObject({
+      id: "q1",
+      probability: expect.closeTo(498 / 499, 12),
+    });
+  });
+
+  test("where votes bring a probability that is not the column's", async () => {
+    const candidate = rowsOf(20, (n) => ({
+      verdict: n % 2 ? "pass" : ["pass", "pass", "pass", "fail"],
+      probability: 0.8 + n / 100,
+    }));
+    const { tally } = await expectSameInEngine(writeRuns({ reference: rowsOf(20), candidate }));
+    expect(tally.at(-1)).toMatchObject({ probability: 0.75, rows: 10 });
+  });
+
+  test("where the two files hold one run", async () => {
+    const rows = rowsOf(20, (n) => ({ probability: 0.8 + n / 100 }));
+    expect((await expectSameInEngine(writeRuns({ reference: rows, candidate: rows.toReversed() }))).areTwins).toBe(
+      true,
+    );
+  });
+
   test("where a field first shows, in a spelling of its own, long after the first rows", async () => {
     const candidate = rowsOf(3000, (n) => (n === 2999 ? { " ERROR": "timeout", judge: { P: 0.9 } } : { judge: {} }));
     const options = { ...writeRuns({ reference: rowsOf(3000), candidate }), fields: { probability: "judge.p" } };

@@ -23,6 +23,7 @@ const ANSWERS = [
   "1.0",
   '["x"]',
 ];
+const PROBABILITIES = [0.99, 0.95, "0.95", Math.fround(0.95), "90%", 0.6, 1, 0.4, 0, null];
 const COSTS = [0, 0.25, 0.0000331234567891, 1e-7, "0.5", "$0.125", "", null, undefined];
 
 /** Runs for one seed, with the options that read them. */
@@ -46,7 +47,9 @@ export function drawRuns(seed) {
       "questions",
       "scores",
       "systems",
-    ].map((feature) => [feature, random() < 0.35]),
+      "distinct",
+      "trustedProbability",
+    ].map((feature) => [feature, random() < (feature === "cluster" ? 0.1 : 0.35)]),
   );
   const verdict = (passes) => (has.scores ? pick(passes ? [4, 5, "4.5"] : [1, 2, "3"]) : pick(passes ? PASSES : FAILS));
   const idOf = (n) =>
@@ -60,9 +63,16 @@ export function drawRuns(seed) {
     ...(has.cost && { cost: pick(COSTS) }),
     ...(has.systems && { model: pick(["m1", "m2"]) }),
   });
-  const graded = (n) => ({ ...common(n), verdict: pick([verdict(n % 4), verdict(n % 4), verdict(n % 5), null]) });
+  const graded = (n) => ({
+    ...common(n),
+    verdict: pick([verdict(n % 4), verdict(n % 4), verdict(n % 5), null]),
+    ...(has.trustedProbability && { probability: pick(PROBABILITIES) }),
+  });
   function candidate(n) {
-    const [probability, passes] = [pick([0.99, 0.95, "0.95", "90%", 0.6, 1, 0.4, null]), random() < 0.7];
+    const [probability, passes] = [
+      pick([...PROBABILITIES, ...(has.distinct ? Array.from({ length: 20 }, () => 0.45 + random() / 2) : [])]),
+      random() < 0.7,
+    ];
     const isEscalated = has.stages && random() < 0.3;
     return {
       ...common(n),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readRuns } from "../../../src/grading/pair/pair-runs.js";
 import { planReading } from "../../../src/grading/read/plan.js";
-import { rowAt } from "../../../src/grading/read/row-table.js";
+import { kindAt } from "../../../src/grading/read/row-table.js";
 
 const FILES = [
   { source: [{ id: 1, score: 3 }], role: "reference", side: "old" },
@@ -23,7 +23,7 @@ const OPTIONS = {
 
 test("a caller names the sides that settings go under", async () => {
   const { reference, candidate } = await readRuns(planReading(FILES, OPTIONS));
-  expect([reference, candidate].map(({ table }) => rowAt(table, 0).verdict)).toEqual(["fail", "pass"]);
+  expect([reference, candidate].map(({ table }) => kindAt(table, 0).verdict)).toEqual(["fail", "pass"]);
 });
 
 test("advice names the caller's sides, and a setting for any other is refused", async () => {

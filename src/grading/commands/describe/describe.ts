@@ -3,12 +3,13 @@ import { type ResultOf, toResult } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
 import { byText } from "../../../base/words.js";
 import type { Source } from "../../../io/records/records.js";
+import { listNumbers } from "../../read/number-column.js";
 import { READ_OPTIONS, type ReadOptions } from "../../read/options.js";
 import { planReading } from "../../read/plan.js";
 import { readRun } from "../../read/read-run.js";
 import { requireRulesUsed, requireSettingsUsed } from "../../read/require-fit.js";
 import { categoryOf } from "../../read/row.js";
-import { rowsOf } from "../../read/row-table.js";
+import { listKinds } from "../../read/row-table.js";
 import type { Run } from "../../read/run.js";
 import { type RunInFile, VerdictCounter, type VerdictCounts } from "../../read/verdict-counts.js";
 import { proposingOptions } from "../../survey/propose.js";
@@ -40,15 +41,14 @@ function summariseRun({ input, table, columns, runs, ungradedReasons, warnings }
   const overall = new VerdictCounter(table.scale);
   const categories = new Map<string, VerdictCounter>();
   const decidedBy = { first: 0, reference: 0 };
-  const recorded: number[] = [];
-  for (const row of rowsOf(table)) {
+  for (const row of listKinds(table)) {
     const category = categories.get(categoryOf(row)) ?? new VerdictCounter(table.scale);
     categories.set(categoryOf(row), category);
     category.add(row);
     overall.add(row);
     if (row.decidedBy) decidedBy[row.decidedBy] += 1;
-    if (row.probability !== null) recorded.push(row.probability);
   }
+  const recorded = listNumbers(table.probability).filter((probability) => !Number.isNaN(probability));
   const levels = Float64Array.from(new Set(recorded)).sort();
   const [lowest, highest] = [levels[0], levels.at(-1)];
   return toResult("describe", {

@@ -21,18 +21,16 @@ import { findSharedInstrument, measureChange } from "../../measure/change.js";
 import type { ChangeOutcome, Decision } from "../../measure/change-decision.js";
 import type { SliceChange } from "../../measure/change-sums.js";
 import { splitAtLimit } from "../../pair/disagreements.js";
-import type { Pair } from "../../pair/join.js";
-import { idOf } from "../../pair/join.js";
 import { readRandomLabels } from "../../pair/label-draw.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
 import { listSideTables, readEachRun, rereadable } from "../../pair/pair-runs.js";
 import { countLevels } from "../../pair/pairing-warnings.js";
+import type { Cell } from "../../pair/tally.js";
 import type { ReadFile } from "../../proof/two-judges.js";
 import { areOneRun } from "../../proof/two-judges.js";
 import { READ_OPTIONS } from "../../read/options.js";
 import type { RunFile } from "../../read/plan.js";
 import { planReading } from "../../read/plan.js";
-import { rowsOf } from "../../read/row-table.js";
 import type { RowTexts } from "../../read/row-texts.js";
 import { readTexts } from "../../read/row-texts.js";
 import type { SettledRun } from "../../read/run.js";
@@ -115,9 +113,7 @@ function checkTwoRuns(old: ReadFile, next: ReadFile): Maybe<Message> {
 /** Whether anything shows that a run's judge is not the last word. */
 function hasCheapVerdicts(run: SettledRun): boolean {
   if (countLevels(run) > 1 || "truth" in run.input.fields) return true;
-  if (!("decided_by" in run.input.fields)) return false;
-  for (const { decidedBy } of rowsOf(run.table)) if (decidedBy === "first") return true;
-  return false;
+  return run.table.kinds.some(({ decidedBy }) => decidedBy === "first");
 }
 
 async function addTexts(
@@ -151,13 +147,13 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
   const { scale } = next.table;
   const nameRow = nameRowsOf(answers ? [] : [old.input, next.input]);
   const changed: ChangedQuestion[] = [];
-  function onChange(pair: Pair, isSameAnswer: boolean | null): void {
-    const [from, to] = [pair.cell.reference, pair.cell.final] as [Label, Label];
+  function onChange(id: string, cell: Cell, isSameAnswer: boolean | null): void {
+    const [from, to] = [cell.reference, cell.final] as [Label, Label];
     const change = scale.labels.indexOf(to) > scale.labels.indexOf(from) ? "gained" : "lost";
     const texts = { question: null, oldAnswer: null, newAnswer: null, explanation: null };
     changed.push({
-      id: nameRow(idOf(pair)),
-      category: pair.cell.category,
+      id: nameRow(id),
+      category: cell.category,
       change,
       old: from,
       new: to,

@@ -8,9 +8,9 @@ import { messageOf } from "../../../runtime/failures.js";
 import type { Judges, RequestHash } from "../../../runtime/judges.js";
 import type { Item } from "../../../runtime/log-row.js";
 import { readEachRun } from "../../pair/pair-runs.js";
+import { numberAt } from "../../read/number-column.js";
 import type { ReadOptions } from "../../read/options.js";
 import { planReading } from "../../read/plan.js";
-import { rowAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
 import { readItems, toItem } from "./items.js";
 import type { JudgedRow } from "./judged-row.js";
@@ -31,7 +31,7 @@ export async function readAnswers(source: Source, options: ReadOptions): Promise
   )) as [SettledRun];
   const [rows, items] = [listRows(run), new Map<JudgedRow, Item>()];
   const onItems = await readItems(source, run, rows, (row, columns) => items.set(row, toItem(columns)));
-  const empty = rows.filter(({ index }) => rowAt(run.table, index).answerHash === null).length;
+  const empty = rows.filter(({ index }) => numberAt(run.table.answerHash, index) === null).length;
   const onEmpty =
     "answer" in run.input.fields
       ? `The answer is empty on ${plural(empty, "row")}. The judges are given those as they are.`

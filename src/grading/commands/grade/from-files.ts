@@ -22,8 +22,8 @@ import type { PlannedFile, RunFile } from "../../read/plan.js";
 import { planReading } from "../../read/plan.js";
 import { readRunAnywhere } from "../../read/read-in-worker.js";
 import type { ReadRun } from "../../read/read-run.js";
-import type { Row } from "../../read/row.js";
-import { rowAt } from "../../read/row-table.js";
+import type { RowAmounts, RowKind } from "../../read/row.js";
+import { amountsAt, kindAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
 import { ASK_COLUMN, readItems, toAskedRow, toItem } from "./items.js";
 import type { JudgedRow } from "./judged-row.js";
@@ -53,7 +53,10 @@ function nameJudges(cheap: SettledRun, trusted: readonly SettledRun[]): JudgeNam
   );
 }
 
-function toCheapCall({ firstVerdict: verdict, probability, firstCost, cost, decidedBy }: Row): Call {
+function toCheapCall(
+  { firstVerdict: verdict, decidedBy }: RowKind,
+  { probability, firstCost, cost }: RowAmounts,
+): Call {
   const billed = firstCost ?? (decidedBy === "reference" ? null : cost);
   const bill = billed === null ? {} : { cost: billed };
   if (verdict !== null && probability !== null) return { verdict, probability, ...bill };
@@ -122,14 +125,14 @@ export async function gradeFromFiles(source: Source, options: GradeOptions): Pro
   const reading = planReading(files, references.length > 0 ? options : withoutReferenceSide(options));
   const [run, ...trusted] = (await readEachRun(reading, readWithHint)) as [SettledRun, ...SettledRun[]];
   const rows = listRows(run);
-  for (const row of rows) row.first = toCheapCall(rowAt(run.table, row.index));
+  for (const row of rows) row.first = toCheapCall(kindAt(run.table, row.index), amountsAt(run.table, row.index));
   requireCheapVerdicts(rows, run);
   const onTrusted = joinTrustedVerdicts(
     rows,
     [run, ...trusted].map((own, at) => ({ ...own, source: (files[at] as RunFile).source })),
   );
 
-  const seed = readSeed(options.seed ?? (await deriveSeed(rows, run)));
+  const seed = readSeed(options.seed ?? deriveSeed(rows, run));
   const limit = { maxFlipped: maxFlipped as number, delta: readDelta(options.delta) };
   const names = nameJudges(run, trusted);
   const method = proveLimit(rows, limit, { names, seed, scale: run.table.scale });

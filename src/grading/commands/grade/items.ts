@@ -11,8 +11,8 @@ import type { Item } from "../../../runtime/log-row.js";
 import type { FieldName } from "../../read/options.js";
 import { FIELDS, ITEM_FIELDS } from "../../read/options.js";
 import { revisitRows } from "../../read/read-run.js";
+import type { NamedRow } from "../../read/row-builder.js";
 import { AT } from "../../read/row-builder.js";
-import { rowAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
 import type { FoundRecord } from "../../read/totals-filter.js";
 import type { JudgedRow } from "./judged-row.js";
@@ -76,7 +76,7 @@ export async function readItems(
   const shown = new Set(harness?.questionKeys ?? run.columns.filter((column) => !grading.has(looseName(column))));
   const nested = new Set<string>();
 
-  function visit({ record, values, json }: FoundRecord, id: string, index: number): void {
+  function visit({ record, values, json }: FoundRecord, { id, category, cluster }: NamedRow, index: number): void {
     const row = byIndex.get(index);
     if (!row) return;
     const own: Record<string, unknown> = {};
@@ -87,7 +87,6 @@ export async function readItems(
     const question = harness?.tell?.(record).question;
     if (question) own.question = plainValue(question);
     const [context, answer] = [AT.context, AT.answer].map((field) => plainValue(values[field]));
-    const { category, cluster } = rowAt(run.table, index);
     const fields = withoutUndefined({
       id,
       category: category ?? undefined,

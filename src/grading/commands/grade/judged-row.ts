@@ -2,7 +2,7 @@ import type { Direction, Label, Scale } from "../../../base/scale.js";
 import { findDirection } from "../../../base/scale.js";
 import type { Call } from "../../../runtime/stage.js";
 import { idAt } from "../../read/id-list.js";
-import { rowAt } from "../../read/row-table.js";
+import { kindAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
 
 /** `kept`: the cheap verdict stands. `checked`: it would, and the row was drawn for a check. `sent`: the trusted judge decides. */
@@ -27,7 +27,7 @@ export function listRows({ table, isSuperseded }: SettledRun): JudgedRow[] {
   const rows: JudgedRow[] = [];
   for (let index = 0; index < table.ids.count; index += 1) {
     if (isSuperseded[index]) continue;
-    const [id, { category }] = [idAt(table.ids, index), rowAt(table, index)];
+    const [id, { category }] = [idAt(table.ids, index), kindAt(table, index)];
     rows.push({
       id,
       category,

@@ -4,7 +4,7 @@ import type { GradedRow, Item } from "../../../runtime/log-row.js";
 import { finishRow, UNFINISHED } from "../../../runtime/log-row.js";
 import type { Seed } from "../../../runtime/policy.js";
 import type { Call } from "../../../runtime/stage.js";
-import { rowAt } from "../../read/row-table.js";
+import { kindAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
 import type { JudgedRow } from "./judged-row.js";
 import type { Method } from "./methods.js";
@@ -33,7 +33,7 @@ export function writeFinalLine(
   const reference = fate === "kept" ? undefined : row.reference;
   // A rate of 0 is logged too, as `twoStageGrader` does.
   const auditRate = fate === "checked" || (fate === "kept" && method.rate === 0) ? method.rate : undefined;
-  const start = { id: row.id, truth: rowAt(table, row.index).truth ?? undefined, origin: stamp };
+  const start = { id: row.id, truth: kindAt(table, row.index).truth ?? undefined, origin: stamp };
   const line = finishRow(start, { first, reference, isHandled: fate !== "sent", auditRate });
   const error = line.error ?? (line.verdict === null ? line.first_error : undefined);
   return `${exactJson({ ...item, ...line, verdict: finalVerdict(row, method), error })}\n`;

@@ -4,13 +4,12 @@ import { PROVED_LIMIT, quoteName } from "../../../base/instrument.js";
 import type { Scale } from "../../../base/scale.js";
 import type { Stage } from "../../../base/verdict.js";
 import { present } from "../../../base/words.js";
-import { loadTextHash } from "../../../io/records/text-hash.js";
 import type { Policy, Seed } from "../../../runtime/policy.js";
 import { cutoffFor, drawUnit, nameInstrument, SEEDS } from "../../../runtime/policy.js";
 import type { CheckPlan } from "../../../stats/run-checks.js";
 import { planChecks } from "../../../stats/run-checks.js";
 import { readDelta } from "../../proof/claim.js";
-import { rowAt } from "../../read/row-table.js";
+import { numberAt } from "../../read/number-column.js";
 import type { SettledRun } from "../../read/run.js";
 import type { Fate, JudgedRow } from "./judged-row.js";
 import { findDiscord, hasCheapVerdict, isWaiting } from "./judged-row.js";
@@ -56,9 +55,10 @@ export function tieBreakOf(seed: Seed, { id }: JudgedRow): number {
 }
 
 /** The same run always gets the same draw, since trying seeds until one is cheap would break the promise. */
-export async function deriveSeed(rows: readonly JudgedRow[], { table }: SettledRun): Promise<number> {
-  const hashText = await loadTextHash();
-  const keys = Float64Array.from(rows, ({ id, index }) => hashText(`${rowAt(table, index).answerHash ?? ""}:${id}`));
+export function deriveSeed(rows: readonly JudgedRow[], { table }: SettledRun): number {
+  const keyOf = ({ index }: JudgedRow): number =>
+    (table.ids.hashes[index] as number) * 2 ** 20 + (numberAt(table.answerHash, index) ?? 0);
+  const keys = new Float64Array(rows.map(keyOf));
   return createHash("sha256").update(keys.sort()).digest().readUIntBE(0, 6) % SEEDS;
 }
 

@@ -33,7 +33,7 @@ function takeEvenly<Member>(members: readonly Member[], most: number): Member[] 
 
 export function traceOrder(all: readonly JudgedRow[], seed: Seed, scale: Scale, { found, stop }: Routing): Order {
   const rows = all.filter(hasCheapVerdict);
-  const levels = Float64Array.from(rows, levelOf).sort().reverse();
+  const levels = new Float64Array(rows.map(levelOf)).sort().reverse();
   const countWhile = (holds: (level: number) => boolean): number =>
     smallestWhere((at) => at >= levels.length || !holds(levels[at] as number), 0, levels.length) as number;
   // Rows that tie are in the order of a uniform hash, which so gives a row's place among them without a sort.
@@ -47,7 +47,8 @@ export function traceOrder(all: readonly JudgedRow[], seed: Seed, scale: Scale, 
     (row) => findDiscord(scale, row) === null,
   );
   const shown = new Set([...[...drawn.values()].flatMap((own) => takeEvenly(own, MOST_CHECKS)), ...found]);
-  const places = [...takeEvenly([...levels.keys()], CURVE_POINTS), levels.length];
+  const step = Math.max(1, Math.ceil(levels.length / CURVE_POINTS));
+  const places = [...Array.from({ length: Math.ceil(levels.length / step) }, (_, at) => at * step), levels.length];
   return {
     curve: places.map((place) => ({ place, probability: levels[Math.min(place, levels.length - 1)] ?? 0 })),
     checks: [...shown].map((row) => ({

@@ -3,25 +3,23 @@ import type { Message } from "../../../base/message.js";
 import { plural, present, quote } from "../../../base/words.js";
 import { nameRowsOf } from "../../../harnesses/text-ids.js";
 import type { Call } from "../../../runtime/stage.js";
-import { sameText } from "../../pair/join.js";
 import { requireCommonIds } from "../../pair/pairing.js";
 import { countLevels } from "../../pair/pairing-warnings.js";
 import type { ReadFile } from "../../proof/two-judges.js";
 import { requireTwoJudges } from "../../proof/two-judges.js";
-import type { Row } from "../../read/row.js";
-import { rowAt } from "../../read/row-table.js";
+import { buildTextComparer, isSameText } from "../../read/likeness.js";
+import type { RowAmounts, RowKind } from "../../read/row.js";
+import { amountsAt, kindAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
-import { matchingRow } from "../../read/run.js";
+import { matchAll } from "../../read/run.js";
 import type { JudgedRow } from "./judged-row.js";
 
 type SourcedRun = SettledRun & ReadFile;
 
 /** A two-stage log has a trusted verdict only where it escalated or audited a row. Undefined where there is none yet. */
-function toTrustedCall(row: Row): Call | undefined {
+function toTrustedCall(row: RowKind, { cost, referenceCost }: RowAmounts): Call | undefined {
   const isCheap = row.decidedBy === "first";
-  const [verdict, billed] = isCheap
-    ? [row.auditVerdict, row.referenceCost]
-    : [row.verdict, row.referenceCost ?? row.cost];
+  const [verdict, billed] = isCheap ? [row.auditVerdict, referenceCost] : [row.verdict, referenceCost ?? cost];
   const bill = billed === null ? {} : { cost: billed };
   if (verdict !== null) return { verdict, ...bill };
   return isCheap || row.isBlank
@@ -46,20 +44,21 @@ export function joinTrustedVerdicts(rows: readonly JudgedRow[], [cheap, ...trust
   for (const file of trusted) {
     const { name, fields } = file.input;
     requireCommonIds(file, run, nameRow);
-    const isSameText = sameText(file, run);
+    const [matches, compareTexts] = [matchAll(file, run.table), buildTextComparer(file, run)];
     let [joined, changed, twins] = [0, 0, 0];
     for (const row of rows) {
-      const theirs = matchingRow(file, run.table, row.index);
-      if (!theirs) continue;
+      const match = matches[row.index] as number;
+      if (match < 0) continue;
       joined += 1;
-      if (!isSameText(theirs, rowAt(run.table, row.index))) {
+      if (!isSameText(compareTexts(match, row.index))) {
         changed += 1;
         continue;
       }
-      const call = toTrustedCall(theirs);
+      const [theirs, amounts] = [kindAt(file.table, match), amountsAt(file.table, match)];
+      const call = toTrustedCall(theirs, amounts);
       if (call) addCall(row, call, file, nameRow);
       const isTwin = theirs.decidedBy === null && theirs.verdict === (row.first?.verdict ?? null);
-      if (isTwin && theirs.probability === (row.first?.probability ?? null)) twins += 1;
+      if (isTwin && amounts.probability === (row.first?.probability ?? null)) twins += 1;
     }
     requireTwoJudges(file, run, twins > 0 && twins === joined - changed && countLevels(file) > 2);
     const strays = file.table.ids.count - file.superseded - joined;

@@ -70,7 +70,7 @@ async function chooseMethod(
   const { maxFlipped, only, audit = USUAL_AUDIT_RATE } = options;
   if (policy) return runCutoffs(policy, audit, { names, seed: readSeed(options.seed ?? logged.stamp?.audit_seed) });
   if (maxFlipped === undefined) return useOneJudge(only as Stage, names);
-  const seed = readSeed(options.seed ?? (await deriveSeed(rows, run)));
+  const seed = readSeed(options.seed ?? deriveSeed(rows, run));
   return proveLimit(rows, { maxFlipped, delta: readDelta(options.delta) }, { names, seed, scale: run.table.scale });
 }
 

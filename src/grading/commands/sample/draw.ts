@@ -7,8 +7,10 @@ import type { Scale } from "../../../base/scale.js";
 import { byText, quote } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
 import { shuffleKey } from "../../pair/cluster-draw.js";
-import { forEachPair, idOf, type Runs } from "../../pair/join.js";
+import { idOf, joinRuns, listQuestions, pairKindAt } from "../../pair/join.js";
+import type { Runs } from "../../pair/runs.js";
 import { canBeLabelled } from "../../pair/tally.js";
+import { numberAt } from "../../read/number-column.js";
 import { categoryOf } from "../../read/row.js";
 
 export interface SampleStratum {
@@ -58,16 +60,15 @@ const MOST_SAMPLED = 100_000;
 export function drawRows(runs: Runs, size: number, seed: number): { rows: DrawnRow[]; strata: SampleStratum[] } {
   if (!Number.isInteger(seed)) throw new InputError(`The seed is ${quote(seed)}; expected a whole number.`);
   requireWhole(size, "size", 1, MOST_SAMPLED);
-  const all: DrawnRow[] = [];
-  forEachPair(runs, (pair) => {
-    const [id, { cell, candidate }] = [idOf(pair), pair];
-    if (!canBeLabelled(cell)) return;
-    all.push({
+  const joined = joinRuns(runs);
+  const all = listQuestions(joined, ({ cell }) => canBeLabelled(cell)).map((at): DrawnRow => {
+    const id = idOf(joined, at);
+    return {
       id,
-      category: cell.category,
-      answerHash: candidate?.answerHash ?? null,
+      category: pairKindAt(joined, at).cell.category,
+      answerHash: numberAt(runs.candidate.table.answerHash, joined.candidateRow[at] as number),
       draw: shuffleKey(id, `sample ${seed}`),
-    });
+    };
   });
   const pools = sortedGroups(all, categoryOf);
   if (pools.length === 0)

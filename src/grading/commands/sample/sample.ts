@@ -13,6 +13,7 @@ import { sealPathOf } from "../../../io/files/seal-path.js";
 import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { hashToText } from "../../../io/records/text-hash.js";
 import { exactText } from "../../../io/records/values.js";
+import { joinRuns } from "../../pair/join.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
 import { planRuns, readRuns, rereadable } from "../../pair/pair-runs.js";
 import { buildPairing } from "../../pair/pairing.js";
@@ -52,7 +53,7 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
   await requireAbsent([out, seal]);
   const reading = { ...given, candidate: await rereadable(given.candidate) };
   const runs = await readRuns(planRuns(reading));
-  const { inputs, warnings } = buildPairing(runs);
+  const { inputs, warnings } = buildPairing(joinRuns(runs));
   const inputNames = inputs.map(({ name }) => name);
   await protectFolders([out, seal], inputNames);
   const { rows, strata } = drawRows(runs, size, seed);
@@ -60,7 +61,7 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
   const texts = new Map<string, { context: string; answer: string }>();
   let cut = 0;
   const drawn = new Set(rows.map(({ id }) => id));
-  await revisitRows(reading.candidate, runs.candidate, ({ values }, id) => {
+  await revisitRows(reading.candidate, runs.candidate, ({ values }, { id }) => {
     if (!drawn.has(id)) return;
     const [context, answer] = [exactText(values[AT.context]), exactText(values[AT.answer])];
     if (Math.max(context.length, answer.length) > LONGEST_CELL) cut += 1;

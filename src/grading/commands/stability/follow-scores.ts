@@ -10,7 +10,8 @@ import { MOST_LOST } from "../../measure/cautions.js";
 import type { CategoryChange, ChangeContext, RunChange, Tested } from "../../measure/change.js";
 import { adjustForMany, findSharedInstrument, measureChange } from "../../measure/change.js";
 import type { SliceChange } from "../../measure/change-sums.js";
-import { forEachPair } from "../../pair/join.js";
+import { countQuestions } from "../../pair/count-questions.js";
+import { joinRuns } from "../../pair/join.js";
 import type { SettledRun } from "../../read/run.js";
 import { VerdictCounter, type VerdictCounts } from "../../read/verdict-counts.js";
 
@@ -45,10 +46,10 @@ function scoreRun(run: SettledRun, questions: readonly SettledRun[]): RunScore {
   const [counter, scores, scoreOf] = [new VerdictCounter(scale), new ClusterSums(), buildScorer(scale)];
   const [lowest, highest] = findScoreRange(scale);
   const middle = isPassFail(scale) ? 0 : (lowest + highest) / 2;
-  forEachPair({ candidate: run, questions }, ({ cell }) => {
-    counter.add({ verdict: cell.final });
+  for (const cell of countQuestions(joinRuns({ candidate: run, questions })).tally) {
+    counter.add({ verdict: cell.final }, cell.rows);
     if (cell.final !== null) scores.add(cell, scoreOf(cell.final) - middle);
-  });
+  }
   const named = { name: run.input.name, ...counter.counts };
   if (isPassFail(scale)) return { ...named, interval: clusteredShareInterval(scores.moments) };
   if (named.meanScore === null) return { ...named, interval: null };

@@ -109,7 +109,7 @@ function testOutcomes(left: Outcomes, right: Outcomes, unitOf: UnitOf): Test[] {
   if (shared.length === 0) return [testDisjoint(left, right, unitOf)];
   const differing = shared.filter((id) => left.get(id) !== right.get(id));
   const discordant = [countYes(left, differing), countYes(right, differing)] as const;
-  const questions = shared.map((id) => ({ id, rows: 1, clusters: new Map([[unitOf(id), 1]]) }));
+  const questions = shared.map((id) => ({ id, rows: 1, clusters: [unitOf(id), 1] }));
   const gaps = sumMoments(questions, ({ id }) => Number(left.get(id)) - Number(right.get(id)));
   const { pValue } = clusteredMcNemar({ lenient: discordant[0], strict: discordant[1] }, gaps);
   const rates = [countYes(left, shared) / shared.length, countYes(right, shared) / shared.length] as const;

@@ -2,7 +2,7 @@ import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import { type Figures, measureFigures } from "../../measure/figures.js";
 import { Ledger } from "../../measure/ledger.js";
 import { cellsIn, findSlices } from "../../measure/slices.js";
-import { ClusterDraw, shuffleKey } from "../../pair/cluster-draw.js";
+import { drawFromClusters, shuffleKey } from "../../pair/cluster-draw.js";
 import { type Cell, isCheckable, type Tally } from "../../pair/tally.js";
 import { mergeCells } from "../../pair/tally-builder.js";
 import { type Certificate, certifySlice } from "../../proof/certificate.js";
@@ -54,9 +54,12 @@ function pooledTally(parts: readonly StudyPart[], members: ReadonlySet<string>, 
       if (!earlier || order < earlier.order) gradings.set(id, { order, cell });
     }
   }
-  const draw = new ClusterDraw();
-  for (const id of gradings.keys()) draw.add(id, unitOf(id));
-  const drawn = new Set([...gradings].flatMap(([id, { cell }]) => (draw.takes(id, unitOf(id)) ? cell : [])));
+  const ids = [...gradings.keys()];
+  const idOf = (at: number): string => ids[at] as string;
+  const units = ids.map(unitOf);
+  const clusters = units.reduce((most, unit) => Math.max(most, unit + 1), 0);
+  const draw = drawFromClusters({ rows: ids.keys(), clusters, clusterOf: (at) => units[at] as number, idOf });
+  const drawn = new Set(draw.taken.map((at) => gradings.get(idOf(at))?.cell));
   const cells = parts.flatMap((part) => [...part.questions.values()].map(({ cell }) => cell));
   return mergeCells(
     cells.map((cell) => ({ ...cell, independent: drawn.has(cell), largestCluster: draw.largest, clusters: null })),

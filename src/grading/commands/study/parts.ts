@@ -13,7 +13,7 @@ export interface StudyPart {
   readonly name: string;
   readonly pairing: Pairing;
   /** By id, for the tests across comparisons, which a tally cannot support. */
-  readonly questions: ReadonlyMap<string, { readonly cell: Cell; readonly cluster: string | null }>;
+  readonly questions: ReadonlyMap<string, { readonly cell: Cell; readonly clusterHash: number | null }>;
   readonly options: CompareOptions;
   readonly alsoAt: readonly BySlice<Cutoff>[];
   readonly review: (BarHistory & { readonly recut: BySlice<Cutoff> | undefined }) | null;

@@ -1,7 +1,8 @@
+import { getOrInsert } from "../../../base/group-by.js";
 import type { StudyPart } from "./parts.js";
 
-/** Names what a question is not independent of: questions share a unit where any comparison puts them in one cluster. */
-export type UnitOf = (id: string) => string;
+/** Numbers what a question is not independent of: questions share a unit where any comparison puts them in one cluster. */
+export type UnitOf = (id: string) => number;
 
 export function linkUnits(parts: readonly StudyPart[]): UnitOf {
   const parents = new Map<string, string>();
@@ -12,11 +13,12 @@ export function linkUnits(parts: readonly StudyPart[]): UnitOf {
     return root;
   }
   for (const { questions } of parts) {
-    for (const [id, { cluster }] of questions) {
-      if (cluster === null) continue;
-      const [own, shared] = [rootOf(`id ${id}`), rootOf(`cluster ${cluster}`)];
+    for (const [id, { clusterHash }] of questions) {
+      if (clusterHash === null) continue;
+      const [own, shared] = [rootOf(`id ${id}`), rootOf(`cluster ${clusterHash}`)];
       if (own !== shared) parents.set(own, shared);
     }
   }
-  return (id) => rootOf(`id ${id}`);
+  const numbers = new Map<string, number>();
+  return (id) => getOrInsert(numbers, rootOf(`id ${id}`), () => numbers.size);
 }

@@ -21,11 +21,14 @@ import { findRulesThatMustGovern, readingUnder } from "../../bar/bar-reading.js"
 import { findRequirement, REQUIREMENTS } from "../../bar/judged-run.js";
 import { gatherBarHistory } from "../../bar/pair-under-bar.js";
 import { mentionsIn, requireSlices } from "../../bar/slice-names.js";
-import { idOf } from "../../pair/join.js";
+import { cellAt } from "../../pair/amounts.js";
+import type { Questions } from "../../pair/join.js";
+import { idOf, joinRuns } from "../../pair/join.js";
 import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
 import { planRuns, readRuns, withAnswers } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
-import { type Cell, listCategories } from "../../pair/tally.js";
+import { listCategories } from "../../pair/tally.js";
+import { numberAt } from "../../read/number-column.js";
 import { type ReadOptions, readingIn } from "../../read/options.js";
 import type { ReadRun } from "../../read/read-run.js";
 import { requireRulesUsed } from "../../read/require-fit.js";
@@ -86,6 +89,15 @@ async function planComparison(file: StudyFile, own: Entry, index: number, option
   };
   const { reading, notFixed } = bar ? readingUnder(bar, { ...files, ...given }) : { reading: given, notFixed: [] };
   return { entry, path, runs: { ...files, ...reading }, given: { ...files, ...given }, bar, notFixed };
+}
+
+function listById(joined: Questions): StudyPart["questions"] {
+  return new Map(
+    Array.from({ length: joined.count }, (_, at) => [
+      idOf(joined, at),
+      { cell: cellAt(joined, at), clusterHash: numberAt(joined.clusterHash, at) },
+    ]),
+  );
 }
 
 function requireInstruments(file: StudyFile, { entry, path }: Planned, { inputs }: Pairing): void {
@@ -201,12 +213,9 @@ async function runStudy(path: string, options: StudyOptions): Promise<StudyResul
   for (const plan of planned) {
     const noteRules = (own: readonly ReadRun[]): unknown => ruled.set(plan, own);
     const runs = await readRuns(planRuns({ ...plan.runs, answers }), read, noteRules);
-    const questions = new Map<string, { cell: Cell; cluster: string | null }>();
-    const needsRows = planned.length > 1 || choices.length > 0;
-    const pairing = buildPairing(
-      runs,
-      needsRows ? (pair) => questions.set(idOf(pair), { cell: pair.cell, cluster: pair.cluster }) : undefined,
-    );
+    const joined = joinRuns(runs);
+    const pairing = buildPairing(joined);
+    const questions = planned.length > 1 || choices.length > 0 ? listById(joined) : new Map();
     requireInstruments(file, plan, pairing);
     paired.push({ plan, pairing: answers ? await withAnswers(pairing, runs, plan.runs) : pairing, questions });
   }

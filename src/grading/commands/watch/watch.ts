@@ -11,7 +11,7 @@ import { hideFolders } from "../../../report/method.js";
 import { type BarFile, readBar, requireGroupsForEach } from "../../bar/bar-file.js";
 import { readingUnder } from "../../bar/bar-reading.js";
 import { warnOfMissingAudits } from "../../measure/audits.js";
-import { idOf } from "../../pair/join.js";
+import { idOf, joinRuns, listQuestions } from "../../pair/join.js";
 import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
 import { keepRows, planRuns, readRuns } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
@@ -89,8 +89,9 @@ async function readLogs(
     const reading = bar ? readingUnder(bar, own).reading : {};
     // A bar's rules for verdicts may be for the runs that it was measured on, so only the user's own must govern.
     const runs = await readRuns(planRuns({ ...own, ...reading }), read, (all) => requireRulesUsed(all, given));
-    const auditedIds: string[] = [];
-    const pairing = buildPairing(runs, (pair) => void (isCheckable(pair.cell) && auditedIds.push(idOf(pair))));
+    const joined = joinRuns(runs);
+    const pairing = buildPairing(joined);
+    const auditedIds = listQuestions(joined, ({ cell }) => isCheckable(cell)).map((at) => idOf(joined, at));
     const { input } = runs.candidate;
     logs.push({ ...pairing, name: input.name, input, auditedIds });
   }

@@ -1,8 +1,8 @@
 import { PASS_FAIL } from "../../../../src/base/scale.js";
 import { findBrokenLimit, NO_LIMITS } from "../../../../src/grading/commands/choose/limits.js";
 import { CutoffWalk } from "../../../../src/grading/commands/choose/safe-cutoff.js";
-import { ClusterDraw } from "../../../../src/grading/pair/cluster-draw.js";
 import { seededRandom } from "../../../../src/stats/random.js";
+import { drawRowsFromClusters } from "../../../stats/simulate-clusters.js";
 
 const DELTA = 0.05;
 
@@ -54,17 +54,17 @@ function drawRows(random, { rows, levels, lenient, strict, large }) {
 }
 
 function toCells(rows, isClustered) {
-  const draw = new ClusterDraw();
-  for (const { id, cluster } of rows) draw.add(id, cluster);
+  const { drawn, largest } = drawRowsFromClusters(rows);
+  const taken = new Set(drawn);
   for (const row of rows) {
-    const independent = !isClustered || draw.takes(row.id, row.cluster);
+    const independent = !isClustered || taken.has(row);
     Object.assign(row, {
       scale: PASS_FAIL,
       category: null,
       step: "comparable",
       rows: 1,
       independent,
-      largestCluster: draw.largest,
+      largestCluster: largest,
     });
   }
   return rows.sort((a, b) => b.probability - a.probability);
