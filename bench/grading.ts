@@ -1,8 +1,8 @@
 import { deepStrictEqual } from "node:assert";
+import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { DuckDBInstance } from "@duckdb/node-api";
 import { chromium } from "playwright-core";
 import { median } from "simple-statistics";
 import { seededRandom } from "../src/stats/random.js";
@@ -49,11 +49,10 @@ function runs(rows: number, kind: "rounded" | "distinct" | "clustered", changed 
   ];
 }
 
-async function toParquet(path: string): Promise<string> {
+/** In a process of its own, since a child's peak memory starts at its parent's. */
+function toParquet(path: string): string {
   const parquet = path.replace(/\.jsonl$/, ".parquet");
-  if (existsSync(parquet)) return parquet;
-  const database = await (await DuckDBInstance.create()).connect();
-  await database.run("COPY (FROM read_json($path)) TO $parquet (COMPRESSION zstd)", { path, parquet });
+  if (!existsSync(parquet)) execFileSync(process.execPath, ["bench/to-parquet.mjs", path, parquet]);
   return parquet;
 }
 
@@ -91,9 +90,9 @@ export function benchSample(): void {
   report("study", recut("study", "data/study.yaml", ...html), recut("compare", ...files, ...html));
 }
 
-export async function benchMillion(): Promise<void> {
+export function benchMillion(): void {
   const [rounded, distinct] = [runs(1e6, "rounded"), runs(1e6, "distinct")];
-  const parquet = [await toParquet(rounded[0]), await toParquet(rounded[1])];
+  const parquet = rounded.map(toParquet);
   console.log("compare, on two files of a million rows with rounded probabilities, against polars");
   const usual = measureBeside("polars", rounded, {
     "default reader": compare(rounded),

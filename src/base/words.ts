@@ -1,10 +1,9 @@
 import { closest, distance } from "fastest-levenshtein";
 import { joinMessages, type Message, mapParts, say } from "./message.js";
 
-const GROUPED = new Intl.NumberFormat("en-US");
-
+/** Intl takes 15 ms to start, which whole numbers are spared. */
 export function count(value: number): string {
-  return GROUPED.format(value);
+  return Number.isSafeInteger(value) ? String(value).replace(/\B(?=(\d{3})+$)/g, ",") : value.toLocaleString("en-US");
 }
 
 /** "1 row", "1,200 rows". */

@@ -51,12 +51,16 @@ export function reachesAt(cutoff: number): Reaches {
 }
 
 function countComparable(cells: Tally): { rows: number; comparable: number } {
-  return { rows: countRows(cells), comparable: countRows(cells, ({ step }) => step === "comparable") };
+  let [rows, comparable] = [0, 0];
+  for (const cell of cells) {
+    rows += cell.rows;
+    if (cell.step === "comparable") comparable += cell.rows;
+  }
+  return { rows, comparable };
 }
 
 /** The highest probability of each band but the last. Ties stay together, so there may be fewer bands than were asked for. */
-function findBandTops(cells: Tally, bands: number): number[] {
-  const ascending = cells.filter(({ probability }) => probability !== null).reverse();
+function findBandTops(ascending: Tally, bands: number): number[] {
   const lastRank = countRows(ascending) - 1;
   const tops: number[] = [];
   let passed = 0;
@@ -122,21 +126,24 @@ export class FairSample {
 
   /** `cells` are those that the cheap judge could handle. */
   constructor(cells: Tally) {
-    const { rows, comparable } = countComparable(cells);
+    const whole = wholeOf(cells);
+    const { rows, comparable } = whole;
     this.rate = rows === 0 ? 1 : comparable / rows;
     if (comparable === rows || comparable === 0) return;
 
-    const [tops, fineTops] = [findBandTops(cells, BANDS), findBandTops(cells, FINE_BANDS)];
+    const ascending = cells.filter(({ probability }) => probability !== null).reverse();
+    const [tops, fineTops] = [findBandTops(ascending, BANDS), findBandTops(ascending, FINE_BANDS)];
     const categories = new Set(cells.map(categoryOf)).size;
     const level = FALSE_SHORTFALL / (categories + tops.length + 1);
-    const thin = splitPart(wholeOf(cells), "category", categoryOf, level).filter(
-      ({ rate }) => rate < LEAST_SHARE * this.rate,
-    );
+    const allCategories = splitPart(whole, "category", categoryOf, level);
+    const thin = allCategories.filter(({ rate }) => rate < LEAST_SHARE * this.rate);
     this.thin = new Map(thin.map((part) => [categoryOf(part.cells[0] as Cell), this.describe(part)]));
 
     const isTested = (cell: Cell): boolean => !this.thin.has(categoryOf(cell));
-    const tested = wholeOf(cells.filter((cell) => isTested(cell) || mayBeInAnyCategory(cell)));
-    const byCategory = splitPart(wholeOf(cells.filter(isTested)), "category", categoryOf, level);
+    const tested =
+      thin.length === 0 ? whole : wholeOf(cells.filter((cell) => isTested(cell) || mayBeInAnyCategory(cell)));
+    const byCategory =
+      thin.length === 0 ? allCategories : splitPart(wholeOf(cells.filter(isTested)), "category", categoryOf, level);
     const byBand = splitPart(tested, "band", bandAmong(tops), level);
     // Teams often have the trusted judge check only what the cheap one failed.
     const byVerdict = (part: Part, ownLevel: number): Part[] =>
