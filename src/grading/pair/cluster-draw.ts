@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 
 /** A random but repeatable order on ids, which knows nothing of verdicts or of the file's order. */
 export function shuffleKey(id: string, salt: string): string {
-  return hash("sha256", JSON.stringify([salt, id]));
+  return hash("sha256", `[${JSON.stringify(salt)},${JSON.stringify(id)}]`);
 }
 
 /** The start of that key, as a number from 0 to 1. */

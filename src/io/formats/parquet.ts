@@ -29,14 +29,18 @@ async function loadDecompressors({ row_groups }: FileMetaData): Promise<Compress
 async function readColumns(
   options: ParquetReadOptions & { columns: string[]; rowStart: number; rowEnd: number },
 ): Promise<{ name: string; cells: unknown[] }[]> {
-  const columns = new Map(options.columns.map((name) => [name, new Array<unknown>(options.rowEnd - options.rowStart)]));
+  const rows = options.rowEnd - options.rowStart;
+  const columns = new Map(options.columns.map((name) => [name, new Array<unknown>(rows)]));
+  let filled = 0;
   await parquetRead({
     ...options,
     onChunk({ columnName, columnData, rowStart }) {
       const cells = columns.get(columnName) ?? [];
       for (let at = 0; at < columnData.length; at += 1) cells[rowStart - options.rowStart + at] = columnData[at];
+      filled += columnData.length;
     },
   });
+  if (filled !== rows * columns.size) throw new Error("a column has not one value for each row");
   return [...columns].map(([name, cells]) => ({ name, cells }));
 }
 
@@ -73,6 +77,8 @@ export const parquet: Format = {
         restore?.(row);
         sink.take(row, place + 1);
       }
+      // Let go of them before the next group is read.
+      values.length = 0;
       rowStart = rowEnd;
     }
   },
