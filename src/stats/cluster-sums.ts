@@ -2,7 +2,7 @@ import { ClusterTable } from "./cluster-table.js";
 
 /**
  * How many of some rows each cluster holds: a cluster's number, its rows, the next cluster's number, and so on. A row that
- * shares its cluster with no other need not be listed.
+ * shares its cluster with no other need not be listed. In a tally the numbers ascend, and mean nothing in any other.
  */
 export type RowsByCluster = readonly number[] | Int32Array;
 

@@ -18,7 +18,7 @@ import { type FileTable, openTable } from "./duckdb-files.js";
 import { type OpenRun, openRuns } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
 import type { Spread } from "./spread.js";
-import { feedSpread, listSpread, planSpread, selectSpread } from "./spread.js";
+import { feedSpread, listPlaces, listSpread, planSpread, selectSpread } from "./spread.js";
 import { readStandIns } from "./stand-ins.js";
 import { selectTotalId, writeCountSql, writeRunSql } from "./tally-sql.js";
 
@@ -170,13 +170,14 @@ export async function withCounts<Value>(
     if (!counted) return undefined;
     const { runs, spread } = counted;
     for (const run of runs) await requireUnchanged(run, start);
+    const places = await listPlaces(query);
     return use({
       read(file) {
         const index = files.indexOf(file);
         return readCounted(runs[index] as LoadedRun, spread, hashes[index] as string, query);
       },
-      feed: await feedSpread(spread, query),
-      listRows: (standIns) => listSpread(spread, standIns, query),
+      feed: await feedSpread(spread, places, query),
+      listRows: (standIns) => listSpread(spread, places, standIns, query),
     });
   });
 }

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { quote } from "../../base/words.js";
-import { countLineEnds } from "../../io/files/input-file.js";
-import { sum } from "../../stats/counts.js";
+import { countLineEnds, type InputFile } from "../../io/files/input-file.js";
 import { type Column, type ColumnReader, DIALECTS, quoted } from "./dialects.js";
 import type { Line, Query } from "./duckdb.js";
 import type { OpenRun } from "./open-run.js";
@@ -127,25 +126,26 @@ async function openAfterScan(run: OpenRun, query: Query): Promise<FileTable> {
 const BY_FIRST_LINES =
   "maximum_depth = 1, sample_size = 1000, field_appearance_threshold = 0, map_inference_threshold = -1";
 
-/** Undefined where a key that appears late would not stop the query: one inside a column, or one that DuckDB renames. */
+/** Undefined where a key that appears late would not stop the query: among shards, inside a column, or beside a key that SQL cannot name. */
 async function openByFirstLines(run: OpenRun, query: Query): Promise<FileTable | undefined> {
   const [plan, known] = [run.columns.plan(), run.columns.topLevel];
-  if (plan.watched.length > 1) return undefined;
+  const hasOddKey = known.some((key) => key === "" || key.includes("\0"));
+  if (run.sample.files.length > 1 || plan.watched.length > 1 || hasOddKey) return undefined;
   const found = [...(await query(`DESCRIBE FROM ${readLines(run, BY_FIRST_LINES)}`))];
   const isKnown = ({ column_name, column_type }: Line): boolean =>
     column_type === "JSON" && known.includes(String(column_name));
   if (found.length !== known.length || !found.every(isKnown)) return undefined;
   const others = known.filter((name) => !listHeads(plan).includes(name));
-  return { ...selectJsonLines(run, plan, BY_FIRST_LINES, others), mostRows: guessMostRows(run.sample) };
+  return {
+    ...selectJsonLines(run, plan, BY_FIRST_LINES, others),
+    mostRows: guessMostRows(run.sample.files[0] as InputFile),
+  };
 }
 
 /** Generous: a query that reaches it is run again. */
-function guessMostRows({ files }: RunSample): number {
-  const guesses = files.map(
-    ({ size, head, packing }) =>
-      (packing === "uncompressed" ? 4 : 100) * size * ((countLineEnds(head) + 1) / head.length),
-  );
-  return Math.ceil(sum(guesses));
+function guessMostRows({ size, head, packing }: InputFile): number {
+  const rowsForEachByte = (countLineEnds(head) + 1) / head.length;
+  return Math.ceil((packing === "uncompressed" ? 4 : 100) * size * rowsForEachByte);
 }
 
 /** With `isThorough`, the table is sure to have all fields, and `mostRows` is exact. Without, a query stops where that fails. */

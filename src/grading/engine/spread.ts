@@ -1,5 +1,7 @@
 import { largerSide } from "../../base/cutoff.js";
-import { readShare } from "../../io/records/values.js";
+import { groupBy } from "../../base/group-by.js";
+import { readName, readShare } from "../../io/records/values.js";
+import { sum } from "../../stats/counts.js";
 import type { AmountsFeed } from "../pair/amounts.js";
 import { amountsIn } from "../pair/amounts.js";
 import type { Disagreement } from "../pair/disagreements.js";
@@ -9,8 +11,8 @@ import type { FieldName } from "../read/options.js";
 import type { RowAmounts } from "../read/row.js";
 import { PICODOLLARS } from "../read/row.js";
 import { SUMMED_FIELDS } from "./count-columns.js";
-import { DIALECTS } from "./dialects.js";
 import type { Line, Query } from "./duckdb.js";
+import { EngineRefusal } from "./refusal.js";
 import type { Additions, RunTable, Selection } from "./tally-sql.js";
 
 // A million distinct probabilities would be a million counts, and each would go through the reader's rules. So the cheap
@@ -66,14 +68,15 @@ export function selectSpread({
 }
 
 /** The probability of a question whose count has the probability `counted`. */
-export function readSpread({ field }: Spread, number: unknown, counted: number | null): number | null {
+function readSpread({ field }: Spread, number: unknown, counted: number | null): number | null {
   if (typeof number !== "number") return counted;
   const share = readShare(number, "probability") as number;
   return field === "probability" ? share : largerSide(share);
 }
 
-/** A cost that SQL could not add up is the same on each row of a count. */
-function shareOut(counted: RowAmounts, side: Side, line: Line, probability: number | null): RowAmounts {
+/** A line's part of one side of a count. A cost that SQL could not add up is the same on each row. */
+function shareOut(spread: Spread, counted: RowAmounts, side: Side, line: Line): RowAmounts {
+  if (counted.rows === 0) return counted;
   const rows = Number(line.row_count);
   function findCost(field: FieldName, whole: number | null): number | null {
     if (whole === null) return null;
@@ -82,56 +85,71 @@ function shareOut(counted: RowAmounts, side: Side, line: Line, probability: numb
   }
   return {
     rows,
-    probability,
+    probability: side === "candidate" ? readSpread(spread, line.number, counted.probability) : counted.probability,
     cost: findCost("cost", counted.cost),
     firstCost: findCost("first_cost", counted.firstCost),
     referenceCost: findCost("reference_cost", counted.referenceCost),
   };
 }
 
-export async function feedSpread(spread: Spread, query: Query): Promise<AmountsFeed> {
-  const sums = spread.sums.map((name) => `, CAST(SUM(${name}) AS DOUBLE) AS ${name}`).join("");
+/** Each count's place in its table, by the id that its stand-ins are read under. */
+export async function listPlaces(query: Query): Promise<Map<string | null, unknown>> {
   const counts = await query("SELECT CAST(rowid AS INTEGER) AS place, id FROM counts");
+  return new Map(Array.from(counts, ({ place, id }) => [readName(id, "id"), place]));
+}
+
+const MEMBERS = "(SELECT CAST(rowid AS INTEGER) AS place, unnest(members, recursive := true) FROM counts)";
+
+export async function feedSpread(
+  spread: Spread,
+  places: ReadonlyMap<string | null, unknown>,
+  query: Query,
+): Promise<AmountsFeed> {
+  const sums = spread.sums.map((name) => `, CAST(SUM(${name}) AS DOUBLE) AS ${name}`).join("");
   const lines = await query(
-    `SELECT place, number, CAST(COUNT(*) AS INTEGER) AS row_count${sums}
-    FROM (SELECT CAST(rowid AS INTEGER) AS place, unnest(members, recursive := true) FROM counts) GROUP BY place, number`,
+    `SELECT place, number, CAST(COUNT(*) AS INTEGER) AS row_count${sums} FROM ${MEMBERS} GROUP BY place, number`,
   );
   return (questions, take) => {
     const { runs, count, candidateRow, referenceRow } = questions;
-    const byId = new Map(Array.from({ length: count }, (_, at) => [idOf(questions, at), at]));
-    const byPlace = new Map(Array.from(counts, ({ place, id }) => [place, byId.get(id as string)]));
+    const counted = Array.from({ length: count }, (_, at) => ({
+      at,
+      own: amountsIn(runs.candidate, candidateRow[at] as number),
+      trusted: amountsIn(runs.reference, referenceRow[at] as number),
+    }));
+    // A row of totals is no question, and an id under which the runs ask different things is two.
+    const byPlace = groupBy(counted, ({ at }) => places.get(idOf(questions, at)));
+    let unfed = sum(counted.map(({ own, trusted }) => own.rows || trusted.rows));
     for (const line of lines) {
-      const at = byPlace.get(line.place);
-      // A row of totals is no question.
-      if (at === undefined) continue;
-      const own = amountsIn(runs.candidate, candidateRow[at] as number);
-      const trusted = amountsIn(runs.reference, referenceRow[at] as number);
-      take(
-        at,
-        shareOut(own, "candidate", line, readSpread(spread, line.number, own.probability)),
-        shareOut(trusted, "reference", line, trusted.probability),
-      );
+      for (const { at, own, trusted } of byPlace.get(line.place) ?? []) {
+        take(at, shareOut(spread, own, "candidate", line), shareOut(spread, trusted, "reference", line));
+        unfed -= Number(line.row_count);
+      }
     }
+    if (unfed !== 0) throw new EngineRefusal("DuckDB tells apart ids that the default reader takes for one.");
   };
 }
 
 /** The rows that some counts stand for. */
 export async function listSpread(
   spread: Spread,
+  places: ReadonlyMap<string | null, unknown>,
   counted: readonly Disagreement[],
   query: Query,
 ): Promise<Disagreement[]> {
-  const byId = new Map(counted.map((row) => [row.id, row]));
-  const wanted = DIALECTS.duckdb.literal(JSON.stringify([...byId.keys()]));
+  const byPlace = new Map(counted.map((row) => [places.get(row.id), row]));
   // One text for each count is several times quicker to fetch than a text for each row.
   const lines = await query(
-    `SELECT id, CAST(to_json(list([to_json(question_id), to_json(number)])) AS VARCHAR) AS members
-    FROM (SELECT id, unnest(members, recursive := true) FROM counts) WHERE id IN (SELECT unnest(from_json(${wanted}, '["VARCHAR"]'))) GROUP BY id`,
+    `SELECT place, CAST(to_json(list([to_json(question_id), to_json(number)])) AS VARCHAR) AS members
+    FROM ${MEMBERS} WHERE place IN (${[-1, ...byPlace.keys()].join()}) GROUP BY place`,
   );
   const rows = [...lines].flatMap((line) => {
-    const row = byId.get(line.id as string) as Disagreement;
+    const row = byPlace.get(line.place) as Disagreement;
     const members: [string, number | null][] = JSON.parse(line.members as string);
-    return members.map(([id, number]) => ({ ...row, id, probability: readSpread(spread, number, row.probability) }));
+    return members.map(([id, number]) => ({
+      ...row,
+      id: id.normalize(),
+      probability: readSpread(spread, number, row.probability),
+    }));
   });
   return rows.sort(byImportance);
 }

@@ -10,6 +10,7 @@ export interface IdList {
   units: Uint8Array | Uint16Array;
   /** Id `i` runs from `bounds[i]` to `bounds[i + 1]`. */
   bounds: Uint32Array;
+  /** The default seed of `grade` is made from these, so they stay the same in every release. */
   hashes: Int32Array;
   /** Open addressing: one more than the index of an id's first occurrence, or 0. Empty until `indexIds`. */
   slots: Int32Array;

@@ -67,6 +67,31 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
     },
   );
 
+  test("where an error first shows late in a shard", async () => {
+    const rows = rowsOf(2200, (n) => n >= 2150 && { error: "timeout" });
+    const candidate = folderWith({ "a.jsonl": rows.slice(0, 1100), "b.jsonl": rows.slice(1100) });
+    const pairing = await expectSameInEngine({ ...writeRuns({ reference: rowsOf(2200) }), candidate });
+    expect(compare(pairing).pairing.ungraded).toBe(50);
+  });
+
+  test.each(["", "a\0b"])("beside the key %j, which SQL cannot name", async (key) => {
+    await expectSameInEngine(writeRuns({ reference: rowsOf(3), candidate: rowsOf(3, () => ({ [key]: 0 })) }));
+  });
+
+  test("where the runs ask different questions under some ids", async () => {
+    const candidate = rowsOf(100, (n) => ({ question_hash: n % 5 ? "a" : "b", probability: 0.5 + n / 200, cost: n }));
+    const pairing = await expectSameInEngine(
+      writeRuns({ reference: rowsOf(100, () => ({ question_hash: "a" })), candidate }),
+    );
+    expect(compare(pairing).pairing).toMatchObject({ comparable: 80, onlyCandidate: 20, onlyReference: 20 });
+  });
+
+  test("where ids have a character that newer versions of Unicode compose", async () => {
+    const idOf = (n) => ({ id: `\u{105D2}\u0307${n}` });
+    const candidate = rowsOf(9, (n) => ({ ...idOf(n), verdict: n % 2 > 0, probability: 0.9 }));
+    await expectSameInEngine(writeRuns({ reference: rowsOf(9, idOf), candidate }));
+  });
+
   test("where the first rows are far longer than the rest", async () => {
     const rows = rowsOf(9000, (n) => ({ answer: n < 3 ? "long ".repeat(9000) : "a" }));
     expect(compare(await expectSameInEngine(writeRuns({ reference: rows, candidate: rows }))).overall.compared).toBe(

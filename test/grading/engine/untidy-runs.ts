@@ -48,6 +48,7 @@ export function drawRuns(seed) {
       "scores",
       "systems",
       "distinct",
+      "questionHash",
       "trustedProbability",
     ].map((feature) => [feature, random() < (feature === "cluster" ? 0.1 : 0.35)]),
   );
@@ -60,6 +61,7 @@ export function drawRuns(seed) {
     ...(has.answer && { [has.capitals ? "Answer" : "answer"]: pick(ANSWERS) }),
     ...(has.context && { context: pick([["p", "q"], ["p", "q"], ["p,q"], [], "p"]) }),
     ...(has.error && { error: pick([null, null, "", false, { code: null }, "timeout", undefined]) }),
+    ...(has.questionHash && { question_hash: pick(["h", "h", "h", "other", null]) }),
     ...(has.cost && { cost: pick(COSTS) }),
     ...(has.systems && { model: pick(["m1", "m2"]) }),
   });

@@ -18,6 +18,12 @@ describe("a replay", () => {
     expect(await replay({ seed: "a" })).toMatchObject({ kept: 231, keptDiffering: 12, stop: { id: "q35" } });
   });
 
+  test("derives the seed that a stored log was drawn with", async () => {
+    // In Python: SHA-256 of the ids' sorted FNV-1a hashes, times 2^20, as doubles; its first six bytes, modulo 10^12.
+    const rows = Array.from({ length: 500 }, (_, n) => ({ id: `q${n}`, verdict: n % 2 > 0, probability: 0.9 }));
+    expect((await grade(rows, { maxFlipped: 0.05 })).seed).toBe(788_125_128_574);
+  });
+
   test("draws by the ids and answers, unless it is given a seed", async () => {
     const seedOf = async (cheap) => (await grade(cheap, { maxFlipped: 0.05 })).seed;
     const regraded = CHEAP.map((row) => ({ ...row, verdict: "fail", probability: 0.6 })).reverse();
