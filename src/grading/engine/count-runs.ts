@@ -6,8 +6,6 @@ import { option, say } from "../../base/message.js";
 import { list, quote } from "../../base/words.js";
 import { fingerprintPath, warnOfSkipped } from "../../io/records/shards.js";
 import { sum } from "../../stats/counts.js";
-import type { AmountsFeed } from "../pair/amounts.js";
-import type { Disagreement } from "../pair/disagreements.js";
 import type { PlannedFile } from "../read/plan.js";
 import type { RunReader } from "../read/read-in-worker.js";
 import type { ReadRun } from "../read/read-run.js";
@@ -17,8 +15,8 @@ import { type Query, withDuckDb } from "./duckdb.js";
 import { type FileTable, openTable } from "./duckdb-files.js";
 import { type OpenRun, openRuns } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
-import type { Spread } from "./spread.js";
-import { feedSpread, listPlaces, listSpread, planSpread, selectSpread } from "./spread.js";
+import type { Spread, SpreadCounts } from "./spread.js";
+import { fetchSpread, planSpread, selectSpread } from "./spread.js";
 import { readStandIns } from "./stand-ins.js";
 import { selectTotalId, writeCountSql, writeRunSql } from "./tally-sql.js";
 
@@ -26,10 +24,7 @@ import { selectTotalId, writeCountSql, writeRunSql } from "./tally-sql.js";
 export interface Counts {
   /** Gives a run's stand-ins. Each has the first id of the questions that it stands for. */
   readonly read: RunReader;
-  /** Hands the tally each question's own probability and costs. */
-  readonly feed: AmountsFeed;
-  /** The rows that some stand-ins stand for. */
-  listRows(standIns: readonly Disagreement[]): Promise<Disagreement[]>;
+  readonly spread: SpreadCounts;
 }
 
 interface LoadedRun extends OpenRun {
@@ -170,14 +165,12 @@ export async function withCounts<Value>(
     if (!counted) return undefined;
     const { runs, spread } = counted;
     for (const run of runs) await requireUnchanged(run, start);
-    const places = await listPlaces(query);
     return use({
       read(file) {
         const index = files.indexOf(file);
         return readCounted(runs[index] as LoadedRun, spread, hashes[index] as string, query);
       },
-      feed: await feedSpread(spread, places, query),
-      listRows: (standIns) => listSpread(spread, places, standIns, query),
+      spread: await fetchSpread(spread, query),
     });
   });
 }

@@ -18,6 +18,7 @@ import { settleRepeats } from "../read/run.js";
 import { proposingOptions } from "../survey/propose.js";
 import { cellAt } from "./amounts.js";
 import type { Disagreement } from "./disagreements.js";
+import { feedSpread, listSpread } from "./engine-counts.js";
 import { idOf, joinRuns } from "./join.js";
 import { readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
 import { PAIR_OPTIONS, type PairOptions, TALLY_OPTIONS, type TallyOptions } from "./options.js";
@@ -156,10 +157,10 @@ export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pai
 
 async function pairInEngine(reading: PlannedRuns, checkRules?: RuleCheck): Promise<[Pairing, Runs]> {
   const { withCounts } = await import("../engine/count-runs.js");
-  const counted = await withCounts(reading.files, async ({ read, feed, listRows }): Promise<[Pairing, Runs]> => {
+  const counted = await withCounts(reading.files, async ({ read, spread }): Promise<[Pairing, Runs]> => {
     const runs = await readRuns(reading, read, checkRules);
-    const pairing = buildPairing(joinRuns(runs), feed);
-    return [{ ...pairing, disagreements: await listRows(pairing.disagreements) }, runs];
+    const pairing = buildPairing(joinRuns(runs), feedSpread(spread));
+    return [{ ...pairing, disagreements: await listSpread(spread, pairing.disagreements) }, runs];
   });
   return counted ?? pairByReader(reading, checkRules);
 }
