@@ -1,6 +1,11 @@
 import { asText, isOption, type Message, partsOf, say } from "./message.js";
 
-/** Bad input or usage. The message gives the place, the value and the remedy, and is fit to show as it is. */
+/**
+ * Bad input or usage. The message gives the place, the value and the remedy, and is fit to show as it is.
+ * @example
+ * const error = await describeRun([{ question: "2 + 2?", verdict: "pass" }]).catch((thrown) => thrown);
+ * error instanceof InputError && error.remedies; // [{ "fields": { "id": "question" } }]
+ */
 export class InputError extends Error {
   override readonly name: string = "InputError";
 

@@ -16,6 +16,7 @@ export type Part = string | NamedOption | { readonly code: string };
  */
 export type Phrase = { readonly parts: readonly Part[] } & symbol;
 
+/** Text that may name options, which the library and the command line each word in their own way. */
 export type Message = string | Phrase;
 
 export function partsOf(message: Message): readonly Part[] {

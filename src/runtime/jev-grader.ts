@@ -63,7 +63,13 @@ function requireQuestion(question: JevQuestion, scale: Scale, pass: readonly str
   if (both !== undefined) throw new InputError(`The choice ${quote(both)} is in both pass and fail.`);
 }
 
-/** A cheap judge that asks Jev one question an item. It goes by the mass of the options that mean its verdict, never by `confidence`. */
+/**
+ * A cheap judge that asks Jev one question an item. It goes by the mass of the options that mean its verdict, never by `confidence`.
+ * @example
+ * import { noul, TypeSafeClient } from "@typesafe-ai/sdk";
+ * const options = { model: "jev-1.13.0", question: noul("Is the answer correct?") };
+ * jevGrader(new TypeSafeClient(), { ...options, state: ({ answer }) => ({ answer }) }).name; // "jev-1.13.0"
+ */
 export function jevGrader<Input extends Item = Item>(
   client: JevClient,
   options: JevGraderOptions<Input> & ScaleOptions & OnScale,

@@ -71,7 +71,13 @@ function aboutField({ path, value }: Leaf): unknown {
   return { question: "Does the task need this field of the tool's result?", path, value: shown };
 }
 
-/** Scores many skills or fields in as few requests as the API's limits allow, for `preloadSkills` and `trimPayload`. */
+/**
+ * Scores many skills or fields in as few requests as the API's limits allow, for `preloadSkills` and `trimPayload`.
+ * @example
+ * import { TypeSafeClient } from "@typesafe-ai/sdk";
+ * const scorer = jevScorer(new TypeSafeClient(), { model: "jev-1.13.0" });
+ * Object.keys((await scorer.skills("Refund order 7", [{ name: "returns" }])).scores); // ["returns"]
+ */
 export function jevScorer(client: JevClient, options: JevScorerOptions): JevScorer {
   requireKnownOptions(options, ["model", "skillQuestion", "fieldQuestion", "timeoutMs"], "jevScorer");
   const { model, skillQuestion = aboutSkill, fieldQuestion = aboutField, timeoutMs = 30_000 } = options;

@@ -9,7 +9,11 @@ export function scoreOf(scores: Scores, key: string): number | null {
   return isShare(score) ? score : null;
 }
 
-/** The skills that score at or above the threshold, in their own order. One without a score is not loaded. */
+/**
+ * The skills that score at or above the threshold, in their own order. One without a score is not loaded.
+ * @example
+ * preloadSkills([{ name: "returns" }, { name: "tax" }], { returns: 0.8, tax: 0.1 }, { threshold: 0.55 }).length; // 1
+ */
 export function preloadSkills<Skill extends { readonly name: string }>(
   skills: readonly Skill[],
   scores: Scores,

@@ -17,6 +17,8 @@ const OPTIONS = [...SCALE_KEYS, "pass", "fail", "passAt", "verdictKey"];
 /**
  * The verdict and probability in a model's response or its text, by the rule that `compare` reads a recorded one with. A refusal, a
  * failed request or a reply with no label gives a null verdict and its `reason`. Options that cannot fit it throw.
+ * @example
+ * readResponse("The units are wrong.\nVerdict: fail").verdict; // "fail"
  */
 export function readResponse(
   response: unknown,

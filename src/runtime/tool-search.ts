@@ -44,7 +44,11 @@ export function searchDefinition(top: number): ToolSearch<never>["definition"] {
   };
 }
 
-/** BM25 over the tools' names and descriptions. */
+/**
+ * BM25 over the tools' names and descriptions.
+ * @example
+ * toolSearch([{ name: "send_invoice" }, { name: "list_orders" }]).search("invoices")[0]?.name; // "send_invoice"
+ */
 export function toolSearch<Tool extends SearchableTool>(
   tools: readonly Tool[],
   options: ToolSearchOptions = {},

@@ -56,7 +56,11 @@ function asJson(value: unknown): string {
   return JSON.stringify(value) ?? "null";
 }
 
-/** Every leaf of a JSON value, with the path that its score goes under. */
+/**
+ * Every leaf of a JSON value, with the path that its score goes under.
+ * @example
+ * leavesOf({ id: 7, lines: [{ sku: "A1" }] }).map(({ path }) => path); // ["id", "lines[0].sku"]
+ */
 export function leavesOf(payload: unknown): Leaf[] {
   const leaves: Leaf[] = [];
   function visit(value: unknown, path: string): void {
@@ -68,7 +72,12 @@ export function leavesOf(payload: unknown): Leaf[] {
   return leaves;
 }
 
-/** Drops the fields that score under the threshold. Critical and unscored fields stay, and the result is never longer. */
+/**
+ * Drops the fields that score under the threshold. Critical and unscored fields stay, and the result is never longer.
+ * @example
+ * const payload = { id: 7, log: "x".repeat(400) };
+ * trimPayload(payload, { id: 0.9, log: 0.1 }, { threshold: 0.35 }).payload; // { "id": 7, "_trimmed": 1 }
+ */
 export function trimPayload(payload: unknown, scores: Scores, options: TrimOptions): Trimmed {
   requireKnownOptions(options, ["threshold", "minCharacters", "critical", "protectCritical"], "trimPayload");
   const { threshold, minCharacters = 300 } = options;

@@ -62,7 +62,16 @@ interface BegunItem<Input> extends Begun {
 /** How many unexplained refusals in a row `grade` takes for the rows' own fault, once the cheap judge has worked. */
 const MOST_REFUSALS = 10;
 
-/** The measured policy: the cheap judge's verdict stands at or above the cutoff, and the trusted judge grades the rest. */
+/**
+ * The measured policy: the cheap judge's verdict stands at or above the cutoff, and the trusted judge grades the rest.
+ * @example
+ * const grader = twoStageGrader({
+ *   first: { name: "cheap", grade: async () => ({ verdict: "pass", probability: 0.8 }) },
+ *   reference: { name: "trusted", grade: async () => ({ verdict: "fail" }) },
+ *   cutoff: 0.95,
+ * });
+ * (await grader.grade({ id: "q1", answer: "5" })).decided_by; // "reference"
+ */
 export function twoStageGrader<Input extends Item = Item>(options: TwoStageOptions<Input>): TwoStageGrader<Input>;
 /** On a scale, or with labels. It cannot stand first, where it would widen an inline stage's "pass" to a string. */
 export function twoStageGrader<Input extends Item = Item>(

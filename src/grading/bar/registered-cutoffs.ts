@@ -6,6 +6,8 @@ import { readBar } from "./bar-file.js";
 /**
  * A registered bar's cutoffs by category, with its groups spelt out, as `twoStageGrader` takes them.
  * A bar that has no lock, or differs from it, is refused.
+ * @example
+ * (await registeredCutoffs("data/bar.yaml")).recall; // 0.9
  */
 export async function registeredCutoffs(bar: string): Promise<Record<string, Cutoff>> {
   const file = await readBar(bar, true);

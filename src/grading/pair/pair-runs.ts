@@ -139,7 +139,12 @@ export async function keepRows(runs: PairOptions): Promise<PairOptions> {
   };
 }
 
-/** Reads two runs, joins them by id and reduces them to counts, for `compare`, `sweep` and the other analyses. */
+/**
+ * Reads two runs, joins them by id and reduces them to counts, for `compare`, `sweep` and the other analyses.
+ * @example
+ * const [reference, candidate] = [[{ id: 1, verdict: "fail" }], [{ id: 1, verdict: "pass", probability: 0.8 }]];
+ * compare(await pairRuns({ reference, candidate })).overall.lenient; // 1
+ */
 export async function pairRuns(options: PairOptions | TallyOptions): Promise<Pairing> {
   if ("tally" in options) {
     const extra = Object.entries(options).find(([key, value]) => value !== undefined && !(key in TALLY_OPTIONS));
@@ -188,7 +193,12 @@ export interface PairedRow
   readonly id: string;
 }
 
-/** The join itself, one row for each question, for exploring with other tools. */
+/**
+ * The join itself, one row for each question, for exploring with other tools.
+ * @example
+ * const rows = await pairedRows({ reference: "data/model2-reference.jsonl", candidate: "data/model2-live.jsonl" });
+ * rows.filter(({ step }) => step === "comparable").length; // 1882
+ */
 export async function pairedRows(options: PairOptions): Promise<PairedRow[]> {
   requireKnownOptions(options, omit(PAIR_OPTIONS, "engine"), "pairedRows");
   const runs = await sharingPipes(() => readRuns(planRuns(options)));

@@ -19,7 +19,11 @@ export type { BillingResult };
 const ONE_HOUR_WRITES =
   "Some cache writes last an hour, and those cost more. One rate is fitted to all writes, so it may be the one-hour rate or a mix.";
 
-/** Recovers each model's token rates from billed calls, and lists the calls that do not fit. */
+/**
+ * Recovers each model's token rates from billed calls, and lists the calls that do not fit.
+ * @example
+ * (await billing("data/campaign.jsonl")).misfits.length; // 0
+ */
 export async function billing(source: Source, options: FieldOptions = {}): Promise<BillingResult> {
   requireKnownOptions(options, FIELD_OPTIONS, "billing");
   const calls: (Omit<BilledCall, "place"> & { place: number })[] = [];

@@ -83,7 +83,12 @@ function nameApart(pricings: readonly Pricing[]): Pricing[] {
   return [...new Map(named.map((own) => [own.model, own])).values()];
 }
 
-/** Compares arms with a baseline over the tasks that they share, and prices their tokens again. */
+/**
+ * Compares arms with a baseline over the tasks that they share, and prices their tokens again.
+ * @example
+ * const options = { baseline: "plain", models: ["claude-opus-5"], helperPrice: 0.042 };
+ * (await campaign("data/campaign.jsonl", options)).arms.find(({ arm }) => arm === "both")?.saving; // 0.274
+ */
 export async function campaign(source: Source, options: CampaignOptions): Promise<CampaignResult> {
   requireKnownOptions(options, CAMPAIGN_OPTIONS, "campaign");
   const { baseline, models = [], price, helperPrice, monthlyRuns = null, combined, seed = 1 } = options;

@@ -59,7 +59,11 @@ export interface DiscoveryResult extends ResultOf<"discovery"> {
   readonly neverReturned: readonly string[];
 }
 
-/** Measures how often a tool search, ours or your own, finds the tools that labelled requests need. */
+/**
+ * Measures how often a tool search, ours or your own, finds the tools that labelled requests need.
+ * @example
+ * (await discovery("data/tools.json", "data/tool-queries.jsonl", { top: 5 })).recall; // 0.438
+ */
 export async function discovery(
   catalogue: Source,
   queries: Source,

@@ -49,7 +49,11 @@ function listFieldRows({ task, tool, variant, payload, scores, critical }: Paylo
     .filter(({ score }) => score !== null);
 }
 
-/** Sweeps an inclusion threshold over recorded scores of skills or payload fields. */
+/**
+ * Sweeps an inclusion threshold over recorded scores of skills or payload fields.
+ * @example
+ * (await gate("data/skill-scores.jsonl")).highestSafeThreshold; // 0.44
+ */
 export async function gate(source: Source, options: GateOptions = {}): Promise<GateResult> {
   requireKnownOptions(options, GATE_OPTIONS, "gate");
   const { thresholds, threshold = thresholds?.[0] } = options;

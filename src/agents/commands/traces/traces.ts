@@ -73,7 +73,11 @@ function listWarnings(turns: readonly Turn[]): Message[] {
   ]);
 }
 
-/** Splits an agent's input tokens by source, and replays pruning, discovery and code execution on them. */
+/**
+ * Splits an agent's input tokens by source, and replays pruning, discovery and code execution on them.
+ * @example
+ * (await traces("data/traces.jsonl", { tools: "data/tools.json" })).share.definitions; // 0.917
+ */
 export async function traces(sources: readonly Source[] | string, options: TracesOptions = {}): Promise<TracesResult> {
   requireKnownOptions(options, TRACES_OPTIONS, "traces");
   const { alwaysTop = 3, top = 5, sandbox = false, answers = false } = options;

@@ -24,7 +24,11 @@ export const TRIM_OPTIONS = {
 };
 export type TrimReplayOptions = OptionsOf<typeof TRIM_OPTIONS>;
 
-/** Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that the scores alone drop. */
+/**
+ * Replays `trimPayload` over recorded payloads: the saving by tool, and the critical fields that the scores alone drop.
+ * @example
+ * (await trim("data/payloads.jsonl", { threshold: 0.35 })).droppedCritical.length; // 3
+ */
 export async function trim(source: Source, options: TrimReplayOptions): Promise<TrimResult> {
   requireKnownOptions(options, TRIM_OPTIONS, "trim");
   const { threshold } = options;

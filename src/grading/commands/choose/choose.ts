@@ -94,7 +94,12 @@ function withoutAudits(pairing: Pairing): Pairing {
   return { ...pairing, tally: mergeCells(pairing.tally.map(dropAudit)) };
 }
 
-/** Finds the cheapest grader and cutoff that is shown to keep limits on flipped verdicts, the score's shift or missed fails. */
+/**
+ * Finds the cheapest grader and cutoff that is shown to keep limits on flipped verdicts, the score's shift or missed fails.
+ * @example
+ * const runs = { reference: "data/model2-reference.jsonl", candidates: ["data/model2-live.jsonl"] };
+ * (await choose({ ...runs, maxFlipped: 0.01 })).choice?.cutoff; // 0.91
+ */
 export async function choose(options: ChooseOptions): Promise<ChooseResult> {
   requireKnownOptions(options, CHOOSE_OPTIONS, "choose");
   const { candidates: sources, maxFlipped, maxShift, maxMissed, delta: givenDelta, prices, out, ...shared } = options;

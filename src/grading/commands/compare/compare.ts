@@ -16,7 +16,12 @@ export interface CompareResult extends ResultOf<"compare", UnlistedRows>, Compar
 
 const CURVE_POINTS = 120;
 
-/** Agreement, its direction, the score change, the floor and the cost, at one choice of cutoffs or as recorded. */
+/**
+ * Agreement, its direction, the score change, the floor and the cost, at one choice of cutoffs or as recorded.
+ * @example
+ * const pairing = await pairRuns({ reference: "data/model2-reference.jsonl", candidate: "data/model2-live.jsonl" });
+ * compare(pairing, { cutoff: { "*": 0.95, recall: 0.9 } }).overall.agreement; // 0.993
+ */
 export function compare(pairing: Pairing, options: CompareOptions = {}): CompareResult {
   requireKnownOptions(options, COMPARE_OPTIONS, "compare");
   const cutoffs = usableCutoffs(pairing.tally, CURVE_POINTS);

@@ -73,7 +73,11 @@ function summariseRun({ input, table, columns, runs, ungradedReasons, warnings }
   });
 }
 
-/** What one run holds: its counts, and which column became which field. */
+/**
+ * What one run holds: its counts, and which column became which field.
+ * @example
+ * (await describeRun("data/model2-live.jsonl")).rows; // 2352
+ */
 export async function describeRun(source: Source, options: ReadOptions = {}): Promise<DescribeResult> {
   requireKnownOptions(options, READ_OPTIONS, "describeRun");
   const reading = planReading([{ source, role: "candidate" }], options);

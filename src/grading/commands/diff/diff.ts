@@ -201,7 +201,11 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
   );
 }
 
-/** Whether the new run is better than the old, on the same questions and under one judge, corrected by that judge's checks. */
+/**
+ * Whether the new run is better than the old, on the same questions and under one judge, corrected by that judge's checks.
+ * @example
+ * (await diff("data/audited-1.jsonl", "data/audited-4.jsonl")).outcome; // "unclear"
+ */
 export async function diff(old: Source, next: Source, options: DiffOptions = {}): Promise<DiffResult> {
   requireKnownOptions(options, DIFF_OPTIONS, "diff");
   const before = await rereadable(old, "old run");

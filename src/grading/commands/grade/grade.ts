@@ -29,6 +29,9 @@ async function requireOutputs(source: Source, { references = [], judges, bar, ou
 /**
  * Grades a run with a cheap judge and a trusted one, and proves a limit on that very run. `source` holds the answers or,
  * without `judges`, the cheap judge's run.
+ * @example
+ * const options = { judges: "examples/synthetic-judges.mjs", maxFlipped: 0.01, out: "run.jsonl" };
+ * (await grade("data/answers.jsonl", options)).calls; // { "first": 3000, "reference": 924 }
  */
 export function grade(source: Source, options: GradeOptions): Promise<GradeResult> {
   return sharingPipes(async () => {

@@ -40,7 +40,11 @@ function poweredSize(claim: Claim, agreement: number, power: number): PlanResult
   return { agreement, power, ...(rowsForChance(claim, agreement, power) ?? tooMany()) };
 }
 
-/** How many compared rows it takes to show an agreement, at a cutoff that is fixed beforehand. */
+/**
+ * How many compared rows it takes to show an agreement, at a cutoff that is fixed beforehand.
+ * @example
+ * plan({ target: 0.99, errors: 2 }).sizes.map(({ rows }) => rows); // [299, 473, 628]
+ */
 export function plan(options: PlanOptions): PlanResult {
   requireKnownOptions(options, PLAN_OPTIONS, "plan");
   const claim = readClaim(options);

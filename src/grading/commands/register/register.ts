@@ -95,7 +95,11 @@ async function appendEntry(path: string, named: readonly SeenRun[], reason: stri
   });
 }
 
-/** Writes the lock beside a pass bar, or appends an amendment to it. */
+/**
+ * Writes the lock beside a pass bar, or appends an amendment to it.
+ * @example
+ * (await register("data/bar.yaml")).action; // "unchanged"
+ */
 export async function register(path: string, options: RegisterOptions = {}): Promise<RegisterResult> {
   requireKnownOptions(options, REGISTER_OPTIONS, "register");
   const named = await Promise.all(

@@ -71,7 +71,11 @@ async function readRequests(
   return { ...read, hasItems, warnings: [...read.warnings, ...(hasObjects ? [onObjects] : [])] };
 }
 
-/** Checks that two sets of request bodies, or their hashes, are byte-identical by id. */
+/**
+ * Checks that two sets of request bodies, or their hashes, are byte-identical by id.
+ * @example
+ * (await requests("data/requests-measured.jsonl", "data/requests-shipped.jsonl")).different; // 0
+ */
 export function requests(a: Source, b: Source, options: RequestsOptions = {}): Promise<RequestsResult> {
   return sharingPipes(() => compareRequests(a, b, options));
 }

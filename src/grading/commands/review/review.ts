@@ -21,7 +21,12 @@ export const REVIEW_OPTIONS = {
 };
 export type ReviewOptions = OptionsOf<typeof REVIEW_OPTIONS> & (PairOptions | TallyOptions);
 
-/** Judges a run against a pass bar. A failure is the result's `outcome`, not an error. */
+/**
+ * Judges a run against a pass bar. A failure is the result's `outcome`, not an error.
+ * @example
+ * const runs = { reference: "data/model2-reference.jsonl", candidate: "data/model2-live.jsonl" };
+ * (await review({ ...runs, bar: "data/bar.yaml" })).outcome; // "fail"
+ */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {
   const { bar: path, history = true, cutoff, prices, evals, requireRegistered, requireOriginal, ...runs } = options;
   if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');

@@ -39,7 +39,11 @@ export type SampleOptions = OptionsOf<typeof SAMPLE_OPTIONS>;
 /** Excel's limit for a cell, less room for the mark that stops a formula. */
 const LONGEST_CELL = 32_000;
 
-/** Writes a blind, stratified sheet of answers for people to label, and its seal. */
+/**
+ * Writes a blind, stratified sheet of answers for people to label, and its seal.
+ * @example
+ * (await sample({ candidate: "data/model2-live.jsonl", size: 200, out: "labels.csv" })).seal; // "labels.seal.json"
+ */
 export function sample(options: SampleOptions): Promise<SampleResult> {
   return sharingPipes(() => writeSample(options));
 }

@@ -20,7 +20,11 @@ export type { StabilityResult };
 export const STABILITY_OPTIONS = { ...READ_OPTIONS, ...pick(PAIR_OPTIONS, "questions", "randomLabels") };
 export type StabilityOptions = OptionsOf<typeof STABILITY_OPTIONS>;
 
-/** Follows one grader's scores from run to run, with paired tests. Runs of different instruments are refused. */
+/**
+ * Follows one grader's scores from run to run, with paired tests. Runs of different instruments are refused.
+ * @example
+ * (await stability(["data/audited-1.jsonl", "data/audited-2.jsonl"])).steps[0]?.outcome; // "unclear"
+ */
 export async function stability(sources: readonly Source[], options: StabilityOptions = {}): Promise<StabilityResult> {
   requireKnownOptions(options, STABILITY_OPTIONS, "stability");
   if (!Array.isArray(sources) || sources.length < 2)

@@ -183,7 +183,11 @@ function settingsFor(
   return { options: { groups, cutoff, prices, evals }, alsoAt };
 }
 
-/** Runs every comparison and review that a study's YAML file names. */
+/**
+ * Runs every comparison and review that a study's YAML file names.
+ * @example
+ * (await study("data/study.yaml")).comparisons.map(({ name }) => name); // ["model 1", "offline", "model 2"]
+ */
 export function study(path: string, options: StudyOptions = {}): Promise<StudyResult> {
   return sharingPipes(() => runStudy(path, options));
 }

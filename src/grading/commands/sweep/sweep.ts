@@ -101,7 +101,12 @@ interface JudgedBar extends UnlistedRows {
   readonly input: InputInfo;
 }
 
-/** Coverage, agreement and cost at every cutoff, for all rows, each group and each category. */
+/**
+ * Coverage, agreement and cost at every cutoff, for all rows, each group and each category.
+ * @example
+ * const pairing = await pairRuns({ reference: "data/model2-reference.jsonl", candidate: "data/model2-live.jsonl" });
+ * sweep(pairing, { cutoffs: [0.9, 0.95] }).points[0]?.coverage; // 0.844
+ */
 export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult {
   requireKnownOptions(options, SWEEP_OPTIONS, "sweep");
   return sweepUnder(null, pairing, options);

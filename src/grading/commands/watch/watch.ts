@@ -99,7 +99,12 @@ async function readLogs(
   return logs.map((log, index) => ({ ...log, name: names[index] as string }));
 }
 
-/** Watches the audits of a live grader's logs, oldest first. However often it is run, a false alarm stays unlikely. */
+/**
+ * Watches the audits of a live grader's logs, oldest first. However often it is run, a false alarm stays unlikely.
+ * @example
+ * const logs = [1, 2, 3, 4].map((run) => `data/audited-${run}.jsonl`);
+ * (await watch(logs, { target: 0.99 })).outcome; // "alarm"
+ */
 export async function watch(sources: readonly Source[], options: WatchOptions): Promise<WatchResult> {
   requireKnownOptions(options ?? {}, WATCH_OPTIONS, "watch");
   const { target, bar: path, delta, ...reading } = options ?? {};
