@@ -84,6 +84,8 @@ async function bundleValue(value: unknown, names: readonly string[]): Promise<Bu
 /**
  * In a notebook cell, displays a result or only its named sections, rows, an Arquero table or a Vega-Lite spec. The name
  * `"sliders"` gives the live report of a sweep, a choice or a study.
+ * @example
+ * await show(plan({ target: 0.99 }), "answer");
  */
 export async function show(value: Result | Iterable<object> | object, ...sections: SectionName[]): Promise<void> {
   display(await bundleValue(value, sections));

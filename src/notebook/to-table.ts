@@ -12,7 +12,11 @@ export interface ResultTable extends ColumnTable {
   [Symbol.iterator](): Iterator<Row>;
 }
 
-/** A result's main table, or another of its lists by name, as an Arquero table. It is whole, or it throws. */
+/**
+ * A result's main table, or another of its lists by name, as an Arquero table. It is whole, or it throws.
+ * @example
+ * toTable(plan({ target: 0.99, errors: 2 })).array("rows"); // [299, 473, 628]
+ */
 export function toTable(result: Result, name?: string): ResultTable {
   return from(pickTable(findCommand(result), result, name)) as ResultTable;
 }
