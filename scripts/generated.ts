@@ -7,6 +7,7 @@ import { jsonSchemaText } from "../dist/grading/bar/schema-parts.js";
 import { STUDY } from "../dist/grading/commands/study/study-schema.js";
 import { executeNotebook } from "../dist/notebook/execute.js";
 import { notebookText } from "../dist/notebook/notebook.js";
+import { apiReference } from "./api-reference.js";
 import { sampleFiles } from "./samples/samples.js";
 
 const MODEL_2 = [
@@ -66,6 +67,8 @@ export const GENERATED: readonly (readonly [path: string, make: Maker])[] = [
   ...[...sampleFiles()].map(([name, text]) => [`data/${name}`, () => text] as const),
   ["schemas/bar.schema.json", () => jsonSchemaText(BAR)],
   ["schemas/study.schema.json", () => jsonSchemaText(STUDY)],
+  ["docs/reference/api.md", () => apiReference("recut")],
+  ["docs/reference/api-runtime.md", () => apiReference("recut/runtime")],
   ...Object.entries(REPORTS).map(([path, command]) => [path, () => report(command)] as const),
   ...readdirSync("notebooks")
     .filter((name) => name.endsWith(".ipynb"))
