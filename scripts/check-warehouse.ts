@@ -1,5 +1,5 @@
 // Runs the query of `recut tally --sql` on a real Spark or PostgreSQL, and holds its output to recut's own tally.
-// docs/scale.md says what each needs.
+// docs/reference/scale.md says what each needs.
 import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

@@ -5,7 +5,7 @@ import { nameFlag } from "../src/base/flags.js";
 import * as COMMANDS from "../src/results/commands.js";
 
 const read = (path) => readFileSync(path, "utf8");
-const FOLDERS = [...read("docs/architecture.md").matchAll(/^\| `([\w/*]+)\/`/gm)].map(([, name]) => name);
+const FOLDERS = [...read("docs/reference/architecture.md").matchAll(/^\| `([\w/*]+)\/`/gm)].map(([, name]) => name);
 /** The commands' folders are one layer. */
 const folderOf = (path) => dirname(path).replace(/commands\/\w+$/, "commands/*");
 const files = readdirSync("src", { recursive: true }).filter((path) => /\.c?ts$/.test(path));

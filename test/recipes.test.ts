@@ -5,7 +5,7 @@ import { CLI, folderWith } from "./helpers.js";
 
 // Every file here is synthetic, and every figure was counted by hand.
 
-const sections = readFileSync("docs/recipes.md", "utf8").split(/^## /m).slice(1);
+const sections = readFileSync("docs/reference/recipes.md", "utf8").split(/^## /m).slice(1);
 const COMMANDS = Object.fromEntries(sections.map((text) => [text.split("\n")[0], /```sh\n(.*?)\n```/s.exec(text)[1]]));
 
 const json = JSON.stringify;

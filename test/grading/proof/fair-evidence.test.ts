@@ -183,7 +183,7 @@ describe("clusters", () => {
     expect(chosen).toBeGreaterThan(10);
   });
 
-  // SciPy, by the formulas of docs/method.md, with one more cluster of 40 errors for the lower bound.
+  // SciPy, by the formulas of docs/reference/method.md, with one more cluster of 40 errors for the lower bound.
   test("add a wholly bad one to the bound that can pass a bar", async () => {
     const runs = runsOf(...Array.from({ length: 25 }, (_, cluster) => rowsAt(0.9, 40, { cluster, wrong: 4 })).flat());
     const { bounds } = (await judge("{ minAgreement: 0.85, confidence: 0.95 }", runs)).criteria[0].checks[0].evidence;
