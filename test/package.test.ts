@@ -3,7 +3,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { pairRuns, sweep, toHtml } from "../src/index.js";
-import { folderWith, runsOf } from "./helpers.js";
+import { folderWith, recut, runsOf } from "./helpers.js";
 
 const TERMS = [
   /Apache License\s+Version 2\.0/,
@@ -18,6 +18,15 @@ test("the package and a report carry the licences and the authors of the code in
     for (const wanted of [...TERMS, /John Maddock/, /Mike Bostock/])
       expect(wanted.test(text), String(wanted)).toBe(true);
   expect(JSON.parse(readFileSync("package.json", "utf8")).files).toContain("THIRD-PARTY-NOTICES");
+});
+
+test("the command, the lock, the changelog and the README give the package's version", () => {
+  const read = (path) => readFileSync(path, "utf8");
+  const { version } = JSON.parse(read("package.json"));
+  expect(recut("--version").stdout).toBe(`${version}\n`);
+  expect(JSON.parse(read("package-lock.json")).version).toBe(version);
+  expect(/^## (\d.*)/m.exec(read("CHANGELOG.md"))[1]).toBe(version);
+  expect(read("README.md")).toContain(`recut-${version}.tgz`);
 });
 
 function compile(code, ...flags) {
