@@ -39,6 +39,7 @@ const OWN_CODE = /reference\/(api|api-runtime|runtime)\.md$/;
 const OWN_COMMANDS = /reference\/recipes\.md$/;
 
 const commandsIn = (page) => (OWN_COMMANDS.test(page) ? [] : blocksOf(page, "sh").flatMap(commandsOf));
+/** A block with no import is a fragment of a notebook's cell. */
 const codeIn = (page) => (OWN_CODE.test(page) ? [] : blocksOf(page, "js").filter((code) => code.includes("import ")));
 
 test.each(PAGES.filter((page) => commandsIn(page).length + codeIn(page).length > 0))(
