@@ -100,6 +100,6 @@ export function warnOfUndrawnLabels(tally: Tally): Message[] {
   return present([
     undrawn > 0 &&
       say`${subject} cannot correct a score or give an accuracy: nothing shows a random draw, and people mostly label the rows that look wrong.
-        If the rows were drawn at random, add ${option("randomLabels")}. If not, draw some with \`recut sample\`.`,
+        If they were drawn at random from all of these rows, add ${option("randomLabels")}. If not, draw some with \`recut sample\`.`,
   ]);
 }
