@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, renameSync, type Stats } from "node:fs";
-import { open, rm, writeFile } from "node:fs/promises";
+import { open, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileError, InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
@@ -141,4 +141,10 @@ export async function requireAbsent(paths: readonly string[]): Promise<void> {
     if (await statIfAny(path))
       throw new InputError(say`${path} already exists. Choose another place with ${option("out")}, or delete it.`);
   }
+}
+
+/** Whether a file already says just this, as it does when a notebook's cell is run again. */
+export async function holdsText(path: string, text: string): Promise<boolean> {
+  if ((await statIfAny(path))?.size !== Buffer.byteLength(text)) return false;
+  return (await readFile(path, "utf8").catch(() => null)) === text;
 }

@@ -7,7 +7,7 @@ import { entriesOf, REST, requireKnownOptions } from "../../../base/options.js";
 import { pathFlag, stagePrices } from "../../../base/parsers.js";
 import { plural, quote, suggest } from "../../../base/words.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
-import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
+import { holdsText, requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { type Source, unpack } from "../../../io/records/records.js";
 import { requireProbabilities } from "../../measure/curve.js";
 import type { Prices } from "../../measure/slices.js";
@@ -111,7 +111,6 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
     throw new InputError(
       say`With no limit nothing is chosen, so ${option("out")} has no bar to write. Add ${option("maxFlipped", 0.01)}.`,
     );
-  if (out !== undefined) await requireAbsent([out, `${out}.lock`]);
 
   const kept = await keepRows({ ...shared, candidate: "" });
   const read = cachingReader((role) => role !== "candidate");
@@ -133,8 +132,11 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
 
   const result = chooseAmong(candidates, limits, delta);
   if (out === undefined) return result;
-  if (!result.choice)
+  const text = result.choice && writeBarText(result, readingIn(options), out);
+  if (text && (await holdsText(out, text))) return { ...result, bar: out };
+  await requireAbsent([out, `${out}.lock`]);
+  if (!text)
     return { ...result, warnings: [`Nothing was chosen, so ${basename(out)} was not written.`, ...result.warnings] };
-  await writeFiles([[out, writeBarText(result, readingIn(options), out)]]);
+  await writeFiles([[out, text]]);
   return { ...result, bar: out };
 }

@@ -7,10 +7,11 @@ import { pathFlag } from "../../../base/parsers.js";
 import { toResult } from "../../../base/result.js";
 import { count, plural, present, shorten } from "../../../base/words.js";
 import { csvText } from "../../../io/files/csv-text.js";
+import { statIfAny } from "../../../io/files/free-paths.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { protectFolders } from "../../../io/files/protect-folders.js";
 import { sealPathOf } from "../../../io/files/seal-path.js";
-import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
+import { holdsText, requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { hashToText } from "../../../io/records/text-hash.js";
 import { exactText } from "../../../io/records/values.js";
 import { joinRuns } from "../../pair/join.js";
@@ -50,7 +51,6 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
   if (typeof out !== "string" || !/\.csv$/i.test(out))
     throw new InputError("The sheet is a CSV file, so its name must end in .csv, such as labels.csv.");
   const seal = sealPathOf(out);
-  await requireAbsent([out, seal]);
   const reading = { ...given, candidate: await rereadable(given.candidate) };
   const runs = await readRuns(planRuns(reading));
   const { inputs, warnings } = buildPairing(joinRuns(runs));
@@ -78,11 +78,15 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
   const sheet = csvText(lines, ["id", "category", ...shown, "truth", "answer_hash", "recut_key"]);
   const fingerprint = sheetFingerprint(rows);
   const drawnFrom = inputs.map(({ role, sha256 }) => ({ role, sha256 }));
-  const sealed = { formatVersion: SEAL_VERSION, fingerprint, seed, strata, drawnFrom };
-  await writeFiles([
-    [seal, `${JSON.stringify(sealed, null, 2)}\n`],
-    [out, sheet],
-  ]);
+  const sealed = `${JSON.stringify({ formatVersion: SEAL_VERSION, fingerprint, seed, strata, drawnFrom }, null, 2)}\n`;
+  const isDrawnAlready = (await holdsText(seal, sealed)) && (await statIfAny(out)) !== undefined;
+  if (!isDrawnAlready) {
+    await requireAbsent([out, seal]);
+    await writeFiles([
+      [seal, sealed],
+      [out, sheet],
+    ]);
+  }
   return toResult("sample", {
     sheet: out,
     seal,
@@ -93,6 +97,7 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
     inputs,
     warnings: present([
       ...warnings,
+      isDrawnAlready && "The sheet of this draw was there already, and is left as it is, with any labels.",
       !("answer" in fields) &&
         say`The run has no answer field, so the sheet holds ids only. Name it with ${fieldOption("answer")}.`,
       cut > 0 && `On ${plural(cut, "row")} the text is cut at ${count(LONGEST_CELL)} characters, to fit a cell.`,

@@ -54,6 +54,10 @@ test("a sheet is seeded, blind, inert, and never overwritten", async () => {
   expect((await draw({ candidate: runs.candidate.toReversed() })).rows).toEqual(rows);
   expect((await draw({ seed: 2 })).result.fingerprint).not.toBe(result.fingerprint);
   await expect(sample({ ...runs, out })).rejects.toThrow(/already exists/);
+  writeFileSync(out, "labelled");
+  const again = await sample({ ...runs, out, size: 20 });
+  expect([again.strata, readFileSync(out, "utf8")]).toEqual([result.strata, "labelled"]);
+  expect(again.warnings.join()).toContain("left as it is");
 });
 
 test("labels come back weighted by stratum, and only for the answers that were labelled", async () => {
