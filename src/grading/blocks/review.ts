@@ -29,7 +29,7 @@ export function warnOfStanding({ bar, runs }: Review): string[] {
   const [seen, earlier] = [where(({ seen }) => seen === true), where(({ committed }) => committed === "runFirst")];
   const loosened = bar.amendments.filter(({ direction }) => direction === "loosened").length;
   return present([
-    seen && `Declared as already seen when the bar was registered: ${seen}. So this is no new test of the bar.`,
+    seen && `The bar was set with these runs already seen: ${seen}. So this is no new test of the bar.`,
     earlier &&
       `Git history has ${earlier} before the bar in its present form, so the bar may have been fitted to the results.`,
     loosened > 0 && `The bar was loosened after it was registered, in ${plural(loosened, "amendment")}.`,
