@@ -1,5 +1,6 @@
 import MiniSearch from "minisearch";
 import { InputError } from "../base/input-error.js";
+import { say } from "../base/message.js";
 import { requireWhole } from "../base/options.js";
 import { quote, suggest } from "../base/words.js";
 import { splitIntoTerms } from "./search-terms.js";
@@ -53,7 +54,7 @@ export function toolSearch<Tool extends SearchableTool>(
   requireWhole(top, "top", 1);
   const names = tools.map(({ name }) => name);
   if (names.some((name) => typeof name !== "string"))
-    throw new InputError("Each tool needs a name. For OpenAI's chat form, pass each tool's `function`.");
+    throw new InputError(say`Each tool needs a name. For OpenAI's chat form, pass each tool's \`function\`.`);
   const unknown = alwaysLoaded.find((name) => !names.includes(name));
   if (unknown !== undefined)
     throw new InputError(`There is no tool ${quote(unknown)} to keep loaded. ${suggest(unknown, names)}`);
