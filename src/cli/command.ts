@@ -11,6 +11,8 @@ import { OUTPUT_OPTIONS, Output, type OutputOptions } from "./output.js";
 function toFlag(name: string, { usage, help, parse, choices, heading, isRequired }: OptionSpec): Option {
   const option = new Option(`${nameFlag(name)} ${usage}`.trim(), help).makeOptionMandatory(isRequired === true);
   option.attributeName = () => name;
+  // Commander would turn a flag that begins with "no" round, and make it true by default.
+  option.negate = false;
   if (heading) option.helpGroup(heading);
   if (choices) return option.choices(choices);
   if (!parse) return option;
