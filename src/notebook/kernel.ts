@@ -25,12 +25,17 @@ const START_SECONDS = 60;
 const RETRY_MILLISECONDS = 100;
 
 /** tslab is an optional peer. It brings zeromq with it. */
-export function requireAsTslab(): NodeJS.Require {
+function requireAsTslab(): NodeJS.Require {
   try {
     return createRequire(createRequire(import.meta.url).resolve("tslab"));
   } catch {
     throw new InputError("Notebooks need tslab. Install it beside recut: npm install tslab@1.0.22");
   }
+}
+
+/** The compiler that reads the cells. */
+export function loadTypeScript(): typeof import("typescript") {
+  return requireAsTslab()("@tslab/typescript-for-tslab");
 }
 
 /** The command line that starts a kernel. */

@@ -3,6 +3,7 @@
 import threads = require("node:worker_threads");
 import modules = require("node:module");
 import vm = require("node:vm");
+import messages = require("../base/message.js");
 
 const requireAsTslab = modules.createRequire(require.resolve("tslab"));
 const zeromq = requireAsTslab("zeromq") as typeof import("zeromq");
@@ -59,7 +60,11 @@ executors.createExecutor = (...parts) => {
 
 // tslab reports a cell's error through this. Its stack is of compiled code, and would bury the remedy.
 const printError = console.error;
-const describeError = (error: Error): string => (error.name === "InputError" ? error.message : String(error));
+// Jupyter reads a terminal's codes here, and not Markdown's backticks.
+const setBold = (code: string): string => `\u001b[1m${code}\u001b[22m`;
+function describeError(error: Error & { readonly detail?: messages.Message }): string {
+  return error.name === "InputError" && error.detail ? messages.render(error.detail, String, setBold) : String(error);
+}
 console.error = (...parts: unknown[]) =>
   printError(...parts.map((part) => (part instanceof Error ? describeError(part) : part)));
 

@@ -20,8 +20,10 @@ export type Output =
   | { readonly output_type: "stream"; readonly name: string; readonly text: Lines }
   | { readonly output_type: "display_data"; readonly data: Readonly<Record<string, Lines>>; readonly metadata: object };
 
-/** The tags that papermill and nbclient read. */
-export function hasTag(cell: NotebookCell, tag: "parameters" | "skip-execution" | "raises-exception"): boolean {
+/** The tags that papermill and nbclient read, and ours for a cell that teaches or speaks of the samples. */
+type Tag = "parameters" | "skip-execution" | "raises-exception" | "lesson";
+
+export function hasTag(cell: NotebookCell, tag: Tag): boolean {
   return cell.metadata?.tags?.includes(tag) ?? false;
 }
 

@@ -3,11 +3,12 @@ import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { fileError, InputError } from "../base/input-error.js";
 import { option, say } from "../base/message.js";
-import { present } from "../base/words.js";
+import { list, present, shorten } from "../base/words.js";
 import { requireFreePaths } from "../io/files/free-paths.js";
 import { rewriting, writeFiles } from "../io/files/write-files.js";
 import { type CellFailure, executeNotebook } from "./execute.js";
 import { notebookHtml, notebookMarkdown } from "./export.js";
+import { buildFolderHider, rewriteTexts } from "./hide-folders.js";
 import { type Notebook, notebookText } from "./notebook.js";
 import { withParameters } from "./parameters.js";
 
@@ -27,7 +28,7 @@ const SHAPE = z.object({
 
 const LONGEST_TIMEOUT = 86_400;
 
-async function readNotebook(path: string): Promise<Notebook> {
+export async function readNotebook(path: string): Promise<Notebook> {
   const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(path, "read", error)));
   try {
     const notebook: unknown = JSON.parse(new TextDecoder().decode(bytes));
@@ -50,14 +51,18 @@ export async function runNotebook(
   }
   const stored = await readNotebook(path);
   await requireFreePaths(present([options.html, options.markdown]), [path]);
-  const { notebook: given, forExport, warnings } = withParameters(stored, options.set ?? {}, dirname(path));
+  const { notebook: given, untouched } = withParameters(stored, options.set ?? {}, dirname(path));
   const { notebook, failure } = await executeNotebook(given, dirname(path), options.timeout);
+  const hide = buildFolderHider(notebook, dirname(path));
+  const kept = untouched.map(([name, value]) => `${name} = ${shorten(hide(value), 60)}`);
+  const warnings =
+    kept.length > 0 ? [`These inputs were not set, and keep the notebook's own values: ${list(kept)}.`] : [];
   if (failure) return { failure, written: [], warnings };
+  const exported = rewriteTexts(notebook, hide);
   const files: [string, string][] = [];
   if (options.write) files.push([path, notebookText(notebook)]);
-  if (options.html !== undefined)
-    files.push([options.html, notebookHtml(forExport(notebook), basename(path), warnings)]);
-  if (options.markdown !== undefined) files.push([options.markdown, notebookMarkdown(forExport(notebook), warnings)]);
+  if (options.html !== undefined) files.push([options.html, notebookHtml(exported, basename(path), warnings)]);
+  if (options.markdown !== undefined) files.push([options.markdown, notebookMarkdown(exported, warnings)]);
   await rewriting(path, () => writeFiles(files));
   return { failure, written: files.map(([name]) => name), warnings };
 }

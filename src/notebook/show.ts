@@ -1,18 +1,16 @@
 import { InputError } from "../base/input-error.js";
 import { isRecord } from "../base/objects.js";
-import { count, type Maybe, quote, suggest } from "../base/words.js";
-import { flatRows } from "../command/tables.js";
-import { type Block, charts, note, type Section, section, table, type View } from "../report/blocks.js";
+import { type Maybe, quote, suggest } from "../base/words.js";
+import { type Block, charts, note, type Section, section, type View } from "../report/blocks.js";
 import { withoutFolders } from "../report/method.js";
-import { UNDEFINED } from "../report/numbers.js";
 import { buildWholeView, type Result } from "../results/view.js";
 import { type Bundle, bundleSections } from "./cell-outputs.js";
 import { display } from "./display.js";
 import { explainBadSpec, isSpec, readSpec } from "./own-chart.js";
+import { rowBlocks } from "./rows.js";
 import type { SectionName } from "./section-names.js";
 import { bundleSliders } from "./sliders.js";
 
-const MOST_ROWS = 30;
 const SLIDERS = "sliders";
 
 /** Names that stand for several sections. An answer never comes without its warnings. */
@@ -23,30 +21,6 @@ const BUNDLED = new Map([
   ["rankings", ["ranking"]],
   ["warnings", ["warnings", "other-warnings"]],
 ]);
-
-function rowBlocks(all: readonly object[]): Maybe<Block>[] {
-  const rows = flatRows(all.slice(0, MOST_ROWS));
-  const shown = (value: unknown): string =>
-    typeof value === "number" && !Number.isInteger(value)
-      ? String(Number(value.toPrecision(6)))
-      : String(value ?? UNDEFINED);
-  const columns = Object.keys(rows[0] ?? {}).map(
-    (column) =>
-      [
-        column,
-        (row: (typeof rows)[number]) => shown(row[column]),
-        rows.some((row) => typeof row[column] === "number") ? "figure" : "name",
-      ] as const,
-  );
-  return [
-    table("Table", rows, columns),
-    note(
-      all.length === 0
-        ? "No rows."
-        : all.length > rows.length && `The first ${rows.length} of ${count(all.length)} rows.`,
-    ),
-  ];
-}
 
 function chosenSections({ sections }: View, ids: readonly string[]): Section[] {
   if (ids.length === 0) return sections.filter(({ blocks }) => blocks.length > 0);
@@ -70,10 +44,10 @@ async function bundleResult(result: Result, names: readonly string[]): Promise<B
 async function bundleValue(value: unknown, names: readonly string[]): Promise<Bundle[]> {
   const bundleAlone = (blocks: Maybe<Block>[]): Promise<Bundle[]> => bundleSections([section("value", null, blocks)]);
   if (typeof value === "object" && value !== null && Symbol.iterator in value)
-    return bundleAlone(rowBlocks([...(value as Iterable<object>)]));
+    return bundleAlone(rowBlocks([...(value as Iterable<unknown>)]));
   if (isRecord(value) && "analysis" in value) return bundleResult(value as unknown as Result, names);
   if (isSpec(value))
-    return bundleAlone([charts(readSpec(value))]).catch((error: Error) => Promise.reject(explainBadSpec(error)));
+    return bundleAlone([charts(await readSpec(value))]).catch((error: Error) => Promise.reject(explainBadSpec(error)));
   throw new InputError(
     value instanceof Promise
       ? "show was given a promise. Put await before the call that made it."

@@ -7,6 +7,10 @@ const SCRIPT = "application/javascript";
 
 const WHERE_NO_SCRIPT_RUNS = "Run this cell in JupyterLab to get the report here, with a slider for each cutoff.";
 
+/** A frame's page takes its light or dark from the frame's own scheme, so this makes it follow the editor's theme. */
+const FRAME_STYLE = `.recut-sliders{display:block;box-sizing:border-box;width:100%;height:80vh;border:1px solid #8888;color-scheme:light}
+:is([data-jp-theme-light=false],.vscode-dark) .recut-sliders{color-scheme:dark}`;
+
 /**
  * The report's own page in a frame that cannot reach the notebook. A script makes the frame: as HTML, JupyterLab's
  * default export would print the whole page as text.
@@ -23,9 +27,9 @@ export async function bundleSliders(result: Result): Promise<Bundle> {
 const frame = document.createElement("iframe");
 frame.title = "The report, with a slider for each cutoff";
 frame.sandbox = "allow-scripts allow-downloads";
-frame.style = "display:block;box-sizing:border-box;width:100%;height:80vh;border:1px solid #8888";
+frame.className = "recut-sliders";
 frame.srcdoc = ${JSON.stringify(page).replaceAll("<", "\\u003c")};
-element.append(frame);
+element.append(Object.assign(document.createElement("style"), { textContent: ${JSON.stringify(FRAME_STYLE)} }), frame);
 }`;
   return { [SCRIPT]: script, "text/plain": WHERE_NO_SCRIPT_RUNS };
 }

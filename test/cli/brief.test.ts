@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { folderWith, recut } from "../helpers.js";
 
 const COMMANDS = [...recut("--help").stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
-const REPORTING = COMMANDS.filter((name) => !["notebook", "kernel"].includes(name));
+const REPORTING = COMMANDS.filter((name) => !["lab", "notebook", "kernel"].includes(name));
 
 test("the help leads with the main path", () => {
   expect(COMMANDS.slice(0, 6)).toEqual(["choose", "diff", "grade", "register", "review", "watch"]);

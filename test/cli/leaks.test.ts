@@ -109,7 +109,7 @@ test.each(LINES)("%s shows only names", (line) => {
 test("every command that reads a file is tried", () => {
   const commands = [...recut("--help").stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
   const untried = commands.filter((name) => !LINES.some((line) => line.startsWith(`${name} `)));
-  expect(untried).toEqual(["notebook", "kernel"]);
+  expect(untried).toEqual(["lab", "notebook", "kernel"]);
 });
 
 test.each([`sweep ${PAIR}`, "traces @projects"])("the mark is found in %s --answers", (line) => {

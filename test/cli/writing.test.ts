@@ -137,7 +137,7 @@ describe("a file that holds a run", () => {
 
   const commands = [...recut("--help").stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
 
-  test.each(commands.filter((name) => !["notebook", "kernel"].includes(name)))(
+  test.each(commands.filter((name) => !["lab", "notebook", "kernel"].includes(name)))(
     "is not what %s writes",
     async (name) => {
       const help = recut([name, "--help"]).stdout;

@@ -4,8 +4,11 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { CLI } from "../helpers.js";
 
-export const hasJupyterLab = spawnSync("jupyter", ["lab", "--version"]).status === 0;
+export const hasJupyterLab = ["lab", "nbconvert"].every(
+  (name) => spawnSync("jupyter", [name, "--version"]).status === 0,
+);
 
 /** The theme follows the browser's, every cell is drawn at once, and nothing asks the network. */
 const SETTINGS = {
@@ -24,7 +27,7 @@ const FLAGS = [
   ...(process.getuid?.() === 0 ? ["--allow-root"] : []),
 ];
 
-/** JupyterLab on a copy of the notebooks, with settings of its own, in which no notebook is trusted yet. */
+/** JupyterLab, as `recut lab` starts it, on a copy of the notebooks, with settings of its own, in which no notebook is trusted yet. */
 export async function startJupyterLab() {
   const home = mkdtempSync(join(tmpdir(), "recut-lab-"));
   const [root, settings, token] = [join(home, "root"), join(home, "settings"), randomUUID()];
@@ -42,9 +45,8 @@ export async function startJupyterLab() {
     JUPYTERLAB_SETTINGS_DIR: settings,
     JUPYTERLAB_WORKSPACES_DIR: join(home, "workspaces"),
   };
-  spawnSync(process.execPath, ["dist/cli/main.js", "kernel", "install"], { env });
-
-  const server = spawn("jupyter", ["lab", ...FLAGS], { cwd: root, env, stdio: ["ignore", "ignore", "pipe"] });
+  const words = [CLI, "lab", ...FLAGS.map((flag) => `--jupyter=${flag}`)];
+  const server = spawn(process.execPath, words, { cwd: root, env, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(server, "exit");
   const origin = await new Promise((found, failed) => {
     let log = "";
@@ -57,6 +59,7 @@ export async function startJupyterLab() {
   });
   return {
     root,
+    env,
     origin,
     token,
     async stop() {

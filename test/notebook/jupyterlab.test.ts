@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
@@ -100,12 +101,37 @@ describe.skipIf(!canRun)("in JupyterLab", { timeout: 5 * MINUTES }, () => {
     },
   );
 
+  test("nbconvert executes a notebook to the stored outputs, and fails on a cell that throws", () => {
+    const execute = (name) =>
+      spawnSync("jupyter", ["nbconvert", "--to", "notebook", "--execute", "--stdout", join("notebooks", name)], {
+        cwd: lab.root,
+        env: lab.env,
+        encoding: "utf8",
+        maxBuffer: 2 ** 28,
+      });
+    const name = "02-agreement.ipynb";
+    const { status, stdout, stderr } = execute(name);
+    expect(status, stderr).toBe(0);
+    const outputs = JSON.parse(stdout).cells.flatMap(({ outputs = [] }) => outputs);
+    expect(outputs.flatMap(({ data }) => data["text/html"]?.join("") ?? [])).toEqual(listStored(name, "text/html"));
+
+    const cells = [
+      { cell_type: "code", id: "a", metadata: {}, execution_count: null, outputs: [], source: "throw 1;" },
+    ];
+    const broken = { ...readNotebook(join("notebooks", name)), cells };
+    writeFileSync(join(lab.root, "notebooks/broken.ipynb"), JSON.stringify(broken));
+    expect(execute("broken.ipynb")).toMatchObject({ status: 1, stderr: expect.stringContaining("CellExecutionError") });
+  });
+
   test("a notebook runs, its slider moves, and its default export holds the figures and the charts", async () => {
     const name = "03-recut.ipynb";
     const source = `await show([{ answer: ${JSON.stringify(ANSWER)} }]);`;
     addCell(name, { cell_type: "code", execution_count: null, outputs: [], source });
-    const page = await open("/lab?reset", { colorScheme: "dark" });
+    // The browser stays light, so that only JupyterLab's theme can darken the frame.
+    const page = await open("/lab?reset", { colorScheme: null });
     const panel = await openNotebook(page, name);
+    await runCommand(page, "apputils:change-theme", { theme: "JupyterLab Dark" });
+    await page.locator("body[data-jp-theme-light=false]").waitFor();
     await page.evaluate(async () => {
       await window.jupyterapp.shell.currentWidget.sessionContext.changeKernel({ name: "recut" });
     });
@@ -120,6 +146,10 @@ describe.skipIf(!canRun)("in JupyterLab", { timeout: 5 * MINUTES }, () => {
     const frame = panel.locator("iframe");
     expect(await frame.getAttribute("sandbox")).toBe("allow-scripts allow-downloads");
     await frame.scrollIntoViewIfNeeded();
+    const body = frame.contentFrame().locator("body");
+    await expect
+      .poll(() => body.evaluate((own) => getComputedStyle(own).colorScheme), { timeout: MINUTES })
+      .toBe("dark");
     const recall = frame.contentFrame().locator("section[data-id=recut] tr", { hasText: "recall" });
     // Of the sample's 854 rows in recall, 513 have a probability of 0.95 or more.
     expect(await recall.textContent()).toContain("60.1%");

@@ -2,6 +2,8 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Kernel } from "../../dist/notebook/kernel.js";
+import * as library from "../../src/index.js";
+import * as runtime from "../../src/runtime/index.js";
 import { folderWith, recut } from "../helpers.js";
 
 const notebookOf = (...sources) =>
@@ -58,6 +60,31 @@ test("an export shows a path without the folders outside the working one, and nu
   expect(page).not.toContain(elsewhere);
 });
 
+test("an export hides the folders of every path that the code names, and of the notebook's own", () => {
+  const elsewhere = folderWith({ "ada & co/run.jsonl": "", "ada & co/more.jsonl": "" });
+  const home = JSON.stringify(`${elsewhere}/ada & co/`);
+  const folder = folderWith({
+    "work/n.ipynb": notebookOf(
+      `const file = "${elsewhere}/ada & co/run.jsonl", others = [], share = "1/2";`,
+      `import { show } from "recut"; await show([{ file, other: ${home} + "x.csv" }]);`,
+      'console.log(process.cwd() + "/out.csv", others[0], share);',
+    ),
+  });
+  symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
+  const others = `others=["${elsewhere}/ada & co/more.jsonl"]`;
+  const { stderr } = recut(
+    ["notebook", "work/n.ipynb", "--set", others, "--html", "n.html", "--markdown", "n.md"],
+    folder,
+  );
+  expect(stderr).toBe("");
+  for (const name of ["n.html", "n.md"]) {
+    const page = readFileSync(join(folder, name), "utf8");
+    expect(page).not.toContain("recut-test-");
+    expect(page).toContain(">ada &amp; co/x.csv<");
+    expect(page).toContain("./out.csv more.jsonl 1/2");
+  }
+});
+
 test.each([
   ['throw new Error("no luck");', /cell 2 [\s\S]*no luck/],
   ["while (true) {}", /cell 2 [\s\S]*still running after 8 s/],
@@ -104,7 +131,7 @@ test("tagged cells are skipped or may fail, and an error is its remedy alone", (
     ["JSON.parse(null).length;", "raises-exception"],
     'console.log("went on");',
   );
-  expect(printed[2]).toMatch(/^[^\n]* add `duplicates: "first"` or `duplicates: "last"`\.\n$/);
+  expect(printed[2]).toMatch(/^[^\n]* add duplicates: "first" or duplicates: "last"\.\n$/);
   expect(printed[3]).toMatch(/^TypeError: [^\n]*\n$/);
   expect([printed[1], printed[4]]).toEqual(["stale", "went on\n"]);
   expect(html).not.toContain("stale");
@@ -119,6 +146,77 @@ test("options in variables and a table's rows need no cast, and the live page is
   );
   expect(printed.slice(2)).toEqual(["[ 8 ]\n", expect.stringContaining("Run this cell in JupyterLab")]);
   expect(stored).not.toContain("iframe");
+});
+
+const SAMPLE = (name) => JSON.stringify(resolve("data", name));
+const RUNS = `{ reference: ${SAMPLE("model2-reference.jsonl")}, candidate: ${SAMPLE("model2-live.jsonl")} }`;
+const JUDGE = '{ name: "judge", grade: async () => ({ verdict: "pass", probability: 0.99 }) }';
+const JEV = "{ systemOne() {} } as any";
+
+/** A call of each public function. One may use what an earlier one gave, as `kept_NAME`. */
+const CALLS = {
+  pairRuns: RUNS,
+  pairedRows: RUNS,
+  compare: "kept_pairRuns",
+  sweep: "kept_pairRuns",
+  choose: `{ reference: ${SAMPLE("model2-reference.jsonl")}, candidates: [${SAMPLE("model2-live.jsonl")}], maxFlipped: 0.01, out: "bar.yaml" }`,
+  register: '"bar.yaml"',
+  registeredCutoffs: '"bar.yaml"',
+  review: `{ ...${RUNS}, bar: "bar.yaml" }`,
+  sample: `{ ...${RUNS}, out: "labels.csv" }`,
+  grade: `${SAMPLE("answers.jsonl")}, { judges: { first: ${JUDGE} }, only: "first", out: "run.jsonl" }`,
+  describeRun: '"run.jsonl"',
+  diff: `${SAMPLE("audited-1.jsonl")}, ${SAMPLE("audited-4.jsonl")}`,
+  stability: `[${SAMPLE("audited-1.jsonl")}, ${SAMPLE("audited-4.jsonl")}]`,
+  watch: `[${SAMPLE("audited-1.jsonl")}], { target: 0.99 }`,
+  plan: "{ target: 0.99 }",
+  study: SAMPLE("study.yaml"),
+  requests: `${SAMPLE("requests-measured.jsonl")}, ${SAMPLE("requests-shipped.jsonl")}`,
+  billing: SAMPLE("campaign.jsonl"),
+  campaign: `${SAMPLE("campaign.jsonl")}, { baseline: "plain", models: ["gpt-5-mini"], helperPrice: 0 }`,
+  discovery: `${SAMPLE("tools.json")}, ${SAMPLE("tool-queries.jsonl")}`,
+  gate: SAMPLE("skill-scores.jsonl"),
+  traces: SAMPLE("traces.jsonl"),
+  trim: `${SAMPLE("payloads.jsonl")}, { threshold: 0.35 }`,
+  toTable: "kept_compare",
+  toText: "kept_plan",
+  toMarkdown: "kept_plan",
+  toHtml: "kept_plan",
+  show: "[{ rows: 1 }]",
+  clopperPearson: "{ successes: 1, trials: 2 }",
+  wilson: "{ successes: 1, trials: 2 }",
+  cohenKappa: "[[2, 1], [1, 2]]",
+  weightedKappa: "[[2, 1], [1, 2]]",
+  fisherExact: "[[2, 1], [1, 2]]",
+  holm: "[0.1]",
+  exactMcNemar: "{ lenient: 1, strict: 2 }",
+  newcombePaired: "{ bothPass: 1, lenient: 1, strict: 2, bothFail: 1 }",
+  InputError: '"Bad."',
+  jevGrader: `${JEV}, { model: "jev-1.13.0", state: (item) => item, question: { type: "noul", instructions: "Right?" } }`,
+  jevScorer: `${JEV}, { model: "jev-1.13.0" }`,
+  leavesOf: "{ a: 1 }",
+  preloadSkills: '[{ name: "a" }], { a: 0.9 }, { threshold: 0.5 }',
+  readResponse: '"PASS"',
+  toolSearch: '[{ name: "get_invoice" }]',
+  trimPayload: "{ a: 1 }, { a: 0.9 }, { threshold: 0.5 }",
+  twoStageGrader: `{ first: ${JUDGE}, reference: ${JUDGE}, cutoff: 0.9 }`,
+};
+
+test("a cell keeps what any public function gives, and one that writes a file can be run again", () => {
+  expect(Object.keys(CALLS).sort()).toEqual(Object.keys({ ...library, ...runtime }).sort());
+  const keep = (name) =>
+    `const kept_${name} = await ${name === "InputError" ? "new " : ""}${name}(${CALLS[name]});
+     const copy_${name} = Object.assign({}, kept_${name}), parts_${name} = Object.values(copy_${name});`;
+  const { printed } = runCells(
+    `import { ${Object.keys(library)} } from "recut"; import { ${Object.keys(runtime)} } from "recut/runtime";`,
+    ...Object.keys(CALLS).map(keep),
+    ...["choose", "register", "sample", "grade"].map(keep),
+    'const counted = kept_toTable.groupby("cutoff").count(), [row] = kept_toTable.objects(), { overall } = kept_compare;',
+    'console.log(row.rows, overall.rows, kept_toolSearch.search("invoice").length, kept_choose.bar);',
+    "await show(kept_review);",
+  );
+  expect(printed.at(-2)).toBe("2352 2352 1 bar.yaml\n");
+  expect(printed.at(-1)).toContain("The bar was set with these runs already seen");
 });
 
 test("section names complete, also after the kernel's folder has changed", async () => {

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, recut, runsOf } from "../helpers.js";
@@ -17,7 +17,7 @@ function runOn(
   files = { "a.jsonl": reference, "b.jsonl": [{ ...candidate[0], ok: "fail" }, ...candidate] },
 ) {
   const folder = folderWith(files);
-  for (const own of ["notebooks", "data"]) cpSync(own, join(folder, own), { recursive: true });
+  for (const own of ["notebooks", "data"]) cpSync(own, join(folder, own), { recursive: true, force: false });
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   const sets = settings.replace(/^| /g, " --set ");
   expect(recut(`notebook notebooks/${name}.ipynb${sets} --html r.html`, folder).stderr).toBe("");
@@ -37,7 +37,22 @@ test("03 is at the user's cutoff throughout, and without the sample's prices", (
 });
 
 test("04 does not judge a user's runs by the sample's bar", () => {
-  expect(runOn("04-review", RUNS)).toContain("Nothing was reviewed");
+  expect(runOn("04-review", RUNS)).toMatch(/Nothing was reviewed.*With no bar, there is no cutoff to look for/s);
+});
+
+test.each([
+  ["03-recut", /\$\d|sample&#39;s prices/],
+  ["04-review", /against the sample/],
+])("%s does not take a user's file for the sample that has its name", (name, mark) => {
+  const sets = RUNS.replace("b.jsonl", "data/model2-live.jsonl");
+  expect(runOn(name, sets, { "a.jsonl": reference, "data/model2-live.jsonl": candidate })).not.toMatch(mark);
+});
+
+test.each(["01-pairing", "02-agreement", "05-your-data", "09-scores"])("%s needs no probabilities", (name) => {
+  const files = { "a.jsonl": reference, "b.jsonl": candidate.map(({ probability, ...row }) => row) };
+  const sets = name === "09-scores" ? `${RUNS} scale=["fail","pass"] rankBy=null` : RUNS;
+  // The cheap judge passes all ten, and the trusted judge seven.
+  expect(runOn(name, sets, files)).toMatch(name === "05-your-data" ? /Disagreements +3 +3/ : /70\.0%/);
 });
 
 const SCORES = { "s.jsonl": [{ task: "t", item: "refunds", score: 0.7, needed: true }] };
@@ -53,9 +68,9 @@ test("07 takes neither the sample's bills nor its monthly runs", () => {
     { task: "t", arm: "plain", usage: { input: 1000, output: 0 } },
     { task: "t", arm: "trim", usage: { input: 600, output: 0 } },
   ];
-  const text = runOn("07-campaign", "runs=r.jsonl", { "r.jsonl": runs });
+  const text = runOn("07-campaign", "baseline=plain", { "data/campaign.jsonl": runs });
   expect(text).toMatch(/a saving of 40\.0%.*Skipped: set bills/s);
-  expect(text).not.toMatch(/10,000|sample&#39;s/);
+  expect(text).not.toMatch(/10,000|sample&#39;s values/);
 });
 
 test("08 takes neither the sample's tools nor its model", () => {
@@ -63,7 +78,20 @@ test("08 takes neither the sample's tools nor its model", () => {
     { role: "user", content: "Hello" },
     { role: "assistant", content: "Hi" },
   ];
-  const text = runOn("08-traces", "logs=t.jsonl", { "t.jsonl": [{ messages }] });
+  const text = runOn("08-traces", "model=null", { "data/traces.jsonl": [{ messages }] });
   expect(text).toContain("Skipped: set tools");
-  expect(text).not.toMatch(/\$\d|sample&#39;s/);
+  expect(text).not.toMatch(/\$\d|sample&#39;s values/);
 });
+
+test.each(readdirSync("notebooks").filter((name) => name.endsWith(".ipynb")))(
+  "in %s, the steps give the same figures as the one call",
+  (name) => {
+    const rows = JSON.parse(readFileSync(join("notebooks", name), "utf8"))
+      .cells.flatMap(({ outputs = [] }) => outputs.map(({ data }) => data?.["text/html"]?.join("") ?? ""))
+      .filter((html) => html.includes("<strong>steps</strong>"))
+      .flatMap((html) => html.match(/<tr>.*<\/tr>/g).slice(1))
+      .map((row) => [...row.matchAll(/<td[^>]*>(.*?)<\/td>/g)].map(([, text]) => text));
+    expect(rows.length).toBeGreaterThan(0);
+    expect(rows.filter(([, steps, call]) => steps !== call || !/\w/.test(call) || /NaN|n\/a/.test(call))).toEqual([]);
+  },
+);

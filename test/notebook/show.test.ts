@@ -39,6 +39,25 @@ test.each([
     { data, transform: [{ calculate: "1", as: "one" }], mark: "bar", encoding: { x: { field: "one" } } },
     2,
   ],
+  ["a fold", { data, transform: [{ fold: ["size"] }], mark: "bar", encoding: { x: { field: "value" } } }, 2],
+  [
+    "a pivot",
+    { data, transform: [{ pivot: "name", value: "size" }], mark: "bar", encoding: { x: { field: "second" } } },
+    1,
+  ],
+  ["a field's name in a text", { data, transform: [{ filter: "datum.name != 'datum.other'" }], ...bars }, 2],
+  [
+    "a lookup",
+    {
+      data,
+      transform: [
+        { lookup: "name", from: { data: { values: [{ id: "second", cost: 3 }] }, key: "id", fields: ["cost"] } },
+      ],
+      mark: "bar",
+      encoding: { x: { field: "name" }, y: { field: "cost", type: "quantitative" } },
+    },
+    1,
+  ],
 ])("a spec with %s is drawn as an image", async (_kind, spec, barCount) => {
   const svg = (await listOutputs(spec)).at(-1)["image/svg+xml"];
   const drawn = [...svg.matchAll(/<g class="mark-rect role-mark.*?<\/g>/g)].join("").match(/<path/g);
@@ -52,11 +71,45 @@ test.each([
   [{ data, hconcat: [{ mark: "bar", encoding: { x: { field: "sise" } } }] }, 'Did you mean "size"'],
   [{ ...bars, data: { values: new Set() } }, "table.objects()"],
   [{ data, encoding: { x: { field: "sise" } }, layer: [{ mark: "bar" }] }, 'Did you mean "size"'],
+  [{ data, transform: [{ calculate: "1", as: "one" }], mark: "bar", encoding: { x: { field: "onee" } } }, 'mean "one"'],
+  [{ data, transform: [{ filter: "datum.sise > 1" }], ...bars }, 'transform 1 reads the field "sise"'],
+  [{ data, transform: [{ calculate: "datum['sise']", as: "size" }], ...bars }, 'Did you mean "size"'],
+  [{ data, transform: [{ filter: { not: { field: "sise", gt: 1 } } }], ...bars }, 'Did you mean "size"'],
+  [{ data, transform: [{ aggregate: [{ op: "count", as: "size" }], groupby: ["nam"] }], ...bars }, 'mean "name"'],
+  [{ data, transform: [{ aggregate: [{ op: "count", as: "size" }] }], layer: [bars] }, 'x reads the field "name"'],
+  [{ data, facet: { row: { field: "nam" } }, spec: bars }, 'Did you mean "name"'],
+  [{ data, repeat: ["sise"], spec: bars }, 'Did you mean "size"'],
+  [{ data, mark: "bar", encoding: { x: { field: "name", sort: { field: "sise" } } } }, 'Did you mean "size"'],
   [bars, "has no data"],
   [Promise.resolve([]), "Put await"],
   [{ agreement: 1 }, "show([row])"],
 ])("what cannot be shown is explained: %#", async (value, remedy) => {
   await expect(show(value)).rejects.toMatchObject({ name: "InputError", message: expect.stringContaining(remedy) });
+});
+
+test.each([
+  [{ day: new Date("2026-03-01"), cost: 1234567.89 }, ["day", "cost", "2026-03-01", "1234567.89"]],
+  [
+    { at: new Date("2026-03-01T09:30Z"), bad: new Date(Number.NaN) },
+    ["at", "bad", "2026-03-01T09:30:00.000Z", "Invalid Date"],
+  ],
+  [
+    { a: 1 / 3, b: 0.1 + 0.2, c: 1e7 / 3, d: 1 - 1 / 3e8 },
+    ["a", "b", "c", "d", "0.333333", "0.3", "3333333.33", "0.999999996666667"],
+  ],
+  [
+    { id: 2n ** 60n, tags: new Set(["a"]), confusion: 2 },
+    ["id", "tags", "confusion", "1152921504606846976", "Set(1) { &#39;a&#39; }", "2"],
+  ],
+  [{ cost: { low: 1 }, costLow: 2, runs: [{ n: 1 }] }, ["cost.low", "costLow", "runs", "1", "2", "[{ n: 1 }]"]],
+  ["text", ["value", "text"]],
+  [
+    [1 / 3, 2],
+    ["value", "[0.333333, 2]"],
+  ],
+])("a row loses no value: %#", async (row, cells) => {
+  const html = (await listOutputs([row]))[0]["text/html"].replace(/<\/?strong>/g, "");
+  expect([...html.matchAll(/<td[^>]*>(.*?)<\/td>/g)].map(([, text]) => text)).toEqual(cells);
 });
 
 test("every output has a text form, and only a result with sliders offers them", async () => {
