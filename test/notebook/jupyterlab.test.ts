@@ -130,6 +130,8 @@ describe.skipIf(!canRun)("in JupyterLab", { timeout: 5 * MINUTES }, () => {
     // The browser stays light, so that only JupyterLab's theme can darken the frame.
     const page = await open("/lab?reset", { colorScheme: null });
     const panel = await openNotebook(page, name);
+    await runCommand(page, "apputils:adaptive-theme");
+    await page.waitForFunction(() => !window.jupyterapp.commands.isToggled("apputils:adaptive-theme"));
     await runCommand(page, "apputils:change-theme", { theme: "JupyterLab Dark" });
     await page.locator("body[data-jp-theme-light=false]").waitFor();
     await page.evaluate(async () => {
