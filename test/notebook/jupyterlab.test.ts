@@ -133,7 +133,7 @@ describe.skipIf(!canRun)("in JupyterLab", { timeout: 5 * MINUTES }, () => {
     await runCommand(page, "apputils:adaptive-theme");
     await page.waitForFunction(() => !window.jupyterapp.commands.isToggled("apputils:adaptive-theme"));
     await runCommand(page, "apputils:change-theme", { theme: "JupyterLab Dark" });
-    await page.locator("body[data-jp-theme-light=false]").waitFor();
+    await page.locator("body[data-jp-theme-light=false]").waitFor({ state: "attached" });
     await page.evaluate(async () => {
       await window.jupyterapp.shell.currentWidget.sessionContext.changeKernel({ name: "recut" });
     });
