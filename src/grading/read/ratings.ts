@@ -1,7 +1,5 @@
 import type { Label, Scale } from "../../base/scale.js";
 import { present } from "../../base/words.js";
-import { Composite } from "../../io/records/paths.js";
-import { unwrapped } from "../../io/records/values.js";
 import { findHeaviest } from "../../responses/shape.js";
 
 /** Several raters' labels of one answer, as their sorted places on the scale: "0,1,1". Like ratings so share a cell of a tally. */
@@ -26,12 +24,4 @@ export function findTruth(labels: readonly Label[]): Label | null {
   const counts = new Map<Label, number>();
   for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
   return findHeaviest(counts)?.[0] ?? null;
-}
-
-/** A list, several columns, or a list as JSON or pandas writes it in a cell. Null for one label. */
-export function splitRatings(cell: unknown): readonly unknown[] | null {
-  const listed = cell instanceof Composite ? cell.parts : unwrapped(cell);
-  if (Array.isArray(listed)) return listed;
-  const inside = typeof cell === "string" && /^\[([^[\]]*)\]$/.exec(cell)?.[1];
-  return inside ? inside.split(",").map((rating) => rating.trim().replace(/^'(.*)'$/, "$1")) : null;
 }

@@ -14,11 +14,12 @@ import { buildVocabulary } from "../../responses/vocabulary.js";
 import type { Fault, VerdictReader } from "./labels.js";
 import { FIELDS, type FieldName, ITEM_FIELDS } from "./options.js";
 import type { ReadingPlan } from "./plan.js";
-import { findTruth, packRatings, splitRatings } from "./ratings.js";
+import { findTruth, packRatings } from "./ratings.js";
 import { mayBeResponse, ResponseReader } from "./response-reader.js";
 import type { Row } from "./row.js";
 import { openVerdictReader } from "./scale-reader.js";
 import { fromRowKey } from "./sheet-keys.js";
+import { splitRatings } from "./split-ratings.js";
 
 /** Each field's index among a record's values. */
 export const AT = Object.fromEntries(FIELDS.map((name, index) => [name, index])) as Readonly<Record<FieldName, number>>;
