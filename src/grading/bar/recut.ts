@@ -7,6 +7,7 @@ import { quote } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { snapToGrid } from "../measure/grid-tally.js";
 import { findCutoffsAsRun, routeAt } from "../measure/route.js";
+import { shortenCutoff } from "../measure/short-cutoff.js";
 import { byCategory, findSlices, resolveCutoffs, type Slices } from "../measure/slices.js";
 import { findClustering } from "../pair/clusters.js";
 import type { Tally } from "../pair/tally.js";
@@ -95,7 +96,9 @@ export function passingRecut(
     recorded.add(cell.probability);
   }
   const base = new Map(slices.parts.map((part) => [part, current.get(part) ?? lowestHandled.get(part) ?? "never"]));
-  const tried = thinned([...recorded], mostTried(whole)).reverse();
+  const tried = thinned([...recorded], mostTried(whole))
+    .map((cutoff) => shortenCutoff(whole, cutoff))
+    .reverse();
   const tally = snapToGrid(whole, [...tried, ...[...base.values()].filter((cutoff) => cutoff !== "never")]);
   // Clusters are slow to go through, and only the test of leniency is easier with them. So most tries fail without them.
   const unclustered =

@@ -17,6 +17,7 @@ import { reachesAt, type Shortfall } from "../measure/fair-sample.js";
 import { measureFigures } from "../measure/figures.js";
 import { shrinkFor } from "../measure/grid-tally.js";
 import { Ledger } from "../measure/ledger.js";
+import { shortenCutoff } from "../measure/short-cutoff.js";
 import { type CompareOptions, cellsBySlice } from "../measure/slices.js";
 import { findClustering } from "../pair/clusters.js";
 import {
@@ -33,6 +34,8 @@ import { ProofRows } from "./proof-rows.js";
 /** A cutoff, and what it gives on all of the slice's rows. */
 export interface CutoffChoice {
   readonly cutoff: number | null;
+  /** The shortest number that handles the same rows, which is the one to set. */
+  readonly shortCutoff: number | null;
   readonly coverage: number | null;
   readonly agreement: number | null;
   readonly saving: number | null;
@@ -151,7 +154,13 @@ export function certifySlice(
   function choiceAt(cutoff: number | null, leftOut: readonly string[] = []): CutoffChoice {
     const figures = cutoff === null ? null : measureFigures(ledger.accountAt(cells, cutoff, new Set(leftOut)));
     const { coverage = null, agreement = null, cost = null } = figures ?? {};
-    return { cutoff, coverage, agreement, saving: cost?.saving ?? null };
+    return {
+      cutoff,
+      shortCutoff: cutoff && shortenCutoff(cells, cutoff),
+      coverage,
+      agreement,
+      saving: cost?.saving ?? null,
+    };
   }
   const [proof, above] = [new ProofRows(cells), findCheckedAbove(cells)];
   const all = toLevels(proof.tested, above);

@@ -60,7 +60,7 @@ type Opened = RecutSource & ComparedAtCutoffs;
 /** A grader's comparison at its safe cutoff or, with none, at an explored one or one that is about as strict as the limit. */
 function compareAtOpening(
   grader: Contender,
-  { cutoff }: GraderChoice,
+  { shortCutoff: cutoff }: GraderChoice,
   explored: number | null | undefined,
   limits: Limits,
   candidates: number,
@@ -68,7 +68,7 @@ function compareAtOpening(
   const { name, pairing, prices } = grader.candidate;
   const mostFlipped = limits.maxFlipped ?? limits.maxShift ?? 0.01;
   const example = grader.curve.findLast(({ flipped }) => (flipped ?? 0) <= mostFlipped) ?? grader.curve[0];
-  const at = cutoff ?? explored ?? example?.cutoff;
+  const at = cutoff ?? explored ?? example?.shortCutoff;
   const options = { cutoff: at === undefined ? "never" : grader.settingAt(at), prices } as const;
   const remark = CUTOFF_REMARKS[cutoff === null ? "example" : "certified"];
   try {
@@ -110,7 +110,13 @@ export function chooseAmong(candidates: readonly Candidate[], limits: Limits, de
   const best = pickBest(choices);
   const example = explored.find((own) => own.best !== null);
   const opened = graders.map((grader, index) =>
-    compareAtOpening(grader, choices[index] as GraderChoice, example?.graders[index]?.cutoff, limits, graders.length),
+    compareAtOpening(
+      grader,
+      choices[index] as GraderChoice,
+      example?.graders[index]?.shortCutoff,
+      limits,
+      graders.length,
+    ),
   );
   const leadName = best?.name ?? example?.best;
   const lead = opened.find(({ name }) => name === leadName) ?? (opened[0] as Opened);

@@ -12,6 +12,7 @@ import type { Shortfall } from "../../measure/fair-sample.js";
 import { type Figures, measureFigures } from "../../measure/figures.js";
 import { type GridTally, shrinkFor } from "../../measure/grid-tally.js";
 import { type Ledger, ledgerAt } from "../../measure/ledger.js";
+import { shortenCutoff } from "../../measure/short-cutoff.js";
 import type { Prices } from "../../measure/slices.js";
 import { countFunnel } from "../../pair/funnel.js";
 import type { Pairing } from "../../pair/pairing.js";
@@ -30,6 +31,8 @@ const POINT_FIGURES = ["handled", "coverage", "differing", "lenient", "strict", 
 /** One cheap judge at one cutoff, over all of its rows. */
 export interface ChoicePoint extends Pick<Figures, (typeof POINT_FIGURES)[number] | "cost"> {
   readonly cutoff: number;
+  /** The shortest number that handles the same rows, which is the one to set. */
+  readonly shortCutoff: number;
   readonly saving: number | null;
 }
 
@@ -74,11 +77,18 @@ const CURVE_POINTS = 100;
 const FINE_POINTS = 2000;
 
 const NO_POINT = Object.fromEntries(
-  ["cutoff", ...POINT_FIGURES, "saving", "cost"].map((key) => [key, null]),
+  ["cutoff", "shortCutoff", ...POINT_FIGURES, "saving", "cost"].map((key) => [key, null]),
 ) as OrNull<ChoicePoint>;
 
-function toPoint(cutoff: number, figures: Figures): ChoicePoint {
-  return { cutoff, ...pick(figures, ...POINT_FIGURES), saving: figures.cost?.saving ?? null, cost: figures.cost };
+function toPoint({ pairing }: Candidate, cutoff: number, figures: Figures): ChoicePoint {
+  const shortCutoff = shortenCutoff(pairing.tally, cutoff);
+  return {
+    cutoff,
+    shortCutoff,
+    ...pick(figures, ...POINT_FIGURES),
+    saving: figures.cost?.saving ?? null,
+    cost: figures.cost,
+  };
 }
 
 /** With no prices, any row that is handled may. */
@@ -117,7 +127,7 @@ export class Contender {
     this.safeCutoffs = new Map(allLimits.map((limits) => [limits, findSafe(limits)]));
     const safe = [...this.safeCutoffs.values()].filter((cutoff) => cutoff !== null);
     const cutoffs = [...new Set([...usableCutoffs(tally, CURVE_POINTS), ...safe])].sort((a, b) => b - a);
-    this.tally = shrinkFor(tally, cutoffs);
+    this.tally = shrinkFor(tally, [...cutoffs, ...cutoffs.map((cutoff) => shortenCutoff(tally, cutoff))]);
     this.curve = this.traceCurve(this.tally, cutoffs);
   }
 
@@ -130,7 +140,7 @@ export class Contender {
     const cutoff = (limits && this.safeCutoffs.get(limits)) ?? null;
     const { ledger } = ledgerAt(this.tally, { cutoff: cutoff === null ? "never" : this.settingAt(cutoff), prices });
     const overall = measureFigures(ledger.overall);
-    const point = cutoff === null ? NO_POINT : toPoint(cutoff, overall);
+    const point = cutoff === null ? NO_POINT : toPoint(this.candidate, cutoff, overall);
     const worse = ledger.categories.flatMap((account): WorseCategory[] => {
       const { comparable, failures, differing, lenient, strict, flipped } = measureFigures(account);
       const own = { category: account.name as string, comparable, failures, differing, lenient, strict, flipped };
@@ -198,7 +208,8 @@ export class Contender {
   }
 
   private traceCurve(tally: GridTally, cutoffs: readonly number[]): ChoicePoint[] {
-    const measure = (cutoff: number, { overall }: Ledger): ChoicePoint => toPoint(cutoff, measureFigures(overall));
+    const measure = (cutoff: number, { overall }: Ledger): ChoicePoint =>
+      toPoint(this.candidate, cutoff, measureFigures(overall));
     return walkCutoffs(tally, { prices: this.candidate.prices }, cutoffs, measure, this.walk.rows.openings);
   }
 }

@@ -97,7 +97,7 @@ export function tryChoice(choice: Choice, parts: readonly StudyPart[], unitOf: U
       [...questions].flatMap(([id, { cell }]) => (cell.probability === null ? [] : unitOf(id))),
     ),
   );
-  const cutoff = choice.cutoff ?? certificate?.cutoff ?? null;
+  const cutoff = choice.cutoff ?? certificate?.shortCutoff ?? null;
 
   function trialOn(part: StudyPart, at: number): Trial[] {
     const members = membersIn(part, choice.in);

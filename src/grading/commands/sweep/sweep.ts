@@ -18,6 +18,7 @@ import {
   usableCutoffs,
   walkCutoffs,
 } from "../../measure/curve.js";
+import { shortenCutoff } from "../../measure/short-cutoff.js";
 import { COMPARE_OPTIONS, findSlices } from "../../measure/slices.js";
 import type { UnlistedRows } from "../../pair/disagreements.js";
 import type { Pairing } from "../../pair/pairing.js";
@@ -34,7 +35,12 @@ export const SWEEP_OPTIONS = {
 };
 export type SweepOptions = OptionsOf<typeof SWEEP_OPTIONS>;
 
-export interface SweepResult extends ResultOf<"sweep", Recuttables & UnlistedRows> {
+interface ShortCutoffs {
+  /** For each of the points for all rows, the shortest number that handles the same rows. */
+  readonly shortCutoffs: readonly number[];
+}
+
+export interface SweepResult extends ResultOf<"sweep", Recuttables & UnlistedRows & ShortCutoffs> {
   /** All rows, then each group, then each category; within each, from the loosest cutoff to the strictest. */
   readonly points: readonly SweepPoint[];
   readonly cutoffsAre: "recorded" | "given";
@@ -123,11 +129,13 @@ export function sweepUnder(judged: JudgedBar | null, pairing: Pairing, options: 
   );
   const curves = groupBy(byCutoff.reverse().flat(), ({ category }) => category);
 
+  const shortCutoffs = given ?? cutoffs.map((cutoff) => shortenCutoff(pairing.tally, cutoff));
+
   const isGiven = entriesOf(options.cutoff).length > 0;
   const certified = claim ? certifySlices(pairing.tally, options, claim) : [];
-  const proved = certified[0]?.cutoff ?? null;
+  const proved = certified[0]?.shortCutoff ?? null;
   const forAllRows = proved === null ? null : new ProofRows(pairing.tally).settingAt(proved);
-  const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(cutoffs, !options.cutoffs));
+  const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(shortCutoffs, !options.cutoffs));
   const { comparison, warnings, unlisted } = compareAtCutoffs(pairing, { ...options, cutoff });
   const shownBecause = isGiven ? "given" : forAllRows === null ? "example" : "certified";
   const opening = judged ? options : { ...options, cutoff };
@@ -153,6 +161,7 @@ export function sweepUnder(judged: JudgedBar | null, pairing: Pairing, options: 
   } as const;
   return toResult("sweep", printed, {
     ...packRecuttables([source], source.name),
+    shortCutoffs: shortCutoffs.toReversed(),
     unlisted: judged?.unlisted ?? unlisted,
   });
 }
