@@ -74,15 +74,23 @@ export function cutoffText(cutoff: number | string | null): string {
   return Number(cutoff.toFixed(2)) === cutoff ? cutoff.toFixed(2) : String(cutoff);
 }
 
-/**
- * A long cutoff for a sentence that only describes. It is rounded up, to the safe side, and says so. Advice gives every
- * digit, since rounding up loses all the rows that tie at the cutoff.
- */
+/** Four decimals, and more towards 1, where confident judges crowd. Null for a number that is short as it is. */
+function countShownDecimals(probability: number): number | null {
+  const decimals = Math.max(4, 2 - Math.floor(Math.log10(1 - probability)));
+  return decimals > 12 || Number(probability.toFixed(decimals + 2)) === probability ? null : decimals;
+}
+
+/** A long cutoff that a user gave, for a sentence that only describes. It is rounded up, to the safe side, and says so. */
 export function cutoffInProse(cutoff: number | string | null): string {
-  if (typeof cutoff !== "number" || cutoff === 1) return cutoffText(cutoff);
-  const digits = Math.max(4, 2 - Math.floor(Math.log10(1 - cutoff)));
-  if (digits > 12 || Number(cutoff.toFixed(digits + 2)) === cutoff) return cutoffText(cutoff);
-  return `${Math.ceil(cutoff * 10 ** digits) / 10 ** digits} (rounded up)`;
+  const decimals = typeof cutoff === "number" && countShownDecimals(cutoff);
+  if (!decimals) return cutoffText(cutoff);
+  return `${Math.ceil(cutoff * 10 ** decimals) / 10 ** decimals} (rounded up)`;
+}
+
+/** A recorded probability or score, which nobody has to type: "0.9048…". */
+export function probabilityText(probability: number | null): string {
+  const decimals = probability !== null && countShownDecimals(probability);
+  return decimals ? `${probability.toFixed(decimals + 8).slice(0, -8)}…` : cutoffText(probability);
 }
 
 export function decimal(value: number | null | undefined, digits: number = 3): string {

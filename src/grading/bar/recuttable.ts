@@ -4,6 +4,7 @@ import { pick } from "../../base/objects.js";
 import { count, shorten, shortenMiddle } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
 import { snapToGrid } from "../measure/grid-tally.js";
+import { shortenCutoff } from "../measure/short-cutoff.js";
 import { type CompareOptions, numericCutoffs } from "../measure/slices.js";
 import { type Disagreement, LISTED_PER_DIRECTION, ROW_TEXTS } from "../pair/disagreements.js";
 import { type PackedTally, packTally } from "../pair/packed-tally.js";
@@ -75,13 +76,19 @@ function fitTally(
   const recorded: number[] = [];
   for (const { probability } of tally)
     if (probability !== null && probability !== recorded.at(-1)) recorded.push(probability);
+  const toShort = (cutoff: number): number => shortenCutoff(tally, cutoff);
   const toStops = (cutoffs: readonly number[]): number[] => [...new Set([...cutoffs, ...fixed])].sort((a, b) => a - b);
   const whole = recorded.length <= 1000 && packIfFits(tally, ROOM.tally * share);
-  if (whole) return { tally: whole, stops: toStops([...recorded, ...HUNDREDTHS]), isExactEverywhere: true };
+  if (whole)
+    return { tally: whole, stops: toStops([...recorded.map(toShort), ...HUNDREDTHS]), isExactEverywhere: true };
 
   // Each grid is part of the one before, so each snaps the last one's smaller tally.
   let snapped: Tally = tally;
-  for (const grid of [[...thinned(recorded, 600), ...HUNDREDTHS, 0.999], [...HUNDREDTHS, 0.999], COARSE_STOPS]) {
+  for (const grid of [
+    [...thinned(recorded, 600).map(toShort), ...HUNDREDTHS, 0.999],
+    [...HUNDREDTHS, 0.999],
+    COARSE_STOPS,
+  ]) {
     snapped = snapToGrid(snapped, toStops(grid));
     const packed = packIfFits(snapped, grid === COARSE_STOPS ? LAST_RESORT : ROOM.tally * share);
     if (packed) return { tally: packed, stops: toStops(grid), isExactEverywhere: false };

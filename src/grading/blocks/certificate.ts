@@ -69,7 +69,7 @@ export function certificateSection(certified: readonly Certificate[], scale: Sca
   const rows = certified.slice(0, MOST_CATEGORIES + 1);
   const nameOf = ({ category }: Certificate): string => category ?? ALL_ROWS;
   const hasSaving = rows.some(({ saving, naive }) => (saving ?? naive.saving) !== null);
-  const cutoffOf = ({ cutoff }: CutoffChoice): string => (cutoff === null ? "none" : cutoffText(cutoff));
+  const cutoffOf = ({ shortCutoff: cutoff }: CutoffChoice): string => (cutoff === null ? "none" : cutoffText(cutoff));
   return section("certified", "Certified cutoffs", [
     text(`A cutoff is certified for ${describeClaim(all, scale)}.`, describeDraw(all)),
     table<Certificate>(

@@ -12,7 +12,16 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { cutoffText, dollars, percent, percentRange, points, pValue, UNDEFINED } from "../../report/numbers.js";
+import {
+  cutoffText,
+  dollars,
+  percent,
+  percentRange,
+  points,
+  probabilityText,
+  pValue,
+  UNDEFINED,
+} from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
@@ -275,7 +284,7 @@ export function disagreementTable(scale: Scale, rows: readonly Disagreement[]): 
     scale.ordered && ["Direction", toDirectionCell, "name"],
     !isPassFail(scale) && ["Trusted judge", ({ reference }) => reference ?? UNDEFINED, "name"],
     !isPassFail(scale) && ["Cheap judge", ({ first }) => first ?? UNDEFINED, "name"],
-    has("probability") && ["Probability", ({ probability }) => cutoffText(probability)],
+    has("probability") && ["Probability", ({ probability }) => probabilityText(probability)],
     has("truth") && ["Truth", ({ truth }) => truth ?? UNDEFINED, "name"],
     ...ROW_TEXTS.filter(has).map((key): Column<Disagreement> => [TEXT_HEADINGS[key], (row) => row[key] ?? "", "prose"]),
   ]);

@@ -1,6 +1,6 @@
 import { count, list, plural, quote } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
-import { cutoffText, percent } from "../../../report/numbers.js";
+import { cutoffText, percent, probabilityText } from "../../../report/numbers.js";
 import type { GatePoint, GateVariant } from "./analyse.js";
 
 const MOST_VARIANTS_ADVISED = 3;
@@ -65,7 +65,7 @@ function answerOne(own: GateVariant): Answer {
     headline: giveVerdict(own, at),
     tone: isSafe(own) ? undefined : "bad",
     support: [
-      `The lowest score of a needed item is ${cutoffText(highestSafeThreshold)}, so any higher threshold loses it.`,
+      `The lowest score of a needed item is ${probabilityText(highestSafeThreshold)}, so any higher threshold loses it.`,
       adviseOnThreshold(own, at, suggested),
     ],
     next: adviseNext(own, suggested),

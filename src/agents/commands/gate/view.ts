@@ -4,7 +4,7 @@ import { openingSections } from "../../../report/answer.js";
 import { type Block, type Chart, charts, note, section, table, type View } from "../../../report/blocks.js";
 import { bands, chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
-import { cutoffText, percent, percentRange, UNDEFINED } from "../../../report/numbers.js";
+import { cutoffText, percent, percentRange, probabilityText, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import type { GatePoint, GateResult, GateVariant, ItemList, ItemScores } from "./analyse.js";
 import { answerGate } from "./answer.js";
@@ -95,7 +95,7 @@ function recallChart({ points, variants }: GateResult): Chart {
 
 function listBlocks(title: string, { count: total, items }: ItemList): Maybe<Block>[] {
   const range = ({ lowest, highest }: ItemScores): string =>
-    lowest === highest ? cutoffText(lowest) : `${cutoffText(lowest)} to ${cutoffText(highest)}`;
+    lowest === highest ? probabilityText(lowest) : `${probabilityText(lowest)} to ${probabilityText(highest)}`;
   return [
     total > 0 && { kind: "subheading", text: `${title}: ${total > 10 ? `10 of ${count(total)}` : total}` },
     table(title, items.slice(0, 10), [
@@ -154,8 +154,8 @@ export function viewGate(result: GateResult): View {
       section("finding", null, [
         table("Thresholds", variants, [
           variants.length > 1 && ["Variant", ({ variant }) => variant ?? "(none)"],
-          ["Highest safe", ({ highestSafeThreshold }) => cutoffText(highestSafeThreshold)],
-          ["Margin", ({ margin }) => cutoffText(margin)],
+          ["Highest safe", ({ highestSafeThreshold }) => probabilityText(highestSafeThreshold)],
+          ["Margin", ({ margin }) => probabilityText(margin)],
           ["Set to", ({ suggested }) => cutoffText(suggested?.threshold ?? null)],
           ["Measured at", ({ at }) => cutoffText(at?.threshold ?? null)],
           ["Recall", ({ at }) => percent(at?.recall)],

@@ -3,15 +3,7 @@ import { type Message, option, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, present, sentences, shortenApart } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { type Block, table, text } from "../../../report/blocks.js";
-import {
-  chosenPercent,
-  cutoffInProse,
-  cutoffText,
-  percent,
-  points,
-  roughly,
-  UNDEFINED,
-} from "../../../report/numbers.js";
+import { chosenPercent, cutoffText, percent, points, roughly, UNDEFINED } from "../../../report/numbers.js";
 import { describeGaps } from "../../blocks/certificate.js";
 import { describeLeanIn, describeRanking } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../../blocks/lean.js";
@@ -67,7 +59,7 @@ export function describeObstacle(
   { reason, shortfall, verdict, firstUseful, moreRows }: Obstacle,
   limits: Limits,
 ): string {
-  const { cutoff, saving, comparable, testedFlips, isDrawn } = grader;
+  const { shortCutoff, saving, comparable, testedFlips, isDrawn } = grader;
   if (verdict !== null)
     return `cannot be tested: the trusted judge gave "${verdict}" to all ${plural(comparable, "answer")}, and matching that takes no skill`;
   if (shortfall)
@@ -76,7 +68,7 @@ export function describeObstacle(
   if (firstUseful === null) return "costs as much as the trusted judge alone, or more, at any cutoff";
   if (reason === "costsMore") {
     const cost = saving ? `${describeSaving(saving, "saves")} than the trusted judge alone` : "saves nothing";
-    return `${cost} at its safe cutoff, ${cutoffInProse(cutoff)}${moreRows === null ? ", and errs too often at any that saves" : `; ${rows} could prove one that saves`}`;
+    return `${cost} at its safe cutoff, ${cutoffText(shortCutoff)}${moreRows === null ? ", and errs too often at any that saves" : `; ${rows} could prove one that saves`}`;
   }
   if (reason === "tooFewRows" && moreRows === null)
     return limits.maxMissed !== null && testedFlips.failures === 0
@@ -86,7 +78,7 @@ export function describeObstacle(
     return `is not proved safe yet: ${describeScarcity(grader, limits)}, and with ${rows} there is an even chance to prove its strictest useful cutoff, where it would ${describeGainBriefly(firstUseful)}`;
   const strictest = firstUseful.saving === null ? "its strictest cutoff" : "the strictest cutoff that saves money";
   const counts = { ...firstUseful, comparable, failures: grader.failures };
-  return `errs too often${findBrokenLimit(counts, limits) ? "" : " to be proved safe"}: even at ${strictest}, ${cutoffInProse(firstUseful.cutoff)}, ${describeExcess(counts, limits)}`;
+  return `errs too often${findBrokenLimit(counts, limits) ? "" : " to be proved safe"}: even at ${strictest}, ${cutoffText(firstUseful.shortCutoff)}, ${describeExcess(counts, limits)}`;
 }
 
 function describeShare({ saving, cost, coverage }: GraderChoice, isPartial: boolean): Message {
@@ -161,7 +153,7 @@ function announceChoice(result: ChooseResult, choice: GraderChoice): ChoiceAnswe
     changedWinner && "to rank systems",
   ]);
   return {
-    headline: `Use ${choice.name}, at a cutoff of ${cutoffText(choice.cutoff)}${exceptions.length > 0 ? `, but not ${exceptions.join(" or ")}` : ""}.`,
+    headline: `Use ${choice.name}, at a cutoff of ${cutoffText(choice.shortCutoff)}${exceptions.length > 0 ? `, but not ${exceptions.join(" or ")}` : ""}.`,
     tone: changedWinner ? "unsure" : "good",
     support: [
       describeShare(choice, shown.pairing.onlyReference > 0.05 * shown.pairing.reference),
@@ -272,7 +264,7 @@ function explore(result: ChooseResult): ChoiceAnswer {
       table<Exploration>("What each limit would give", explored, [
         ["Limit on flips", ({ maxFlipped }) => chosenPercent(maxFlipped)],
         ["Cheap judge", (own) => own.best ?? `none (${whyNone(own)})`, "name"],
-        ["Cutoff", (own) => cutoffText(bestOf(own)?.cutoff ?? null)],
+        ["Cutoff", (own) => cutoffText(bestOf(own)?.shortCutoff ?? null)],
         ["It grades", (own) => percent(bestOf(own)?.coverage, 0)],
         isPriced && ["Saving", (own) => (own.best === null ? UNDEFINED : percent(bestOf(own)?.saving, 0))],
       ]),
@@ -290,7 +282,7 @@ export function answerRival(result: ChooseResult, position: number): Answer | nu
   const rival = result.graders[position];
   if (!rival || rival.cutoff === null) return null;
   return {
-    headline: `Not chosen, though proved safe at a cutoff of ${cutoffText(rival.cutoff)}: ${describeRival(rival)}.`,
+    headline: `Not chosen, though proved safe at a cutoff of ${cutoffText(rival.shortCutoff)}: ${describeRival(rival)}.`,
     tone: "unsure",
     support: [
       describePromise(result, rival),

@@ -98,7 +98,10 @@ function gradersSection(result: ChooseResult): Section {
         [
           ["Cheap judge", ({ name }) => name],
           isExploring && ["Limit", ({ limits }) => percent(limits.maxFlipped)],
-          ["Safe cutoff", ({ cutoff }) => (cutoff === null ? { text: "none", tone: "unsure" } : cutoffText(cutoff))],
+          [
+            "Safe cutoff",
+            ({ shortCutoff: cutoff }) => (cutoff === null ? { text: "none", tone: "unsure" } : cutoffText(cutoff)),
+          ],
           rows.some(({ saving }) => saving !== null) && ["Saving", ({ saving }) => percent(saving)],
           ["Coverage", ({ coverage }) => percent(coverage)],
           ...flipColumns(shown.scale),

@@ -4,7 +4,7 @@ import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import { type Column, note, section, shownOf, table, type View } from "../../../report/blocks.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
-import { cutoffText } from "../../../report/numbers.js";
+import { probabilityText } from "../../../report/numbers.js";
 import { scoreText } from "../../blocks/scale-words.js";
 import { MOST_CATEGORIES } from "../../blocks/slices.js";
 import type { RunInFile, VerdictCounts } from "../../read/verdict-counts.js";
@@ -56,7 +56,7 @@ export function viewDescribe(result: DescribeResult): View {
               result.runs.length < 2 &&
               `They have only ${plural(ids, "distinct id")}: the file holds retries or several runs, or its id needs another column.`,
             probabilities
-              ? `${count(probabilities.rows)} have a probability, with ${plural(probabilities.distinct, "distinct value")} from ${cutoffText(probabilities.lowest)} to ${cutoffText(probabilities.highest)}.`
+              ? `${count(probabilities.rows)} have a probability, with ${plural(probabilities.distinct, "distinct value")} from ${probabilityText(probabilities.lowest)} to ${probabilityText(probabilities.highest)}.`
               : "None has a probability.",
             instruments.length > 1 && `It mixes judges: ${list(instruments, 5)}.`,
             decidedBy &&

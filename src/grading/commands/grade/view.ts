@@ -5,7 +5,7 @@ import { appendix, charts, MOST_LISTED, note, shownOf, table, text } from "../..
 import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
 import type { Definition } from "../../../report/method.js";
 import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
-import { chosenPercent, cutoffInProse, UNDEFINED } from "../../../report/numbers.js";
+import { chosenPercent, probabilityText, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { ALL_ROWS, MOST_CATEGORIES } from "../../blocks/slices.js";
 import { answerGrade } from "./answer.js";
@@ -76,7 +76,7 @@ function orderSection(result: GradeResult): Section {
   const { rate, stopAfter, stop, seed, overall } = result;
   const order = result.forViews?.order;
   const ending = stop
-    ? `That was at a probability of ${cutoffInProse(stop.probability)}, and the trusted judge grades every row after it.`
+    ? `That was at a probability of ${probabilityText(stop.probability)}, and the trusted judge grades every row after it.`
     : "That never came, so they stand to the end.";
   const blocks = [
     text(
@@ -126,7 +126,7 @@ function foundSection({ found, stopAfter }: GradeResult): Section {
     table<FoundRow>("Checks that disagreed", rows.slice(0, MOST_LISTED), [
       ["Id", ({ id }) => id, "code"],
       rows.some(({ category }) => category !== null) && ["Category", ({ category }) => category ?? UNDEFINED, "name"],
-      ["Probability", ({ probability }) => cutoffInProse(probability)],
+      ["Probability", ({ probability }) => probabilityText(probability)],
       ["Cheap judge", ({ first }) => first, "name"],
       ["Trusted judge", ({ reference }) => reference ?? { text: "its call failed", tone: "unsure" }, "name"],
     ]),

@@ -6,6 +6,7 @@ import { chosenPercent, cutoffText, percent } from "../../../report/numbers.js";
 import { remarkOn } from "../../blocks/certificate.js";
 import { describeLeanIn, describeRanking } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../../blocks/lean.js";
+import { losesFirstPlace } from "../../blocks/ranking.js";
 import { describeGain, describeWholeClusters } from "../../blocks/saving.js";
 import { withinSteps } from "../../blocks/scale-words.js";
 import type { Comparison } from "../../measure/comparison.js";
@@ -23,7 +24,7 @@ function adviseUnproved({ withheld, moreRows }: Certificate): Message {
 }
 
 function answerUnproved(all: Certificate, slices: readonly Certificate[], claim: string): Answer {
-  const proved = slices.flatMap(({ category, cutoff }) =>
+  const proved = slices.flatMap(({ category, shortCutoff: cutoff }) =>
     cutoff === null ? [] : `${cutoffText(cutoff)} for ${category}`,
   );
   return {
@@ -49,18 +50,20 @@ export function answerCertificates(
   const exceptions = remarkOn(all);
   const butNot = all.untested.length > 0 ? `, with the cutoff "never" for ${list(all.untested, MOST_NAMED)},` : "";
   const isDearer = all.saving !== null && all.saving <= 0;
+  const changedWinner = losesFirstPlace(atCutoff.ranking?.systems ?? []) && describeRanking(atCutoff);
   return {
-    headline: `At a cutoff of ${cutoffText(all.cutoff)}, the cheap judge is proved to ${claim}.`,
-    tone: exceptions || isDearer ? "unsure" : "good",
+    headline: `At a cutoff of ${cutoffText(all.shortCutoff)}, the cheap judge is proved to ${claim}.`,
+    tone: exceptions || isDearer || changedWinner ? "unsure" : "good",
     support: [
       `In these runs it matched on ${percent(all.agreement, 1, all.target)}, and the risk that the proof is wrong is at most ${chosenPercent(all.delta)}.`,
       describeLeanIn(atCutoff),
       `There it ${describeGain(all)}.`,
+      !changedWinner && !exceptions && describeRanking(atCutoff),
     ],
     caveats: [
       exceptions,
       describeWholeClusters(atCutoff),
-      describeRanking(atCutoff),
+      changedWinner,
       all.shortfall && `The test allowed fewer errors, since ${describeShortfall(all.shortfall)}.`,
     ],
     mostSentences: JUDGE_SENTENCES,

@@ -31,8 +31,10 @@ const USUAL_CUTOFFS = [0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0
 const MOST_TABLE_ROWS = 16;
 
 /** Of the points for all rows: the loosest, the strictest, and those that the usual cutoffs come to. */
-export function selectReadable({ points }: SweepResult): SweepPoint[] {
-  const curve = points.filter(({ category }) => category === null);
+export function selectReadable({ points, forViews }: SweepResult): SweepPoint[] {
+  const curve = points
+    .filter(({ category }) => category === null)
+    .map((point, index) => ({ ...point, cutoff: forViews?.shortCutoffs[index] ?? point.cutoff }));
   if (curve.length <= MOST_TABLE_ROWS) return curve;
   const wanted = [0, ...USUAL_CUTOFFS].map((cutoff) => curve.find((point) => clears(point.cutoff, cutoff)));
   return curve.filter((point) => wanted.includes(point) || point === curve.at(-1));
@@ -94,7 +96,7 @@ function answerSweep({
   if (review) return answerReview(review);
   if (all) {
     const answer = answerCertificates(withWorstFirst(all, points), slices, shown.scale, atCertified ?? shown);
-    const isElsewhere = shownBecause === "given" && all.cutoff !== null && shown.overall.cutoff !== all.cutoff;
+    const isElsewhere = shownBecause === "given" && all.cutoff !== null && shown.overall.cutoff !== all.shortCutoff;
     const elsewhere = isElsewhere && `The figures below are for the setting that you gave, ${cutoffsInWords(shown)}.`;
     return { ...answer, caveats: [...(answer.caveats ?? []), elsewhere] };
   }
