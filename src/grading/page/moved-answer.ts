@@ -7,8 +7,8 @@ import { findLoosening } from "../bar/recut.js";
 import { answerComparison } from "../blocks/comparison-answer.js";
 import { answerVerdict } from "../blocks/review-answer.js";
 import { describeExcess } from "../commands/choose/answer.js";
-import { findBrokenLimit } from "../commands/choose/limits.js";
 import type { Cell, Tally } from "../pair/tally.js";
+import { findBrokenLimit } from "../proof/flip-limits.js";
 import type { Cut, PageData, Panel } from "./panel.js";
 
 // The answer at a setting that the reader picked, which takes the place of the report's own.

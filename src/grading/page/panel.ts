@@ -3,9 +3,9 @@ import type { BySlice } from "../../base/options.js";
 import type { Answer } from "../../report/answer.js";
 import type { Section } from "../../report/blocks.js";
 import type { Recuttable } from "../bar/recuttable.js";
-import type { Limits } from "../commands/choose/limits.js";
 import type { ComparedAtCutoffs } from "../measure/comparison.js";
 import type { SweepPoint } from "../measure/curve.js";
+import type { Limits } from "../proof/flip-limits.js";
 
 /** A slider, and the slice that it sets. */
 export interface Control {

@@ -1,9 +1,9 @@
 import { PASS_FAIL } from "../../../src/base/scale.js";
-import { NO_LIMITS } from "../../../src/grading/commands/choose/limits.js";
 import { CutoffWalk } from "../../../src/grading/commands/choose/safe-cutoff.js";
 import { Ledger } from "../../../src/grading/measure/ledger.js";
 import { boundTest } from "../../../src/grading/proof/bounds.js";
 import { certifySlice } from "../../../src/grading/proof/certificate.js";
+import { NO_LIMITS } from "../../../src/grading/proof/flip-limits.js";
 import { listLimits } from "../../../src/grading/proof/limit.js";
 import { seededRandom } from "../../../src/stats/random.js";
 

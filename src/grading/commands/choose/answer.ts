@@ -11,9 +11,9 @@ import { losesFirstPlace } from "../../blocks/ranking.js";
 import { describeAmounts, describeGainBriefly, describeSaving, describeWholeClusters } from "../../blocks/saving.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
+import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "../../proof/flip-limits.js";
 import type { ChooseResult, Exploration } from "./choice.js";
 import type { GraderChoice, Obstacle } from "./grader.js";
-import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
 
 // The answer of `choose`, in a few lines for someone who has not read the method.
 

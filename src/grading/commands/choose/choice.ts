@@ -8,10 +8,10 @@ import { packRecuttables, type RecutSource, type Recuttables } from "../../bar/r
 import { type ComparedAtCutoffs, type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import type { UnlistedRows } from "../../pair/disagreements.js";
 import { scaleOf } from "../../pair/tally.js";
+import { type Limits, NO_LIMITS } from "../../proof/flip-limits.js";
 import { listLimits, requireFittingScale } from "../../proof/limit.js";
 import { CUTOFF_REMARKS } from "../sweep/sweep.js";
 import { type Candidate, type ChoicePoint, Contender, type GraderChoice } from "./grader.js";
-import { type Limits, NO_LIMITS } from "./limits.js";
 
 /** What one limit on flipped verdicts would give. It is explored, and so no promise. */
 export interface Exploration {

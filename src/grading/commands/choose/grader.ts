@@ -16,7 +16,7 @@ import { shortenCutoff } from "../../measure/short-cutoff.js";
 import type { Prices } from "../../measure/slices.js";
 import { countFunnel } from "../../pair/funnel.js";
 import type { Pairing } from "../../pair/pairing.js";
-import { type FlipCounts, findBrokenLimit, type Limits } from "./limits.js";
+import { type FlipCounts, findBrokenLimit, type Limits } from "../../proof/flip-limits.js";
 import { CutoffWalk } from "./safe-cutoff.js";
 
 /** A cheap judge's run, paired with the trusted judge's. */

@@ -5,9 +5,9 @@ import { errorBudget, MOST_ROWS, smallestWhere } from "../../../stats/rows-neede
 import { recordedCutoffs } from "../../measure/curve.js";
 import { reachesAt, type Shortfall } from "../../measure/fair-sample.js";
 import { type Cell, findDisagreement, scaleOf, type Tally } from "../../pair/tally.js";
+import { countUnder, type FlipCounts, type Limits } from "../../proof/flip-limits.js";
 import { BASE_OF, type Limit, listLimits } from "../../proof/limit.js";
 import { ProofRows } from "../../proof/proof-rows.js";
-import { countUnder, type FlipCounts, type Limits } from "./limits.js";
 
 /** What a cutoff flips among all rows that are evidence, and among those that a draw from their clusters took. */
 export interface FlipsAtCutoff {

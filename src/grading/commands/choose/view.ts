@@ -20,11 +20,11 @@ import { COLOUR, SERIES } from "../../../report/palette.js";
 import { detailSections, disagreementSection, flipColumns } from "../../blocks/comparison.js";
 import { figuresSection } from "../../blocks/key-figures.js";
 import { listGradingTerms } from "../../blocks/terms.js";
+import { NO_LIMITS } from "../../proof/flip-limits.js";
 import { CUTOFF_REMARKS } from "../sweep/sweep.js";
 import { answerChoice, describeObstacle } from "./answer.js";
 import type { ChooseResult } from "./choice.js";
 import type { ChoicePoint, GraderChoice } from "./grader.js";
-import { NO_LIMITS } from "./limits.js";
 
 const MOST_LINES = 10;
 const MOST_CHARTED = 12;

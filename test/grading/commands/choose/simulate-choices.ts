@@ -1,6 +1,6 @@
 import { PASS_FAIL } from "../../../../src/base/scale.js";
-import { findBrokenLimit, NO_LIMITS } from "../../../../src/grading/commands/choose/limits.js";
 import { CutoffWalk } from "../../../../src/grading/commands/choose/safe-cutoff.js";
+import { findBrokenLimit, NO_LIMITS } from "../../../../src/grading/proof/flip-limits.js";
 import { seededRandom } from "../../../../src/stats/random.js";
 import { drawRowsFromClusters } from "../../../stats/simulate-clusters.js";
 

@@ -1,5 +1,5 @@
-import type { Figures } from "../../measure/figures.js";
-import { BASE_OF, type Limit, listLimits } from "../../proof/limit.js";
+import type { Figures } from "../measure/figures.js";
+import { BASE_OF, type Limit, listLimits } from "./limit.js";
 
 /** What a choice promises. Null is no limit. */
 export interface Limits {
