@@ -28,6 +28,8 @@ export const STYLE: string = `
 .recut .figures dt{font-size:13px;font-weight:600;float:none;width:auto;padding:0}
 .recut .figures dd{margin:0;padding:0;font-size:12px;line-height:1.4;color:var(--muted);float:none;width:auto}
 .recut .figures .value{color:var(--tone,var(--ink));font-size:28px;line-height:1.3;font-weight:600;letter-spacing:-.02em;font-variant-numeric:tabular-nums}
+.recut .figures>:has(.bad,.unsure){grid-column:1/-1;display:flex;flex-wrap:wrap;gap:0 10px;align-items:baseline;padding-bottom:10px;border-bottom:1px solid var(--rule)}
+.recut .figures .value:is(.bad,.unsure){font-size:18px}
 .recut .table{overflow-x:auto;margin:14px 0}
 .recut .table.long{max-height:560px;overflow-y:auto}
 .recut .table.slim{max-width:480px}
@@ -74,8 +76,11 @@ export const CONTROL_STYLE: string = `
 body.recut{overflow-anchor:none}
 .recut [data-id=filters]:has(details:not([open]))+section,.recut .controls [hidden]{display:none}
 .recut [data-id=controls] h2{margin-top:20px}
-.recut .slider{display:grid;grid-template-columns:minmax(0,14em) minmax(0,1fr) 6.5em auto;gap:0 16px;align-items:start;font-size:14px;min-height:44px}
+.recut .slider{display:grid;grid-template-columns:minmax(0,14em) minmax(0,1fr) 7.5em auto;gap:0 16px;align-items:start;font-size:14px;min-height:44px}
 .recut .slider>span{font-weight:600;padding-top:3px;overflow-wrap:anywhere}
+.recut .slider small{display:block;font-size:12px;line-height:16px;min-height:16px}
+.recut .slider:has(.bad:not(:empty)) input{accent-color:var(--bad)}
+.recut .picker{display:flex;gap:6px;min-width:0}
 .recut .slider label{padding-top:3px}
 .recut .slider>.hint{grid-column:1/-1;font-size:12px;font-weight:400;padding:0;text-align:right;color:var(--unsure)}
 .recut .track{position:relative;padding-bottom:16px}
@@ -92,7 +97,7 @@ body.recut{overflow-anchor:none}
 .recut .toolbar{display:flex;flex-wrap:wrap;gap:8px 18px;align-items:center;margin:4px 0 14px}
 .recut [aria-busy=true] .drawing{opacity:.25}
 @media screen and (max-width:700px){
-.recut .slider{grid-template-columns:minmax(0,1fr) 6.5em auto}
+.recut .slider{grid-template-columns:minmax(0,1fr) 7.5em auto}
 .recut .track{grid-column:1/-1;grid-row:2;margin-bottom:8px}
 }
 @media print{.recut .controls,.recut [aria-busy=true] .charts{display:none}.recut section[data-id=filters]:has(details)+section[data-id]{display:block}}`.replace(

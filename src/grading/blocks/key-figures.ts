@@ -4,6 +4,7 @@ import { type Block, figures, type KeyFigure, note, type Section, section } from
 import { decimal, dollars, percent, percentRange, points, UNDEFINED } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { CorrectedScore } from "../measure/corrected.js";
+import { type Breaches, breachFigure } from "./breaches.js";
 import { isBilled } from "./saving.js";
 import { capitalise, chooseWords, scoreRange, scoreText, withinSteps } from "./scale-words.js";
 import { cutoffsInWords } from "./setting.js";
@@ -62,7 +63,7 @@ function labelFigures({ truth, people, corrected, scale }: Comparison): Block {
   );
 }
 
-function keyFigures(comparison: Comparison): Block {
+function keyFigures(comparison: Comparison, breaches: Maybe<Breaches>): Block {
   if (isLabelledAlone(comparison) && !comparison.live && comparison.overall.cutoff === null)
     return labelFigures(comparison);
   const { overall, cost, scale, corrected } = comparison;
@@ -72,6 +73,7 @@ function keyFigures(comparison: Comparison): Block {
   // For a log, the corrected score says how far the pass rate moves.
   const moves = shift && !isAlone(comparison) ? `; the pass rate moves by ${points(shift, 2)} points` : "";
   return figures(
+    breaches && breachFigure(breaches),
     { label: "Coverage", value: percent(overall.coverage), detail: `${count(handled)} of ${plural(rows, "row")}` },
     {
       label: `Agreement${withinSteps(scale)}`,
@@ -123,13 +125,14 @@ interface Captions {
   readonly subject?: string | undefined;
   readonly remark?: Maybe<string>;
   readonly hasBar?: boolean;
+  readonly breaches?: Maybe<Breaches>;
 }
 
-export function figuresSection(comparison: Comparison, { subject, remark, hasBar }: Captions = {}): Section {
+export function figuresSection(comparison: Comparison, { subject, remark, hasBar, breaches }: Captions = {}): Section {
   const setting = comparison.overall.cutoff !== null && `at ${cutoffsInWords(comparison)}`;
   const scope = present([subject?.replace(/^\w+/, "for"), setting]).join(", ");
   return section("figures", null, [
-    keyFigures(comparison),
+    keyFigures(comparison, breaches),
     note(
       scope && `These figures are ${scope}.`,
       remark,

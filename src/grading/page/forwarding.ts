@@ -24,8 +24,8 @@ async function copyLink(): Promise<string> {
     : "Copied.";
 }
 
-export function forwardingControls(painter: Painter): HTMLElement[] {
-  const status = element("span", { role: "status" });
+/** `status` says what became of the link. */
+export function forwardingControls(painter: Painter, status: HTMLElement): HTMLElement[] {
   const save = async (): Promise<void> => {
     await painter.finish();
     download(nameCopy(), "text/html", copyPage());

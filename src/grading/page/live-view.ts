@@ -5,7 +5,9 @@ import { type BySlice, entriesOf, REST } from "../../base/options.js";
 import { present } from "../../base/words.js";
 import { type Answer, answerSection } from "../../report/answer.js";
 import { type Section, section, warnings } from "../../report/blocks.js";
+import { judgeRun } from "../bar/judgement.js";
 import { overlaid } from "../bar/recut.js";
+import { findFailures, findMisses } from "../blocks/breaches.js";
 import { detailSections } from "../blocks/comparison.js";
 import { curveBlocks } from "../blocks/curve-charts.js";
 import { figuresSection } from "../blocks/key-figures.js";
@@ -58,14 +60,21 @@ export class LiveView {
       entriesOf(options.cutoff).length > 0
         ? (options.cutoff as BySlice<Cutoff>)
         : { [REST]: "never", ...Object.fromEntries(asRan) };
-    this.initialCut = { setting: options.cutoff, ...compareAtCutoffs(this.pairing, options), isMoved: false };
+    this.initialCut = this.measure(options.cutoff);
   }
 
   cutAt(changes: Changes): Cut {
     if (Object.keys(changes).length === 0) return this.initialCut;
-    const setting = overlaid(this.slices, this.base, changes);
-    const cut = compareAtCutoffs(this.pairing, { ...this.panel.options, cutoff: setting });
-    return { ...cut, setting, isMoved: !areSame(cut.cutoffs, this.initialCut.cutoffs) };
+    const cut = this.measure(overlaid(this.slices, this.base, changes));
+    return { ...cut, isMoved: !areSame(cut.cutoffs, this.initialCut.cutoffs) };
+  }
+
+  private measure(setting: Cut["setting"]): Cut {
+    const [{ options, bar }, { goal }] = [this.panel, this.page];
+    const compared = compareAtCutoffs(this.pairing, { ...options, cutoff: setting });
+    const judgement = bar && judgeRun(this.pairing.tally, bar.content, setting);
+    const breaches = judgement ? findFailures(judgement) : goal && findMisses(compared.comparison, goal);
+    return { ...compared, setting, judgement, breaches, isMoved: false };
   }
 
   /** The one cutoff that all of some categories have; undefined where they differ. */
@@ -93,7 +102,12 @@ export class LiveView {
 
   /** What stands around the sliders. `shown` names the slices that have one. */
   headlinesAt(cut: Cut, shown: readonly string[]): Section[] {
-    const summary = { subject: this.subject, remark: this.describeStanding(cut), hasBar: this.panel.bar !== null };
+    const summary = {
+      subject: this.subject,
+      remark: this.describeStanding(cut),
+      hasBar: this.panel.bar !== null,
+      breaches: cut.breaches,
+    };
     return [
       ...this.answerAt(cut),
       this.warningsAt(cut),
@@ -157,9 +171,9 @@ export class LiveView {
   private answerElsewhere(cut: Cut): Answer {
     const { answer, bar, isExactEverywhere } = this.panel;
     if (answer && !cut.isMoved) return answer;
-    if (!bar) return answerWithoutBar(this.page, cut, this.subject);
+    if (!bar || !cut.judgement) return answerWithoutBar(this.page, this.panel, cut, this.subject);
     const counts = { tally: this.pairing.tally, isExactEverywhere };
-    return answerUnderBar(counts, bar, cut, areSame(cut.cutoffs, this.marked), this.subject);
+    return answerUnderBar(counts, bar, cut, cut.judgement, areSame(cut.cutoffs, this.marked), this.subject);
   }
 
   /** The report's warnings, less those that these cutoffs end, with those that they bring. */

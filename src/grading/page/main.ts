@@ -8,6 +8,7 @@ import { moveMarkers, Painter } from "./painter.js";
 import type { Changes, Control, Cut, PageData, Panel } from "./panel.js";
 import { type Filter, listRows, NO_FILTER } from "./row-list.js";
 import { applyChange, readSetting, writeSetting } from "./setting.js";
+import { slicePicker } from "./slice-picker.js";
 import { type Slider, sliderFor } from "./sliders.js";
 
 const PAUSE_MILLISECONDS = 50;
@@ -16,8 +17,9 @@ const page = JSON.parse(document.getElementById("recut-data")?.textContent ?? ""
 /** Set where this file was saved from a browser, with a reader's setting. */
 const savedSetting = document.body.dataset.setting;
 const [controls, filters] = [element("div", { className: "controls" }), element("div", { className: "controls" })];
+const copied = element("span", { role: "status" });
 const sliderRows = element("div", {});
-const slicePicker = choice("Add a slider for", []);
+const otherSlices = slicePicker(pickSlice);
 const panelPicker = choice(
   page.layout === "choose" ? "Cheap judge" : "Comparison",
   page.panels.map(({ name }, index) => [String(index), name]),
@@ -44,6 +46,7 @@ function showDetails(): void {
 /** While a slider is dragged only the headlines keep pace with it. The long tables below follow when it pauses. */
 function redraw(isDragged: boolean = false): void {
   cut = live.cutAt(changes);
+  copied.textContent = "";
   painter.paint(live.headlinesAt(cut, [...sliders.keys()]));
   clearTimeout(detailsTimer);
   if (isDragged) detailsTimer = setTimeout(showDetails, PAUSE_MILLISECONDS);
@@ -83,10 +86,14 @@ function addSlider(control: Control): void {
 }
 
 function offerOtherSlices(): void {
-  const others = live.panel.controls.filter(({ name }) => !sliders.has(name));
-  const options = others.map(({ name }) => element("option", { value: name }, name));
-  slicePicker.select.replaceChildren(element("option", { value: "" }, "a category or group…"), ...options);
-  slicePicker.field.hidden = others.length === 0;
+  otherSlices.offer(live.panel.controls.map(({ name }) => name).filter((name) => !sliders.has(name)));
+}
+
+function pickSlice(name: string): void {
+  addSlider(live.panel.controls.find((control) => control.name === name) as Control);
+  offerOtherSlices();
+  redraw();
+  sliders.get(name)?.row.querySelector("input")?.focus();
 }
 
 function showFilters({ tally, disagreements }: Panel): void {
@@ -134,12 +141,6 @@ panelPicker.select.addEventListener("change", () => {
   open(page.panels[panelPicker.select.selectedIndex] as Panel);
   change({});
 });
-slicePicker.select.addEventListener("change", () => {
-  const control = live.panel.controls.find(({ name }) => name === slicePicker.select.value);
-  if (control) addSlider(control);
-  offerOtherSlices();
-  redraw();
-});
 
 // A browser's own "Save page" keeps the controls, but not what they do.
 for (const dead of document.querySelectorAll(".controls")) dead.remove();
@@ -149,9 +150,9 @@ controls.append(
   element(
     "div",
     { className: "toolbar" },
-    slicePicker.field,
+    otherSlices.field,
     element("button", { type: "button", onclick: reset }, "Reset"),
-    ...forwardingControls(painter),
+    ...forwardingControls(painter, copied),
   ),
 );
 sectionById("controls")?.append(controls);

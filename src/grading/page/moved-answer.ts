@@ -1,14 +1,13 @@
 import { say } from "../../base/message.js";
 import type { Answer } from "../../report/answer.js";
-import { chosenPercent } from "../../report/numbers.js";
+import { cutoffText } from "../../report/numbers.js";
 import type { Bar } from "../bar/bar.js";
-import { judgeRun } from "../bar/judgement.js";
+import type { Judgement } from "../bar/judgement.js";
 import { findLoosening } from "../bar/recut.js";
+import { describeMiss } from "../blocks/breaches.js";
 import { answerComparison } from "../blocks/comparison-answer.js";
 import { answerVerdict } from "../blocks/review-answer.js";
-import { describeExcess } from "../commands/choose/answer.js";
 import type { Cell, Tally } from "../pair/tally.js";
-import { findBrokenLimit } from "../proof/flip-limits.js";
 import type { Cut, PageData, Panel } from "./panel.js";
 
 // The answer at a setting that the reader picked, which takes the place of the report's own.
@@ -31,12 +30,11 @@ function mayHideGaps(tally: Tally, { criteria }: Bar): boolean {
 export function answerUnderBar(
   { tally, isExactEverywhere }: { readonly tally: Tally; readonly isExactEverywhere: boolean },
   { content: bar, standing }: NonNullable<Panel["bar"]>,
-  cut: Cut,
+  { setting, comparison }: Cut,
+  judgement: Judgement,
   isOwn: boolean,
   subject: string | undefined,
 ): Answer {
-  const { setting, comparison } = cut;
-  const judgement = judgeRun(tally, bar, setting);
   const { outcome } = judgement;
   if (outcome !== "fail" && !isExactEverywhere && mayHideGaps(tally, bar)) return CANNOT_PROVE;
   const isLooser = !isOwn && setting !== undefined && findLoosening(tally, bar, setting) !== null;
@@ -51,18 +49,26 @@ export function answerUnderBar(
   return answerVerdict({ judgements: [{ judgement, against }], outcome, isLatePass, comparison, subject }, next);
 }
 
-export function answerWithoutBar(page: PageData, { comparison }: Cut, subject: string | undefined): Answer {
+export function answerWithoutBar(
+  { ownAnswer, goal }: PageData,
+  { proved }: Panel,
+  { comparison, cutoffs }: Cut,
+  subject: string | undefined,
+): Answer {
   const answer = answerComparison(comparison, { subject });
-  if (page.ownAnswer === null) return answer;
-  const [{ limits }, { overall }] = [page, comparison];
-  const broken = limits && findBrokenLimit(overall, limits);
+  if (ownAnswer === null) return answer;
+  const miss = goal && describeMiss(comparison.overall, goal);
+  const isPastProof = [...cutoffs.values()].some((cutoff) => typeof cutoff === "number" && cutoff < (proved ?? 0));
+  const headline = miss
+    ? `Not safe: at this setting ${miss}.`
+    : isPastProof
+      ? `Not proved: this setting is looser than the proved cutoff, ${cutoffText(proved)}, so the next run may do worse than these rows.`
+      : "Exploring only: you picked this setting, and trying a setting proves nothing.";
   return {
     ...answer,
-    headline: broken
-      ? `Not safe: at this setting ${describeExcess(overall, limits)}, and the limit is ${chosenPercent(broken.bound)}.`
-      : "Exploring only: you picked this setting, and trying a setting proves nothing.",
-    tone: broken ? "bad" : "unsure",
+    headline,
+    tone: miss ? "bad" : "unsure",
     support: [answer.headline, ...(answer.support ?? [])],
-    next: broken ? `try a stricter cutoff, or ${SEE_OWN}.` : `confirm this setting on a new run, or ${SEE_OWN}.`,
+    next: miss ? `try a stricter cutoff, or ${SEE_OWN}.` : `confirm this setting on a new run, or ${SEE_OWN}.`,
   };
 }

@@ -4,6 +4,7 @@ import type { Answer } from "../../report/answer.js";
 import { section, type View } from "../../report/blocks.js";
 import { condenseCutoffs } from "../bar/recut.js";
 import type { Recuttable } from "../bar/recuttable.js";
+import type { Goal } from "../blocks/breaches.js";
 import { answerReview } from "../blocks/review-answer.js";
 import { answerRival } from "../commands/choose/answer.js";
 import type { ChooseResult } from "../commands/choose/choice.js";
@@ -58,6 +59,16 @@ function answerPanel(result: RecuttableResult, position: number): Answer | null 
   return own?.review ? answerReview(own.review, `In ${own.name}`) : null;
 }
 
+function findGoal(result: RecuttableResult): Goal | null {
+  if (result.analysis === "choose") return pick(result, "maxFlipped", "maxShift", "maxMissed");
+  return result.analysis === "sweep" && result.certified[0] ? pick(result.certified[0], "target") : null;
+}
+
+function findProved(result: RecuttableResult, position: number): number | null {
+  if (result.analysis === "study") return null;
+  return (result.analysis === "choose" ? result.graders : result.certified)[position]?.shortCutoff ?? null;
+}
+
 /** Whether a review, a proof or a choice stands behind a report's opening. */
 function concludes(result: RecuttableResult): boolean {
   if (result.analysis === "sweep") return result.certified.length > 0 || result.review !== null;
@@ -70,7 +81,8 @@ export function buildPageData(result: RecuttableResult, { sections }: View): Pag
   const panels = recuttables.flatMap((own): Panel[] => {
     const controls = listControls(own);
     if (controls.length === 0) return [];
-    return [{ ...own, controls, answer: own.name === leadName ? null : answerPanel(result, own.position) }];
+    const answer = own.name === leadName ? null : answerPanel(result, own.position);
+    return [{ ...own, controls, answer, proved: findProved(result, own.position) }];
   });
   const lead = panels.findIndex(({ name }) => name === leadName);
   if (lead < 0) return null;
@@ -87,7 +99,7 @@ export function buildPageData(result: RecuttableResult, { sections }: View): Pag
     ownAnswer: concludes(result)
       ? section("own-answer", "The report's own answer, at its own cutoffs", concluded)
       : null,
-    limits: result.analysis === "choose" ? pick(result, "maxFlipped", "maxShift", "maxMissed") : null,
+    goal: findGoal(result),
     points: result.analysis === "sweep" ? selectReadable(result) : null,
   };
 }

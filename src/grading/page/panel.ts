@@ -2,10 +2,11 @@ import type { Cutoff } from "../../base/cutoff.js";
 import type { BySlice } from "../../base/options.js";
 import type { Answer } from "../../report/answer.js";
 import type { Section } from "../../report/blocks.js";
+import type { Judgement } from "../bar/judgement.js";
 import type { Recuttable } from "../bar/recuttable.js";
+import type { Breaches, Goal } from "../blocks/breaches.js";
 import type { ComparedAtCutoffs } from "../measure/comparison.js";
 import type { SweepPoint } from "../measure/curve.js";
-import type { Limits } from "../proof/flip-limits.js";
 
 /** A slider, and the slice that it sets. */
 export interface Control {
@@ -22,6 +23,8 @@ export interface Control {
 export interface Panel extends Recuttable {
   /** What a review or a proof concluded at its cutoffs, where the report's own answer is about another panel. */
   readonly answer: Answer | null;
+  /** The loosest cutoff that is proved to keep the goal. */
+  readonly proved: number | null;
   readonly controls: readonly Control[];
 }
 
@@ -33,8 +36,7 @@ export interface PageData {
   readonly opening: readonly Section[];
   /** What a review, a proof or a choice concluded, kept at hand after a move. Null where the opening only describes. */
   readonly ownAnswer: Section | null;
-  /** The limits of a choice. */
-  readonly limits: Limits | null;
+  readonly goal: Goal | null;
   /** The lines of a sweep's table of cutoffs. */
   readonly points: readonly SweepPoint[] | null;
 }
@@ -43,6 +45,9 @@ export interface PageData {
 export interface Cut extends ComparedAtCutoffs {
   readonly setting: BySlice<Cutoff> | undefined;
   readonly isMoved: boolean;
+  /** Against the pass bar, where there is one. */
+  readonly judgement: Judgement | null;
+  readonly breaches: Breaches | null;
 }
 
 /** What a reader has changed, by control. */

@@ -1,5 +1,6 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { REST } from "../../base/options.js";
+import { sentences } from "../../base/words.js";
 import { cutoffText } from "../../report/numbers.js";
 import { ALL_ROWS } from "../blocks/slices.js";
 import { element } from "./dom.js";
@@ -48,7 +49,10 @@ export function sliderFor(
   });
   const never = element("input", { type: "checkbox", ariaLabel: `Never: send all of ${name} to the trusted judge` });
   const hint = element("span", { className: "hint", role: "status" });
+  const flag = element("small", {});
   let current = allowedCutoff(panel, control, USUAL_CUTOFF);
+  /** As the box shows it: empty unless the slice has one number. */
+  let inForce = "";
 
   range.addEventListener("input", () => {
     const gap = (stop: number): number => Math.abs(stop - range.valueAsNumber);
@@ -63,23 +67,24 @@ export function sliderFor(
     event.preventDefault();
     onChange((step > 0 ? stops.find((stop) => stop > current) : stops.findLast((stop) => stop < current)) ?? current);
   });
-  // While a number is being typed it is taken only as it stands: "0." on the way to "0.97" must not move anything.
+  // Only a fraction applies as it is typed: "0." may go on to "0.97", and "1" to "100".
   box.addEventListener("input", () => {
-    if (allowedCutoff(panel, control, box.valueAsNumber) === box.valueAsNumber) onChange(box.valueAsNumber);
+    const isAllowed = allowedCutoff(panel, control, box.valueAsNumber) === box.valueAsNumber;
+    if (isAllowed && /^0?\.\d*[1-9]0*$/.test(box.value)) onChange(box.valueAsNumber);
     else hint.textContent = "Not applied yet: press Enter.";
   });
   box.addEventListener("change", () => {
     const typed = box.valueAsNumber;
-    const isValid = typed >= 0 && typed <= 1;
-    const cutoff = isValid ? allowedCutoff(panel, control, typed) : current;
-    box.value = cutoffText(cutoff);
-    if (isValid) onChange(cutoff);
+    if (!(typed >= 0 && typed <= 1)) {
+      box.value = inForce;
+      hint.textContent = "Not applied: a cutoff is a number from 0 to 1, such as 0.95 for 95%.";
+      return;
+    }
+    const cutoff = allowedCutoff(panel, control, typed);
+    onChange(cutoff);
+    box.value = inForce;
     const why = typed < control.lowest ? "the loosest that these rows allow" : "the next step of the grid";
-    hint.textContent = !isValid
-      ? "A cutoff is a number from 0 to 1."
-      : cutoff === typed
-        ? ""
-        : `Moved to ${cutoffText(cutoff)}, ${why}.`;
+    hint.textContent = cutoff === typed ? "" : `Moved to ${cutoffText(cutoff)}, ${why}.`;
   });
   never.addEventListener("change", () => onChange(never.checked ? "never" : "back"));
 
@@ -95,23 +100,26 @@ export function sliderFor(
     row: element(
       "div",
       { className: "slider" },
-      element("span", {}, name),
+      element("span", {}, name, flag),
       track,
       box,
       element("label", {}, never, "never"),
       hint,
     ),
     last: () => current,
-    show({ cutoffs }) {
+    show({ cutoffs, breaches }) {
       const cutoff = live.sharedCutoff(cutoffs, control.members);
       const isNumber = typeof cutoff === "number";
       const numbers = control.members.flatMap((member) => cutoffs.get(member) ?? []).filter((own) => own !== "never");
       if (numbers.length > 0) current = Math.max(...numbers);
       hint.textContent = "";
       box.placeholder = cutoff === undefined ? "varies" : String(cutoff ?? "none");
-      if (!isNumber || box.valueAsNumber !== cutoff) box.value = isNumber ? cutoffText(cutoff) : "";
+      inForce = isNumber ? cutoffText(cutoff) : "";
+      if (box.valueAsNumber !== cutoff) box.value = inForce;
+      flag.textContent = breaches?.slices.includes(control.name === REST ? null : control.name) ? breaches.words : "";
+      flag.className = breaches?.isFailure ? "bad" : "unsure";
       range.value = String(cutoff === "never" ? 1 : current);
-      range.ariaValueText = box.value || box.placeholder;
+      range.ariaValueText = sentences(inForce || box.placeholder, flag.textContent);
       range.classList.toggle("idle", !isNumber);
       never.checked = cutoff === "never";
     },

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { judgeRun } from "../../../src/grading/bar/judgement.js";
 import { answerUnderBar } from "../../../src/grading/page/moved-answer.js";
 import { compare, pairRuns } from "../../../src/index.js";
 import { runsOf } from "../../helpers.js";
@@ -14,5 +15,8 @@ test.each([
   const pairing = await pairRuns(runsOf(...kinds));
   const bar = { content: { cutoffs: 0.8, criteria: [{ maxFlipped: 0.01, confidence: 0.95 }] }, standing: "registered" };
   const cut = { setting: 0.9, comparison: compare(pairing, { cutoff: 0.9 }) };
-  expect(answerUnderBar({ tally: pairing.tally, isExactEverywhere }, bar, cut, false).headline).toMatch(headline);
+  const judgement = judgeRun(pairing.tally, bar.content, 0.9);
+  expect(answerUnderBar({ tally: pairing.tally, isExactEverywhere }, bar, cut, judgement, false).headline).toMatch(
+    headline,
+  );
 });

@@ -4,6 +4,7 @@ import { count, list, type Maybe, plural, present, sentences, shortenApart } fro
 import type { Answer } from "../../../report/answer.js";
 import { type Block, table, text } from "../../../report/blocks.js";
 import { chosenPercent, cutoffText, percent, points, roughly, UNDEFINED } from "../../../report/numbers.js";
+import { describeExcess } from "../../blocks/breaches.js";
 import { describeGaps } from "../../blocks/certificate.js";
 import { describeLeanIn, describeRanking } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../../blocks/lean.js";
@@ -11,7 +12,7 @@ import { losesFirstPlace } from "../../blocks/ranking.js";
 import { describeAmounts, describeGainBriefly, describeSaving, describeWholeClusters } from "../../blocks/saving.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
-import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "../../proof/flip-limits.js";
+import { findBrokenLimit, type Limits } from "../../proof/flip-limits.js";
 import type { ChooseResult, Exploration } from "./choice.js";
 import type { GraderChoice, Obstacle } from "./grader.js";
 
@@ -30,16 +31,6 @@ function describeLimits({ maxFlipped, maxShift, maxMissed }: Limits, tolerance: 
       maxMissed && `at most ${chosenPercent(maxMissed)} of the trusted judge's failures will pass`,
     ]),
   );
-}
-
-/** "1.4% of verdicts flip", by the limit that these rows are over. */
-export function describeExcess(counts: FlipCounts, limits: Limits): string {
-  const limit = findBrokenLimit(counts, limits);
-  const { errors, rows } = limit ? countUnder(limit, counts) : { errors: counts.differing, rows: counts.comparable };
-  const towards = limit?.direction ? ` to a ${limit.direction === "lenient" ? "pass" : "fail"}` : "";
-  const flips =
-    limit?.test === "maxMissed" ? `${plural(rows, "failure")} pass` : `${plural(rows, "verdict")} flip${towards}`;
-  return `${count(errors)} of ${flips}, or ${percent(errors / rows, 1, limit?.bound)}`;
 }
 
 /** Why the rows are too few, or count as fewer than they are. */

@@ -17,6 +17,7 @@ import { chart, DOT, labelledRule, percentAxis, quantity } from "../../../report
 import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent, UNDEFINED, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
+import { findMisses } from "../../blocks/breaches.js";
 import { detailSections, disagreementSection, flipColumns } from "../../blocks/comparison.js";
 import { figuresSection } from "../../blocks/key-figures.js";
 import { listGradingTerms } from "../../blocks/terms.js";
@@ -139,7 +140,9 @@ export function viewChoose(result: ChooseResult): View {
       opening,
       section("finding", null, answer.more),
       warned,
-      asAppendix(figuresSection(shown, { subject: `With ${shownGrader}`, remark })),
+      asAppendix(
+        figuresSection(shown, { subject: `With ${shownGrader}`, remark, breaches: findMisses(shown, result) }),
+      ),
       gradersSection(result),
       ...[...detailSections(shown), disagreementSection(shown)].map(asAppendix),
       methodSection(inputs, [SAFE_CUTOFF_TERM, ...listGradingTerms(shown.scale)]),

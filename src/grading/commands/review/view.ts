@@ -2,6 +2,7 @@ import { openingSections } from "../../../report/answer.js";
 import { asAppendix, section, type View } from "../../../report/blocks.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import type { ReviewResult } from "../../bar/judged-run.js";
+import { findFailures } from "../../blocks/breaches.js";
 import { detailSections, disagreementSection } from "../../blocks/comparison.js";
 import { figuresSection } from "../../blocks/key-figures.js";
 import { BAR_TERMS, criteriaSectionBlocks, registrationBlocks, warnOfStanding } from "../../blocks/review.js";
@@ -17,6 +18,7 @@ export function viewReview(result: ReviewResult): View {
       ...openingSections(answerReview(result), [...warnOfStanding(result), ...warningsOf(result)]),
       figuresSection(comparison, {
         hasBar: true,
+        breaches: findFailures(result),
         remark: result.beforeAmendments && "They are under the bar as amended.",
       }),
       section("criteria", "Criteria", criteriaSectionBlocks(result)),

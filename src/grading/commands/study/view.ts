@@ -16,6 +16,7 @@ import {
 } from "../../../report/blocks.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent, pValue, UNDEFINED } from "../../../report/numbers.js";
+import { findFailures } from "../../blocks/breaches.js";
 import { CERTIFICATE_TERM } from "../../blocks/certificate.js";
 import {
   agreementColumns,
@@ -61,7 +62,11 @@ function studyOpening(result: StudyResult): Section[] {
   const otherWarnings = warningsOf(result).filter(isAside);
   return [
     ...openingSections(answerStudy(result), [...onStanding, ...warningsOf(result).filter((own) => !isAside(own))]),
-    figuresSection(finalOf(lead), { subject: `In ${lead.name}`, hasBar: lead.review !== null }),
+    figuresSection(finalOf(lead), {
+      subject: `In ${lead.name}`,
+      hasBar: lead.review !== null,
+      breaches: lead.review && findFailures(lead.review),
+    }),
     section(
       "other-warnings",
       `${plural(otherWarnings.length, "warning")} on other comparisons`,

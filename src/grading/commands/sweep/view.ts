@@ -5,6 +5,7 @@ import { type Answer, openingSections } from "../../../report/answer.js";
 import { appendix, asAppendix, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent } from "../../../report/numbers.js";
+import { findFailures, findMisses } from "../../blocks/breaches.js";
 import { CERTIFICATE_TERM, certificateSection } from "../../blocks/certificate.js";
 import {
   agreementColumns,
@@ -113,7 +114,11 @@ export function viewSweep(result: SweepResult): View {
     subtitle: subtitleOf(result.inputs),
     sections: [
       ...openingSections(answerSweep(result), [...(review ? warnOfStanding(review) : []), ...warningsOf(result)]),
-      figuresSection(shown, { remark: CUTOFF_REMARKS[result.shownBecause], hasBar: review !== null }),
+      figuresSection(shown, {
+        remark: CUTOFF_REMARKS[result.shownBecause],
+        hasBar: review !== null,
+        breaches: review ? findFailures(review) : certified[0] && findMisses(shown, certified[0]),
+      }),
       section(
         "criteria",
         "The pass bar",
