@@ -4,7 +4,7 @@
 
 import { count } from "../base/words.js";
 import { type Block, type KeyFigure, type TableCell, type TableColumn, textOf } from "../report/blocks.js";
-import { escapeHtml, proseHtml } from "../report/html-blocks.js";
+import { escapeHtml, proseHtml } from "../report/html-text.js";
 
 /** A longer table scrolls. */
 const MOST_ROWS_IN_VIEW = 30;
@@ -13,6 +13,7 @@ const CELL_STYLES: Readonly<Record<TableColumn["kind"], string>> = {
   name: "text-align:left",
   code: "text-align:left",
   prose: "text-align:left;white-space:pre-wrap",
+  quotation: "text-align:left;white-space:pre-wrap",
   figure: "text-align:right;white-space:nowrap",
 };
 

@@ -1,6 +1,7 @@
 import MarkdownIt from "markdown-it";
 import { pageHtml } from "../report/html.js";
-import { blockHtml, escapeHtml } from "../report/html-blocks.js";
+import { blockHtml } from "../report/html-blocks.js";
+import { escapeHtml } from "../report/html-text.js";
 import { withOwnIds } from "../report/svg.js";
 import { toDataUrl, withoutStandIns } from "./chart-image.js";
 import { hasTag, joinLines, type Notebook, type NotebookCell, type Output } from "./notebook.js";
