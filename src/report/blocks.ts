@@ -8,8 +8,8 @@ export type TableCell = string | { readonly text: Message; readonly tone?: Tone 
 
 export interface TableColumn {
   readonly label: string;
-  /** Figures align right; prose wraps; code is set in a fixed width. */
-  readonly kind: "name" | "figure" | "prose" | "code";
+  /** Figures align right; prose wraps; code is set in a fixed width; a quotation is a user's text, of any length. */
+  readonly kind: "name" | "figure" | "prose" | "code" | "quotation";
 }
 
 export interface TableRow {
@@ -38,7 +38,8 @@ export interface KeyFigure {
 export type Block =
   | { readonly kind: "finding" | "status"; readonly text: Message; readonly tone?: Tone | undefined }
   | { readonly kind: "figures"; readonly figures: readonly KeyFigure[] }
-  | { readonly kind: "text" | "note" | "warning"; readonly text: Message }
+  | { readonly kind: "text" | "warning"; readonly text: Message }
+  | { readonly kind: "note"; readonly text: Message; readonly isOnChart?: boolean }
   | { readonly kind: "code" | "subheading"; readonly text: string }
   | {
       readonly kind: "table";
@@ -88,6 +89,11 @@ export function text(...parts: Maybe<Message>[]): Maybe<Block> {
 
 export function note(...parts: Maybe<Message>[]): Maybe<Block> {
   return parts.some(Boolean) && { kind: "note", text: sentences(...parts) };
+}
+
+/** A note that goes wherever the charts do. */
+export function chartNote(...parts: Maybe<Message>[]): Maybe<Block> {
+  return parts.some(Boolean) && { kind: "note", text: sentences(...parts), isOnChart: true };
 }
 
 export function describeFigure({ label, value, detail }: KeyFigure): string {
@@ -151,6 +157,15 @@ export function rewordView(view: View, reword: (message: Message) => Message): V
     return { ...block, text: reword(block.text) } as Block;
   }
   return { ...view, sections: view.sections.map((part) => ({ ...part, blocks: part.blocks.map(inBlock) })) };
+}
+
+/** For a medium that draws none. A section that had nothing else goes with them. */
+export function withoutCharts(sections: readonly Section[]): Section[] {
+  const isDrawn = (block: Block): boolean =>
+    block.kind === "charts" || (block.kind === "note" && block.isOnChart === true);
+  return sections
+    .map((part) => ({ ...part, blocks: part.blocks.filter((block) => !isDrawn(block)) }))
+    .filter(({ blocks }) => blocks.some(({ kind }) => kind !== "subheading"));
 }
 
 export function withoutEmptySections(view: View): View {

@@ -5,8 +5,6 @@ import { measureColumns } from "./text-width.js";
 
 const WIDEST_BESIDE = 20;
 const WIDEST_LINE = 50;
-const MOST_LINES = 2;
-const LINE_PIXELS = 13;
 
 /** Users' names, each on one line and about `columns` wide at most. Those that would read the same get their number. */
 export function toChartLabels(names: readonly string[], columns: number): string[] {
@@ -18,42 +16,18 @@ export function toChartLabels(names: readonly string[], columns: number): string
   return labels.map((label, index) => (isShared(label, index) ? `${label} #${index + 1}` : label));
 }
 
-function breakLines(label: string): string[] {
-  const lines = [""];
-  for (const character of label) {
-    if (measureColumns(lines.at(-1) + character) > WIDEST_LINE) lines.push("");
-    lines[lines.length - 1] += character;
-  }
-  return lines;
+/** Breaks after a space, slash or hyphen where the rest then fits the second line. */
+function breakInTwo(label: string): string[] {
+  if (measureColumns(label) <= WIDEST_LINE) return [label];
+  const characters = [...label];
+  const splits = characters
+    .map((_character, at) => [characters.slice(0, at).join(""), characters.slice(at).join("")] as const)
+    .filter((lines) => lines.every((line) => measureColumns(line) <= WIDEST_LINE));
+  return [...(splits.findLast(([first]) => /[ /_・-]$/.test(first)) ?? splits.at(-1) ?? [label])];
 }
 
-interface Placed {
-  /** Each label's lines. */
-  readonly labels: readonly string[][];
-  /** The pixels that each band needs for its label. */
-  readonly room: number;
-  /** Properties of a Vega-Lite axis. */
-  readonly placement: object;
-}
-
-/** Long names beside their bands would squeeze the plot, so they stand above them. */
-export function placeLabels(names: readonly string[]): Placed {
-  const whole = toChartLabels(names, MOST_LINES * WIDEST_LINE - 5);
-  if (whole.every((label) => measureColumns(label) <= WIDEST_BESIDE))
-    return { labels: whole.map((label) => [label]), room: 0, placement: {} };
-  const broken = whole.map(breakLines);
-  const lines = Math.max(...broken.map(({ length }) => length));
-  return {
-    labels: broken.map((own) => [...Array<string>(lines - own.length).fill("\u200b"), ...own]),
-    room: lines * LINE_PIXELS,
-    placement: {
-      labelAlign: "left",
-      labelBaseline: "bottom",
-      labelPadding: 0,
-      labelOffset: -8 - (lines - 1) * LINE_PIXELS,
-      labelFontSize: 11,
-      labelLineHeight: LINE_PIXELS,
-      labelLimit: 0,
-    },
-  };
+/** Each label's lines, and whether they leave a phone's chart too little room to stand beside it. */
+export function breakLabels(names: readonly string[]): { labels: string[][]; areLong: boolean } {
+  const whole = toChartLabels(names, 2 * WIDEST_LINE - 5);
+  return { labels: whole.map(breakInTwo), areLong: whole.some((label) => measureColumns(label) > WIDEST_BESIDE) };
 }

@@ -1,10 +1,11 @@
 import { type Maybe, present } from "../base/words.js";
 import type { Interval } from "../stats/counts.js";
 import type { Chart } from "./blocks.js";
-import { placeLabels, toChartLabels } from "./chart-labels.js";
+import { breakLabels, toChartLabels } from "./chart-labels.js";
 import { COLOUR, SERIES } from "./palette.js";
 
 const BAND = 26;
+const LINE = 12;
 
 /** Layers are plain objects here: Vega-Lite's own types reject shared encodings, and the tests compile every chart. */
 export function chart(title: string, description: string, spec: object): Chart {
@@ -30,13 +31,24 @@ export function labelledRule(channel: "x" | "y", at: number, label: string, colo
   ];
 }
 
-/** One named band for each row, in the order given. Rows carry their index as `band`, so equal names stay apart. */
-export function bands(names: readonly string[]): { height: number; params: object[]; y: object } {
-  const { labels, room, placement } = placeLabels(names);
-  return {
-    height: names.length * (BAND + room),
+/**
+ * One named band for each row, in the order given. Rows carry their index as `band`, so equal names stay apart. In a
+ * narrow chart, long names stand above their bands.
+ */
+export function bands(names: readonly string[]): { height: number; params: object[]; usermeta: object; y: object } {
+  const { labels, areLong } = breakLabels(names);
+  const layOut = (isAbove: boolean): { height: number; params: object[] } => ({
+    height: names.length * (BAND + (isAbove ? LINE * Math.max(...labels.map(({ length }) => length)) : 0)),
     // Names go in as data. In an expression, Vega takes the text "constructor" or "if" for a variable.
-    params: [{ name: "bandLabels", value: labels }],
+    params: [
+      { name: "bandLabels", value: labels },
+      { name: "isAbove", value: isAbove },
+    ],
+  });
+  const extraHeight = `${LINE} * (length(bandLabels[datum.value]) - 1)`;
+  return {
+    ...layOut(false),
+    usermeta: { whenNarrow: areLong && layOut(true) },
     y: {
       field: "band",
       type: "ordinal",
@@ -45,11 +57,14 @@ export function bands(names: readonly string[]): { height: number; params: objec
         title: null,
         labelExpr: "bandLabels[datum.value]",
         labelColor: COLOUR.ink,
-        labelFontSize: 12,
+        labelFontSize: areLong ? 11 : 12,
+        labelLineHeight: LINE,
+        labelLimit: 0,
+        labelAlign: { expr: "isAbove ? 'left' : 'right'" },
+        labelPadding: { expr: "isAbove ? 0 : 8" },
+        labelOffset: { expr: `isAbove ? -14 - ${extraHeight} : -${extraHeight} / 2` },
         ticks: false,
         domain: false,
-        labelPadding: 8,
-        ...placement,
       },
     },
   };

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Section, View } from "./blocks.js";
-import { drawCharts, escapeHtml, foldedContent } from "./html-blocks.js";
+import { drawCharts, foldedContent } from "./html-blocks.js";
+import { escapeHtml, textHtml } from "./html-text.js";
 import { CONTROL_STYLE, PAGE_STYLE, STYLE } from "./style.js";
 
 export interface PageScript {
@@ -43,7 +44,7 @@ ${scripts}</body>
 }
 
 export async function renderHtml({ title, subtitle, sections }: View, script?: PageScript): Promise<string> {
-  const header = `<header><h1>${escapeHtml(title)}</h1><p>${escapeHtml(subtitle)}</p></header>`;
+  const header = `<header><h1>${textHtml(title)}</h1><p>${textHtml(subtitle)}</p></header>`;
   const notices = script
     ? `\n<details class="notices"><summary>Licences of the code in this page</summary><pre>${escapeHtml(script.notices)}</pre></details>`
     : "";

@@ -1,6 +1,6 @@
 import { asText, type Message } from "../base/message.js";
 import type { Outcome } from "../base/result.js";
-import { escapeHtml } from "./html-blocks.js";
+import { escapeHtml } from "./html-text.js";
 import { plainText } from "./plain-text.js";
 
 function escaped(text: Message): string {

@@ -1,16 +1,18 @@
 import { type Message, render } from "../base/message.js";
-import { type Block, describeFigure, textOf, type View } from "./blocks.js";
+import { type Block, describeFigure, textOf, type View, withoutCharts } from "./blocks.js";
 import { withoutFolders } from "./method.js";
 import { plainText } from "./plain-text.js";
+import { isolateRightToLeft } from "./right-to-left.js";
 
 /** Escapes CommonMark, and what GitHub adds to it: tables, maths, strikethrough, bare links and mentions. */
 function escaped(text: string): string {
-  return plainText(text)
+  const plain = plainText(text)
     .replace(
       /[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#+=-]|:(?=\/\/)|\.(?<=www\.)|\.(?<=^\d+\.)(?!\S)/giu,
       "\\$&",
     )
     .replaceAll("@", "@\u2060");
+  return isolateRightToLeft(plain, "&lrm;", "&lrm;");
 }
 
 /** A code span's fence must be longer than any run of backticks in it. */
@@ -56,14 +58,9 @@ function blockMarkdown(block: Block): string {
 
 export function renderMarkdown(view: View): string {
   const { title, subtitle, sections } = withoutFolders(view);
-  const parts = sections
-    .filter(
-      ({ blocks }) =>
-        !blocks.some(({ kind }) => kind === "charts") || blocks.some(({ kind }) => kind === "table" || kind === "text"),
-    )
-    .flatMap((section) => [
-      section.title === null ? "" : `## ${escaped(section.title)}`,
-      ...section.blocks.map(blockMarkdown),
-    ]);
+  const parts = withoutCharts(sections).flatMap((section) => [
+    section.title === null ? "" : `## ${escaped(section.title)}`,
+    ...section.blocks.map(blockMarkdown),
+  ]);
   return `${[title && `# ${escaped(title)}`, subtitle && `*${escaped(subtitle)}*`, ...parts].filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,8 +1,9 @@
 import { groupBy } from "../base/group-by.js";
-import { type Message, mapText } from "../base/message.js";
+import { type Message, MessageSet, mapText } from "../base/message.js";
 import { type InputInfo, listWarnings, type ResultOf } from "../base/result.js";
 import { count, list, type Maybe, plural, present } from "../base/words.js";
 import { appendix, rewordView, type Section, table, type View } from "./blocks.js";
+import { mergeRepeats } from "./repeats.js";
 
 export type Definition = readonly [term: string, meaning: string];
 
@@ -45,11 +46,12 @@ export function withoutFolders(view: View): View {
   return rewordView(view, (message) => mapText(message, (text) => replaceAll(text, replacements)));
 }
 
-/** A result's warnings, with each input named as the report names it. */
+/** A result's warnings, each once, with each input named as the report names it. */
 export function warningsOf(result: ResultOf<string>): Message[] {
   const names = shortNames(result.inputs.map(({ name }) => name));
   const shorten = (text: string): string => replaceAll(text, names).replace(SPELT_PATH, "project");
-  return listWarnings(result).map((warning) => mapText(warning, shorten));
+  const worded = new MessageSet(listWarnings(result).map((warning) => mapText(warning, shorten)));
+  return mergeRepeats([...worded], [...names.values()]);
 }
 
 export function subtitleOf(inputs: readonly InputInfo[]): string {

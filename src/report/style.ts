@@ -33,21 +33,39 @@ export const STYLE: string = `
 .recut .table{overflow-x:auto;margin:14px 0}
 .recut .table.long{max-height:560px;overflow-y:auto}
 .recut .table.slim{max-width:480px}
-.recut table{border-collapse:collapse;width:100%;font-size:13px;line-height:1.4;margin:0;table-layout:auto;color:inherit}
+.recut table{border-collapse:separate;border-spacing:0;width:100%;font-size:13px;line-height:1.4;margin:0;table-layout:auto;color:inherit}
 .recut tbody tr{background:none}
 .recut th,.recut td{padding:6px 7px;text-align:left;vertical-align:top;font-weight:400;border-bottom:1px solid var(--rule);max-width:none}
 .recut thead th{color:var(--muted);font-size:12px;font-weight:600;vertical-align:bottom;border-bottom-color:var(--faint);position:sticky;top:0;background:var(--paper)}
+.recut tr>th:first-child{position:sticky;left:0;background:var(--paper)}
+.recut thead th{z-index:1}
+.recut thead th:first-child{z-index:2}
 .recut .figure{text-align:right;font-variant-numeric:tabular-nums}
 .recut td.figure{white-space:nowrap}
 .recut .name{min-width:7em}
 .recut .short{min-width:0;white-space:nowrap}
 .recut .lengthy{min-width:13em;overflow-wrap:anywhere}
-.recut .figure+:not(.figure){padding-left:18px}
+.recut .figure+:not(.figure,.quotation){padding-left:18px}
 .recut .prose{min-width:13em;white-space:pre-wrap;overflow-wrap:anywhere}
 .recut .prose:nth-child(2):last-child{min-width:7em}
 .recut .code,.recut code{font:12px/1.5 ui-monospace,SFMono-Regular,Menlo,Consolas,monospace;overflow-wrap:anywhere}
 .recut .code{min-width:9em}
-.recut .emphasis>*{font-weight:600;background:var(--panel)}
+.recut .table .emphasis>*{font-weight:600;background:var(--panel)}
+.recut .cards :is(table,tbody){display:block}
+.recut .cards thead{display:none}
+.recut .cards tr{display:flex;flex-wrap:wrap;gap:4px 16px;padding:10px 0;border-top:1px solid var(--rule)}
+.recut .cards tr::before{content:"";flex-basis:100%;order:1}
+.recut .cards tr>:is(th,td){position:static;min-width:0;padding:0;border:0;text-align:start;white-space:normal;line-height:18px;overflow-wrap:anywhere}
+.recut .cards [data-label]::before{content:attr(data-label) " ";font:400 12px ${FONT};color:var(--muted)}
+.recut .cards tr>.quotation{order:2;flex:1 1 15em;max-width:42em}
+.recut .quotation:empty{visibility:hidden}
+.recut .quotation span{display:block;white-space:pre-wrap}
+.recut .quotation summary{display:block;cursor:pointer}
+.recut .quotation summary::after{content:"Show less";color:var(--accent);font-size:12px}
+@media screen{
+.recut .quotation details:not([open]) span{display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:3;overflow:hidden}
+.recut .quotation details:not([open]) summary::after{content:"Show all"}
+}
 .recut pre{background:var(--panel);padding:10px 12px;margin:10px 0;white-space:pre-wrap;border-radius:4px}
 .recut .charts{display:grid;gap:16px 28px;margin:18px 0}
 .recut .across-2{grid-template-columns:repeat(2,minmax(0,1fr))}
@@ -69,6 +87,10 @@ ${chartColours.join("\n")}
 .recut .wide{display:none}
 .recut .narrow{display:block}
 .recut .finding{font-size:17px}
+.recut .table:not(.cards,.slim) tr>th:first-child{white-space:normal;min-width:5.5em;max-width:10.5em;border-right:1px solid var(--rule)}
+.recut .table:not(.cards,.slim) tr>th:is(.lengthy,.prose,.code,[data-also]):first-child{min-width:10.5em}
+.recut [data-also]::after{content:attr(data-also);display:block;color:var(--ink);font-weight:400}
+.recut [data-also]+*{display:none}
 .recut .table{background:linear-gradient(to left,var(--paper) 30%,transparent) right/40px 100% no-repeat local,linear-gradient(to left,var(--rule),transparent) right/14px 100% no-repeat scroll}
 }`.replace(/\n/g, "");
 
@@ -106,7 +128,7 @@ body.recut{overflow-anchor:none}
 );
 
 export const PAGE_STYLE: string = `
-.recut details:not(.fold){font-size:12px;color:var(--muted);margin:10px 0}
+.recut details:not(.fold,.quotation>*){font-size:12px;color:var(--muted);margin:10px 0}
 .recut [data-id=answer] p:not(.finding){font-size:16px;max-width:none;margin:6px 0}
 .recut .fold{border-top:1px solid var(--rule)}
 .recut .fold[open]{padding-bottom:20px}
@@ -115,7 +137,7 @@ export const PAGE_STYLE: string = `
 .recut details pre{color:var(--ink)}
 .recut .notices pre{white-space:pre-wrap;overflow-wrap:anywhere}
 @media print{.recut .notices{display:none}}
-.recut summary{cursor:pointer;width:fit-content}
+.recut summary:where(:not(.quotation *)){cursor:pointer;width:fit-content}
 .recut .output h2{font-size:15px;margin-top:16px;padding-top:0;border:0}
 .recut li{max-width:48em}
 .recut a{color:var(--accent)}
@@ -131,10 +153,13 @@ body.recut{margin:0}
 .recut .table,.recut .table.long{overflow:visible;max-height:none}
 .recut .fold::details-content{content-visibility:visible}
 .recut .fold>summary{list-style:none;break-after:avoid}
-.recut .scrolls{display:none}
-.recut table,.recut thead th{font-size:9.5px;position:static}
+.recut .scrolls,.recut .quotation summary::after{display:none}
+.recut svg{max-height:88vh;width:auto}
+.recut .across-1{display:block}
+.recut table,.recut thead th{font-size:9.5px}
+.recut .table tr>th{position:static}
 .recut th,.recut td{padding:3px 4px}
 .recut h2,.recut h3{break-after:avoid}
 .recut h2{margin-top:24px}
-.recut tr,.recut .charts,.recut .figures{break-inside:avoid}
+.recut tr,.recut figure,.recut .figures{break-inside:avoid}
 }`.replace(/\n/g, "");

@@ -34,6 +34,15 @@ const THEME: Config = {
 /** In a narrower chart, a legend on one line would be cut off. */
 const WIDE_ENOUGH_FOR_ONE_LINE = 420;
 
+/** A spec may hold what replaces some of its keys in a narrow chart. */
+function findNarrowForm(spec: { readonly usermeta?: { readonly whenNarrow?: object | false } }): object | null {
+  return spec.usermeta?.whenNarrow || null;
+}
+
+export function needsWholeWidth(spec: object): boolean {
+  return findNarrowForm(spec) !== null;
+}
+
 /** Draws a spec `width` pixels wide in all. Vega is loaded here, on first use: it takes half a second. */
 export async function toSvg(spec: object, width: number): Promise<string> {
   const [vega, { compile }, { expressionInterpreter }] = await Promise.all([
@@ -42,9 +51,11 @@ export async function toSvg(spec: object, width: number): Promise<string> {
     import("vega-interpreter"),
   ]);
   (vega as unknown as { textMetrics: { width: typeof measurePixels } }).textMetrics.width = measurePixels;
-  const sized = { width, autosize: { type: "fit-x", contains: "padding" }, padding: 4, ...spec } as TopLevelSpec;
+  const isNarrow = width < WIDE_ENOUGH_FOR_ONE_LINE;
+  const frame = { width, autosize: { type: "fit-x", contains: "padding" }, padding: 4 };
+  const sized = { ...frame, ...spec, ...(isNarrow && findNarrowForm(spec)) } as TopLevelSpec;
   const stacked = { ...THEME.legend, direction: "vertical", labelLimit: width - 40 } as const;
-  const config = width < WIDE_ENOUGH_FOR_ONE_LINE ? { ...THEME, legend: stacked } : THEME;
+  const config = isNarrow ? { ...THEME, legend: stacked } : THEME;
   // Expressions are interpreted, since a report's policy forbids generated code.
   const runtime = vega.parse(compile(sized, { config }).spec, undefined, { ast: true });
   const view = new vega.View(runtime, { renderer: "none", expr: expressionInterpreter });

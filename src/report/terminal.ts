@@ -1,6 +1,6 @@
 import { asText } from "../base/message.js";
 import { shortenApart } from "../base/words.js";
-import { type Block, describeFigure, type Section, textOf, type View } from "./blocks.js";
+import { type Block, describeFigure, type Section, textOf, type View, withoutCharts } from "./blocks.js";
 import { plainText } from "./plain-text.js";
 import { measureColumns } from "./text-width.js";
 
@@ -76,9 +76,9 @@ function renderBriefly(sections: readonly Section[], mostLines: number): string 
 
 /** The finding comes first, and the inputs last. */
 export function renderText({ title, subtitle, sections, mostLines }: View, columns: number = PROSE_WIDTH): string {
-  if (mostLines !== undefined) return renderBriefly(sections, mostLines);
+  if (mostLines !== undefined) return renderBriefly(withoutCharts(sections), mostLines);
   const width = Math.min(columns, PROSE_WIDTH);
-  const parts = sections
+  const parts = withoutCharts(sections)
     .filter(({ isAppendix }) => !isAppendix)
     .flatMap((section) => [
       section.title === null ? "" : `== ${plainText(section.title)} ==`,

@@ -17,7 +17,7 @@ export type Goal = { readonly target: number } | Limits;
 export interface Breaches {
   /** "Under the target". */
   readonly words: string;
-  /** Groups and categories, worst first. Null is all rows. */
+  /** Groups and categories. Null is all rows. */
   readonly slices: readonly (string | null)[];
   /** A goal is for all rows together, so a slice that misses it fails nothing. */
   readonly isFailure: boolean;
@@ -73,7 +73,7 @@ export function breachFigure({ words, slices, isFailure }: Breaches): Maybe<KeyF
     named.length > 0 && {
       label: words,
       value: plural(named.length, "slice"),
-      detail: isFailure ? names : `${names}; all rows together are not`,
+      detail: isFailure ? names : `${names}; all rows together keep it`,
       tone: isFailure ? "bad" : "unsure",
     }
   );

@@ -286,7 +286,9 @@ export function disagreementTable(scale: Scale, rows: readonly Disagreement[]): 
     !isPassFail(scale) && ["Cheap judge", ({ first }) => first ?? UNDEFINED, "name"],
     has("probability") && ["Probability", ({ probability }) => probabilityText(probability)],
     has("truth") && ["Truth", ({ truth }) => truth ?? UNDEFINED, "name"],
-    ...ROW_TEXTS.filter(has).map((key): Column<Disagreement> => [TEXT_HEADINGS[key], (row) => row[key] ?? "", "prose"]),
+    ...ROW_TEXTS.filter(has).map(
+      (key): Column<Disagreement> => [TEXT_HEADINGS[key], (row) => row[key] ?? "", "quotation"],
+    ),
   ]);
 }
 

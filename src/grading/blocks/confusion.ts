@@ -4,6 +4,7 @@ import {
   type Block,
   type Chart,
   type Column,
+  chartNote,
   charts,
   note,
   type Section,
@@ -129,9 +130,7 @@ export function confusionSection(comparison: Comparison): Section {
     text(!isSmall && overall.differing > 0 && "These are the commonest disagreements:"),
     isSmall ? countsTable(confusion) : commonestTable(scale, confusion),
     charts(heatMap(scale, confusion)),
-    note(
-      "These are the compared rows. In the chart, green squares agree, and a stronger colour is a larger share of the trusted judge's verdict.",
-      !isSmall && "The JSON has all the counts.",
-    ),
+    chartNote("Green squares agree, and a stronger colour is a larger share of the trusted judge's verdict."),
+    note("These are the compared rows.", !isSmall && "The JSON has all the counts."),
   ]);
 }

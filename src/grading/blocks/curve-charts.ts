@@ -1,5 +1,5 @@
 import { type Maybe, present } from "../../base/words.js";
-import { type Block, type Chart, charts, note } from "../../report/blocks.js";
+import { type Block, type Chart, chartNote, charts } from "../../report/blocks.js";
 import { chart, DOT, labelledRule, percentAxis, quantity } from "../../report/chart-parts.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Comparison } from "../measure/comparison.js";
@@ -144,7 +144,7 @@ export function curveBlocks(
         }),
       ),
     ]),
-    note(
+    chartNote(
       `A solid upright line is the cutoff that the figures are for${marked ? ", and the dotted one the bar's own" : ""}.`,
     ),
   ];

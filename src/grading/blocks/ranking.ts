@@ -13,8 +13,7 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { toChartLabels } from "../../report/chart-labels.js";
-import { chart, DOT, OWN_COLOUR, quantity } from "../../report/chart-parts.js";
+import { bands, chart, quantity } from "../../report/chart-parts.js";
 import { decimal, pValue } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Comparison } from "../measure/comparison.js";
@@ -95,43 +94,43 @@ function describeRankingGaps({ systems, unnamed, unranked }: Ranking): string {
   );
 }
 
-/** Tied systems take neighbouring lines, so that no name hides another. Each name carries its true rank. */
-function slopeChart(systems: readonly RankedSystem[], heading: string): Chart {
-  const underGrader = systems.toSorted((a, b) => a.candidateRank - b.candidateRank);
-  const labels = toChartLabels(
-    systems.map(({ system }) => system),
-    14,
+/** One line for each system, so that a name of any length stays whole, and a tie hides nothing. */
+function rankChart(systems: readonly RankedSystem[], heading: string): Chart {
+  const { y, ...frame } = bands(systems.map(({ system }) => system));
+  const judges = ["Trusted judge", heading];
+  const values = systems.flatMap(({ referenceRank, candidateRank }, band) =>
+    [referenceRank, candidateRank].map((rank, side) => ({ band, rank, side, judge: judges[side] })),
   );
-  const values = systems.flatMap((own, line) => {
-    const { referenceRank, candidateRank } = own;
-    const colour =
-      candidateRank === referenceRank ? COLOUR.faint : candidateRank < referenceRank ? COLOUR.accent : COLOUR.violet;
-    const name = labels[line];
-    return [
-      { system: line, colour, side: 0, line, label: `${referenceRank}. ${name}` },
-      { system: line, colour, side: 1, line: underGrader.indexOf(own), label: `${candidateRank}. ${name}` },
-    ];
-  });
-  const bare = { title: null, domain: false, ticks: false, grid: false };
-  const axis = { ...bare, orient: "top", values: [0, 1], labelExpr: "sides[datum.value]", labelFlush: false };
-  const names = (side: number, align: string, dx: number): object => ({
-    transform: [{ filter: `datum.side === ${side}` }],
-    mark: { type: "text", align, dx, fontSize: 12 },
-    encoding: { text: { field: "label" } },
+  const last = Math.max(...values.map(({ rank }) => rank));
+  const ticks = Array.from({ length: last }, (_, at) => at + 1).filter(
+    (rank) => (rank - 1) % Math.ceil(last / 10) === 0,
+  );
+  const byJudge = (range: readonly unknown[]): object => ({
+    field: "judge",
+    type: "nominal",
+    title: null,
+    scale: { domain: judges, range },
   });
   return chart(
     "Rank under each judge",
-    `A line for each system, from its rank by the trusted judge to its other rank.`,
+    "A ring at each system's rank by the trusted judge, and a dot at its other rank.",
     {
-      height: 24 * systems.length,
-      params: [{ name: "sides", value: ["Trusted judge", heading] }],
+      ...frame,
       data: { values },
-      encoding: { x: quantity("side", { domain: [0, 1] }, axis), y: { field: "line", type: "ordinal", axis: null } },
+      encoding: {
+        y,
+        x: quantity("rank", { domain: [0.5, last + 0.5], nice: false }, { title: "Rank", values: ticks, format: "d" }),
+      },
       layer: [
-        { mark: { type: "line", strokeWidth: 2 }, encoding: { color: OWN_COLOUR, detail: { field: "system" } } },
-        { mark: { ...DOT, size: 40 }, encoding: { color: OWN_COLOUR } },
-        names(0, "right", -8),
-        names(1, "left", 8),
+        { mark: { type: "line", strokeWidth: 2 }, encoding: { detail: { field: "band" } } },
+        {
+          mark: { type: "point", opacity: 1, strokeWidth: 1.5 },
+          encoding: {
+            stroke: byJudge([COLOUR.ink, COLOUR.accent]),
+            fill: byJudge([COLOUR.paper, COLOUR.accent]),
+            size: { condition: { test: "datum.side === 0", value: 170 }, value: 45 },
+          },
+        },
       ],
     },
   );
@@ -214,7 +213,7 @@ export function rankingSection(comparison: Comparison): Section {
       Math.min(...rows) < 0.9 * Math.max(...rows) &&
         "The systems have different numbers of rows, so they may not have faced the same questions.",
     ),
-    charts(slopeChart(shown, heading)),
+    charts(rankChart(shown, heading)),
     table("Systems", shown, [
       ["System", ({ system }) => system],
       ["Rows", (system) => count(system.rows)],

@@ -7,6 +7,7 @@ import {
   type Block,
   type Chart,
   type Column,
+  chartNote,
   charts,
   note,
   type Section,
@@ -169,8 +170,9 @@ export function calibrationSection(calibration: readonly Calibration[], scale: S
       hasPasses && ["AUROC of P(pass)", ({ asPassProbability }) => decimal(asPassProbability?.auroc)],
     ]),
     charts(...calibration.map(reliabilityChart)),
+    chartNote("Points under the dashed line are overconfident."),
     note(
-      "Points under the dashed line are overconfident. ECE is the mean gap to that line over ten equal bins, and Brier the mean squared error: lower is better. AUROC is the chance that a verdict that holds has a higher probability than one that does not, which is what a cutoff relies on.",
+      "ECE is the mean gap between the stated probability and how often a verdict holds, over ten equal bins, and Brier the mean squared error: lower is better. AUROC is the chance that a verdict that holds has a higher probability than one that does not, which is what a cutoff relies on.",
       scale.tolerance > 0 &&
         `A verdict holds if it is right${withinSteps(scale)}, which makes the cheap judge look underconfident.`,
     ),

@@ -1,8 +1,8 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { wordAsFlags } from "../../base/flags.js";
-import { type Message, MessageSet } from "../../base/message.js";
+import { asText, type Message, MessageSet } from "../../base/message.js";
 import { type BySlice, entriesOf, REST } from "../../base/options.js";
-import { present } from "../../base/words.js";
+import { present, quote } from "../../base/words.js";
 import { type Answer, answerSection } from "../../report/answer.js";
 import { type Section, section, warnings } from "../../report/blocks.js";
 import { judgeRun } from "../bar/judgement.js";
@@ -190,7 +190,11 @@ export class LiveView {
       .flatMap((block) => (block.kind === "warning" ? [block.text] : []))
       .filter((warning) => isThere.has(warning) || !wasThere.has(warning));
     const known = this.panel === this.page.panels[this.page.lead] ? wasThere : new MessageSet(kept);
-    const brought = now.filter((warning) => !known.has(warning) && !known.has(wordAsFlags(warning)));
+    // A study says a warning once, and names the other comparisons that it goes for.
+    const shared = kept.map(asText).filter((text) => text.includes(quote(this.panel.name)));
+    const isSaid = (warning: Message): boolean =>
+      known.has(label(warning)) || shared.some((text) => text.includes(asText(warning)));
+    const brought = cut.warnings.filter((warning) => !isSaid(warning) && !isSaid(wordAsFlags(warning))).map(label);
     const worded = this.panel.command ? brought.map((warning) => wordAsFlags(warning)) : brought;
     return section("warnings", null, warnings([...kept, ...worded]));
   }

@@ -62,7 +62,7 @@ export function answerWithoutBar(
   const headline = miss
     ? `Not safe: at this setting ${miss}.`
     : isPastProof
-      ? `Not proved: this setting is looser than the proved cutoff, ${cutoffText(proved)}, so the next run may do worse than these rows.`
+      ? `Not proved: this setting is looser than ${cutoffText(proved)}, the cutoff proved for all rows, so the next run may do worse than these rows.`
       : "Exploring only: you picked this setting, and trying a setting proves nothing.";
   return {
     ...answer,

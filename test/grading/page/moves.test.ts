@@ -119,6 +119,7 @@ inEachBrowser("a report that was moved", ({ open, download }) => {
     recut(`sweep r.jsonl c.jsonl ${PRICES} ${groups} --html r.html`, folder);
     const page = await open(join(folder, "r.html"));
     await page.getByLabel("Add a slider for").selectOption(LONG_NAMES[28]);
+    await page.getByRole("button", { name: "Add" }).click();
     for (const [name, cutoff] of [
       [LONG_NAMES[28], "0.6"],
       ["a", "0.7"],
@@ -164,7 +165,7 @@ inEachBrowser("a report that was moved", ({ open, download }) => {
     expect(await page.content()).not.toContain(folder);
     await expectSameAsCommand(page, folder);
     await unfold(page);
-    expect(await part(page, "disagreements").innerText()).toContain("long answers are cut to 400 characters");
+    expect(await part(page, "disagreements").innerText()).toContain("long texts are cut to 400 characters");
     expect(await download(page, "Download CSV", "\r\n")).toMatch(/\[cut from 1,00\d characters\]/);
   });
 });

@@ -120,7 +120,7 @@ function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block
       "By threshold",
       shown,
       [
-        ["Threshold", ({ threshold }) => cutoffText(threshold)],
+        ["Threshold", ({ threshold }) => probabilityText(threshold)],
         ["Needed kept", ({ neededKept }) => `${count(neededKept)} of ${count(own.needed)}`],
         ["Recall", ({ recall }) => percent(recall)],
         ["95% interval", ({ recallInterval }) => percentRange(recallInterval)],

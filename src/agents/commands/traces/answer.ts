@@ -55,7 +55,7 @@ function wordGap(result: TracesResult): Maybe<string> {
     return `The log's text comes to ${count(estimatedInputTokens)} input tokens where the provider reported only ${count(inputTokens)}, so the estimates here are too high.`;
   const isReasoning = resentReasoning > missing / 2;
   const cause = `: about ${percent(shareOfReasoning(result), 0)} is the model's hidden reasoning, sent again on later turns`;
-  return `The log accounts for only ${count(estimatedInputTokens)} of the ${count(inputTokens)} input tokens that the provider reported${isReasoning ? cause : ", so the shares here are of that part alone"}.`;
+  return `The log accounts for only ${count(estimatedInputTokens)} of the ${count(inputTokens)} input tokens that the provider reported${isReasoning ? cause : `, so the ${result.unrecordedPrefix ? "other " : ""}shares here are of that part alone`}.`;
 }
 
 const SOURCES = {

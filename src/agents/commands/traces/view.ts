@@ -17,7 +17,7 @@ import {
 } from "../../../report/blocks.js";
 import { bands, barChart, chart, STACKED_LEGEND } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
-import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
+import { decimal, dollars, percent, UNDEFINED, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import { sum } from "../../../stats/counts.js";
 import type { Unread } from "../../logs/dialects/reading-notes.js";
@@ -195,34 +195,37 @@ function listTools(result: TracesResult, opening: Section): Maybe<Block>[] {
   ];
 }
 
-function totalsTable(result: TracesResult, total: number): Maybe<Block> {
-  const { sessions, turns, toolsUsed, toolsOffered, reported, totalCost, unrecordedPrefix: prefix } = result;
+/** The provider's count and the estimate from the log's text differ, so each has a column, with its own shares. */
+function totalsBlocks(result: TracesResult, total: number): Maybe<Block>[] {
+  const { sessions, turns, toolsUsed, toolsOffered, reported, totalCost, share, unrecordedPrefix: prefix } = result;
   const scope = totalCost && totalCost.turns < turns ? ` for ${count(totalCost.turns)} of ${count(turns)} calls` : "";
-  const basis = totalCost?.basis === "usage" ? "Cost of the reported usage" : "Cost, estimated with caching";
-  const rows = present<readonly [string, string]>([
-    ["Tool calls", `${count(result.toolCalls)} in ${plural(turns, "turn")} of ${plural(sessions, "session")}`],
-    ["Tools used", `${count(toolsUsed)} of ${toolsOffered === null ? "an unknown number" : count(toolsOffered)}`],
-    ["Input tokens, estimated", `${count(total)}, or ${whole(total / sessions)} a session`],
-    reported && [
-      "Input tokens, reported",
-      `${count(reported.inputTokens)} on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that`,
-    ],
-    prefix && [
-      KINDS.unrecorded,
-      `${whole(prefix.meanTokens)} tokens a turn, ${percent(prefix.shareOfReported, 0)} of the reported input${prefix.cost === null ? "" : `; ${dollars(prefix.cost)} over ${plural(prefix.turns, "turn")}`}`,
-    ],
-    result.systemShareOfOpening !== null && [
-      KINDS.system,
-      `${percent(result.systemShareOfOpening, 0)} of the opening context`,
-    ],
-    totalCost && [basis, `${dollars(totalCost.dollars)}${scope}${wordUnpriced(totalCost.unpricedCharges)}`],
-    totalCost?.basis === "replay" &&
-      result.reportedCost !== null && ["Cost of the turns with a usage", dollars(result.reportedCost)],
+  const cost = totalCost && `${dollars(totalCost.dollars)}${scope}${wordUnpriced(totalCost.unpricedCharges)}`;
+  const isByUsage = totalCost?.basis === "usage";
+  const rows = present<readonly [label: string, reported: Maybe<string>, estimated: Maybe<string>]>([
+    ["Turns counted", reported && count(reported.turns), count(turns)],
+    ["Input tokens", reported && count(reported.inputTokens), count(total)],
+    prefix && [KINDS.unrecorded, percent(prefix.shareOfReported, 0), percent(share.unrecorded, 0)],
+    cost && ["Cost", isByUsage ? cost : dollars(result.reportedCost), !isByUsage && `${cost} with caching`],
   ]);
-  return table("Totals", rows, [
-    ["In all", ([label]) => label],
-    ["Amount", ([, amount]) => amount, "prose"],
-  ]);
+  return [
+    table("Totals", rows, [
+      ["In all", ([label]) => label],
+      reported && ["Reported by the provider", ([, amount]) => amount || UNDEFINED, "name"],
+      ["Estimated from the log", ([, , amount]) => amount || UNDEFINED, "name"],
+    ]),
+    text(
+      `${plural(sessions, "session")} made ${plural(result.toolCalls, "tool call")}, to ${count(toolsUsed)} of ${toolsOffered === null ? "an unknown number of tools" : plural(toolsOffered, "tool")}.`,
+      sessions > 1 && `The estimate comes to ${whole(total / sessions)} input tokens a session.`,
+      prefix &&
+        `The part that is not recorded takes ${whole(prefix.meanTokens)} tokens a turn${prefix.cost === null ? "" : `, or ${dollars(prefix.cost)} over ${plural(prefix.turns, "turn")}`}.`,
+      result.systemShareOfOpening !== null &&
+        `The system prompt is ${percent(result.systemShareOfOpening, 0)} of the opening context.`,
+    ),
+    note(
+      reported &&
+        `On the turns with a usage, the estimate is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times what was reported. Every share below is of the estimate.`,
+    ),
+  ];
 }
 
 /** What could not be read, and what was read but has no count. */
@@ -238,12 +241,13 @@ function listLeftOut({ unread, deferredTools, skippedParts, resentReasoning }: T
 export function viewTraces(result: TracesResult): View {
   const { tokens, share, tools, servers, reported, largestResults, unrecordedPrefix, inputs } = result;
   const total = sum(Object.values(tokens).map((own) => own ?? 0));
+  const shareLabel = reported ? "Share of the estimate" : "Share of input";
   const tokenColumns: Column<Omit<ToolCost, "tool" | "sessions">>[] = [
     ["Calls", ({ calls }) => count(calls)],
     ["Definitions", ({ definitions }) => whole(tokens.definitions === null ? null : definitions)],
     ["Arguments", (own) => count(own.arguments)],
     ["Results", ({ results }) => count(results)],
-    ["Share of input", (own) => percent(own.tokens / total)],
+    [shareLabel, (own) => percent(own.tokens / total)],
   ];
   // A source that lies wholly within the unrecorded part would read as zero.
   const kinds = (Object.keys(KINDS) as Kind[]).filter((kind) =>
@@ -258,7 +262,7 @@ export function viewTraces(result: TracesResult): View {
     sections: [
       opening,
       warnings,
-      section("figures", null, [totalsTable(result, total)]),
+      section("figures", null, totalsBlocks(result, total)),
       section("tools", "Tools to keep and to remove", [
         ...listTools(result, opening),
         charts(toolChart(tools.slice(0, 12))),
@@ -275,7 +279,7 @@ export function viewTraces(result: TracesResult): View {
           ["Session", ({ session, sessionId }) => sessionId ?? count(session)],
           ["Tokens", (own) => count(own.tokens)],
           ["Times sent", ({ timesSent }) => count(timesSent)],
-          largestResults.some(({ excerpt }) => excerpt) && ["Start", ({ excerpt }) => excerpt ?? "", "prose"],
+          largestResults.some(({ excerpt }) => excerpt) && ["Start", ({ excerpt }) => excerpt ?? "", "quotation"],
         ]),
         result.neighbours.length > 0 && { kind: "subheading", text: "Tools that are easily confused" },
         table("Tools that are easily confused", result.neighbours.slice(0, 10), [
@@ -288,7 +292,7 @@ export function viewTraces(result: TracesResult): View {
         table("Input by source", kinds, [
           ["Source", (kind) => KINDS[kind]],
           ["Tokens", (kind) => (isUnknown(kind) ? "unknown" : whole(tokens[kind]))],
-          [reported ? "Share of the estimate" : "Share", (kind) => percent(isUnknown(kind) ? null : share[kind])],
+          [shareLabel, (kind) => percent(isUnknown(kind) ? null : share[kind])],
         ]),
         charts(total > 0 && turnChart(result)),
         note(

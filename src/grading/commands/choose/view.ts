@@ -5,14 +5,13 @@ import {
   appendix,
   asAppendix,
   type Chart,
+  chartNote,
   charts,
-  note,
   type Section,
   section,
   table,
   type View,
 } from "../../../report/blocks.js";
-import { toChartLabels } from "../../../report/chart-labels.js";
 import { chart, DOT, labelledRule, percentAxis, quantity } from "../../../report/chart-parts.js";
 import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent, UNDEFINED, whole } from "../../../report/numbers.js";
@@ -55,28 +54,22 @@ function tradeOffChart(result: ChooseResult, { name, curve }: Curved, marked: re
     flipped: point.flipped,
     gain: gainOf(point),
   });
-  const names = result.graders.map((grader) => grader.name);
-  const titles = toChartLabels(names, 40);
-  return chart(
-    titles[names.indexOf(name)] as string,
-    `${isPriced ? "The saving" : "Coverage"} against flipped verdicts, for ${name}.`,
-    {
-      height: 170,
-      layer: [
-        ...(limit === null ? [] : labelledRule("x", limit, "limit")),
-        {
-          data: { values: curve.map(toValue) },
-          mark: { type: "line", strokeWidth: 2, clip: true, color: SERIES[0], point: curve.length === 1 },
-          encoding: { x, y, order: { field: "order" } },
-        },
-        {
-          data: { values: marked.filter((own) => own.name === name && own.cutoff !== null).map(toValue) },
-          mark: { ...DOT, size: 110, color: COLOUR.ink },
-          encoding: { x, y },
-        },
-      ],
-    },
-  );
+  return chart(name, `${isPriced ? "The saving" : "Coverage"} against flipped verdicts, for ${name}.`, {
+    height: 170,
+    layer: [
+      ...(limit === null ? [] : labelledRule("x", limit, "limit")),
+      {
+        data: { values: curve.map(toValue) },
+        mark: { type: "line", strokeWidth: 2, clip: true, color: SERIES[0], point: curve.length === 1 },
+        encoding: { x, y, order: { field: "order" } },
+      },
+      {
+        data: { values: marked.filter((own) => own.name === name && own.cutoff !== null).map(toValue) },
+        mark: { ...DOT, size: 110, color: COLOUR.ink },
+        encoding: { x, y },
+      },
+    ],
+  });
 }
 
 function gradersSection(result: ChooseResult): Section {
@@ -113,7 +106,7 @@ function gradersSection(result: ChooseResult): Section {
         ({ name }) => name === choice?.name,
       ),
       charts(...graders.slice(0, MOST_CHARTED).map((grader) => tradeOffChart(result, grader, rows))),
-      note(
+      chartNote(
         `A line follows one cheap judge as its cutoff loosens, and a dot marks ${isExploring ? "what each limit in turn would certify" : "its certified cutoff, if it has one"}.`,
         "A dot stands short of its limit, since these rows are a sample and the next may flip more.",
         graders.length > MOST_CHARTED && `Charted are the first ${MOST_CHARTED}.`,

@@ -119,10 +119,10 @@ function questionsSection({ changes, overall, scale, flippedOnSameAnswer }: Diff
         !isPassFail(scale) && ["Old", (row) => row.old, "name"],
         !isPassFail(scale) && ["New", (row) => row.new, "name"],
         Boolean(flippedOnSameAnswer) && ["Same answer", ({ isSameAnswer }) => (isSameAnswer ? "yes" : "no"), "name"],
-        has("question") && ["Question", ({ question }) => question ?? "", "prose"],
-        has("oldAnswer") && ["Old answer", ({ oldAnswer }) => oldAnswer ?? "", "prose"],
-        has("newAnswer") && ["New answer", ({ newAnswer }) => newAnswer ?? "", "prose"],
-        has("explanation") && ["The judge, on the new one", ({ explanation }) => explanation ?? "", "prose"],
+        has("question") && ["Question", ({ question }) => question ?? "", "quotation"],
+        has("oldAnswer") && ["Old answer", ({ oldAnswer }) => oldAnswer ?? "", "quotation"],
+        has("newAnswer") && ["New answer", ({ newAnswer }) => newAnswer ?? "", "quotation"],
+        has("explanation") && ["The judge, on the new one", ({ explanation }) => explanation ?? "", "quotation"],
       ]),
     ];
   };

@@ -1,7 +1,7 @@
 import { count, plural, present } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import type { Chart, Section, View } from "../../../report/blocks.js";
-import { appendix, charts, MOST_LISTED, note, shownOf, table, text } from "../../../report/blocks.js";
+import { appendix, chartNote, charts, MOST_LISTED, note, shownOf, table, text } from "../../../report/blocks.js";
 import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
 import type { Definition } from "../../../report/method.js";
 import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
@@ -85,7 +85,7 @@ function orderSection(result: GradeResult): Section {
       ending,
     ),
     charts(order && order.rows > 0 && orderChart(order, stop !== null)),
-    note(
+    chartNote(
       order &&
         "In the shaded part, a row keeps its cheap verdict unless it was checked. Where checks are many, an even share of each kind is drawn.",
     ),

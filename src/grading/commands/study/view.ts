@@ -1,6 +1,6 @@
 import { asText, type Message } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
-import { count, type Maybe, plural } from "../../../base/words.js";
+import { count, type Maybe, plural, quote } from "../../../base/words.js";
 import { listSentences, openingSections } from "../../../report/answer.js";
 import {
   appendix,
@@ -16,6 +16,7 @@ import {
 } from "../../../report/blocks.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent, pValue, UNDEFINED } from "../../../report/numbers.js";
+import { mergeRepeats } from "../../../report/repeats.js";
 import { findFailures } from "../../blocks/breaches.js";
 import { CERTIFICATE_TERM } from "../../blocks/certificate.js";
 import {
@@ -59,9 +60,17 @@ function studyOpening(result: StudyResult): Section[] {
   const onStanding = comparisons.flatMap(({ name, review }) =>
     (review ? warnOfStanding(review) : []).map((warning) => inComparison(name, warning)),
   );
-  const otherWarnings = warningsOf(result).filter(isAside);
+  const asidesLast = [...onStanding, ...warningsOf(result)].sort((a, b) => Number(isAside(a)) - Number(isAside(b)));
+  const all = mergeRepeats(
+    asidesLast,
+    comparisons.map(({ name }) => quote(name)),
+  );
+  const otherWarnings = all.filter(isAside);
   return [
-    ...openingSections(answerStudy(result), [...onStanding, ...warningsOf(result).filter((own) => !isAside(own))]),
+    ...openingSections(
+      answerStudy(result),
+      all.filter((own) => !isAside(own)),
+    ),
     figuresSection(finalOf(lead), {
       subject: `In ${lead.name}`,
       hasBar: lead.review !== null,

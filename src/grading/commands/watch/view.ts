@@ -1,7 +1,17 @@
 import { type Message, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, sentences } from "../../../base/words.js";
 import { type Answer, listSentences, openingSections } from "../../../report/answer.js";
-import { type Block, type Chart, charts, note, section, shownOf, table, type View } from "../../../report/blocks.js";
+import {
+  type Block,
+  type Chart,
+  chartNote,
+  charts,
+  note,
+  section,
+  shownOf,
+  table,
+  type View,
+} from "../../../report/blocks.js";
 import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
 import type { TestCase, TestSuite } from "../../../report/junit.js";
 import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
@@ -163,6 +173,10 @@ function runsBlocks(result: WatchResult): Maybe<Block>[] {
   const nameOf = nameRun(result);
   return [
     charts(evidenceChart(result)),
+    chartNote(
+      runs.some(({ evidence }) => evidence > CHARTED_PAST_ALARM / delta) &&
+        `The chart stops at ${count(CHARTED_PAST_ALARM / delta)}, and draws higher evidence there.`,
+    ),
     table<(typeof shown)[number]>(
       "Audits and evidence by run",
       shown,
@@ -184,8 +198,6 @@ function runsBlocks(result: WatchResult): Maybe<Block>[] {
     ),
     note(
       `The alarm sounds when the evidence of a drift reaches ${levelText(result)}.`,
-      runs.some(({ evidence }) => evidence > CHARTED_PAST_ALARM / delta) &&
-        `The chart stops at ${count(CHARTED_PAST_ALARM / delta)}, and draws higher evidence there.`,
       shownOf(runs.length, shown.length, "the last"),
     ),
   ];
