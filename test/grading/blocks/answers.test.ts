@@ -112,12 +112,12 @@ test("a pass or a choice that changes the winner says so, and a caveat with no r
   expect(toText(chosen)).toMatch(/^Use .* but not to rank systems\.\n(.*\n){3}The best system changes/);
 });
 
-test("a choice gives every digit of its cutoff, since rounding up would lose the rows that tie at it", async () => {
+test("a choice shortens its cutoff downwards, since rounding up would lose the rows that tie at it", async () => {
   const { reference, candidate } = runsOf(
     ...["pass", "fail"].map((verdict) => [200, verdict, { verdict, probability: 2 / 3 }]),
   );
   const chosen = await choose({ reference, candidates: [candidate], maxFlipped: 0.05 });
-  expect(toText(chosen)).toContain("at a cutoff of 0.6666666666666666.");
+  expect(toText(chosen)).toContain("at a cutoff of 0.66.");
 });
 
 test("a study does not count a pass under a loosened bar as a plain one", async () => {

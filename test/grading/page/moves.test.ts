@@ -133,6 +133,16 @@ inEachBrowser("a report that was moved", ({ open, download }) => {
     );
   });
 
+  test("by keyboard, arrows pass over slices, and Enter adds one slider and moves to it", async () => {
+    const folder = writeRuns([..."abcdefghij"]);
+    recut("sweep r.jsonl c.jsonl --html r.html", folder);
+    const page = await open(join(folder, "r.html"));
+    await page.getByLabel("Add a slider for").focus();
+    for (const key of ["ArrowDown", "ArrowDown", "Enter", "ArrowLeft"]) await page.keyboard.press(key);
+    expect(await page.getByRole("slider").count()).toBe(2);
+    expect(new URL(page.url()).hash).toBe("#cutoff=c%3D0.94");
+  });
+
   test("on a phone, long names stay whole in a wide chart, and failures lead with their outcome in view", async () => {
     const folder = writeRuns(LONG_NAMES);
     writeFileSync(join(folder, "bar.yaml"), "cutoffs: 0.95\ncriteria: [{ each: category, minAgreement: 0.95 }]");

@@ -17,7 +17,7 @@ import {
 } from "../../../report/blocks.js";
 import { bands, barChart, chart, STACKED_LEGEND } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
-import { decimal, dollars, percent, UNDEFINED, whole } from "../../../report/numbers.js";
+import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import { sum } from "../../../stats/counts.js";
 import type { Unread } from "../../logs/dialects/reading-notes.js";
@@ -195,36 +195,45 @@ function listTools(result: TracesResult, opening: Section): Maybe<Block>[] {
   ];
 }
 
-/** The provider's count and the estimate from the log's text differ, so each has a column, with its own shares. */
-function totalsBlocks(result: TracesResult, total: number): Maybe<Block>[] {
+type Total = readonly [label: string, amount: string];
+
+function totalsTable(heading: string, rows: readonly Maybe<Total>[]): Maybe<Block> {
+  return table(heading, present(rows), [
+    [heading, ([label]) => label, "prose"],
+    ["Amount", ([, amount]) => amount, "prose"],
+  ]);
+}
+
+/** The estimate from the log's text and the provider's count differ, so each has its own table, with its own shares. */
+function totalsTables(result: TracesResult, total: number): Maybe<Block>[] {
   const { sessions, turns, toolsUsed, toolsOffered, reported, totalCost, share, unrecordedPrefix: prefix } = result;
   const scope = totalCost && totalCost.turns < turns ? ` for ${count(totalCost.turns)} of ${count(turns)} calls` : "";
   const cost = totalCost && `${dollars(totalCost.dollars)}${scope}${wordUnpriced(totalCost.unpricedCharges)}`;
   const isByUsage = totalCost?.basis === "usage";
-  const rows = present<readonly [label: string, reported: Maybe<string>, estimated: Maybe<string>]>([
-    ["Turns counted", reported && count(reported.turns), count(turns)],
-    ["Input tokens", reported && count(reported.inputTokens), count(total)],
-    prefix && [KINDS.unrecorded, percent(prefix.shareOfReported, 0), percent(share.unrecorded, 0)],
-    cost && ["Cost", isByUsage ? cost : dollars(result.reportedCost), !isByUsage && `${cost} with caching`],
-  ]);
+  const reportedCost = isByUsage ? cost : result.reportedCost !== null && dollars(result.reportedCost);
   return [
-    table("Totals", rows, [
-      ["In all", ([label]) => label],
-      reported && ["Reported by the provider", ([, amount]) => amount || UNDEFINED, "name"],
-      ["Estimated from the log", ([, , amount]) => amount || UNDEFINED, "name"],
+    totalsTable("From the log", [
+      ["Tool calls", `${count(result.toolCalls)} in ${plural(turns, "turn")} of ${plural(sessions, "session")}`],
+      ["Tools used", `${count(toolsUsed)} of ${toolsOffered === null ? "an unknown number" : count(toolsOffered)}`],
+      ["Input tokens, estimated", `${count(total)}, or ${whole(total / sessions)} a session`],
+      prefix && [KINDS.unrecorded, `${percent(share.unrecorded, 0)} of the estimated input`],
+      result.systemShareOfOpening !== null && [
+        KINDS.system,
+        `${percent(result.systemShareOfOpening, 0)} of the opening context`,
+      ],
+      !isByUsage && cost && ["Cost, estimated with caching", cost],
     ]),
-    text(
-      `${plural(sessions, "session")} made ${plural(result.toolCalls, "tool call")}, to ${count(toolsUsed)} of ${toolsOffered === null ? "an unknown number of tools" : plural(toolsOffered, "tool")}.`,
-      sessions > 1 && `The estimate comes to ${whole(total / sessions)} input tokens a session.`,
-      prefix &&
-        `The part that is not recorded takes ${whole(prefix.meanTokens)} tokens a turn${prefix.cost === null ? "" : `, or ${dollars(prefix.cost)} over ${plural(prefix.turns, "turn")}`}.`,
-      result.systemShareOfOpening !== null &&
-        `The system prompt is ${percent(result.systemShareOfOpening, 0)} of the opening context.`,
-    ),
-    note(
-      reported &&
-        `On the turns with a usage, the estimate is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times what was reported. Every share below is of the estimate.`,
-    ),
+    totalsTable("From the provider", [
+      reported && [
+        "Input tokens, reported",
+        `${count(reported.inputTokens)} on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that`,
+      ],
+      prefix && [
+        KINDS.unrecorded,
+        `${percent(prefix.shareOfReported, 0)} of the reported input, or ${whole(prefix.meanTokens)} tokens a turn${prefix.cost === null ? "" : `; ${dollars(prefix.cost)} over ${plural(prefix.turns, "turn")}`}`,
+      ],
+      reportedCost && ["Cost of the reported usage", reportedCost],
+    ]),
   ];
 }
 
@@ -262,7 +271,7 @@ export function viewTraces(result: TracesResult): View {
     sections: [
       opening,
       warnings,
-      section("figures", null, totalsBlocks(result, total)),
+      section("figures", null, totalsTables(result, total)),
       section("tools", "Tools to keep and to remove", [
         ...listTools(result, opening),
         charts(toolChart(tools.slice(0, 12))),
