@@ -1,5 +1,5 @@
 import { groupBy } from "../base/group-by.js";
-import { type Message, MessageSet, mapText } from "../base/message.js";
+import { type Message, mapText } from "../base/message.js";
 import { type InputInfo, listWarnings, type ResultOf } from "../base/result.js";
 import { count, list, type Maybe, plural, present } from "../base/words.js";
 import { appendix, rewordView, type Section, table, type View } from "./blocks.js";
@@ -50,8 +50,8 @@ export function withoutFolders(view: View): View {
 export function warningsOf(result: ResultOf<string>): Message[] {
   const names = shortNames(result.inputs.map(({ name }) => name));
   const shorten = (text: string): string => replaceAll(text, names).replace(SPELT_PATH, "project");
-  const worded = new MessageSet(listWarnings(result).map((warning) => mapText(warning, shorten)));
-  return mergeRepeats([...worded], [...names.values()]);
+  const worded = listWarnings(result).map((warning) => mapText(warning, shorten));
+  return mergeRepeats(worded, [...names.values()]);
 }
 
 export function subtitleOf(inputs: readonly InputInfo[]): string {

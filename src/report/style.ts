@@ -25,10 +25,11 @@ export const STYLE: string = `
 .recut .note{color:var(--muted);font-size:13px;max-width:58em}
 .recut .warning{font-size:13.5px;background:var(--panel);border-left:3px solid var(--unsure);padding:8px 12px;max-width:none}
 .recut .figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(125px,1fr));gap:16px 20px;margin:22px 0;padding:14px 16px;background:var(--panel);border-radius:6px}
+.recut .figures>div{display:grid;grid-row:span 3;grid-template-rows:subgrid;row-gap:0}
 .recut .figures dt{font-size:13px;font-weight:600;float:none;width:auto;padding:0}
 .recut .figures dd{margin:0;padding:0;font-size:12px;line-height:1.4;color:var(--muted);float:none;width:auto}
 .recut .figures .value{color:var(--tone,var(--ink));font-size:28px;line-height:1.3;font-weight:600;letter-spacing:-.02em;font-variant-numeric:tabular-nums}
-.recut .figures>:has(.bad,.unsure){grid-column:1/-1;display:flex;flex-wrap:wrap;gap:0 10px;align-items:baseline;padding-bottom:10px;border-bottom:1px solid var(--rule)}
+.recut .figures>:has(.bad,.unsure){grid-area:auto/1/auto/-1;display:flex;flex-wrap:wrap;gap:0 10px;align-items:baseline;padding-bottom:10px;border-bottom:1px solid var(--rule)}
 .recut .figures .value:is(.bad,.unsure){font-size:18px}
 .recut .table{overflow-x:auto;margin:14px 0}
 .recut .table.long{max-height:560px;overflow-y:auto}
@@ -53,11 +54,12 @@ export const STYLE: string = `
 .recut .table .emphasis>*{font-weight:600;background:var(--panel)}
 .recut .cards :is(table,tbody){display:block}
 .recut .cards thead{display:none}
-.recut .cards tr{display:flex;flex-wrap:wrap;gap:4px 16px;padding:10px 0;border-top:1px solid var(--rule)}
+.recut .cards tr{display:flex;flex-wrap:wrap;align-items:baseline;gap:4px 16px;padding:10px 0;border-top:1px solid var(--rule)}
 .recut .cards tr::before{content:"";flex-basis:100%;order:1}
-.recut .cards tr>:is(th,td){position:static;min-width:0;padding:0;border:0;text-align:start;white-space:normal;line-height:18px;overflow-wrap:anywhere}
-.recut .cards [data-label]::before{content:attr(data-label) " ";font:400 12px ${FONT};color:var(--muted)}
+.recut .cards tr>:is(th,td){position:static;min-width:0;padding:0;border:0;text-align:start;white-space:normal;overflow-wrap:anywhere}
+.recut .cards [data-label]::before{content:attr(data-label) " ";font:400 .92em ${FONT};color:var(--muted)}
 .recut .cards tr>.quotation{order:2;flex:1 1 15em;max-width:42em}
+.recut .cards tr>.quotation:has([open]){flex-basis:100%;max-width:none}
 .recut .quotation:empty{visibility:hidden}
 .recut .quotation span{display:block;white-space:pre-wrap}
 .recut .quotation summary{display:block;cursor:pointer}
@@ -154,6 +156,7 @@ body.recut{margin:0}
 .recut .fold::details-content{content-visibility:visible}
 .recut .fold>summary{list-style:none;break-after:avoid}
 .recut .scrolls,.recut .quotation summary::after{display:none}
+.recut .cards tr>.quotation{flex-basis:100%;max-width:none}
 .recut svg{max-height:88vh;width:auto}
 .recut .across-1{display:block}
 .recut table,.recut thead th{font-size:9.5px}

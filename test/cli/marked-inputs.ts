@@ -7,7 +7,7 @@ import { among, chat, chatWith, claude } from "../responses/fixtures.js";
 
 export const MARK = "zqmark";
 
-/** The keys whose values an output may show: the list of docs/reports.md. */
+/** The keys whose values an output may show: the list of docs/reference/reports.md. */
 const NAMES = [
   ...["id", "custom_id", "sample_id", "sessionId", "category", "system", "instrument", "evaluationModel"],
   ...["verdict", "first_verdict", "audit_verdict", "truth", "decided_by", "value"],

@@ -24,8 +24,9 @@ test("Markdown and the terminal speak of no chart", async () => {
   const scale = ["1", "2", "3"];
   const runs = runsOf(...scale.map((verdict) => [40, verdict, { verdict: "2", probability: 0.6 + verdict / 10 }]));
   const result = sweep(await pairRuns({ ...runs, scale }));
+  expect(toMarkdown(result)).toContain("ECE is the mean gap");
   for (const shown of [toMarkdown(result), toText(result)]) {
-    expect(shown).toContain("ECE is the mean gap");
+    expect(shown).toContain("These are the compared rows.");
     expect(shown).not.toMatch(/chart|dashed|upright|squares|by cutoff/i);
   }
 });
@@ -36,6 +37,12 @@ test("warnings that differ only in a name are said once", () => {
     "a.csv has 2 gaps. The same goes for b.csv and c.csv.",
     "b.csv is old.",
     "d.csv has 3 gaps.",
+  ]);
+});
+
+test("a name that is a part of another is not taken for it", () => {
+  expect(mergeRepeats(["11.csv is old.", "12.csv is old."], ["1.csv", "2.csv", "11.csv", "12.csv"])).toEqual([
+    "11.csv is old. The same goes for 12.csv.",
   ]);
 });
 

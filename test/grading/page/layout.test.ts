@@ -37,8 +37,8 @@ inEachBrowser("a report with many long names", ({ open, isChromium }) => {
     expect((await names.first().boundingBox()).x).toBeLessThan((await names.last().boundingBox()).x);
   });
 
-  test("on a phone, scrolled tables keep their rows' names, and the ranking has whole names", async () => {
-    const page = await open(writeReport("review --bar bar.yaml --rank-by system"), PHONE);
+  test("on a phone, scrolled tables keep their rows' names", async () => {
+    const page = await open(writeReport("review --bar bar.yaml"), PHONE);
     await unfold(page);
     for (const id of ["agreement", "criteria"]) {
       const scrolled = await part(page, id)
@@ -53,6 +53,10 @@ inEachBrowser("a report with many long names", ({ open, isChromium }) => {
       expect(width).toBeLessThan(180);
     }
     expect(await part(page, "criteria").locator("tbody th").first().getAttribute("data-also")).toMatch(/^1\. /);
+  });
+
+  test("on a phone, the ranking's chart has whole names", async () => {
+    const page = await open(writeReport("compare --rank-by system"), PHONE);
     const labels = await part(page, "ranking").locator(".narrow text").allTextContents();
     expect(labels).toEqual(expect.arrayContaining(SYSTEMS));
   });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { traces } from "../../../../src/index.js";
+import { toText, traces } from "../../../../src/index.js";
 import { folderWith } from "../../../helpers.js";
 import { ClaudeLog, readOpening } from "../../logs/client-logs.js";
 import { callTokens, toolOf, words } from "../../logs/fixtures.js";
@@ -17,6 +17,14 @@ test.each([
 
 test("the prefix is no more than a later call has room for", async () =>
   expect(await listPrefixes(new ClaudeLog().say(10).reply(3010).compact().say(50).reply(1050))).toEqual([1000, 1000]));
+
+test("each total has its own table, with the prefix as a share of that total", async () => {
+  const log = new ClaudeLog().say(10).reply(1010).say(10).reply(1525, { read: 1010 });
+  // Estimated: 1,010 and 1,025 tokens. Reported: 1,010 and 1,525. The prefix is 1,000 of each call.
+  const [estimated, reported] = toText(await traces([log.lines])).split("From the provider");
+  expect(estimated).toMatch(/From the log.*estimated +2,035.*98% of the estimated input/s);
+  expect(reported).toMatch(/reported +2,535.*79% of the reported input.*Share of the estimate/s);
+});
 
 test("results that the client cleared do not shrink it", async () => {
   const log = new ClaudeLog().say(10).reply(1010, { tool: "Read", result: words(5000) });
