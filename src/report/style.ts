@@ -104,7 +104,8 @@ body.recut{overflow-anchor:none}
 .recut .slider>span{font-weight:600;padding-top:3px;overflow-wrap:anywhere}
 .recut .slider small{display:block;font-size:12px;line-height:16px;min-height:16px}
 .recut .slider:has(.bad:not(:empty)) input{accent-color:var(--bad)}
-.recut .picker{display:flex;gap:6px;min-width:0}
+.recut .picker{display:flex;gap:6px;align-items:center;min-width:0}
+.recut .picker button{flex:none}
 .recut .slider label{padding-top:3px}
 .recut .slider>.hint{grid-column:1/-1;font-size:12px;font-weight:400;padding:0;text-align:right;color:var(--unsure)}
 .recut .track{position:relative;padding-bottom:16px}
