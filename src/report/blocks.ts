@@ -163,9 +163,11 @@ export function rewordView(view: View, reword: (message: Message) => Message): V
 export function withoutCharts(sections: readonly Section[]): Section[] {
   const isDrawn = (block: Block): boolean =>
     block.kind === "charts" || (block.kind === "note" && block.isOnChart === true);
-  return sections
-    .map((part) => ({ ...part, blocks: part.blocks.filter((block) => !isDrawn(block)) }))
-    .filter(({ blocks }) => blocks.some(({ kind }) => kind !== "subheading"));
+  return sections.flatMap((part) => {
+    if (!part.blocks.some(({ kind }) => kind === "charts")) return part;
+    const blocks = part.blocks.filter((block) => !isDrawn(block));
+    return blocks.some(({ kind }) => kind !== "subheading") ? { ...part, blocks } : [];
+  });
 }
 
 export function withoutEmptySections(view: View): View {

@@ -86,7 +86,7 @@ function orderSection(result: GradeResult): Section {
     ),
     charts(order && order.rows > 0 && orderChart(order, stop !== null)),
     chartNote(
-      order &&
+      order?.rows &&
         "In the shaded part, a row keeps its cheap verdict unless it was checked. Where checks are many, an even share of each kind is drawn.",
     ),
   ];
