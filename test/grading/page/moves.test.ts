@@ -119,6 +119,7 @@ inEachBrowser("a report that was moved", ({ open, download }) => {
     recut(`sweep r.jsonl c.jsonl ${PRICES} ${groups} --html r.html`, folder);
     const page = await open(join(folder, "r.html"));
     await page.getByLabel("Add a slider for").selectOption(LONG_NAMES[28]);
+    await page.getByRole("button", { name: "Add" }).click();
     for (const [name, cutoff] of [
       [LONG_NAMES[28], "0.6"],
       ["a", "0.7"],
@@ -130,6 +131,16 @@ inEachBrowser("a report that was moved", ({ open, download }) => {
     expect(await expectSameAsCommand(await open(join(folder, "r.html"), {}, new URL(page.url()).hash), folder)).toEqual(
       moved,
     );
+  });
+
+  test("by keyboard, arrows pass over slices, and Enter adds one slider and moves to it", async () => {
+    const folder = writeRuns([..."abcdefghij"]);
+    recut("sweep r.jsonl c.jsonl --html r.html", folder);
+    const page = await open(join(folder, "r.html"));
+    await page.getByLabel("Add a slider for").focus();
+    for (const key of ["ArrowDown", "ArrowDown", "Enter", "ArrowLeft"]) await page.keyboard.press(key);
+    expect(await page.getByRole("slider").count()).toBe(2);
+    expect(new URL(page.url()).hash).toBe("#cutoff=c%3D0.94");
   });
 
   test("on a phone, long names stay whole in a wide chart, and failures lead with their outcome in view", async () => {
@@ -164,7 +175,7 @@ inEachBrowser("a report that was moved", ({ open, download }) => {
     expect(await page.content()).not.toContain(folder);
     await expectSameAsCommand(page, folder);
     await unfold(page);
-    expect(await part(page, "disagreements").innerText()).toContain("long answers are cut to 400 characters");
+    expect(await part(page, "disagreements").innerText()).toContain("long texts are cut to 400 characters");
     expect(await download(page, "Download CSV", "\r\n")).toMatch(/\[cut from 1,00\d characters\]/);
   });
 });

@@ -195,34 +195,46 @@ function listTools(result: TracesResult, opening: Section): Maybe<Block>[] {
   ];
 }
 
-function totalsTable(result: TracesResult, total: number): Maybe<Block> {
-  const { sessions, turns, toolsUsed, toolsOffered, reported, totalCost, unrecordedPrefix: prefix } = result;
-  const scope = totalCost && totalCost.turns < turns ? ` for ${count(totalCost.turns)} of ${count(turns)} calls` : "";
-  const basis = totalCost?.basis === "usage" ? "Cost of the reported usage" : "Cost, estimated with caching";
-  const rows = present<readonly [string, string]>([
-    ["Tool calls", `${count(result.toolCalls)} in ${plural(turns, "turn")} of ${plural(sessions, "session")}`],
-    ["Tools used", `${count(toolsUsed)} of ${toolsOffered === null ? "an unknown number" : count(toolsOffered)}`],
-    ["Input tokens, estimated", `${count(total)}, or ${whole(total / sessions)} a session`],
-    reported && [
-      "Input tokens, reported",
-      `${count(reported.inputTokens)} on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that`,
-    ],
-    prefix && [
-      KINDS.unrecorded,
-      `${whole(prefix.meanTokens)} tokens a turn, ${percent(prefix.shareOfReported, 0)} of the reported input${prefix.cost === null ? "" : `; ${dollars(prefix.cost)} over ${plural(prefix.turns, "turn")}`}`,
-    ],
-    result.systemShareOfOpening !== null && [
-      KINDS.system,
-      `${percent(result.systemShareOfOpening, 0)} of the opening context`,
-    ],
-    totalCost && [basis, `${dollars(totalCost.dollars)}${scope}${wordUnpriced(totalCost.unpricedCharges)}`],
-    totalCost?.basis === "replay" &&
-      result.reportedCost !== null && ["Cost of the turns with a usage", dollars(result.reportedCost)],
-  ]);
-  return table("Totals", rows, [
-    ["In all", ([label]) => label],
+type Total = readonly [label: string, amount: string];
+
+function totalsTable(heading: string, rows: readonly Maybe<Total>[]): Maybe<Block> {
+  return table(heading, present(rows), [
+    [heading, ([label]) => label, "prose"],
     ["Amount", ([, amount]) => amount, "prose"],
   ]);
+}
+
+/** The estimate from the log's text and the provider's count differ, so each has its own table, with its own shares. */
+function totalsTables(result: TracesResult, total: number): Maybe<Block>[] {
+  const { sessions, turns, toolsUsed, toolsOffered, reported, totalCost, share, unrecordedPrefix: prefix } = result;
+  const scope = totalCost && totalCost.turns < turns ? ` for ${count(totalCost.turns)} of ${count(turns)} calls` : "";
+  const cost = totalCost && `${dollars(totalCost.dollars)}${scope}${wordUnpriced(totalCost.unpricedCharges)}`;
+  const isByUsage = totalCost?.basis === "usage";
+  const reportedCost = isByUsage ? cost : result.reportedCost !== null && dollars(result.reportedCost);
+  return [
+    totalsTable("From the log", [
+      ["Tool calls", `${count(result.toolCalls)} in ${plural(turns, "turn")} of ${plural(sessions, "session")}`],
+      ["Tools used", `${count(toolsUsed)} of ${toolsOffered === null ? "an unknown number" : count(toolsOffered)}`],
+      ["Input tokens, estimated", `${count(total)}, or ${whole(total / sessions)} a session`],
+      prefix && [KINDS.unrecorded, `${percent(share.unrecorded, 0)} of the estimated input`],
+      result.systemShareOfOpening !== null && [
+        KINDS.system,
+        `${percent(result.systemShareOfOpening, 0)} of the opening context`,
+      ],
+      !isByUsage && cost && ["Cost, estimated with caching", cost],
+    ]),
+    totalsTable("From the provider", [
+      reported && [
+        "Input tokens, reported",
+        `${count(reported.inputTokens)} on ${plural(reported.turns, "turn")}; the estimate for those is ${decimal(reported.estimatedInputTokens / reported.inputTokens, 2)} times that`,
+      ],
+      prefix && [
+        KINDS.unrecorded,
+        `${percent(prefix.shareOfReported, 0)} of the reported input, or ${whole(prefix.meanTokens)} tokens a turn${prefix.cost === null ? "" : `; ${dollars(prefix.cost)} over ${plural(prefix.turns, "turn")}`}`,
+      ],
+      reportedCost && ["Cost of the reported usage", reportedCost],
+    ]),
+  ];
 }
 
 /** What could not be read, and what was read but has no count. */
@@ -238,12 +250,13 @@ function listLeftOut({ unread, deferredTools, skippedParts, resentReasoning }: T
 export function viewTraces(result: TracesResult): View {
   const { tokens, share, tools, servers, reported, largestResults, unrecordedPrefix, inputs } = result;
   const total = sum(Object.values(tokens).map((own) => own ?? 0));
+  const shareLabel = reported ? "Share of the estimate" : "Share of input";
   const tokenColumns: Column<Omit<ToolCost, "tool" | "sessions">>[] = [
     ["Calls", ({ calls }) => count(calls)],
     ["Definitions", ({ definitions }) => whole(tokens.definitions === null ? null : definitions)],
     ["Arguments", (own) => count(own.arguments)],
     ["Results", ({ results }) => count(results)],
-    ["Share of input", (own) => percent(own.tokens / total)],
+    [shareLabel, (own) => percent(own.tokens / total)],
   ];
   // A source that lies wholly within the unrecorded part would read as zero.
   const kinds = (Object.keys(KINDS) as Kind[]).filter((kind) =>
@@ -258,7 +271,7 @@ export function viewTraces(result: TracesResult): View {
     sections: [
       opening,
       warnings,
-      section("figures", null, [totalsTable(result, total)]),
+      section("figures", null, totalsTables(result, total)),
       section("tools", "Tools to keep and to remove", [
         ...listTools(result, opening),
         charts(toolChart(tools.slice(0, 12))),
@@ -275,7 +288,7 @@ export function viewTraces(result: TracesResult): View {
           ["Session", ({ session, sessionId }) => sessionId ?? count(session)],
           ["Tokens", (own) => count(own.tokens)],
           ["Times sent", ({ timesSent }) => count(timesSent)],
-          largestResults.some(({ excerpt }) => excerpt) && ["Start", ({ excerpt }) => excerpt ?? "", "prose"],
+          largestResults.some(({ excerpt }) => excerpt) && ["Start", ({ excerpt }) => excerpt ?? "", "quotation"],
         ]),
         result.neighbours.length > 0 && { kind: "subheading", text: "Tools that are easily confused" },
         table("Tools that are easily confused", result.neighbours.slice(0, 10), [
@@ -288,7 +301,7 @@ export function viewTraces(result: TracesResult): View {
         table("Input by source", kinds, [
           ["Source", (kind) => KINDS[kind]],
           ["Tokens", (kind) => (isUnknown(kind) ? "unknown" : whole(tokens[kind]))],
-          [reported ? "Share of the estimate" : "Share", (kind) => percent(isUnknown(kind) ? null : share[kind])],
+          [shareLabel, (kind) => percent(isUnknown(kind) ? null : share[kind])],
         ]),
         charts(total > 0 && turnChart(result)),
         note(

@@ -5,26 +5,26 @@ import {
   appendix,
   asAppendix,
   type Chart,
+  chartNote,
   charts,
-  note,
   type Section,
   section,
   table,
   type View,
 } from "../../../report/blocks.js";
-import { toChartLabels } from "../../../report/chart-labels.js";
 import { chart, DOT, labelledRule, percentAxis, quantity } from "../../../report/chart-parts.js";
 import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent, UNDEFINED, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
+import { findMisses } from "../../blocks/breaches.js";
 import { detailSections, disagreementSection, flipColumns } from "../../blocks/comparison.js";
 import { figuresSection } from "../../blocks/key-figures.js";
 import { listGradingTerms } from "../../blocks/terms.js";
+import { NO_LIMITS } from "../../proof/flip-limits.js";
 import { CUTOFF_REMARKS } from "../sweep/sweep.js";
 import { answerChoice, describeObstacle } from "./answer.js";
 import type { ChooseResult } from "./choice.js";
 import type { ChoicePoint, GraderChoice } from "./grader.js";
-import { NO_LIMITS } from "./limits.js";
 
 const MOST_LINES = 10;
 const MOST_CHARTED = 12;
@@ -54,28 +54,22 @@ function tradeOffChart(result: ChooseResult, { name, curve }: Curved, marked: re
     flipped: point.flipped,
     gain: gainOf(point),
   });
-  const names = result.graders.map((grader) => grader.name);
-  const titles = toChartLabels(names, 40);
-  return chart(
-    titles[names.indexOf(name)] as string,
-    `${isPriced ? "The saving" : "Coverage"} against flipped verdicts, for ${name}.`,
-    {
-      height: 170,
-      layer: [
-        ...(limit === null ? [] : labelledRule("x", limit, "limit")),
-        {
-          data: { values: curve.map(toValue) },
-          mark: { type: "line", strokeWidth: 2, clip: true, color: SERIES[0], point: curve.length === 1 },
-          encoding: { x, y, order: { field: "order" } },
-        },
-        {
-          data: { values: marked.filter((own) => own.name === name && own.cutoff !== null).map(toValue) },
-          mark: { ...DOT, size: 110, color: COLOUR.ink },
-          encoding: { x, y },
-        },
-      ],
-    },
-  );
+  return chart(name, `${isPriced ? "The saving" : "Coverage"} against flipped verdicts, for ${name}.`, {
+    height: 170,
+    layer: [
+      ...(limit === null ? [] : labelledRule("x", limit, "limit")),
+      {
+        data: { values: curve.map(toValue) },
+        mark: { type: "line", strokeWidth: 2, clip: true, color: SERIES[0], point: curve.length === 1 },
+        encoding: { x, y, order: { field: "order" } },
+      },
+      {
+        data: { values: marked.filter((own) => own.name === name && own.cutoff !== null).map(toValue) },
+        mark: { ...DOT, size: 110, color: COLOUR.ink },
+        encoding: { x, y },
+      },
+    ],
+  });
 }
 
 function gradersSection(result: ChooseResult): Section {
@@ -98,7 +92,10 @@ function gradersSection(result: ChooseResult): Section {
         [
           ["Cheap judge", ({ name }) => name],
           isExploring && ["Limit", ({ limits }) => percent(limits.maxFlipped)],
-          ["Safe cutoff", ({ cutoff }) => (cutoff === null ? { text: "none", tone: "unsure" } : cutoffText(cutoff))],
+          [
+            "Safe cutoff",
+            ({ shortCutoff: cutoff }) => (cutoff === null ? { text: "none", tone: "unsure" } : cutoffText(cutoff)),
+          ],
           rows.some(({ saving }) => saving !== null) && ["Saving", ({ saving }) => percent(saving)],
           ["Coverage", ({ coverage }) => percent(coverage)],
           ...flipColumns(shown.scale),
@@ -109,7 +106,7 @@ function gradersSection(result: ChooseResult): Section {
         ({ name }) => name === choice?.name,
       ),
       charts(...graders.slice(0, MOST_CHARTED).map((grader) => tradeOffChart(result, grader, rows))),
-      note(
+      chartNote(
         `A line follows one cheap judge as its cutoff loosens, and a dot marks ${isExploring ? "what each limit in turn would certify" : "its certified cutoff, if it has one"}.`,
         "A dot stands short of its limit, since these rows are a sample and the next may flip more.",
         graders.length > MOST_CHARTED && `Charted are the first ${MOST_CHARTED}.`,
@@ -136,7 +133,9 @@ export function viewChoose(result: ChooseResult): View {
       opening,
       section("finding", null, answer.more),
       warned,
-      asAppendix(figuresSection(shown, { subject: `With ${shownGrader}`, remark })),
+      asAppendix(
+        figuresSection(shown, { subject: `With ${shownGrader}`, remark, breaches: findMisses(shown, result) }),
+      ),
       gradersSection(result),
       ...[...detailSections(shown), disagreementSection(shown)].map(asAppendix),
       methodSection(inputs, [SAFE_CUTOFF_TERM, ...listGradingTerms(shown.scale)]),
