@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Node } from "typescript";
 import { pathFrom } from "../grading/bar/yaml-text.js";
-import { escapeHtml } from "../report/html-blocks.js";
+import { escapeHtml } from "../report/html-text.js";
 import { hideFolders } from "../report/method.js";
 import { loadTypeScript } from "./kernel.js";
 import { joinLines, type Notebook, type Output } from "./notebook.js";

@@ -1,7 +1,5 @@
-import type { Maybe } from "../base/words.js";
-import { list, plural, present } from "../base/words.js";
-import type { Block, Section, TableRow, View } from "./blocks.js";
-import { note, section, table } from "./blocks.js";
+import { list, type Maybe, plural, present } from "../base/words.js";
+import { type Block, note, type Section, section, type TableRow, table, type View } from "./blocks.js";
 import { renderMarkdown } from "./markdown.js";
 
 /** What fits a comment on a pull request. */

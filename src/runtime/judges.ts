@@ -7,10 +7,8 @@ import type { BatchControl } from "./batch.js";
 import { Breaker } from "./breaker.js";
 import { isSetupsFault } from "./failures.js";
 import type { GradedRow } from "./log-row.js";
-import type { RequestWriter } from "./name-images.js";
-import { readAndNameImages } from "./name-images.js";
-import type { Call, Grader } from "./stage.js";
-import { ask, hasAnswered } from "./stage.js";
+import { type RequestWriter, readAndNameImages } from "./name-images.js";
+import { ask, type Call, type Grader, hasAnswered } from "./stage.js";
 import { requireTimeout } from "./time-limit.js";
 
 /** Either judge may be left out where it is never asked. */

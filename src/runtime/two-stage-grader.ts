@@ -3,13 +3,11 @@ import { InputError } from "../base/input-error.js";
 import { type BySlice, requireKnownOptions, requireShare } from "../base/options.js";
 import { type Label, readScale, type ScaleOptions } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
-import type { Begun } from "./batch.js";
-import { type Batch, type BatchControl, type BatchOptions, gradeBatch, type Steps } from "./batch.js";
+import { type Batch, type BatchControl, type BatchOptions, type Begun, gradeBatch, type Steps } from "./batch.js";
 import type { Breaker } from "./breaker.js";
 import { classifyFailure, isSetupsFault } from "./failures.js";
 import { copyOf, Judges } from "./judges.js";
-import type { RowStart } from "./log-row.js";
-import { finishRow, type GradedRow, type Item, requireId, startRow } from "./log-row.js";
+import { finishRow, type GradedRow, type Item, type RowStart, requireId, startRow } from "./log-row.js";
 import { cutoffFor, drawUnit, nameInstrument, readPolicy, readSeed, type Seed } from "./policy.js";
 import {
   type Call,

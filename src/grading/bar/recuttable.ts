@@ -90,7 +90,7 @@ function fitTally(
     COARSE_STOPS,
   ]) {
     snapped = snapToGrid(snapped, toStops(grid));
-    const packed = packIfFits(snapped, grid === COARSE_STOPS ? LAST_RESORT : ROOM.tally * share);
+    const packed = packIfFits(snapped, (grid === COARSE_STOPS ? LAST_RESORT : ROOM.tally) * share);
     if (packed) return { tally: packed, stops: toStops(grid), isExactEverywhere: false };
   }
   return null;

@@ -1,5 +1,4 @@
-import type { Message } from "../../base/message.js";
-import { fieldOption, say } from "../../base/message.js";
+import { fieldOption, type Message, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
 import { plural } from "../../base/words.js";
 import type { SliceChange } from "../measure/change-sums.js";

@@ -25,8 +25,7 @@ import {
 import type { Comparison } from "../measure/comparison.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
-import type { Disagreement } from "../pair/disagreements.js";
-import { ROW_TEXTS } from "../pair/disagreements.js";
+import { type Disagreement, ROW_TEXTS } from "../pair/disagreements.js";
 import { confusionSection } from "./confusion.js";
 import { agreementChart, directionChart, funnelChart } from "./grading-charts.js";
 import { isAlone } from "./key-figures.js";

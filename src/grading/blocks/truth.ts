@@ -1,6 +1,5 @@
 import { type Message, option, say } from "../../base/message.js";
-import type { Scale } from "../../base/scale.js";
-import { PASS_FAIL } from "../../base/scale.js";
+import { PASS_FAIL, type Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, present, quote, sentences } from "../../base/words.js";
 import {
   appendix,

@@ -15,8 +15,7 @@ import { type Query, withDuckDb } from "./duckdb.js";
 import { type FileTable, openTable } from "./duckdb-files.js";
 import { type OpenRun, openRuns } from "./open-run.js";
 import { EngineRefusal } from "./refusal.js";
-import type { Spread, SpreadCounts } from "./spread.js";
-import { fetchSpread, planSpread, selectSpread } from "./spread.js";
+import { fetchSpread, planSpread, type Spread, type SpreadCounts, selectSpread } from "./spread.js";
 import { readStandIns } from "./stand-ins.js";
 import { selectTotalId, writeCountSql, writeRunSql } from "./tally-sql.js";
 

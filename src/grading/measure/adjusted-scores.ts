@@ -1,20 +1,16 @@
 import { getOrInsert, groupBy } from "../../base/group-by.js";
-import type { Message } from "../../base/message.js";
-import { say } from "../../base/message.js";
-import type { Label, Scale } from "../../base/scale.js";
-import { buildScorer, findScoreRange } from "../../base/scale.js";
+import { type Message, say } from "../../base/message.js";
+import { buildScorer, findScoreRange, type Label, type Scale } from "../../base/scale.js";
 import { lowerFirst } from "../../base/words.js";
 import { binomialCdf } from "../../stats/binomial.js";
 import { joinRuns, pairKindAt } from "../pair/join.js";
 import { selectDrawnLabels, warnOfUndrawnLabels } from "../pair/label-draw.js";
 import { buildPairing } from "../pair/pairing.js";
-import type { Tally } from "../pair/tally.js";
-import { canBeLabelled, countRows, EMPTY_CELL, wasOpenToAudit } from "../pair/tally.js";
+import { canBeLabelled, countRows, EMPTY_CELL, type Tally, wasOpenToAudit } from "../pair/tally.js";
 import { numberAt } from "../read/number-column.js";
 import type { RowKind } from "../read/row.js";
 import { kindAt } from "../read/row-table.js";
-import type { SettledRun } from "../read/run.js";
-import { matchAll } from "../read/run.js";
+import { matchAll, type SettledRun } from "../read/run.js";
 import { countAudits, RARE_SHORTFALL } from "./audits.js";
 import { describeAudits, describeLabels, fillBlanks, listPossibleLabels } from "./corrected.js";
 

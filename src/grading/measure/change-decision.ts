@@ -1,6 +1,5 @@
 import type { Outcome } from "../../base/result.js";
-import type { Scale } from "../../base/scale.js";
-import { measureRange } from "../../base/scale.js";
+import { measureRange, type Scale } from "../../base/scale.js";
 import type { Interval } from "../../stats/counts.js";
 import { TAIL_OF_95 } from "../../stats/intervals.js";
 import { MOST_ROWS } from "../../stats/rows-needed.js";

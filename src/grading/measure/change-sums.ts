@@ -1,17 +1,14 @@
 import { getOrInsert } from "../../base/group-by.js";
-import type { Label, Scale } from "../../base/scale.js";
-import { listScores, measureRange } from "../../base/scale.js";
+import { type Label, listScores, measureRange, type Scale } from "../../base/scale.js";
 import { widest } from "../../stats/cluster-robust.js";
 import { countClusters } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
 import { ClusteredMean, findPad } from "../../stats/padded-mean.js";
 import type { AdjustedScore } from "./adjusted-scores.js";
-import type { Decision } from "./change-decision.js";
-import { decideChange } from "./change-decision.js";
+import { type Decision, decideChange } from "./change-decision.js";
 import type { CorrectedScore } from "./corrected.js";
 import { PairedTotals } from "./paired-totals.js";
-import type { Scores } from "./scores.js";
-import { measureScores } from "./scores.js";
+import { measureScores, type Scores } from "./scores.js";
 
 /** The difference that the checker would have found. */
 export interface CorrectedChange {

@@ -1,10 +1,8 @@
 import { getOrInsert } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
-import type { Message } from "../../base/message.js";
-import { fieldOption, say } from "../../base/message.js";
+import { fieldOption, type Message, say } from "../../base/message.js";
 import { onNearSpellings } from "../../base/near-spellings.js";
-import type { Label } from "../../base/scale.js";
-import { buildScorer, findDirection, findScoreRange } from "../../base/scale.js";
+import { buildScorer, findDirection, findScoreRange, type Label } from "../../base/scale.js";
 import { byText, list, plural, present, quote } from "../../base/words.js";
 import { nameRowsOf } from "../../harnesses/text-ids.js";
 import type { Interval } from "../../stats/counts.js";
@@ -14,14 +12,11 @@ import { requireLabels } from "../pair/label-draw.js";
 import { requireCommonIds } from "../pair/pairing.js";
 import { numberClusters } from "../pair/question-clusters.js";
 import type { Cell } from "../pair/tally.js";
-import type { RowKind } from "../read/row.js";
-import { categoryOf } from "../read/row.js";
+import { categoryOf, type RowKind } from "../read/row.js";
 import type { SettledRun } from "../read/run.js";
 import { warnOfOtherScorers } from "../read/run-checks.js";
-import type { Adjustment } from "./adjusted-scores.js";
-import { adjustByAudits, adjustByLabels, isSheetOf } from "./adjusted-scores.js";
-import type { Correction, SliceChange } from "./change-sums.js";
-import { ChangeSums } from "./change-sums.js";
+import { type Adjustment, adjustByAudits, adjustByLabels, isSheetOf } from "./adjusted-scores.js";
+import { ChangeSums, type Correction, type SliceChange } from "./change-sums.js";
 import type { Scores } from "./scores.js";
 
 // The one measure of a change between two runs of one judge, for `diff` and `stability` alike.

@@ -20,8 +20,7 @@ import { type Cost, type Figures, measureFigures, selectCompared } from "./figur
 import { type GridTally, shrinkFor } from "./grid-tally.js";
 import { type Account, type Ledger, ledgerAt } from "./ledger.js";
 import type { Confusion } from "./paired-totals.js";
-import type { People } from "./people.js";
-import { measurePeople } from "./people.js";
+import { measurePeople, type People } from "./people.js";
 import { type Ranking, rankSystems } from "./ranking.js";
 import { measureScores, type Scores } from "./scores.js";
 import { type CompareOptions, numericCutoffs } from "./slices.js";

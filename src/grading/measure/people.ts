@@ -1,12 +1,9 @@
-import type { Label } from "../../base/scale.js";
-import { buildScorer, findDirection } from "../../base/scale.js";
+import { buildScorer, findDirection, type Label } from "../../base/scale.js";
 import { visitClusters } from "../../stats/cluster-sums.js";
-import type { Interval } from "../../stats/counts.js";
-import { sum } from "../../stats/counts.js";
+import { type Interval, sum } from "../../stats/counts.js";
 import { krippendorffAlpha } from "../../stats/krippendorff.js";
 import { ClusteredMean, findPad } from "../../stats/padded-mean.js";
-import type { Cell, Tally } from "../pair/tally.js";
-import { countRows, scaleOf } from "../pair/tally.js";
+import { type Cell, countRows, scaleOf, type Tally } from "../pair/tally.js";
 import { listRatings } from "../read/ratings.js";
 
 /** A judge, as if it were one more rater. */

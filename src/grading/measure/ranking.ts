@@ -10,8 +10,7 @@ import { kendallTau, rankDescending } from "../../stats/ranks.js";
 import { studentPValue } from "../../stats/special-functions.js";
 import { type Cell, countRows, scaleOf, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
-import type { CorrectedScore } from "./corrected.js";
-import { averageScore, correctScore } from "./corrected.js";
+import { averageScore, type CorrectedScore, correctScore } from "./corrected.js";
 import { routeAt } from "./route.js";
 
 export interface RankedSystem {

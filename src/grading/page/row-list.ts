@@ -5,8 +5,7 @@ import { LONGEST_ANSWER } from "../bar/recuttable.js";
 import { disagreementSummary, disagreementTable } from "../blocks/comparison.js";
 import { nameDirection } from "../blocks/scale-words.js";
 import { handledAmong } from "../measure/comparison.js";
-import type { Disagreement } from "../pair/disagreements.js";
-import { ROW_TEXTS } from "../pair/disagreements.js";
+import { type Disagreement, ROW_TEXTS } from "../pair/disagreements.js";
 import { categoryOf } from "../read/row.js";
 import type { Cut, Panel } from "./panel.js";
 

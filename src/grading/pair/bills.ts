@@ -1,5 +1,4 @@
-import type { RowAmounts, RowKind } from "../read/row.js";
-import { PICODOLLARS } from "../read/row.js";
+import { PICODOLLARS, type RowAmounts, type RowKind } from "../read/row.js";
 import type { Cell } from "./tally.js";
 
 type Bills = Pick<Cell, "firstBill" | "referenceBill" | "combinedBill">;

@@ -1,8 +1,6 @@
-import type { AmountsFeed } from "./amounts.js";
-import { feedEachQuestion, toAmounts } from "./amounts.js";
+import { type AmountsFeed, feedEachQuestion, toAmounts } from "./amounts.js";
 import type { Questions } from "./join.js";
-import type { Oddities } from "./pairing-warnings.js";
-import { findOddities } from "./pairing-warnings.js";
+import { findOddities, type Oddities } from "./pairing-warnings.js";
 import { markDraw, numberClusters } from "./question-clusters.js";
 import type { WholeTally } from "./tally.js";
 import { TallyBuilder } from "./tally-builder.js";

@@ -6,12 +6,9 @@ import type { Line } from "../engine/duckdb.js";
 import { EngineRefusal } from "../engine/refusal.js";
 import type { SpreadCounts, SpreadSide } from "../engine/spread.js";
 import type { FieldName } from "../read/options.js";
-import type { RowAmounts } from "../read/row.js";
-import { PICODOLLARS } from "../read/row.js";
-import type { AmountsFeed } from "./amounts.js";
-import { amountsIn } from "./amounts.js";
-import type { Disagreement } from "./disagreements.js";
-import { byImportance } from "./disagreements.js";
+import { PICODOLLARS, type RowAmounts } from "../read/row.js";
+import { type AmountsFeed, amountsIn } from "./amounts.js";
+import { byImportance, type Disagreement } from "./disagreements.js";
 import { idOf } from "./join.js";
 
 /** The probability of a question whose count has the probability `counted`. */

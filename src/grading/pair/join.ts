@@ -1,17 +1,12 @@
 import { Trie } from "../../base/trie.js";
 import { idAt } from "../read/id-list.js";
-import type { Likeness } from "../read/likeness.js";
-import { buildTextComparer, isSameText } from "../read/likeness.js";
-import type { NumberColumn } from "../read/number-column.js";
-import { appendNumber, emptyColumn, numberAt } from "../read/number-column.js";
+import { buildTextComparer, isSameText, type Likeness } from "../read/likeness.js";
+import { appendNumber, emptyColumn, type NumberColumn, numberAt } from "../read/number-column.js";
 import type { RowKind } from "../read/row.js";
 import { kindAt } from "../read/row-table.js";
-import type { SettledRun } from "../read/run.js";
-import { matchAll, matchIn } from "../read/run.js";
-import type { PairKind, SideRow } from "./pair-kind.js";
-import { describePair } from "./pair-kind.js";
-import type { Runs } from "./runs.js";
-import { nameRows } from "./runs.js";
+import { matchAll, matchIn, type SettledRun } from "../read/run.js";
+import { describePair, type PairKind, type SideRow } from "./pair-kind.js";
+import { nameRows, type Runs } from "./runs.js";
 
 /** Every question of either run, once, by column. A question is a place in these columns. */
 export interface Questions {

@@ -1,7 +1,6 @@
 import { getOrInsert } from "../../base/group-by.js";
 import type { Scale } from "../../base/scale.js";
-import type { RowsByCluster } from "../../stats/cluster-sums.js";
-import { visitClusters } from "../../stats/cluster-sums.js";
+import { type RowsByCluster, visitClusters } from "../../stats/cluster-sums.js";
 import { type Cell, scaleOf, type Tally } from "./tally.js";
 import { mergeCells } from "./tally-builder.js";
 

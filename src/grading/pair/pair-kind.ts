@@ -1,13 +1,11 @@
 import { InputError } from "../../base/input-error.js";
 import { quote } from "../../base/words.js";
-import type { Likeness } from "../read/likeness.js";
-import { isSameText } from "../read/likeness.js";
+import { isSameText, type Likeness } from "../read/likeness.js";
 import { findTruth, listRatings, packRatings } from "../read/ratings.js";
 import type { RowKind } from "../read/row.js";
 import type { SettledRun } from "../read/run.js";
 import type { Runs } from "./runs.js";
-import type { Cell, FunnelStep } from "./tally.js";
-import { EMPTY_CELL } from "./tally.js";
+import { type Cell, EMPTY_CELL, type FunnelStep } from "./tally.js";
 
 /** What one side table says of a question. Only a sheet of labels holds answers. */
 export interface SideRow {

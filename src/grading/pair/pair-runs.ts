@@ -13,8 +13,7 @@ import { type PlannedReading, planReading, type RunFile } from "../read/plan.js"
 import { type RunReader, readRunAnywhere } from "../read/read-in-worker.js";
 import { type RuleCheck, requireFit } from "../read/require-fit.js";
 import { readTexts } from "../read/row-texts.js";
-import type { SettledRun } from "../read/run.js";
-import { settleRepeats } from "../read/run.js";
+import { type SettledRun, settleRepeats } from "../read/run.js";
 import { proposingOptions } from "../survey/propose.js";
 import { cellAt } from "./amounts.js";
 import type { Disagreement } from "./disagreements.js";
@@ -23,8 +22,7 @@ import { idOf, joinRuns } from "./join.js";
 import { readRandomLabels, requireLabels, takeLabelsAsDrawn } from "./label-draw.js";
 import { PAIR_OPTIONS, type PairOptions, TALLY_OPTIONS, type TallyOptions } from "./options.js";
 import { buildPairing, type Pairing } from "./pairing.js";
-import type { Runs } from "./runs.js";
-import { nameRows, sortByRole } from "./runs.js";
+import { nameRows, type Runs, sortByRole } from "./runs.js";
 import type { Cell } from "./tally.js";
 
 export function listSideTables(questions: PairOptions["questions"] = []): RunFile[] {

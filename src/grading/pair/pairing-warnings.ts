@@ -8,11 +8,9 @@ import { listNumbers } from "../read/number-column.js";
 import { haveSameVerdicts } from "../read/row-table.js";
 import type { SettledRun } from "../read/run.js";
 import { warnOfOtherScorers } from "../read/run-checks.js";
-import type { Questions } from "./join.js";
-import { idOf, listQuestions } from "./join.js";
+import { idOf, listQuestions, type Questions } from "./join.js";
 import type { PairKind } from "./pair-kind.js";
-import type { Runs } from "./runs.js";
-import { nameRows } from "./runs.js";
+import { nameRows, type Runs } from "./runs.js";
 import { countRows, listCategories, type Tally } from "./tally.js";
 
 /** The rows of one kind of question, and those of them that have the same probability in both runs. */

@@ -1,7 +1,6 @@
 import { numberAt } from "../read/number-column.js";
 import { drawFromClusters } from "./cluster-draw.js";
-import type { Questions } from "./join.js";
-import { idOf, listQuestions } from "./join.js";
+import { idOf, listQuestions, type Questions } from "./join.js";
 import { isCheckable } from "./tally.js";
 
 /** The clusters that several of the cheap judge's rows share. */

@@ -8,8 +8,7 @@ import { pickForSide, requireSides } from "../../io/records/sides.js";
 import { type FieldName, type ReadOptions, SIDE_TABLE_FIELDS } from "./options.js";
 import type { PlannedReading, Settings } from "./plan.js";
 import type { ReadRun } from "./read-run.js";
-import type { Run } from "./run.js";
-import { hasFieldAt } from "./run.js";
+import { hasFieldAt, type Run } from "./run.js";
 import { requireOneRun } from "./run-census.js";
 
 /** A rule that governs nothing would leave the user believing that it was applied. */

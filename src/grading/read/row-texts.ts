@@ -6,11 +6,9 @@ import type { Source } from "../../io/records/records.js";
 import { exactText, isError, unwrapped } from "../../io/records/values.js";
 import { tryJson } from "../../responses/json-values.js";
 import { interpretResponse } from "../../responses/shapes.js";
-import type { Vocabulary } from "../../responses/vocabulary.js";
-import { buildVocabulary } from "../../responses/vocabulary.js";
+import { buildVocabulary, type Vocabulary } from "../../responses/vocabulary.js";
 import { revisitRows } from "./read-run.js";
-import type { NamedRow } from "./row-builder.js";
-import { AT } from "./row-builder.js";
+import { AT, type NamedRow } from "./row-builder.js";
 import type { SettledRun } from "./run.js";
 import type { FoundRecord } from "./totals-filter.js";
 

@@ -8,8 +8,7 @@ import { listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
 import { listNumbers } from "./number-column.js";
 import { amountsAt, kindAt, placeAt, type RowTable } from "./row-table.js";
-import type { Run } from "./run.js";
-import { hasFieldAt } from "./run.js";
+import { hasFieldAt, type Run } from "./run.js";
 
 /** The columns that a run cannot do without, and those that the user said it has. */
 export function requireColumns(run: Run, hasResponses: boolean): void {

@@ -1,8 +1,7 @@
 import type { Cutoff } from "../../../base/cutoff.js";
 import { thinned } from "../../../base/cutoff-grid.js";
 import { InputError } from "../../../base/input-error.js";
-import type { OrNull } from "../../../base/objects.js";
-import { pick } from "../../../base/objects.js";
+import { type OrNull, pick } from "../../../base/objects.js";
 import type { BySlice } from "../../../base/options.js";
 import type { Label } from "../../../base/scale.js";
 import { count } from "../../../base/words.js";

@@ -1,9 +1,6 @@
-import type { Message } from "../../../base/message.js";
-import { option, say } from "../../../base/message.js";
-import type { Scale } from "../../../base/scale.js";
-import { isPassFail, measureRange } from "../../../base/scale.js";
-import type { Maybe } from "../../../base/words.js";
-import { count, list, lowerFirst, plural, present, shorten } from "../../../base/words.js";
+import { type Message, option, say } from "../../../base/message.js";
+import { isPassFail, measureRange, type Scale } from "../../../base/scale.js";
+import { count, list, lowerFirst, type Maybe, plural, present, shorten } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { pStatement, roughly } from "../../../report/numbers.js";
 import { explainObstacle } from "../../blocks/change.js";

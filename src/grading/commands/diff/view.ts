@@ -1,13 +1,21 @@
-import type { Scale } from "../../../base/scale.js";
-import { isPassFail } from "../../../base/scale.js";
-import type { Maybe } from "../../../base/words.js";
-import { count, plural, present } from "../../../base/words.js";
+import { isPassFail, type Scale } from "../../../base/scale.js";
+import { count, type Maybe, plural, present } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import type { Block, Chart, Section, View } from "../../../report/blocks.js";
-import { appendix, charts, note, section, shownOf, table, text } from "../../../report/blocks.js";
+import {
+  appendix,
+  type Block,
+  type Chart,
+  charts,
+  note,
+  type Section,
+  section,
+  shownOf,
+  table,
+  text,
+  type View,
+} from "../../../report/blocks.js";
 import { bands, chart, DASHED_RULE, DOT, quantity } from "../../../report/chart-parts.js";
-import type { Definition } from "../../../report/method.js";
-import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
+import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { pValue, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { capitalise, changeRange, changeText, explainSteps, scoreText } from "../../blocks/scale-words.js";

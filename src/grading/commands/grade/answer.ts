@@ -1,7 +1,5 @@
-import type { Message } from "../../../base/message.js";
-import { option, say } from "../../../base/message.js";
-import type { Maybe } from "../../../base/words.js";
-import { count, plural } from "../../../base/words.js";
+import { type Message, option, say } from "../../../base/message.js";
+import { count, type Maybe, plural } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { chosenPercent, dollars, percent, percentRange } from "../../../report/numbers.js";
 import { describeErrors } from "../../blocks/lean.js";
@@ -11,8 +9,7 @@ import { MOST_LOST } from "../../measure/cautions.js";
 import type { Pause } from "./caller.js";
 import type { Proof } from "./methods.js";
 import { JUDGE_NAMES } from "./spending.js";
-import type { GradeResult } from "./summary.js";
-import { countFound } from "./summary.js";
+import { countFound, type GradeResult } from "./summary.js";
 
 type Finished = GradeResult & { readonly [Key in "overall" | "verdicts" | "found"]: NonNullable<GradeResult[Key]> };
 type Proved = Finished & Proof;

@@ -1,7 +1,6 @@
 import { createHash, hash } from "node:crypto";
 import { InputError } from "../../../base/input-error.js";
-import type { Message } from "../../../base/message.js";
-import { fieldOption, say } from "../../../base/message.js";
+import { fieldOption, type Message, say } from "../../../base/message.js";
 import { canonicalJson, plural, present, quote } from "../../../base/words.js";
 import type { Source } from "../../../io/records/records.js";
 import { messageOf } from "../../../runtime/failures.js";
@@ -13,8 +12,7 @@ import type { ReadOptions } from "../../read/options.js";
 import { planReading } from "../../read/plan.js";
 import type { SettledRun } from "../../read/run.js";
 import { readItems, toItem } from "./items.js";
-import type { JudgedRow } from "./judged-row.js";
-import { listRows } from "./judged-row.js";
+import { type JudgedRow, listRows } from "./judged-row.js";
 import type { Method } from "./methods.js";
 
 /** The answers, read and checked. Nothing is paid for yet. */

@@ -3,8 +3,7 @@ import { defineCommand } from "../../../command/command.js";
 import { dollars } from "../../../report/numbers.js";
 import { capitalise } from "../../blocks/scale-words.js";
 import { grade } from "./grade.js";
-import type { GradeProgress } from "./options.js";
-import { GRADE_OPTIONS } from "./options.js";
+import { GRADE_OPTIONS, type GradeProgress } from "./options.js";
 import { JUDGE_NAMES } from "./spending.js";
 import { viewGrade } from "./view.js";
 

@@ -1,14 +1,11 @@
 import type { Scale } from "../../../base/scale.js";
 import type { Stage } from "../../../base/verdict.js";
 import type { Call } from "../../../runtime/stage.js";
-import type { Cost } from "../../measure/figures.js";
-import { measureFigures } from "../../measure/figures.js";
+import { type Cost, measureFigures } from "../../measure/figures.js";
 import { ledgerAt } from "../../measure/ledger.js";
 import { Pricing } from "../../measure/pricing.js";
-import type { Prices } from "../../measure/slices.js";
-import { findSlices } from "../../measure/slices.js";
-import type { Cell } from "../../pair/tally.js";
-import { EMPTY_CELL } from "../../pair/tally.js";
+import { findSlices, type Prices } from "../../measure/slices.js";
+import { type Cell, EMPTY_CELL } from "../../pair/tally.js";
 import { TallyBuilder } from "../../pair/tally-builder.js";
 import { PICODOLLARS } from "../../read/row.js";
 import type { JudgedRow } from "./judged-row.js";

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { InputError, LayoutError } from "../../../base/input-error.js";
 import { splitInstrument, unquoteName } from "../../../base/instrument.js";
-import type { Message } from "../../../base/message.js";
-import { fieldOption, option, say } from "../../../base/message.js";
+import { fieldOption, type Message, option, say } from "../../../base/message.js";
 import type { Stage } from "../../../base/verdict.js";
 import { exactJson, list, plural, present, quote } from "../../../base/words.js";
 import { csvText } from "../../../io/files/csv-text.js";
@@ -18,22 +17,18 @@ import type { Call } from "../../../runtime/stage.js";
 import { readEachRun } from "../../pair/pair-runs.js";
 import { readDelta } from "../../proof/claim.js";
 import { withoutReferenceSide } from "../../read/options.js";
-import type { PlannedFile, RunFile } from "../../read/plan.js";
-import { planReading } from "../../read/plan.js";
+import { type PlannedFile, planReading, type RunFile } from "../../read/plan.js";
 import { readRunAnywhere } from "../../read/read-in-worker.js";
 import type { ReadRun } from "../../read/read-run.js";
 import type { RowAmounts, RowKind } from "../../read/row.js";
 import { amountsAt, kindAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
 import { ASK_COLUMN, readItems, toAskedRow, toItem } from "./items.js";
-import type { JudgedRow } from "./judged-row.js";
-import { hasCheapVerdict, listRows } from "./judged-row.js";
+import { hasCheapVerdict, type JudgedRow, listRows } from "./judged-row.js";
 import { stampOf, writeFinalLine } from "./log-lines.js";
-import type { JudgeNames } from "./methods.js";
-import { deriveSeed, findNextRound, proveLimit } from "./methods.js";
+import { deriveSeed, findNextRound, type JudgeNames, proveLimit } from "./methods.js";
 import type { GradeOptions } from "./options.js";
-import type { GradeResult, Grading } from "./summary.js";
-import { summarise } from "./summary.js";
+import { type GradeResult, type Grading, summarise } from "./summary.js";
 import { joinTrustedVerdicts } from "./trusted-verdicts.js";
 
 /** A run that records no judge's name gets these, so that the logs of two such runs can be compared. */

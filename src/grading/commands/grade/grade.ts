@@ -4,12 +4,10 @@ import { present } from "../../../base/words.js";
 import { requireFreePaths } from "../../../io/files/free-paths.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { protectFolders } from "../../../io/files/protect-folders.js";
-import type { Source } from "../../../io/records/records.js";
-import { unpack } from "../../../io/records/records.js";
+import { type Source, unpack } from "../../../io/records/records.js";
 import { rereadable } from "../../pair/pair-runs.js";
 import { gradeFromFiles } from "./from-files.js";
-import type { GradeOptions, GradeProgress, JudgeModule } from "./options.js";
-import { requireGradeOptions } from "./options.js";
+import { type GradeOptions, type GradeProgress, type JudgeModule, requireGradeOptions } from "./options.js";
 import type { GradeResult } from "./summary.js";
 
 export type { GradeOptions, GradeProgress, GradeResult, JudgeModule };

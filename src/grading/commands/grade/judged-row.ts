@@ -1,5 +1,4 @@
-import type { Direction, Label, Scale } from "../../../base/scale.js";
-import { findDirection } from "../../../base/scale.js";
+import { type Direction, findDirection, type Label, type Scale } from "../../../base/scale.js";
 import type { Call } from "../../../runtime/stage.js";
 import { idAt } from "../../read/id-list.js";
 import { kindAt } from "../../read/row-table.js";

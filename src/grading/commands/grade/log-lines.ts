@@ -1,7 +1,6 @@
 import type { Label } from "../../../base/scale.js";
 import { exactJson } from "../../../base/words.js";
-import type { GradedRow, Item } from "../../../runtime/log-row.js";
-import { finishRow, UNFINISHED } from "../../../runtime/log-row.js";
+import { finishRow, type GradedRow, type Item, UNFINISHED } from "../../../runtime/log-row.js";
 import type { Seed } from "../../../runtime/policy.js";
 import type { Call } from "../../../runtime/stage.js";
 import { kindAt } from "../../read/row-table.js";

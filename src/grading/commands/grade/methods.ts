@@ -4,15 +4,12 @@ import { PROVED_LIMIT, quoteName } from "../../../base/instrument.js";
 import type { Scale } from "../../../base/scale.js";
 import type { Stage } from "../../../base/verdict.js";
 import { present } from "../../../base/words.js";
-import type { Policy, Seed } from "../../../runtime/policy.js";
-import { cutoffFor, drawUnit, nameInstrument, SEEDS } from "../../../runtime/policy.js";
-import type { CheckPlan } from "../../../stats/run-checks.js";
-import { planChecks } from "../../../stats/run-checks.js";
+import { cutoffFor, drawUnit, nameInstrument, type Policy, SEEDS, type Seed } from "../../../runtime/policy.js";
+import { type CheckPlan, planChecks } from "../../../stats/run-checks.js";
 import { readDelta } from "../../proof/claim.js";
 import { numberAt } from "../../read/number-column.js";
 import type { SettledRun } from "../../read/run.js";
-import type { Fate, JudgedRow } from "./judged-row.js";
-import { findDiscord, hasCheapVerdict, isWaiting } from "./judged-row.js";
+import { type Fate, findDiscord, hasCheapVerdict, isWaiting, type JudgedRow } from "./judged-row.js";
 
 /** What a run's verdicts so far call for. */
 export interface Routing {

@@ -1,8 +1,7 @@
 import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
 import { omit } from "../../../base/objects.js";
-import type { OptionsOf } from "../../../base/option-specs.js";
-import { flag, numeric, oneOf, toggle, under, withoutFlag } from "../../../base/option-specs.js";
+import { flag, numeric, type OptionsOf, oneOf, toggle, under, withoutFlag } from "../../../base/option-specs.js";
 import { requireKnownOptions, requireShare, requireWhole } from "../../../base/options.js";
 import { pathFlag } from "../../../base/parsers.js";
 import type { Stage } from "../../../base/verdict.js";

@@ -2,10 +2,8 @@ import { groupBy } from "../../../base/group-by.js";
 import type { Scale } from "../../../base/scale.js";
 import type { Seed } from "../../../runtime/policy.js";
 import { smallestWhere } from "../../../stats/rows-needed.js";
-import type { JudgedRow } from "./judged-row.js";
-import { findDiscord, hasCheapVerdict } from "./judged-row.js";
-import type { Routing } from "./methods.js";
-import { levelOf, tieBreakOf } from "./methods.js";
+import { findDiscord, hasCheapVerdict, type JudgedRow } from "./judged-row.js";
+import { levelOf, type Routing, tieBreakOf } from "./methods.js";
 
 /** A drawn row, at about its place among the rows from the surest down. */
 export interface PlacedCheck {

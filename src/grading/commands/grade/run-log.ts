@@ -9,8 +9,7 @@ import { errorAt } from "../../../io/files/place.js";
 import { rewriting, writeFiles } from "../../../io/files/write-files.js";
 import { readJsonLines } from "../../../io/formats/jsonl.js";
 import { UNFINISHED } from "../../../runtime/log-row.js";
-import type { LogLine, Stamp } from "./log-lines.js";
-import { readCalls } from "./log-lines.js";
+import { type LogLine, readCalls, type Stamp } from "./log-lines.js";
 
 /** What an earlier run of the command left in a log. */
 export interface Logged {

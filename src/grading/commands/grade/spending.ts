@@ -1,8 +1,7 @@
 import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
 import type { Stage } from "../../../base/verdict.js";
-import type { Call } from "../../../runtime/stage.js";
-import { hasAnswered } from "../../../runtime/stage.js";
+import { type Call, hasAnswered } from "../../../runtime/stage.js";
 import { readError } from "../../../runtime/thrown-error.js";
 import type { JudgedRow } from "./judged-row.js";
 import type { GradeOptions } from "./options.js";

@@ -1,9 +1,7 @@
 import { sortedGroups } from "../../../base/group-by.js";
 import type { Message } from "../../../base/message.js";
-import type { OrNull } from "../../../base/objects.js";
-import { pick } from "../../../base/objects.js";
-import type { ResultOf } from "../../../base/result.js";
-import { toResult } from "../../../base/result.js";
+import { type OrNull, pick } from "../../../base/objects.js";
+import { type ResultOf, toResult } from "../../../base/result.js";
 import type { Direction, Label, Scale } from "../../../base/scale.js";
 import type { Stage } from "../../../base/verdict.js";
 import { nameRowsOf } from "../../../harnesses/text-ids.js";
@@ -14,18 +12,14 @@ import { MOST_LOST } from "../../measure/cautions.js";
 import type { Cost } from "../../measure/figures.js";
 import { categoryOf } from "../../read/row.js";
 import type { SettledRun } from "../../read/run.js";
-import type { VerdictCounts } from "../../read/verdict-counts.js";
-import { VerdictCounter } from "../../read/verdict-counts.js";
+import { VerdictCounter, type VerdictCounts } from "../../read/verdict-counts.js";
 import type { Pause } from "./caller.js";
 import { measureCost } from "./costs.js";
-import type { Fate, JudgedRow } from "./judged-row.js";
-import { findDiscord, hasCheapVerdict, isWaiting } from "./judged-row.js";
+import { type Fate, findDiscord, hasCheapVerdict, isWaiting, type JudgedRow } from "./judged-row.js";
 import { finalVerdict } from "./log-lines.js";
-import type { Method, Proof, Routing } from "./methods.js";
-import { levelOf } from "./methods.js";
+import { levelOf, type Method, type Proof, type Routing } from "./methods.js";
 import type { GradeOptions } from "./options.js";
-import type { Order } from "./order.js";
-import { traceOrder } from "./order.js";
+import { type Order, traceOrder } from "./order.js";
 
 /** Where some rows went, and what the checks among those that the cheap judge could keep found. */
 export interface GradeCounts {

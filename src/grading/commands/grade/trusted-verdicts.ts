@@ -5,13 +5,11 @@ import { nameRowsOf } from "../../../harnesses/text-ids.js";
 import type { Call } from "../../../runtime/stage.js";
 import { requireCommonIds } from "../../pair/pairing.js";
 import { countLevels } from "../../pair/pairing-warnings.js";
-import type { ReadFile } from "../../proof/two-judges.js";
-import { requireTwoJudges } from "../../proof/two-judges.js";
+import { type ReadFile, requireTwoJudges } from "../../proof/two-judges.js";
 import { buildTextComparer, isSameText } from "../../read/likeness.js";
 import type { RowAmounts, RowKind } from "../../read/row.js";
 import { amountsAt, kindAt } from "../../read/row-table.js";
-import type { SettledRun } from "../../read/run.js";
-import { matchAll } from "../../read/run.js";
+import { matchAll, type SettledRun } from "../../read/run.js";
 import type { JudgedRow } from "./judged-row.js";
 
 type SourcedRun = SettledRun & ReadFile;

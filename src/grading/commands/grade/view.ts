@@ -1,10 +1,20 @@
 import { count, plural, present } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import type { Chart, Section, View } from "../../../report/blocks.js";
-import { appendix, chartNote, charts, MOST_LISTED, note, shownOf, table, text } from "../../../report/blocks.js";
+import {
+  appendix,
+  type Chart,
+  chartNote,
+  charts,
+  MOST_LISTED,
+  note,
+  type Section,
+  shownOf,
+  table,
+  text,
+  type View,
+} from "../../../report/blocks.js";
 import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
-import type { Definition } from "../../../report/method.js";
-import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
+import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
 import { chosenPercent, probabilityText, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { ALL_ROWS, MOST_CATEGORIES } from "../../blocks/slices.js";

@@ -9,33 +9,34 @@ import type { Source } from "../../../io/records/records.js";
 import { dollars } from "../../../report/numbers.js";
 import { Judges } from "../../../runtime/judges.js";
 import type { Item } from "../../../runtime/log-row.js";
-import type { Policy } from "../../../runtime/policy.js";
-import { readPolicy, readSeed } from "../../../runtime/policy.js";
+import { type Policy, readPolicy, readSeed } from "../../../runtime/policy.js";
 import { hasAnswered } from "../../../runtime/stage.js";
 import { sum } from "../../../stats/counts.js";
-import type { BarFile } from "../../bar/bar-file.js";
-import { readBar } from "../../bar/bar-file.js";
+import { type BarFile, readBar } from "../../bar/bar-file.js";
 import { readingUnder } from "../../bar/bar-reading.js";
 import { registeredCutoffs } from "../../bar/registered-cutoffs.js";
 import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
 import { readDelta } from "../../proof/claim.js";
 import type { ReadOptions } from "../../read/options.js";
 import type { SettledRun } from "../../read/run.js";
-import type { Answers } from "./answers.js";
-import { hashRequests, readAnswers } from "./answers.js";
-import type { Pause } from "./caller.js";
-import { Caller, toPause } from "./caller.js";
+import { type Answers, hashRequests, readAnswers } from "./answers.js";
+import { Caller, type Pause, toPause } from "./caller.js";
 import { listPrices } from "./costs.js";
 import { loadJudges } from "./judge-module.js";
 import type { JudgedRow } from "./judged-row.js";
 import { stampOf, writeFinalLine, writeUnfinishedLine } from "./log-lines.js";
-import type { JudgeNames, Method } from "./methods.js";
-import { deriveSeed, findNextRound, proveLimit, runCutoffs, useOneJudge } from "./methods.js";
+import {
+  deriveSeed,
+  findNextRound,
+  type JudgeNames,
+  type Method,
+  proveLimit,
+  runCutoffs,
+  useOneJudge,
+} from "./methods.js";
 import type { GradeOptions, JudgeModule } from "./options.js";
-import type { Logged } from "./run-log.js";
-import { appendToLog, readLog, requireSameRun, rewriteLog } from "./run-log.js";
-import type { GradeResult } from "./summary.js";
-import { summarise } from "./summary.js";
+import { appendToLog, type Logged, readLog, requireSameRun, rewriteLog } from "./run-log.js";
+import { type GradeResult, summarise } from "./summary.js";
 
 /** Long enough for two commands that started together to tell which goes on. */
 const PATIENCE_MS = 300;

@@ -7,8 +7,15 @@ import { clusteredShareInterval, meanInterval } from "../../../stats/cluster-rob
 import { ClusterSums } from "../../../stats/cluster-sums.js";
 import type { Interval } from "../../../stats/counts.js";
 import { MOST_LOST } from "../../measure/cautions.js";
-import type { CategoryChange, ChangeContext, RunChange, Tested } from "../../measure/change.js";
-import { adjustForMany, findSharedInstrument, measureChange } from "../../measure/change.js";
+import {
+  adjustForMany,
+  type CategoryChange,
+  type ChangeContext,
+  findSharedInstrument,
+  measureChange,
+  type RunChange,
+  type Tested,
+} from "../../measure/change.js";
 import type { SliceChange } from "../../measure/change-sums.js";
 import { countQuestions } from "../../pair/count-questions.js";
 import { joinRuns } from "../../pair/join.js";

@@ -1,7 +1,6 @@
 import { say } from "../../../base/message.js";
 import { isPassFail, type Scale } from "../../../base/scale.js";
-import type { Maybe } from "../../../base/words.js";
-import { count, list, lowerFirst, plural, present } from "../../../base/words.js";
+import { count, list, lowerFirst, type Maybe, plural, present } from "../../../base/words.js";
 import { type Answer, openingSections } from "../../../report/answer.js";
 import { type Column, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";

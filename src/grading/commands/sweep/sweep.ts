@@ -10,11 +10,11 @@ import type { Review } from "../../bar/judged-run.js";
 import { packRecuttables, type Recuttable, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
 import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
-import type { SweepPoint } from "../../measure/curve.js";
 import {
   measurePoint,
   recordedCutoffs,
   requireProbabilities,
+  type SweepPoint,
   usableCutoffs,
   walkCutoffs,
 } from "../../measure/curve.js";

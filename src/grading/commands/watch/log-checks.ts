@@ -1,7 +1,6 @@
 import { InputError } from "../../../base/input-error.js";
 import { provesItself } from "../../../base/instrument.js";
-import type { Message } from "../../../base/message.js";
-import { option, say } from "../../../base/message.js";
+import { type Message, option, say } from "../../../base/message.js";
 import type { InputInfo } from "../../../base/result.js";
 import { byText, count, list, quote } from "../../../base/words.js";
 import { cutoffFor } from "../../bar/amendments.js";
