@@ -38,7 +38,7 @@ const LINES = [
   `tally ${PAIR} --sql duckdb --field cluster=`,
   `compare ${PAIR} --engine duckdb`,
   "stability @ref.jsonl @bare.jsonl",
-  "diff @live-1.jsonl @live-2.jsonl --max-drop 0.1",
+  "diff @live-1.jsonl @live-new.jsonl --max-drop 0.1",
   "requests @requests-measured.jsonl @requests-shipped.jsonl",
   "plan --target 0.99",
   ...HARNESS_FILES.flatMap((name) => [

@@ -172,6 +172,10 @@ export const FILES = {
   "bare.jsonl": judge(true, ({ n, passes, probability }) => ({ id: `q${n}`, verdict: word(passes), probability })),
   "live-1.jsonl": judge(true, liveRow),
   "live-2.jsonl": judge(true, (own) => liveRow({ ...own, n: own.n + 240 })),
+  "live-new.jsonl": judge(true, (own) => ({
+    ...liveRow({ ...own, passes: own.passes || own.n % 4 === 0 }),
+    answer: `${MARK}_new`,
+  })),
   "shards/0.jsonl": judge(true, (own) => ({ ...plainRow(own), probability: own.probability })),
   "shards/notes.md": MARK,
   "labels.csv": `id,truth,answer,note\n${judge(false, ({ n, passes }) => [n, passes])
