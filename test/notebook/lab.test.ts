@@ -72,5 +72,7 @@ test("the guide's cells run in an empty notebook", () => {
   const written = readFileSync(join(folder, "n.ipynb"), "utf8");
   // At 0.95 the cheap judge keeps eight rows, and is right on seven.
   expect(written).toMatch(/87\.5%.*sums +lenient +1.*<svg/s);
+  // SciPy: binomtest(7, 8).proportion_ci() is 0.4735 to 0.9968.
+  expect(written).toMatch(/0\.4734.*0\.9968/s);
   expect(written).not.toContain("stderr");
 });

@@ -14,7 +14,7 @@ export const CERTIFICATE_TERM: Definition = [
 ];
 
 function whatItWouldTake(certificate: Certificate): string {
-  const { rows, unit, drawnFrom, withheld, shortfall, moreRows, moreRowsAtBest } = certificate;
+  const { rows, unit, drawnFrom, withheld, shortfall, moreRows, moreRowsAtBest, naive } = certificate;
   if (withheld === "oneVerdict")
     return "the trusted judge gives them all one verdict, and matching that takes no skill";
   if (withheld === "unfairSample" && shortfall) return describeShortfall(shortfall);
@@ -28,7 +28,11 @@ function whatItWouldTake(certificate: Certificate): string {
   const units = perDrawn ? "rows in new clusters" : `${unit}s like these`;
   if (moreRows !== null) return `${more(moreRows)} ${units} would give an even chance of a proof`;
   const atBest = moreRowsAtBest === null ? "" : `; ${more(moreRowsAtBest)} would if none of them disagreed`;
-  return `at these error rates no number of ${perDrawn ? "row" : unit}s would do${atBest}`;
+  const where =
+    naive.cutoff === null
+      ? "at these error rates"
+      : "it tries only cutoffs that keep a third of them or more, where at these error rates";
+  return `${where} no number of ${perDrawn ? "row" : unit}s would do${atBest}`;
 }
 
 /** Says how many rows the test drew from the clusters, and why no more. */
@@ -62,6 +66,12 @@ export function describeClaim({ target, delta }: Certificate, scale: Scale): str
   return `${chosenPercent(target)} agreement${withinSteps(scale)}, at ${chosenPercent(1 - delta)} confidence`;
 }
 
+const MOST_REMARKS = 12;
+
+function isBeyondMoreRows({ cutoff, moreRows }: Certificate): boolean {
+  return cutoff === null && moreRows === null;
+}
+
 /** `isInOpening`: the report has already said what the first certificate, for all rows, leaves out or lacks. */
 export function certificateSection(certified: readonly Certificate[], scale: Scale, isInOpening: boolean): Section {
   const [all] = certified;
@@ -70,6 +80,9 @@ export function certificateSection(certified: readonly Certificate[], scale: Sca
   const nameOf = ({ category }: Certificate): string => category ?? ALL_ROWS;
   const hasSaving = rows.some(({ saving, naive }) => (saving ?? naive.saving) !== null);
   const cutoffOf = ({ shortCutoff: cutoff }: CutoffChoice): string => (cutoff === null ? "none" : cutoffText(cutoff));
+  const remarked = rows
+    .filter((row) => remarkOn(row) && !(isInOpening && row === all))
+    .sort((a, b) => Number(isBeyondMoreRows(b)) - Number(isBeyondMoreRows(a)));
   return section("certified", "Certified cutoffs", [
     text(`A cutoff is certified for ${describeClaim(all, scale)}.`, describeDraw(all)),
     table<Certificate>(
@@ -94,10 +107,10 @@ export function certificateSection(certified: readonly Certificate[], scale: Sca
       ],
       ({ category }) => category === null,
     ),
-    ...rows
-      .filter((row) => remarkOn(row) && !(isInOpening && row === all))
-      .slice(0, 12)
-      .map((row) => note(`${nameOf(row)}: ${remarkOn(row)}`)),
+    ...remarked.slice(0, MOST_REMARKS).map((row) => note(`${nameOf(row)}: ${remarkOn(row)}`)),
+    note(
+      remarked.length > MOST_REMARKS && `The JSON has what the other ${count(remarked.length - MOST_REMARKS)} lack.`,
+    ),
     note(
       "The naive cutoff is the loosest that meets the target on these very rows, and often misses it on the next run. Each certificate has its own risk of being wrong: relying on three means up to three times that risk, and testing again after adding rows adds it once more.",
       shownOf(certified.length, rows.length),

@@ -1,3 +1,4 @@
+import { binomialCdf } from "../../stats/binomial.js";
 import type { Figures } from "../measure/figures.js";
 import { BASE_OF, type Limit, listLimits } from "./limit.js";
 
@@ -27,4 +28,13 @@ export function findBrokenLimit(counts: FlipCounts, limits: Limits): Limit | und
     const { errors, rows } = countUnder(limit, counts);
     return errors / rows > limit.bound;
   });
+}
+
+/** The chance of at least so many errors, in rows that are just at the limit which these are furthest over. */
+export function findChanceOfExcess(counts: FlipCounts, limits: Limits): number {
+  const chances = listLimits(limits).map((limit) => {
+    const { errors, rows } = countUnder(limit, counts);
+    return binomialCdf(rows - errors, rows, 1 - limit.bound);
+  });
+  return Math.min(1, ...chances);
 }

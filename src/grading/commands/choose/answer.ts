@@ -12,7 +12,7 @@ import { losesFirstPlace } from "../../blocks/ranking.js";
 import { describeAmounts, describeGainBriefly, describeSaving, describeWholeClusters } from "../../blocks/saving.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
-import { findBrokenLimit, type Limits } from "../../proof/flip-limits.js";
+import { findBrokenLimit, findChanceOfExcess, type Limits } from "../../proof/flip-limits.js";
 import type { ChooseResult, Exploration } from "./choice.js";
 import type { GraderChoice, Obstacle } from "./grader.js";
 
@@ -94,9 +94,16 @@ function describePromise(result: ChooseResult, { testedFlips, isDrawn, comparabl
   return `${where} it ${list(findings)}, which proves, with at most a ${chosenPercent(result.delta)} risk of being wrong, that on average, on answers like these, ${describeLimits(result, result.shown.scale.tolerance)}.`;
 }
 
-function describeExceptions({ worse, untested }: GraderChoice, limits: Limits): Maybe<string> {
-  const names = shortenApart([...worse.map(({ category }) => category), ...untested], LONGEST_NAME);
-  const excesses = worse.map((own, index) => `${names[index]} (${describeExcess(own, limits)})`);
+/** Among many small categories some are over the limit by chance, so those with the most evidence come first. */
+function describeExceptions(choice: GraderChoice, limits: Limits): Maybe<string> {
+  const worse = choice.worse
+    .map((own) => ({ ...own, chance: findChanceOfExcess(own, limits) }))
+    .sort((a, b) => a.chance - b.chance);
+  const names = shortenApart([...worse.map(({ category }) => category), ...choice.untested], LONGEST_NAME);
+  const excesses = worse.map(
+    (own, index) =>
+      `${names[index]} (${describeExcess(own, limits)}${own.chance >= 0.05 ? ", which may be chance" : ""})`,
+  );
   return describeGaps("does worse", excesses, names.slice(worse.length));
 }
 

@@ -15,9 +15,12 @@ import type { Certificate } from "../../proof/certificate.js";
 
 const MOST_NAMED = 3;
 
-function adviseUnproved({ withheld, moreRows }: Certificate): Message {
+function adviseUnproved({ withheld, moreRows, naive }: Certificate): Message {
   if (withheld === "oneVerdict") return CHECK_VERDICTS;
   if (withheld === "unfairSample") return `${MEND_SHORTFALL}, and test again.`;
+  if (!withheld && moreRows === null && naive.shortCutoff !== null)
+    return say`to prove a stricter cutoff, write it into a pass bar and review a new run: ${cutoffText(naive.shortCutoff)} just meets the target here, on
+      ${percent(naive.coverage, 0)} of the answers. Or try \`recut choose\`, which limits the share of all verdicts that change.`;
   return moreRows === null
     ? say`keep the trusted judge, or try \`recut choose\`, which limits the share of all verdicts that change.`
     : "have both judges grade that many more, and only then test again.";
