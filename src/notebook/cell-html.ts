@@ -3,6 +3,7 @@
 // only those tags, and no colour, which leaves the theme in charge. The classes are the reports', for recut's own export.
 
 import { count } from "../base/words.js";
+import type { TableBlock } from "../report/blocks.js";
 import { type Block, type KeyFigure, type TableCell, type TableColumn, textOf } from "../report/blocks.js";
 import { escapeHtml, proseHtml } from "../report/html-text.js";
 
@@ -35,7 +36,7 @@ function cellHtml(cell: TableCell, { kind }: TableColumn, isBold: boolean): stri
   return `<td class="${tone ? `${kind} ${tone}` : kind}" style="${CELL_STYLES[kind]}">${content}</td>`;
 }
 
-function tableHtml({ columns, rows }: Extract<Block, { kind: "table" }>): string {
+function tableHtml({ columns, rows }: TableBlock): string {
   const head = columns.map(
     ({ label, kind }) =>
       `<td role="columnheader" style="text-align:${kind === "figure" ? "right" : "left"}">${boldHtml(label)}</td>`,

@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { isRecord } from "../base/objects.js";
 import { count, type Maybe } from "../base/words.js";
+import { dateText } from "../io/formats/date-text.js";
 import { type Block, note, table } from "../report/blocks.js";
 import { UNDEFINED } from "../report/numbers.js";
 
@@ -21,7 +22,7 @@ function writeNumber(value: number): string {
 function writeValue(value: unknown): string {
   if (value === null || value === undefined) return UNDEFINED;
   if (typeof value === "number") return writeNumber(value);
-  if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? String(value);
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? String(value) : dateText(value);
   if (Array.isArray(value)) return `[${value.map(writeValue).join(", ")}]`;
   return typeof value === "object" ? inspect(value, { breakLength: Infinity }) : String(value);
 }

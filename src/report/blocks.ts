@@ -50,6 +50,8 @@ export type Block =
   /** One chart takes the page's width; several stand side by side. */
   | { readonly kind: "charts"; readonly charts: readonly Chart[] };
 
+export type TableBlock = Extract<Block, { kind: "table" }>;
+
 export interface Section {
   readonly id: string;
   /** The opening sections have none. */

@@ -1,12 +1,11 @@
 import { list, type Maybe, plural, present } from "../base/words.js";
+import type { TableBlock } from "./blocks.js";
 import { type Block, note, type Section, section, type TableRow, table, type View } from "./blocks.js";
 import { renderMarkdown } from "./markdown.js";
 
 /** What fits a comment on a pull request. */
 const MOST_WORDS = 199;
 const MOST_COLUMNS = 4;
-
-type TableBlock = Extract<Block, { kind: "table" }>;
 
 /** The checks of a bar, or else the first table or figures. Figures keep the note that says which setting they are for. */
 function findMainTable({ sections }: View): { main: TableBlock; caption: Maybe<Block> } | undefined {

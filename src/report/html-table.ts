@@ -1,9 +1,8 @@
 import { count } from "../base/words.js";
-import { type Block, type TableCell, type TableColumn, type Tone, textOf } from "./blocks.js";
+import type { TableBlock } from "./blocks.js";
+import { type TableCell, type TableColumn, type Tone, textOf } from "./blocks.js";
 import { classes, escapeHtml, textHtml } from "./html-text.js";
 import { measureColumns } from "./text-width.js";
-
-type TableBlock = Extract<Block, { kind: "table" }>;
 
 const MOST_ROWS_IN_VIEW = 30;
 const WIDEST_ON_ONE_LINE = 30;

@@ -1,5 +1,6 @@
 import { asText } from "../base/message.js";
 import { shortenApart } from "../base/words.js";
+import type { TableBlock } from "./blocks.js";
 import { type Block, describeFigure, type Section, textOf, type View, withoutCharts } from "./blocks.js";
 import { plainText } from "./plain-text.js";
 import { measureColumns } from "./text-width.js";
@@ -18,7 +19,7 @@ function wrap(text: string, width: number): string {
   return lines.join("\n");
 }
 
-function tableText({ columns, rows }: Extract<Block, { kind: "table" }>): string {
+function tableText({ columns, rows }: TableBlock): string {
   const texts = [columns.map(({ label }) => label), ...rows.map(({ cells }) => cells.map(textOf))];
   const byColumn = columns.map(({ kind }, index) =>
     shortenApart(

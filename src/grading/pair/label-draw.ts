@@ -2,6 +2,7 @@ import { InputError } from "../../base/input-error.js";
 import { fieldOption, type Message, option, say } from "../../base/message.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
+import { isRated } from "../read/ratings.js";
 import { categoryOf } from "../read/row.js";
 import type { SettledRun } from "../read/run.js";
 import type { PairOptions } from "./options.js";
@@ -29,11 +30,7 @@ export function requireLabels(hasLabels: boolean): void {
   );
 }
 
-/** Where its raters tie, a row has no truth, and counts as a drawn row that was left blank. */
-function isRated({ truth, ratings }: Cell): boolean {
-  return (truth ?? ratings) !== null;
-}
-
+/** A row on which the raters tie counts as a drawn row that was left blank. */
 export function takeLabelsAsDrawn(tally: Tally): WholeTally {
   return mergeCells(tally.map((cell) => (isRated(cell) ? { ...cell, drawnForLabel: true } : cell)));
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/input-error.js";
 import { quote } from "../../base/words.js";
 import { isSameText, type Likeness } from "../read/likeness.js";
-import { findTruth, listRatings, packRatings } from "../read/ratings.js";
+import { findTruth, isRated, listRatings, packRatings } from "../read/ratings.js";
 import type { RowKind } from "../read/row.js";
 import type { SettledRun } from "../read/run.js";
 import type { Runs } from "./runs.js";
@@ -42,10 +42,6 @@ function findStep({ candidate, reference, likeness }: PairParts, runs: Runs): Fu
   return isSameText(likeness) ? "comparable" : "answerChanged";
 }
 
-function isLabelled(row: RowKind | undefined): boolean {
-  return row !== undefined && (row.truth ?? row.ratings) !== null;
-}
-
 /** `nameRow` names one such question, for a message. */
 export function describePair(parts: PairParts, runs: Runs, nameRow: () => string): PairKind {
   const { candidate, reference, repeat, sides } = parts;
@@ -54,7 +50,7 @@ export function describePair(parts: PairParts, runs: Runs, nameRow: () => string
   const rows = [candidate, reference, ...sides.map(({ kind }) => kind)];
   const findFirst = (field: "category" | "system"): string | null => rows.find((row) => row?.[field])?.[field] ?? null;
   const category = findFirst("category");
-  const labelling = candidate ? sides.filter(({ kind }) => isLabelled(kind)) : [];
+  const labelling = candidate ? sides.filter(({ kind }) => isRated(kind)) : [];
   const moved = labelling.find(({ kind, answer }) => answer !== "none" && kind.category && kind.category !== category);
   if (moved) {
     throw new InputError(
@@ -64,7 +60,7 @@ export function describePair(parts: PairParts, runs: Runs, nameRow: () => string
   }
   const given = labelling.flatMap(({ kind, answer }) => (answer === "other" ? [] : listRatings(kind, scale)));
   // A run's own labels are often a copy of a side table's, so they are no further rater.
-  const labelled = [candidate, step === "comparable" ? reference : undefined].find(isLabelled);
+  const labelled = [candidate, step === "comparable" ? reference : undefined].find((row) => row && isRated(row));
   const truth = labelled ? labelled.truth : findTruth(given);
   // A sheet's row was drawn even if it is blank, or labels another answer.
   const isDrawn = ({ table, answer }: SideRow): boolean =>

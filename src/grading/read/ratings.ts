@@ -19,6 +19,11 @@ export function listRatings(
   return ratings?.split(",").map((place) => scale.labels[Number(place)] as Label) ?? present([truth]);
 }
 
+/** Where its raters tie, a row has ratings and no truth. */
+export function isRated({ truth, ratings }: { truth: Label | null; ratings: Ratings | null }): boolean {
+  return (truth ?? ratings) !== null;
+}
+
 /** The most frequent label. A tie is none. */
 export function findTruth(labels: readonly Label[]): Label | null {
   const counts = new Map<Label, number>();

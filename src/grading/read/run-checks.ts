@@ -7,6 +7,7 @@ import { placeIn } from "../../io/files/place.js";
 import { listColumns } from "../../io/records/field-finder.js";
 import { looseName } from "../../io/records/paths.js";
 import { listNumbers } from "./number-column.js";
+import { isRated } from "./ratings.js";
 import { amountsAt, kindAt, placeAt, type RowTable } from "./row-table.js";
 import { hasFieldAt, type Run } from "./run.js";
 
@@ -84,7 +85,7 @@ export function checkTolerance({ input, table }: Run): Message[] {
 
 export function checkLabels({ input, table }: Run): Message[] {
   if (input.role !== "questions" || !("truth" in input.fields)) return [];
-  if (table.kinds.some(({ truth, ratings }) => (truth ?? ratings) !== null)) return [];
+  if (table.kinds.some(isRated)) return [];
   return [
     say`No row of ${input.name} has a label in ${quote(input.fields.truth)}. If they are in another column, add ${fieldOption("truth")}.`,
   ];

@@ -7,8 +7,8 @@ import type { Scale } from "../../../base/scale.js";
 import { byText, quote } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
 import { shuffleKey } from "../../pair/cluster-draw.js";
-import { idOf, joinRuns, listQuestions, pairKindAt } from "../../pair/join.js";
-import type { Runs } from "../../pair/runs.js";
+import type { Questions } from "../../pair/join.js";
+import { idOf, listQuestions, pairKindAt } from "../../pair/join.js";
 import { canBeLabelled } from "../../pair/tally.js";
 import { numberAt } from "../../read/number-column.js";
 import { categoryOf } from "../../read/row.js";
@@ -57,16 +57,15 @@ function allocate(sizes: readonly number[], total: number): number[] {
 const MOST_SAMPLED = 100_000;
 
 /** Draws from the rows on which a label could be used: comparable ones or, in a run alone, graded ones. */
-export function drawRows(runs: Runs, size: number, seed: number): { rows: DrawnRow[]; strata: SampleStratum[] } {
+export function drawRows(joined: Questions, size: number, seed: number): { rows: DrawnRow[]; strata: SampleStratum[] } {
   if (!Number.isInteger(seed)) throw new InputError(`The seed is ${quote(seed)}; expected a whole number.`);
   requireWhole(size, "size", 1, MOST_SAMPLED);
-  const joined = joinRuns(runs);
   const all = listQuestions(joined, ({ cell }) => canBeLabelled(cell)).map((at): DrawnRow => {
     const id = idOf(joined, at);
     return {
       id,
       category: pairKindAt(joined, at).cell.category,
-      answerHash: numberAt(runs.candidate.table.answerHash, joined.candidateRow[at] as number),
+      answerHash: numberAt(joined.runs.candidate.table.answerHash, joined.candidateRow[at] as number),
       draw: shuffleKey(id, `sample ${seed}`),
     };
   });

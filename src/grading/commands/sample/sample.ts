@@ -57,10 +57,11 @@ async function writeSample(options: SampleOptions): Promise<SampleResult> {
   const seal = sealPathOf(out);
   const reading = { ...given, candidate: await rereadable(given.candidate) };
   const runs = await readRuns(planRuns(reading));
-  const { inputs, warnings } = buildPairing(joinRuns(runs));
+  const joined = joinRuns(runs);
+  const { inputs, warnings } = buildPairing(joined);
   const inputNames = inputs.map(({ name }) => name);
   await protectFolders([out, seal], inputNames);
-  const { rows, strata } = drawRows(runs, size, seed);
+  const { rows, strata } = drawRows(joined, size, seed);
 
   const texts = new Map<string, { context: string; answer: string }>();
   let cut = 0;
