@@ -16,17 +16,18 @@ export function visitClusters({ rows, clusters }: RowGroup, visit: (cluster: num
   return alone;
 }
 
-/** More than a run may have. A cluster and its rows so fit in one number, which sorts quickly. */
+/** More than a run may have. */
 const MOST_ROWS = 2 ** 25;
 
+/** A cluster and some of its rows as one number, which takes half the room and sorts quickly. */
+export function packCluster(cluster: number, rows: number): number {
+  return cluster * MOST_ROWS + rows;
+}
+
 /** The same rows with each cluster once, in the order of their numbers. */
-export function addUpClusters(clusters: RowsByCluster): RowsByCluster {
-  if (clusters.length <= 2) return clusters;
-  const keys = new Float64Array(clusters.length / 2);
-  for (let at = 0; at < keys.length; at += 1)
-    keys[at] = (clusters[2 * at] as number) * MOST_ROWS + (clusters[2 * at + 1] as number);
-  keys.sort();
-  const sums = new Int32Array(clusters.length);
+export function addUpClusters(packed: readonly number[]): RowsByCluster {
+  const keys = packed.length > 1 ? Float64Array.from(packed).sort() : packed;
+  const sums = new Int32Array(2 * keys.length);
   let end = 0;
   for (const key of keys) {
     const cluster = Math.floor(key / MOST_ROWS);

@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
 import { expect, test } from "vitest";
-import { addUpClusters, ClusterSums } from "../../src/stats/cluster-sums.js";
+import { addUpClusters, ClusterSums, packCluster } from "../../src/stats/cluster-sums.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { drawRowsFromClusters } from "./simulate-clusters.js";
 
 test("clusters are added up, in the order of their numbers", () => {
-  expect(addUpClusters([7, 1, 0, 2, 7, 16_000_000, 15_999_999, 1])).toEqual([0, 2, 7, 16_000_001, 15_999_999, 1]);
+  const packed = [packCluster(7, 1), packCluster(0, 2), packCluster(7, 16_000_000), packCluster(15_999_999, 1)];
+  expect(addUpClusters(packed)).toEqual([0, 2, 7, 16_000_001, 15_999_999, 1]);
 });
 
 test.each([1, 4096])("the moments are those of the definition, where clusters' numbers are %i apart", (gap) => {

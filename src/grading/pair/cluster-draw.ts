@@ -1,13 +1,16 @@
 import { hash } from "node:crypto";
 
 /** A random but repeatable order on ids, which knows nothing of verdicts or of the file's order. */
-export function shuffleKey(id: string, salt: string): string {
-  return hash("sha256", `[${JSON.stringify(salt)},${JSON.stringify(id)}]`);
+export function shuffleKey(id: string, salt: string, encoding: "hex" | "binary" = "hex"): string {
+  return hash("sha256", JSON.stringify([salt, id]), encoding);
 }
 
-/** The start of that key, as a number from 0 to 1. */
-function shuffleShare(id: string, salt: string, digits: number): number {
-  return Number.parseInt(shuffleKey(id, salt).slice(0, digits), 16) / 16 ** digits;
+/** The key's first six bytes, as a number from 0 to 1. */
+function shuffleShare(id: string, salt: string): number {
+  const bytes = shuffleKey(id, salt, "binary");
+  let share = 0;
+  for (let at = 5; at >= 0; at -= 1) share = (share + bytes.charCodeAt(at)) / 256;
+  return share;
 }
 
 export interface ClusteredRows {
@@ -40,14 +43,14 @@ export function drawFromClusters({ rows, clusters, clusterOf, idOf }: ClusteredR
       continue;
     }
     sizes[cluster] = (sizes[cluster] as number) + 1;
-    const order = shuffleShare(idOf(row), "", 13);
+    const order = shuffleShare(idOf(row), "");
     if (order >= (least[cluster] as number)) continue;
     least[cluster] = order;
     leaders[cluster] = row;
   }
   const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
   const takesPart = (row: number, size: number): boolean =>
-    size === largest || (size > 0 && shuffleShare(idOf(row), "takes part", 12) < size / largest);
+    size === largest || (size > 0 && shuffleShare(idOf(row), "takes part") < size / largest);
   const taken = [
     ...alone.filter((row) => takesPart(row, 1)),
     ...leaders.filter((row, at) => takesPart(row, sizes[at] as number)),

@@ -1,3 +1,4 @@
+import { HASHES } from "../../io/records/text-hash.js";
 import { numberAt } from "../read/number-column.js";
 import { drawFromClusters } from "./cluster-draw.js";
 import { idOf, listQuestions, type Questions } from "./join.js";
@@ -10,12 +11,16 @@ export interface SharedClusters {
   readonly cluster: Int32Array;
 }
 
-/** −1 for a value that is not there. */
-function findSorted(values: Float64Array, wanted: number): number {
-  let start = 0;
-  for (let width = values.length; width > 1; width -= width >> 1)
-    start += (width >> 1) * Number((values[start + (width >> 1)] as number) <= wanted);
-  return values[start] === wanted ? start : -1;
+/** Finds a hash among sorted ones, or gives −1. Hashes are spread evenly, so a table says where to start looking. */
+function indexSorted(hashes: Float64Array): (wanted: number) => number {
+  const bucketOf = (hash: number): number => Math.floor((hash / HASHES) * hashes.length);
+  const starts = new Int32Array(hashes.length + 1).fill(hashes.length);
+  for (let at = hashes.length - 1; at >= 0; at -= 1) starts[bucketOf(hashes[at] as number)] = at;
+  return (wanted) => {
+    let at = starts[bucketOf(wanted)] as number;
+    while (at < hashes.length && (hashes[at] as number) < wanted) at += 1;
+    return hashes[at] === wanted ? at : -1;
+  };
 }
 
 /** Null where no cluster repeats. */
@@ -25,8 +30,11 @@ export function numberClusters({ count, clusterHash, candidateRow }: Questions):
     hashes[at] = ((candidateRow[at] as number) < 0 ? null : numberAt(clusterHash, at)) ?? Number.NaN;
   const shared = hashes.sort().filter((hash, at) => hash === hashes[at + 1] && hash !== hashes[at - 1]);
   if (shared.length === 0) return null;
-  const cluster = new Int32Array(count);
-  for (let at = 0; at < count; at += 1) cluster[at] = findSorted(shared, numberAt(clusterHash, at) ?? -1);
+  const [cluster, findShared] = [new Int32Array(count), indexSorted(shared)];
+  for (let at = 0; at < count; at += 1) {
+    const hash = numberAt(clusterHash, at);
+    cluster[at] = hash === null ? -1 : findShared(hash);
+  }
   return { count: shared.length, cluster };
 }
 

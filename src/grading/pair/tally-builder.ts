@@ -1,6 +1,6 @@
 import { Trie } from "../../base/trie.js";
 import { byText } from "../../base/words.js";
-import { addUpClusters } from "../../stats/cluster-sums.js";
+import { addUpClusters, packCluster, visitClusters } from "../../stats/cluster-sums.js";
 import type { Cell, WholeTally } from "./tally.js";
 
 /** Past this many probabilities in a kind, a look-up rarely finds one. The rest are merged after sorting. */
@@ -73,10 +73,14 @@ class Kind {
     if (cell.referenceBill !== null) referenceBill[entry] = (referenceBill[entry] ?? 0) + cell.referenceBill;
     if (cell.combinedBill !== null) combinedBill[entry] = (combinedBill[entry] ?? 0) + cell.combinedBill;
     if (cell.baselineBill !== null) baselineBill[entry] = (baselineBill[entry] ?? 0) + cell.baselineBill;
-    if (!cell.clusters) return;
+    if (cell.clusters) visitClusters(cell, (cluster, rows) => this.addCluster(entry, packCluster(cluster, rows)));
+  }
+
+  private addCluster(entry: number, packed: number): void {
     const clusters = this.clusters[entry];
-    if (clusters) for (let at = 0; at < cell.clusters.length; at += 1) clusters.push(cell.clusters[at] as number);
-    else this.clusters[entry] = Array.from(cell.clusters);
+    // A first push would take room for seventeen.
+    if (clusters) clusters.push(packed);
+    else this.clusters[entry] = [packed];
   }
 
   toCell(entry: number): Cell {

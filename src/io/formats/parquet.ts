@@ -2,10 +2,12 @@ import {
   asyncBufferFromFile,
   type Compressors,
   type FileMetaData,
+  type ParquetParsers,
   type ParquetReadOptions,
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
+  type SchemaElement,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { InputError } from "../../base/input-error.js";
@@ -25,15 +27,35 @@ async function loadDecompressors({ row_groups }: FileMetaData): Promise<Compress
   return { ...compressors, ZSTD: (packed, length) => zstd.decode(packed, length) };
 }
 
-/** One row group's columns, as they are stored. An object for each of its rows at once would outlive the nursery. */
+/** A text of so many bytes is decoded only when its row is read: a row group of such strings keeps the collector busy. */
+const LONG_TEXT_BYTES = 64;
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+const KEEPING_LONG_TEXTS: Partial<ParquetParsers> = {
+  stringFromBytes: (bytes) => (bytes?.length < LONG_TEXT_BYTES ? decoder.decode(bytes) : bytes),
+};
+
+function decodeKept(cell: unknown): unknown {
+  return cell instanceof Uint8Array ? decoder.decode(cell) : cell;
+}
+
+function isText({ type, repetition_type }: SchemaElement): boolean {
+  return type === "BYTE_ARRAY" && repetition_type !== "REPEATED";
+}
+
+/** Some columns of one row group. An object for each of its rows at once would outlive the nursery. */
 async function readColumns(
-  options: ParquetReadOptions & { columns: string[]; rowStart: number; rowEnd: number },
+  schema: readonly SchemaElement[],
+  options: ParquetReadOptions & { rowStart: number; rowEnd: number },
 ): Promise<{ name: string; cells: unknown[] }[]> {
+  if (schema.length === 0) return [];
   const rows = options.rowEnd - options.rowStart;
-  const columns = new Map(options.columns.map((name) => [name, new Array<unknown>(rows)]));
+  const columns = new Map(schema.map(({ name }) => [name, new Array<unknown>(rows)]));
   let filled = 0;
   await parquetRead({
     ...options,
+    columns: [...columns.keys()],
     onChunk({ columnName, columnData, rowStart }) {
       const cells = columns.get(columnName) ?? [];
       for (let at = 0; at < columnData.length; at += 1) cells[rowStart - options.rowStart + at] = columnData[at];
@@ -54,13 +76,15 @@ export const parquet: Format = {
     keepLongDecimals(metadata.schema);
     const tree = await orDamaged(input, KIND, () => parquetSchema(metadata));
     const schema = tree.children.map(({ element }) => element);
-    const columns = schema.map(({ name }) => name).filter((name, index) => index === 0 || sink.wants(name));
+    const wanted = schema.filter(({ name }, index) => index === 0 || sink.wants(name));
+    const [textColumns, otherColumns] = [wanted.filter(isText), wanted.filter((column) => !isText(column))];
+    const names = new Set(wanted.map(({ name }) => name));
     const unread = Object.fromEntries(schema.map(({ name }) => [name, undefined]));
     const restore = await orDamaged(input, KIND, () => buildRestorer(tree));
     const decompressors = await loadDecompressors(metadata);
     let rowStart = 0;
     for (const group of metadata.row_groups) {
-      const chunks = group.columns.filter(({ meta_data }) => columns.includes(meta_data?.path_in_schema?.[0] ?? ""));
+      const chunks = group.columns.filter(({ meta_data }) => names.has(meta_data?.path_in_schema?.[0] ?? ""));
       const size = sum(chunks.map(({ meta_data }) => Number(meta_data?.total_uncompressed_size)));
       if (size > LIMITS.rowGroupBytes || Number(group.num_rows) > LIMITS.rows) {
         throw new InputError(
@@ -68,17 +92,21 @@ export const parquet: Format = {
         );
       }
       const rowEnd = rowStart + Number(group.num_rows);
-      const values = await orDamaged(input, KIND, () =>
-        readColumns({ file, metadata, compressors: decompressors, columns, rowStart, rowEnd }),
+      const reading = { file, metadata, compressors: decompressors, rowStart, rowEnd };
+      const texts = await orDamaged(input, KIND, () =>
+        readColumns(textColumns, { ...reading, parsers: KEEPING_LONG_TEXTS }),
       );
+      const others = await orDamaged(input, KIND, () => readColumns(otherColumns, reading));
       for (let place = rowStart; place < rowEnd; place += 1) {
         const row: Record<string, unknown> = { ...unread };
-        for (const { name, cells } of values) row[name] = cells[place - rowStart];
+        for (const { name, cells } of texts) row[name] = decodeKept(cells[place - rowStart]);
+        for (const { name, cells } of others) row[name] = cells[place - rowStart];
         restore?.(row);
         sink.take(row, place + 1);
       }
       // Let go of them before the next group is read.
-      values.length = 0;
+      texts.length = 0;
+      others.length = 0;
       rowStart = rowEnd;
     }
   },

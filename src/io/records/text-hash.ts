@@ -2,6 +2,9 @@ import xxhash from "xxhash-wasm";
 
 export type TextHash = (text: string) => number;
 
+/** Every hash is a whole number under this. */
+export const HASHES = 2 ** 52;
+
 let loaded: Promise<TextHash> | undefined;
 
 /** 52 bits of XXH64, which a double holds exactly. Two different answers share a hash once in 4 × 10¹⁵ pairs. */
