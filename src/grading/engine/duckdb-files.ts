@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { quote } from "../../base/words.js";
 import { countLineEnds, type InputFile } from "../../io/files/input-file.js";
+import { COMPARED_FIELDS } from "./count-columns.js";
 import { type Column, type ColumnReader, DIALECTS, quoted } from "./dialects.js";
 import type { Line, Query } from "./duckdb.js";
 import type { OpenRun } from "./open-run.js";
@@ -83,13 +84,25 @@ async function planFromAllKeys(run: OpenRun, query: Query): Promise<{ plan: RunP
   return revised.watched.length > plan.watched.length ? planFromAllKeys(run, query) : { plan: revised, rows };
 }
 
+/** Whether some JSON is a string that surely has no outer space or carriage return. DuckDB writes each string in one way. */
+function isTidyString(json: string): string {
+  const text = `CAST(${json} AS VARCHAR)`;
+  const startsPlainly = `(${text} >= '"#' AND ${text} < '"\\' OR ${text} >= '"]' AND ${text} < '"~')`;
+  const endsOddly = DIALECTS.duckdb.matches(text, '([^!-~]|\\\\.|\\\\u....)"$');
+  return `${startsPlainly} AND NOT contains(${text}, '\\r') AND NOT ${endsOddly}`;
+}
+
 /** `reading` says which columns to read. `others` are those that no field is in. */
 function selectJsonLines(run: OpenRun, plan: RunPlan, reading: string, others: readonly string[]): RunTable & RunPlan {
   const columns = [...plan.id, ...plan.fields.values()];
   const reach = ([top, ...steps]: Column): string => reachInJson(`line.${quoted(top, '"')}`, steps);
-  const values = columns.map(
-    (column, index) => `${reach(column)} AS json${index}, json_extract_string(${reach(column)}, '$') AS text${index}`,
-  );
+  // Taking the quotes off each answer would cost a tenth of the query's time.
+  const compared = run.isAmongJsonLines ? COMPARED_FIELDS.map((field) => plan.fields.get(field)) : [];
+  const values = columns.map((column, index) => {
+    const [json, text] = [reach(column), `json_extract_string(${reach(column)}, '$')`];
+    const needed = compared.includes(column) ? `CASE WHEN ${isTidyString(json)} THEN NULL ELSE ${text} END` : text;
+    return `${json} AS json${index}, ${needed} AS text${index}`;
+  });
   const reader: ColumnReader = {
     json: (column) => `COALESCE(CAST(json${columns.indexOf(column)} AS VARCHAR), 'null')`,
     text: (column) => `text${columns.indexOf(column)}`,
@@ -102,6 +115,7 @@ function selectJsonLines(run: OpenRun, plan: RunPlan, reading: string, others: r
     ...plan,
     side: run.side,
     reader,
+    comparesJson: run.isAmongJsonLines,
     ownKeys: [ownKey],
     from: `(SELECT ${values.join(", ")} FROM ${readLines(run, reading)} line)`,
   };

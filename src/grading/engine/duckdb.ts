@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { shorten } from "../../base/words.js";
@@ -9,11 +10,12 @@ export type Line = Record<string, unknown>;
 /** Runs one statement. Its lines stay in DuckDB's memory until they are visited. */
 export type Query = (sql: string) => Promise<Iterable<Line>>;
 
-async function loadDuckDb(): Promise<typeof import("@duckdb/node-api")> {
+/** It is CommonJS, which `import` would first scan for its exports. */
+function loadDuckDb(): typeof import("@duckdb/node-api") {
   try {
-    return await import("@duckdb/node-api");
+    return createRequire(import.meta.url)("@duckdb/node-api");
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
+    if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
     throw new InputError(
       say`${option("engine")} needs DuckDB, which is not installed. Run "npm install @duckdb/node-api" (about 95 MB) where recut is installed.`,
     );
@@ -22,7 +24,7 @@ async function loadDuckDb(): Promise<typeof import("@duckdb/node-api")> {
 
 /** A database of its own for `use`. It fetches no extension, and what outgrows memory goes to a temporary folder. */
 export async function withDuckDb<Value>(use: (query: Query) => Promise<Value>): Promise<Value> {
-  const { DuckDBInstance } = await loadDuckDb();
+  const { DuckDBInstance } = loadDuckDb();
   const folder = makeTemporaryFolder();
   const database = await DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",

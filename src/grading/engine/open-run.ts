@@ -14,12 +14,14 @@ export interface OpenRun {
   readonly location: Location;
   readonly sample: RunSample;
   readonly columns: RunColumns;
+  /** Whether all of the query's runs are JSONL. */
+  readonly isAmongJsonLines: boolean;
 }
 
 export async function openRuns(files: readonly PlannedFile[]): Promise<OpenRun[]> {
   const [refused] = files.flatMap(({ plan }) => plan.steps[0]?.option ?? (plan.select.length > 0 ? "select" : []));
   if (refused) throw new EngineRefusal(say`SQL cannot apply ${option(refused)}.`);
-  const runs: OpenRun[] = [];
+  const runs: Omit<OpenRun, "isAmongJsonLines">[] = [];
   for (const { source: name, plan } of files) {
     const { role, fields } = plan;
     if (typeof name !== "string") throw new EngineRefusal(`The ${role} is not a file's path.`);
@@ -28,5 +30,6 @@ export async function openRuns(files: readonly PlannedFile[]): Promise<OpenRun[]
     const side = role === "questions" ? `${role}${runs.filter((run) => run.plan.role === role).length + 1}` : role;
     runs.push({ name, plan, side, location, sample, columns: new RunColumns(name, fields, sample.records) });
   }
-  return runs;
+  const isAmongJsonLines = runs.every(({ sample }) => sample.format === "jsonl");
+  return runs.map((run) => ({ ...run, isAmongJsonLines }));
 }

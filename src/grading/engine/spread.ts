@@ -62,10 +62,10 @@ export interface SpreadCounts {
   readonly places: ReadonlyMap<string | null, unknown>;
   /** For each count's `place` and each `number` in it: the `row_count`, and the sums of costs. */
   readonly lines: Iterable<Line>;
-  listQuestions(counts: readonly string[]): Promise<Map<unknown, [id: string, number: number | null][]>>;
+  listQuestions(counts: readonly string[]): Promise<Map<unknown, { question_id: string; number: number | null }[]>>;
 }
 
-const MEMBERS = "(SELECT CAST(rowid AS INTEGER) AS place, unnest(members, recursive := true) FROM counts)";
+const MEMBERS = "SELECT CAST(rowid AS INTEGER) AS place, unnest(members, recursive := true) FROM counts";
 
 export async function fetchSpread({ field, sums }: Spread, query: Query): Promise<SpreadCounts> {
   const counts = await query("SELECT CAST(rowid AS INTEGER) AS place, id FROM counts");
@@ -77,12 +77,12 @@ export async function fetchSpread({ field, sums }: Spread, query: Query): Promis
   return {
     field,
     places,
-    lines: await query(`SELECT place, number, ${totals.join(", ")} FROM ${MEMBERS} GROUP BY place, number`),
+    lines: await query(`SELECT place, number, ${totals.join(", ")} FROM (${MEMBERS}) GROUP BY place, number`),
     async listQuestions(ids) {
       // One text for each count is several times quicker to fetch than a text for each row.
       const lines = await query(
-        `SELECT place, CAST(to_json(list([to_json(question_id), to_json(number)])) AS VARCHAR) AS members
-        FROM ${MEMBERS} WHERE place IN (${[-1, ...ids.map((id) => places.get(id))].join()}) GROUP BY place`,
+        `SELECT CAST(rowid AS INTEGER) AS place, CAST(to_json(members) AS VARCHAR) AS members
+        FROM counts WHERE rowid IN (${[-1, ...ids.map((id) => places.get(id))].join()})`,
       );
       return new Map(Array.from(lines, ({ place, members }) => [place, JSON.parse(members as string)]));
     },

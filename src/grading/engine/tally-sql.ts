@@ -25,6 +25,8 @@ export interface RunTable {
   readonly fields: ReadonlyMap<FieldName, Column>;
   /** Set where the counts leave the engine, and judges' replies must not. */
   readonly withholdsReplies?: boolean;
+  /** Set where texts are compared by their JSON. The reader then gives no `text` of a compared string that is sure to be tidy. */
+  readonly comparesJson?: boolean;
   /** Columns of `from` that are grouped by as they are. */
   readonly ownKeys?: readonly string[];
 }
@@ -117,9 +119,15 @@ function selectCompared(name: string, column: Column, run: RunTable, dialect: Di
   ];
   const plainEnds = dialect.replaceAll(trim(text, dialect), "\\r\\n?", "CHR(10)");
   const isListOfText = `(SUBSTRING(${json}, 1, 2) IN ('["', '[]') AND NOT ${dialect.matches(json, LATER_ITEM_IS_NOT_TEXT)})`;
+  const digest = (sql: string): string => dialect.digest(run.comparesJson ? `CAST(to_json(${sql}) AS VARCHAR)` : sql);
+  const cases = present([
+    run.comparesJson && `WHEN ${text} IS NULL AND ${run.reader.isString?.(column)} THEN ${dialect.digest(json)}`,
+    `WHEN ${typed} THEN ${digest(json)}`,
+    `WHEN ${text} <> '' THEN ${digest(text)}`,
+  ]);
   return {
-    [name]: `CASE WHEN ${typed} THEN ${dialect.digest(json)} WHEN ${text} <> '' THEN ${dialect.digest(text)} END`,
-    [`${name}_trimmed`]: `CASE WHEN ${hasSpacing.join(" OR ")} OR POSITION(CHR(13) IN ${text}) > 0 THEN ${dialect.digest(`NULLIF(${plainEnds}, '')`)} END`,
+    [name]: `CASE ${cases.join(" ")} END`,
+    [`${name}_trimmed`]: `CASE WHEN ${hasSpacing.join(" OR ")} OR POSITION(CHR(13) IN ${text}) > 0 THEN ${digest(`NULLIF(${plainEnds}, '')`)} END`,
     [`${name}_is_odd`]: `CASE WHEN ${typed} THEN NOT ${isListOfText} ELSE FALSE END`,
   };
 }

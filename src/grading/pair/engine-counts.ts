@@ -63,9 +63,9 @@ export function feedSpread(spread: SpreadCounts): AmountsFeed {
 export async function listSpread(spread: SpreadCounts, counted: readonly Disagreement[]): Promise<Disagreement[]> {
   const questions = await spread.listQuestions(counted.map(({ id }) => id));
   const rows = counted.flatMap((row) =>
-    (questions.get(spread.places.get(row.id)) ?? []).map(([id, number]) => ({
+    (questions.get(spread.places.get(row.id)) ?? []).map(({ question_id, number }) => ({
       ...row,
-      id: id.normalize(),
+      id: question_id.normalize(),
       probability: readSpread(spread, number, row.probability),
     })),
   );

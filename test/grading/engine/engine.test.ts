@@ -46,6 +46,28 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
     },
   );
 
+  test("on answers with any space at either end, however their JSON is spelt", async () => {
+    const ends = [...'\t\n\v\f\r \u00a0\u1680\u2003\u2028\u3000\ufeff\\"!~é\u007f\u0001', "\\n", "\\r", "\r\n", "😀"];
+    const pairs = ends.flatMap((end) => [
+      ["a/b", `a/b${end}`],
+      ["a/b", `${end}a/b`],
+      [`a${end}b`, "a\nb"],
+      [`${end}a${end}`, `${end}a${end}`],
+    ]);
+    const toEscape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    const escaped = pairs.map(([, answer], n) => {
+      const spelt = answer.split("").map(toEscape).join("");
+      return `{"id":"q${n}","verdict":"pass","category":"c${n}","answer":"${spelt}"}\n`;
+    });
+    const { reference } = writeRuns({ reference: rowsOf(pairs.length, (n) => ({ answer: pairs[n][0] })) });
+    const candidate = fileWith("escaped.jsonl", escaped.join(""));
+    for (const trusted of [reference, await toParquet(`FROM read_json('${reference}')`)]) {
+      const { tally } = await expectSameInEngine({ reference: trusted, candidate });
+      // The last pair of each end, and the third of the line end.
+      expect(tally.filter(({ step }) => step === "comparable")).toHaveLength(ends.length + 1);
+    }
+  });
+
   test("where more rows disagree than are listed, with their answers", async () => {
     const candidate = rowsOf(900, (n) => ({ verdict: "fail", probability: n % 9 ? 0.9 : 0.99, answer: `a${n}` }));
     const runs = writeRuns({ reference: rowsOf(900, (n) => ({ answer: `a${n}` })), candidate });
@@ -399,8 +421,9 @@ describe("the printed query", () => {
 });
 
 test("without DuckDB, the engine says how to install it", () => {
-  const hiding = `export const resolve = (name, context, next) => next(name.startsWith("@duckdb/") ? "absent" : name, context);`;
-  const hook = `import { register } from "node:module"; register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hiding)}`)});`;
+  const hook = `import Module from "node:module";
+    const load = Module._load;
+    Module._load = (name, ...rest) => load(name.startsWith("@duckdb/") ? "absent" : name, ...rest);`;
   const env = { ...process.env, NODE_OPTIONS: `--import ${fileWith("hide.mjs", hook)}` };
   const { status, stderr } = recut(["compare", SAMPLE.reference, SAMPLE.candidate, "--engine", "duckdb"], ".", { env });
   expect([status, stderr]).toEqual([2, expect.stringContaining("npm install @duckdb/node-api")]);

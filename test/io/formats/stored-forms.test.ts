@@ -22,6 +22,20 @@ test.each([
   expect(compare(pairing, { cutoff: 0.95 }).overall.handled).toBe(1);
 });
 
+test.each([
+  ["a column", "said", "held"],
+  ["a column of bytes", "encode(said)", "held"],
+  ["a struct", "{said: said}", "held.said"],
+  ["a list", "[said]", "held.0"],
+])("short and long texts in %s are read exactly", async (_, held, path) => {
+  const texts = [1, 20, 21, 5000].map((length) => `\ufeff${"日".repeat(length)}`);
+  const rows = [...texts.map((text, id) => `(${id}, '${text}')`), "(4, NULL)"];
+  const candidate = await parquetOf(`SELECT id, 'pass' AS verdict, ${held} AS held FROM (VALUES ${rows}) t(id, said)`);
+  const reference = [...texts, null].map((answer, id) => ({ id, verdict: "pass", answer }));
+  const pairing = await pairRuns({ reference, candidate, fields: { "candidate.answer": path } });
+  expect(compare(pairing).pairing).toMatchObject({ comparable: 5, answerChanged: 0 });
+});
+
 test.each(["0::BIGINT", "{code: NULL::INT, message: NULL::TEXT}"])("an error of %s is no error", async (error) => {
   expect((await describeRun(await parquetOf(`SELECT 1 AS id, 'pass' AS verdict, ${error} AS error`))).passed).toBe(1);
 });
