@@ -11,6 +11,7 @@ import {
   type Scale,
   type ScaleOptions,
 } from "../base/scale.js";
+import { toNumber } from "../base/to-number.js";
 import { USUAL_LABELS, type Verdict } from "../base/verdict.js";
 import { quote } from "../base/words.js";
 import { buildNames, type VerdictNames } from "./verdict-names.js";
@@ -34,14 +35,18 @@ export interface Vocabulary {
   fold(text: string): string;
   /** The spellings that the user gave. */
   readonly named: ReadonlyMap<string, Label>;
+  /** `fold` for a value of a column, where a number has more spellings than in prose, such as "4,0" and "80%". */
+  spell(value: unknown): string;
+  /** `named`, as `spell` spells them. */
+  readonly namedInColumns: ReadonlyMap<string, Label>;
   /** All the spellings that are looked for in a reply's text. */
   readonly spellings: ReadonlyMap<string, Label>;
   /** `pass` came alone, so that the labels which fail are not known. */
   readonly isOpen: boolean;
   /** What a yes and a no stand for, where the options leave no doubt. */
   readonly yesNo: YesNo | undefined;
-  /** The verdict of a value that is known to be a label, such as a choice or a vote: the rule of a column. */
-  meaningOf(value: unknown): Label | null;
+  /** The verdict of a value that is known to be a label: a cell, a choice or a vote. `spelling` spares spelling it again. */
+  meaningOf(value: unknown, spelling?: string): Label | null;
   /** The same for a label that the grader gave, which a file's reader also takes note of. */
   judge(value: unknown): Label | null;
 }
@@ -79,28 +84,9 @@ export function lookUp(spelling: string, { named, passAt, spellings }: Vocabular
   return named.get(spelling) ?? judgeScore(spelling, passAt) ?? spellings.get(spelling);
 }
 
-function hasNumbers(named: Vocabulary["named"]): boolean {
-  return [...named.keys()].some((spelling) => /^-?[\d.]+$/.test(spelling));
-}
-
-function buildForScale(scale: Scale, verdictKey: string | undefined): Vocabulary {
-  const fold = buildFold(scale.labels.map((label) => [label]));
-  const named = new Map(scale.labels.map((label) => [fold(label), label]));
-  const meaningOf = (value: unknown): Label | null => named.get(fold(String(value ?? ""))) ?? null;
-  const [yes, no] = [YES, NO].map((words) => scale.labels.find((label) => words.includes(foldLabel(label))));
-  return {
-    scale,
-    passAt: undefined,
-    verdictKey,
-    names: buildNames(verdictKey, hasNumbers(named)),
-    fold,
-    named,
-    spellings: named,
-    isOpen: false,
-    yesNo: yes === undefined || no === undefined ? undefined : { yes, no },
-    meaningOf,
-    judge: meaningOf,
-  };
+function findYesNo({ labels }: Scale): YesNo | undefined {
+  const [yes, no] = [YES, NO].map((words) => labels.find((label) => words.includes(foldLabel(label))));
+  return yes === undefined || no === undefined ? undefined : { yes, no };
 }
 
 /** A yes passes, unless the user's labels say that the question asks for a fault. */
@@ -111,50 +97,65 @@ function chooseYesNo(pass: readonly string[], fail: readonly string[]): YesNo | 
   return yesFails ? { yes: "fail", no: "pass" } : { yes: "pass", no: "fail" };
 }
 
-function spellAs<Own extends Label>(spellings: readonly string[], verdict: Own): [string, Own][] {
+function spellAs(spellings: readonly string[], verdict: Label): [string, Label][] {
   return spellings.map((spelling) => [spelling, verdict]);
 }
 
-/** The verdict of each label that the user gave. Rules that cannot hold are refused. */
-export function nameLabels(pass: string[], fail: string[], passAt: number | undefined): Map<string, Verdict> {
+function requireSoundRules(pass: readonly string[], fail: readonly string[], passAt: number | undefined): void {
   const both = pass.find((label) => fail.includes(label));
   if (both !== undefined)
     throw new InputError(say`The label ${quote(both)} is given to both ${option("pass")} and ${option("fail")}.`);
   if (passAt !== undefined && !Number.isFinite(passAt))
     throw new InputError(say`${option("passAt")} is ${quote(passAt)}; expected a number.`);
-  return new Map<string, Verdict>([...spellAs(pass, "pass"), ...spellAs(fail, "fail")]);
 }
 
-export function buildVocabulary(options: VerdictOptions): Vocabulary {
-  const scale = chooseScale(options);
+/** A caller that has read its `scale` already gives no rule that makes a pass or a fail. */
+export function buildVocabulary(options: VerdictOptions, scale: Scale = chooseScale(options)): Vocabulary {
   const { passAt, verdictKey } = options;
-  if (!isPassFail(scale)) return buildForScale(scale, verdictKey);
-  const listGiven = (given: VerdictOptions["pass"]): string[] => [given ?? []].flat().map(String);
-  const fold = buildFold([options.pass, options.fail].map(listGiven));
-  const [pass, fail] = [listGiven(options.pass).map(fold), listGiven(options.fail).map(fold)];
-  const named = nameLabels(pass, fail, passAt);
-  const yesNo = chooseYesNo(pass, fail);
+  const hasOwnLabels = !isPassFail(scale);
+  const [pass = [], fail = []] = [options.pass, options.fail].map((labels) => [labels ?? []].flat().map(String));
+  const fold = buildFold(hasOwnLabels ? scale.labels.map((label) => [label]) : [pass, fail]);
+  const given = hasOwnLabels
+    ? scale.labels.flatMap((label) => spellAs([label], label))
+    : [...spellAs(pass, "pass"), ...spellAs(fail, "fail")];
+  const named = new Map(given.map(([label, verdict]) => [fold(label), verdict]));
+  const namedInColumns = new Map(given.map(([label, verdict]) => [spell(label), verdict]));
+  requireSoundRules(pass.map(spell), fail.map(spell), passAt);
+  const usual: Vocabulary["named"] = hasOwnLabels || pass.length > 0 ? new Map() : USUAL_LABELS;
+  const yesNo = hasOwnLabels ? findYesNo(scale) : chooseYesNo(pass.map(fold), fail.map(fold));
   // To name one of true, false, yes and no settles them all, as it does for a yes-or-no answer.
   const synonyms =
-    yesNo && [...named.keys()].some(isYesOrNo)
+    yesNo && !hasOwnLabels && [...named.keys()].some(isYesOrNo)
       ? [...spellAs([...YES, "t", "y"], yesNo.yes), ...spellAs([...NO, "f", "n"], yesNo.no)]
       : [];
-  function meaningOf(value: unknown): Label | null {
-    const spelling = fold(String(value ?? ""));
-    const verdict = named.get(spelling) ?? judgeScore(spelling, passAt);
-    if (verdict !== undefined || isMissing(value)) return verdict ?? null;
-    if (pass.length === 0) return USUAL_LABELS.get(spelling) ?? null;
-    return fail.length === 0 ? "fail" : null;
+  const takesScores = passAt !== undefined || [...named.keys()].some((spelling) => /^-?[\d.]+$/.test(spelling));
+
+  function spell(value: unknown): string {
+    const number = toNumber(value);
+    return Number.isNaN(number) ? fold(String(value ?? "")) : String(number);
   }
+
+  function meaningOf(value: unknown, spelling: string = spell(value)): Label | null {
+    // A scale's own spelling comes first, since "1" and "1,000" may both be on it.
+    const verdict = (hasOwnLabels && named.get(fold(String(value ?? "")))) || namedInColumns.get(spelling);
+    // A label such as "none" would otherwise stand for a missing value.
+    if (verdict !== undefined || isMissing(value)) return verdict ?? null;
+    const score = toNumber(value);
+    if (passAt !== undefined && !Number.isNaN(score)) return reachesMark(score, passAt) ? "pass" : "fail";
+    return pass.length > 0 && fail.length === 0 ? "fail" : (usual.get(spelling) ?? null);
+  }
+
   return {
     scale,
     passAt,
     verdictKey,
-    names: buildNames(verdictKey, passAt !== undefined || hasNumbers(named)),
+    names: buildNames(verdictKey, takesScores),
     fold,
     named,
-    spellings: new Map([...(pass.length > 0 ? [] : USUAL_LABELS), ...synonyms, ...named]),
-    isOpen: fail.length === 0 && !pass.every(isYesOrNo),
+    spell,
+    namedInColumns,
+    spellings: new Map([...usual, ...synonyms, ...named]),
+    isOpen: fail.length === 0 && !pass.map(fold).every(isYesOrNo),
     yesNo,
     meaningOf,
     judge: meaningOf,

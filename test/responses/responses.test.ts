@@ -53,6 +53,14 @@ const GRADED = [
     0.6,
   ],
   ["votes", ["yes", "PASS", true, "no", null], {}, "pass", 0.6],
+  ["votes in percent", ["80%", "90%", "0,75", "20%"], { passAt: 0.7 }, "pass", 0.75],
+  [
+    "a choice in percent",
+    { choice: "80%", probabilities: { "20%": 0.2, "80%": 0.5, "100%": 0.3 } },
+    { passAt: 0.7 },
+    "pass",
+    0.8,
+  ],
   ["spellings, summed", chat(among("Yes", 0.5, " yes", 0.1, "No", 0.2, "The", 0.2)), {}, "pass", 0.6],
   [
     "reasoning first",

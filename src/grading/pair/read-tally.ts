@@ -13,7 +13,6 @@ import { planFile } from "../../io/records/file-plan.js";
 import { looseName } from "../../io/records/paths.js";
 import { readRecords } from "../../io/records/read-records.js";
 import type { Source } from "../../io/records/records.js";
-import { yesOrNo } from "../../io/records/usual-labels.js";
 import {
   exactText,
   isMissing,
@@ -22,14 +21,15 @@ import {
   readName,
   readShare,
   unwrapped,
+  yesOrNo,
 } from "../../io/records/values.js";
 import { hideFolders } from "../../report/method.js";
-import type { VerdictReader } from "../read/labels.js";
+import { buildVocabulary } from "../../responses/vocabulary.js";
+import { VerdictReader } from "../read/labels.js";
 import { readingFlags } from "../read/options.js";
 import { packRatings } from "../read/ratings.js";
 import { PICODOLLARS } from "../read/row.js";
 import { readStage } from "../read/row-builder.js";
-import { openVerdictReader } from "../read/scale-reader.js";
 import type { Pairing } from "./pairing.js";
 import { isQueryOutput, pairCounts } from "./read-counts.js";
 import { type Cell, FUNNEL, isJoined, listCategories } from "./tally.js";
@@ -147,7 +147,7 @@ export async function readTally(source: Source, options: FileOptions & ScaleOpti
         );
       const columns = ["scale", "labels", "tolerance"].map((column) => exactText(value(column))).join();
       const scale = first?.scale ?? readLineScale(value, options);
-      first ??= { columns, scale, labels: openVerdictReader("verdict", scale, {}) };
+      first ??= { columns, scale, labels: new VerdictReader("verdict", buildVocabulary({}, scale)) };
       if (columns !== first.columns)
         throw new RecordError(
           "this line has another scale or tolerance than the first, so the two cannot be added up.",

@@ -11,13 +11,12 @@ import { hashFromText, type TextHash } from "../../io/records/text-hash.js";
 import { exactText, isError, isMissing, readAmount, readName, readShare } from "../../io/records/values.js";
 import { REASONS } from "../../responses/shape.js";
 import { buildVocabulary } from "../../responses/vocabulary.js";
-import type { Fault, VerdictReader } from "./labels.js";
+import { type Fault, VerdictReader } from "./labels.js";
 import { FIELDS, type FieldName, ITEM_FIELDS } from "./options.js";
 import type { ReadingPlan } from "./plan.js";
 import { findTruth, packRatings } from "./ratings.js";
 import { mayBeResponse, ResponseReader } from "./response-reader.js";
 import type { Row } from "./row.js";
-import { openVerdictReader } from "./scale-reader.js";
 import { fromRowKey } from "./sheet-keys.js";
 import { splitRatings } from "./split-ratings.js";
 
@@ -103,10 +102,10 @@ export class RowBuilder {
     this.responses = new ResponseReader(buildVocabulary(rules));
     this.scale = this.responses.vocabulary.scale;
     this.labels = {
-      verdict: openVerdictReader("verdict", this.scale, rules),
-      first: openVerdictReader("first_verdict", this.scale, rules),
-      audit: openVerdictReader("audit_verdict", this.scale, rules),
-      truth: openVerdictReader("truth", this.scale, rules),
+      verdict: new VerdictReader("verdict", this.responses.vocabulary),
+      first: new VerdictReader("first_verdict", this.responses.vocabulary),
+      audit: new VerdictReader("audit_verdict", this.responses.vocabulary),
+      truth: new VerdictReader("truth", this.responses.vocabulary),
     };
   }
 

@@ -1,7 +1,9 @@
 import { undoFloat32 } from "../../base/cutoff.js";
 import { fieldOption, say } from "../../base/message.js";
 import { isMissing } from "../../base/missing.js";
+import { foldLabel } from "../../base/scale.js";
 import { toNumber } from "../../base/to-number.js";
+import { USUAL_LABELS } from "../../base/verdict.js";
 import { exactJson, quote } from "../../base/words.js";
 import { TOO_DEEP } from "../files/limits.js";
 import { RecordError, RecordLayoutError } from "../files/place.js";
@@ -92,6 +94,16 @@ export function readCount(value: unknown, field: string): number | null {
   );
   if (Number.isSafeInteger(number) && number >= 0 && !/^\s*[1-9]\d{0,2}\.\d{3}\s*$/.test(String(value))) return number;
   throw new RecordError(`${field} is ${quote(value)}; expected a whole number, zero or more, with no point in it.`);
+}
+
+/** A yes or a no in any usual spelling; null where it is missing. */
+export function yesOrNo(value: unknown, field: string): boolean | null {
+  if (typeof value === "boolean") return value;
+  if (isMissing(value)) return null;
+  const number = toNumber(value);
+  const verdict = USUAL_LABELS.get(Number.isNaN(number) ? foldLabel(exactText(value)) : String(number));
+  if (!verdict) throw new RecordError(`${field} is ${quote(value)}; expected true or false, yes or no, or 1 or 0.`);
+  return verdict === "pass";
 }
 
 /** Logs mark a row without an error in many ways. */

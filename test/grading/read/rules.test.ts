@@ -8,6 +8,11 @@ const scores = rowsWith("verdict", [5, 2]);
 const labels = rowsWith("verdict", ["pass", "fail"]);
 const probabilities = rowsWith("pass_probability", [0.9, 0.6]);
 
+test("two labels of a scale that could be one number stay apart", async () => {
+  const counts = await describeRun(rowsWith("verdict", ["1", 1, "1,000"]), { scale: ["1", "1,000"] });
+  expect(counts.verdicts).toEqual([2, 1]);
+});
+
 test("a score within 1e-9 under the mark reaches it", async () => {
   expect((await describeRun(rowsWith("verdict", [0.9999999999, 1, 0.99999999]), { passAt: 1 })).passed).toBe(2);
 });

@@ -11,7 +11,6 @@ import { RecordError } from "../../../io/files/place.js";
 import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
 import { type Fields, readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
-import { yesOrNo } from "../../../io/records/usual-labels.js";
 import {
   isError,
   isMissing,
@@ -20,6 +19,7 @@ import {
   readName,
   toNumber,
   unwrapped,
+  yesOrNo,
 } from "../../../io/records/values.js";
 import { EXAMPLE_PRICE, givenPricing, type Pricing, requireTariff, TOKEN_PRICE } from "../../pricing/prices.js";
 import { FOUR_COUNTS, readUsageFields } from "../../pricing/read-usage.js";
