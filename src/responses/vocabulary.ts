@@ -145,6 +145,12 @@ export function buildVocabulary(options: VerdictOptions, scale: Scale = chooseSc
     return pass.length > 0 && fail.length === 0 ? "fail" : (usual.get(spelling) ?? null);
   }
 
+  /** "80%" is 0.8, and so under a mark of 70. A file's reader refuses such a column, which one reply cannot show. */
+  function judge(value: unknown): Label | null {
+    const isOffScale = passAt !== undefined && passAt > 1 && typeof value === "string" && /\d\s*%\s*$/.test(value);
+    return isOffScale ? (namedInColumns.get(spell(value)) ?? null) : meaningOf(value);
+  }
+
   return {
     scale,
     passAt,
@@ -158,6 +164,6 @@ export function buildVocabulary(options: VerdictOptions, scale: Scale = chooseSc
     isOpen: fail.length === 0 && !pass.map(fold).every(isYesOrNo),
     yesNo,
     meaningOf,
-    judge: meaningOf,
+    judge,
   };
 }

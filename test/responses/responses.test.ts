@@ -208,6 +208,11 @@ test("a file in which nothing is understood is refused, with the shape and not t
   await expect(describeRun([{ id: 1, verdict: chatWith("Good") }])).rejects.toThrow(/row 1: the reply has no label/);
 });
 
+test("a percentage under a mark above 1 is never a quiet fail", async () => {
+  expect(readResponse(["80%"], { passAt: 70 }).verdict).toBeNull();
+  await expect(describeRun([{ id: 1, verdict: ["80%"] }], { passAt: 70 })).rejects.toThrow("reads as a share");
+});
+
 test("a list that is named as a label is no list of votes, and an empty noul is ungraded", async () => {
   const rows = [[], ["toxic"], []].map((verdict, id) => ({ id, verdict }));
   expect(await describeRun(rows, { pass: ["[]"], fail: ['["toxic"]'] })).toMatchObject({ passed: 2, failed: 1 });
