@@ -8,7 +8,6 @@ import { present } from "../base/words.js";
 import type { Command, Printout } from "../command/command.js";
 import { pickTable } from "../command/tables.js";
 import { requireFreePaths, requireReplaceable } from "../io/files/free-paths.js";
-import { protectFolders } from "../io/files/protect-folders.js";
 import { sealPathOf } from "../io/files/seal-path.js";
 import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
@@ -48,7 +47,6 @@ function withCompanion({ name, role }: InputInfo): string[] {
 async function protectFiles(outputs: readonly string[], kept: readonly string[]): Promise<void> {
   if (outputs.length === 0) return;
   await requireFreePaths(outputs, kept);
-  await protectFolders(outputs, kept);
   await requireReplaceable(outputs);
 }
 

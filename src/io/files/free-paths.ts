@@ -1,12 +1,12 @@
 import { fstatSync, type Stats } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { fileError, InputError } from "../../base/input-error.js";
+import { isShardName, locate } from "./locate.js";
+import { STANDARD_INPUT } from "./pipes.js";
 import { sealPathOf } from "./seal-path.js";
 import { findStream } from "./streams.js";
 import { holdsUsersData } from "./users-data.js";
-
-export const STANDARD_INPUT = "-";
 
 export function statIfAny(path: string): Promise<Stats | undefined> {
   return stat(path).catch(() => undefined);
@@ -31,7 +31,31 @@ async function identifyInput(name: string): Promise<string | undefined> {
   return `${dev}:${ino}`;
 }
 
-/** Refuses an output that is a folder, an input or another output. One stream may take several outputs. */
+async function requireOutside(output: string, folder: string): Promise<void> {
+  const name = relative(await followLinks(folder), await followLinks(output));
+  if (isAbsolute(name) || name.split(sep)[0] === "..") return;
+  const remedy = "Choose a place outside it.";
+  if (await statIfAny(output))
+    throw new InputError(`Writing ${output} would overwrite a file in the input folder ${folder}. ${remedy}`);
+  if (isShardName(name))
+    throw new InputError(
+      `${output} is in the input folder ${folder}, so the next run would read it as rows. ${remedy}`,
+    );
+}
+
+/** Refuses an output that would replace a file of an input that is a folder, or add a shard to it. */
+export async function protectFolders(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
+  for (const input of new Set(inputs)) {
+    if (!(await statIfAny(input))?.isDirectory()) continue;
+    // A shard, or the folder that holds it, may be a link to somewhere else.
+    const shards = (await locate(input)).files.map(({ path }) => path);
+    for (const folder of new Set([input, ...shards.map((shard) => dirname(shard))]))
+      for (const output of outputs) await requireOutside(output, folder);
+    await requireFreePaths(outputs, shards);
+  }
+}
+
+/** Refuses an output that is a folder, an input, part of one, or another output. One stream may take several outputs. */
 export async function requireFreePaths(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
   const taken = new Set(await Promise.all(inputs.map(identifyInput)));
   for (const path of outputs) {
@@ -42,6 +66,7 @@ export async function requireFreePaths(outputs: readonly string[], inputs: reado
       throw new InputError(`Writing ${path} would overwrite an input or another output. Choose another name.`);
     if (!(await findStream(path))) taken.add(identity);
   }
+  await protectFolders(outputs, inputs);
 }
 
 /** Refuses to replace a file that holds a run, labels or other work, whether or not this command reads it. */

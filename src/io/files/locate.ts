@@ -2,8 +2,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { fileError, InputError } from "../../base/input-error.js";
 import { byText } from "../../base/words.js";
-import { STANDARD_INPUT } from "./free-paths.js";
-import { copyPipe } from "./pipes.js";
+import { copyPipe, STANDARD_INPUT } from "./pipes.js";
 
 export interface Located {
   /** As messages give it. */

@@ -4,8 +4,9 @@ import { createReadStream, createWriteStream, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { STANDARD_INPUT } from "./free-paths.js";
 import { makeTemporaryFolder } from "./leftovers.js";
+
+export const STANDARD_INPUT = "-";
 
 const copiesInCall = new AsyncLocalStorage<Map<string, Promise<string>>>();
 let standardInputCopy: Promise<string> | undefined;

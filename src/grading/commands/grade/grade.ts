@@ -3,7 +3,6 @@ import { option, say } from "../../../base/message.js";
 import { present } from "../../../base/words.js";
 import { requireFreePaths } from "../../../io/files/free-paths.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
-import { protectFolders } from "../../../io/files/protect-folders.js";
 import { type Source, unpack } from "../../../io/records/records.js";
 import { rereadable } from "../../pair/pair-runs.js";
 import { gradeFromFiles } from "./from-files.js";
@@ -17,7 +16,6 @@ async function requireOutputs(source: Source, { references = [], judges, bar, ou
   const sources = [source, ...references].map((own) => unpack(own, "run").from);
   const inputs = [...sources, judges, bar].filter((path) => typeof path === "string");
   await requireFreePaths(present([out, ask]), inputs);
-  await protectFolders(present([out, ask]), inputs);
   if (out !== undefined && !/\.(jsonl|ndjson)$/i.test(out))
     throw new InputError(say`The log is JSONL, so its name must end in .jsonl, as in ${option("out", "run.jsonl")}.`);
   if (ask !== undefined && !/\.(jsonl|ndjson|csv)$/i.test(ask))
