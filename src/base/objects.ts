@@ -11,6 +11,10 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+export function followKeys(value: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((holder, key) => recordOf(holder)[key], value);
+}
+
 export function pick<Whole extends object, Key extends keyof Whole>(whole: Whole, ...keys: Key[]): Pick<Whole, Key> {
   return Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<Whole, Key>;
 }

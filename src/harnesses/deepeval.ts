@@ -1,7 +1,7 @@
 import { InputError } from "../base/input-error.js";
 import { fieldOption, type Message, option, say } from "../base/message.js";
-import { isRecord, listOf, recordOf } from "../base/objects.js";
-import { byText, list, quote } from "../base/words.js";
+import { followKeys, isRecord, listOf, recordOf } from "../base/objects.js";
+import { byText, quote } from "../base/words.js";
 import type { DocumentLayout } from "../io/formats/format.js";
 import {
   categoryIn,
@@ -38,15 +38,8 @@ function isTestCase(record: unknown): boolean {
 
 /** `wrapper` holds the keys that lead to the test run. */
 function buildLayout(wrapper: readonly string[]): DocumentLayout {
-  const rowsPath = [...wrapper, "testCases"];
-  const laterRowsPath = [...wrapper, "conversationalTestCases"];
-  const holdsCases = (document: unknown, path: readonly string[]): boolean =>
-    isTestCase(listOf(path.reduce((value, key) => recordOf(value)[key], document))[0]);
-  return {
-    recognises: (document) => holdsCases(document, rowsPath) || holdsCases(document, laterRowsPath),
-    rowsPath,
-    laterRowsPath,
-  };
+  const rowsPaths = ["testCases", "conversationalTestCases"].map((key) => [...wrapper, key]);
+  return { recognises: (run) => rowsPaths.some((path) => isTestCase(listOf(followKeys(run, path))[0])), rowsPaths };
 }
 
 /** A case starts out as a success, so it has a verdict only if some metric could have failed it. A flaky one cannot. */
@@ -137,10 +130,7 @@ class DeepevalReader implements HarnessReader {
     const { choice, context } = this;
     choice.finish();
     for (const [row, place] of this.waiting.values()) context.emit(row, place);
-    if (choice.wanted !== undefined || choice.seen.size < 2) return;
-    context.warn(
-      say`In ${context.name} a row passes where its whole test case does. To take one of ${list([...choice.seen].map(quote), 8)}, add ${option("select", { scorer: "NAME" })}.`,
-    );
+    if (choice.wanted === undefined && choice.seen.size > 1) choice.offerScores("its whole test case does");
   }
 }
 

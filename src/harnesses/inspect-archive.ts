@@ -20,11 +20,8 @@ export const evalArchive: Format = {
       if (samples.length === 0)
         throw new InputError(`${file.name} holds no samples. Was the eval run with --no-log-samples?`);
       const header = members.find(({ name }) => name === "header.json");
-      const warning = unfinishedLogWarning(
-        file.name,
-        header ? await parsed(header) : { status: "started" },
-        samples.length,
-      );
+      const log = header ? await parsed(header) : { status: "started" };
+      const warning = unfinishedLogWarning(file.name, log, samples.length);
       if (warning) sink.warn(warning);
       for (const [index, member] of samples.entries()) sink.take(await parsed(member), index + 1);
     }),

@@ -1,6 +1,6 @@
 import { option, say } from "../base/message.js";
 import { isRecord, listOf, recordOf } from "../base/objects.js";
-import { plural } from "../base/words.js";
+import { plural, present } from "../base/words.js";
 import { isZip } from "../io/formats/formats.js";
 import { categoryIn, type Harness, type Native, ScoreChoice } from "../io/records/harness.js";
 import { unfinishedLogWarning } from "./inspect-header.js";
@@ -10,16 +10,11 @@ const GRADER_FAULTS = ["grader_failed", "scoring_failed"];
 
 /** Text, a message, or a list of either. Reasoning and images are no part of it. */
 function textOf(content: unknown, attachments: Native): string {
-  if (Array.isArray(content))
-    return content
-      .map((part) => textOf(part, attachments))
-      .filter(Boolean)
-      .join("\n");
-  if (isRecord(content))
-    return textOf(
-      content.type === undefined || content.type === "text" ? (content.content ?? content.text) : "",
-      attachments,
-    );
+  if (Array.isArray(content)) return present(content.map((part) => textOf(part, attachments))).join("\n");
+  if (isRecord(content)) {
+    const isText = content.type === undefined || content.type === "text";
+    return isText ? textOf(content.content ?? content.text, attachments) : "";
+  }
   const text = typeof content === "string" ? content : "";
   return text.startsWith(ATTACHMENT) ? String(attachments[text.slice(ATTACHMENT.length)] ?? text) : text;
 }
@@ -67,7 +62,7 @@ export const inspect: Harness = {
     load: async () => (await import("./inspect-archive.js")).evalArchive,
   },
   layouts: [
-    { recognises: (log) => "eval" in log && "status" in log, rowsPath: ["samples"], check: unfinishedLogWarning },
+    { recognises: (log) => "eval" in log && "status" in log, rowsPaths: [["samples"]], check: unfinishedLogWarning },
   ],
   recognises: (first) =>
     "epoch" in first && "id" in first && "target" in first && (isRecord(first.scores) || isRecord(first.output)),

@@ -7,11 +7,11 @@ import { describeChoice } from "./lm-eval-choice.js";
 const NOT_METRICS = /^(doc|doc_id|target|arguments|resps|filtered_resps|filter|\w+_hash)$/;
 
 /** Metrics of a whole corpus, such as BLEU, hold a list in place of a score. */
-function metricsIn(sample: Native): [string, unknown][] {
+function listMetrics(sample: Native): string[] {
   const names = Array.isArray(sample.metrics)
     ? sample.metrics.map(String)
     : Object.keys(sample).filter((key) => !NOT_METRICS.test(key));
-  return names.filter((name) => !Array.isArray(sample[name])).map((name) => [name, sample[name]]);
+  return names.filter((name) => !Array.isArray(sample[name]));
 }
 
 export const lmEval: Harness = {
@@ -40,22 +40,16 @@ export const lmEval: Harness = {
     return {
       take(sample, place) {
         const generated = listOf(listOf(sample.resps)[0])[0];
-        const metrics = metricsIn(sample);
+        const names = listMetrics(sample);
         const common = {
           ...sample,
           ...(task && { task, category: task }),
           id: task ? `${task}/${sample.doc_id}` : sample.doc_id,
           question_hash: sample.doc_hash,
           // A multiple-choice task has log-likelihoods in place of text.
-          answer:
-            typeof generated === "string"
-              ? generated
-              : describeChoice(
-                  sample,
-                  metrics.map(([name]) => name),
-                ),
+          answer: typeof generated === "string" ? generated : describeChoice(sample, names),
         };
-        for (const [metric, verdict = null] of choice.among(metrics))
+        for (const [metric, verdict = null] of choice.among(names.map((name) => [name, sample[name]])))
           context.emit({ ...common, metric, verdict }, place);
       },
       finish: () => choice.finish(),

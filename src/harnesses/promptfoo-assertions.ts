@@ -85,7 +85,11 @@ function listDeciding(result: Native): Native[] {
 
 /** One outage leaves a row ungraded even beside a true fail: to keep only the fails of an outage would lower the score. */
 function findFaultAmong(results: readonly Native[]): string | undefined {
-  return results.map(findFault).find(Boolean);
+  // A test or a set repeats the reason of a member that failed, without the metadata that tells what it is.
+  const assertionReasons = new Set(results.filter(({ assertion }) => assertion).map(({ reason }) => reason));
+  const isOwn = ({ assertion, reason, metadata }: Native): unknown =>
+    assertion || recordOf(metadata).graderError || !assertionReasons.has(reason);
+  return results.filter(isOwn).map(findFault).find(Boolean);
 }
 
 function listFailReasons(results: readonly Native[]): string[] {
@@ -107,17 +111,9 @@ export function gradeTest(result: Native): Grade {
   return {
     verdict: result.success,
     score: hasNoWeight(grading) && !usesAll ? null : (result.score ?? grading.score),
-    fault: findFaultAmong(dropEchoes([grading, ...deciding])),
+    fault: findFaultAmong([grading, ...deciding]),
     failReasons: listFailReasons(deciding),
   };
-}
-
-/** A test or a set repeats the reason of a member that failed, without the metadata that tells what it is. */
-function dropEchoes(results: readonly Native[]): Native[] {
-  const assertionReasons = new Set(results.filter(({ assertion }) => assertion).map(({ reason }) => reason));
-  return results.filter(
-    ({ assertion, reason, metadata }) => assertion || recordOf(metadata).graderError || !assertionReasons.has(reason),
-  );
 }
 
 /** Several assertions pass where all do, and score their weighted mean, in which a weight of 0 counts as 1. */
@@ -132,7 +128,7 @@ export function gradeAssertions(chosen: readonly Native[]): Grade {
   return {
     verdict: verdicts.includes(false) ? false : notPassed,
     score: results.length === 1 ? results[0]?.score : meanScore,
-    fault: findFaultAmong(dropEchoes(deciding)),
+    fault: findFaultAmong(deciding),
     failReasons: listFailReasons(deciding),
   };
 }

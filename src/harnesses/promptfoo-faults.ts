@@ -57,6 +57,12 @@ const LIKE_AN_ERROR =
 const MANY_FAILS = 3;
 const MOST_REASONS = 1000;
 
+/** Request ids and waiting times differ between the errors of one outage. */
+function openingOf(reason: string): string {
+  const withoutNumbers = reason.slice(0, 200).replace(/\S*\d\S*/g, "#");
+  return withoutNumbers.slice(0, 40);
+}
+
 /** Counts failing rows by those of their reasons that look like an error, since a custom grader words its own. */
 export class SuspectReasons {
   private readonly groups = new Map<string, { readonly sign: string; rows: number }>();
@@ -64,18 +70,9 @@ export class SuspectReasons {
   addRow(reasons: readonly string[]): void {
     // A plain check's reason begins with "Expected", and quotes the answer.
     const suspects = reasons.filter((reason) => !reason.startsWith("Expected ") && LIKE_AN_ERROR.test(reason));
-    // Request ids and waiting times differ between the errors of one outage.
-    const byOpening = new Map(
-      suspects.map((reason) => [
-        reason
-          .slice(0, 200)
-          .replace(/\S*\d\S*/g, "#")
-          .slice(0, 40),
-        // Only the word that matched is shown: a judge's reason may quote the answer.
-        LIKE_AN_ERROR.exec(reason)?.[0] ?? "",
-      ]),
-    );
-    for (const [opening, sign] of byOpening) {
+    for (const [opening, reason] of new Map(suspects.map((reason) => [openingOf(reason), reason]))) {
+      // Only the word that matched is shown: a judge's reason may quote the answer.
+      const sign = LIKE_AN_ERROR.exec(reason)?.[0] ?? "";
       const group = this.groups.get(opening);
       if (group) group.rows += 1;
       else if (this.groups.size < MOST_REASONS) this.groups.set(opening, { sign, rows: 1 });

@@ -1,7 +1,6 @@
 import { InputError } from "../base/input-error.js";
-import { option, say } from "../base/message.js";
 import { isRecord, listOf, recordOf } from "../base/objects.js";
-import { list, quote } from "../base/words.js";
+import { quote } from "../base/words.js";
 import {
   categoryIn,
   type Harness,
@@ -52,7 +51,10 @@ class PromptfooReader implements HarnessReader {
     const repeatIndex = this.namesakes.countRepeat([id, provider, prompt], result);
     const { grade, columns } = this.gradeChoice(result);
     const error = findProviderError(result) ?? grade.fault ?? null;
-    if (error === null) this.note(grade);
+    if (error === null) {
+      if (grade.verdict === false) this.suspects.addRow(grade.failReasons);
+      warnIfOverturned(this.context, "promptfoo", grade.score, grade.verdict);
+    }
     const row = {
       ...others,
       ...categoryIn({ ...recordOf(result.metadata), ...recordOf(recordOf(result.testCase).metadata) }),
@@ -86,20 +88,12 @@ class PromptfooReader implements HarnessReader {
     return { grade, columns: { scorer, assertion } };
   }
 
-  private note({ verdict, score, failReasons }: Grade): void {
-    if (verdict === false) this.suspects.addRow(failReasons);
-    warnIfOverturned(this.context, "promptfoo", score, verdict);
-  }
-
   finish(): void {
     const { choice, context } = this;
     choice.finish();
-    if (choice.wanted === undefined && (choice.seen.size > 1 || this.hasWeightless)) {
-      const ignoring = this.hasWeightless ? ", whatever its assertions of weight 0 say" : "";
-      context.warn(
-        say`In ${context.name} a row passes where its whole test does${ignoring}. To take one of ${list([...choice.seen].map(quote), 8)}, add ${option("select", { scorer: "NAME" })}.`,
-      );
-    }
+    const ignoring = this.hasWeightless ? ", whatever its assertions of weight 0 say" : "";
+    if (choice.wanted === undefined && (choice.seen.size > 1 || ignoring))
+      choice.offerScores(`its whole test does${ignoring}`);
     const onSuspects = this.suspects.warning(context.name);
     if (onSuspects) context.warn(onSuspects);
     if (this.namesakes.remedy) context.ruleOutRetries(this.namesakes.remedy);
@@ -114,7 +108,7 @@ export const promptfoo: Harness = {
   layouts: [
     {
       recognises: (output) => "evalId" in output || Array.isArray(recordOf(output.results).results),
-      rowsPath: ["results", "results"],
+      rowsPaths: [["results", "results"]],
     },
   ],
   refuseExport({ name, head }) {

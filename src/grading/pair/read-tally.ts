@@ -129,7 +129,7 @@ export async function readTally(source: Source, options: FileOptions & ScaleOpti
   let first: { columns: string; scale: Scale; labels: VerdictReader } | undefined;
   const counted: { record: Record<string, unknown>; place: number }[] = [];
   const { input, where, warnings } = await readRecords(source, "tally", planFile(options), {
-    layouts: [{ recognises: (result) => "formatVersion" in result && "analysis" in result, rowsPath: ["cells"] }],
+    layouts: [{ recognises: (result) => "formatVersion" in result && "analysis" in result, rowsPaths: [["cells"]] }],
     wants: (column) => finder.wants(column),
     readsEveryColumn: true,
     take(record, place) {

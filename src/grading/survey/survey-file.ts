@@ -28,7 +28,7 @@ export interface Survey extends PlannedFile {
 
 /** Each takes another reading of the file. */
 const MOST_PLACES = 6;
-const WHOLE_DOCUMENT = [{ recognises: () => true, rowsPath: [] }];
+const WHOLE_DOCUMENT = [{ recognises: () => true, rowsPaths: [[]] }];
 
 function withRowsAt({ source, plan }: PlannedFile, place: string): PlannedFile {
   return { source, plan: { ...plan, steps: [...listSteps({ rows: place }, []), ...plan.steps] } };

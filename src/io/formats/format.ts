@@ -4,14 +4,15 @@ import { quote } from "../../base/words.js";
 import type { InputFile } from "../files/input-file.js";
 import type { Unit } from "../files/place.js";
 
+/** With no keys, it leads to the document itself: the list of rows, or the only row. */
+export type KeyPath = readonly string[];
+
 /** A kind of JSON document, as declared by whoever knows it. */
 export interface DocumentLayout {
   /** May be asked of a document that is still being read, and whose lists are cut to their first item. */
   recognises(document: Record<string, unknown>): boolean;
-  /** The keys that lead to its rows. */
-  readonly rowsPath?: readonly string[];
-  /** The keys of a second list, whose rows follow. */
-  readonly laterRowsPath?: readonly string[] | undefined;
+  /** For each list of its rows, in order, the keys that lead to it. */
+  readonly rowsPaths?: readonly KeyPath[];
   /** Why it has no rows to read, in words that follow the file's name. */
   readonly refusal?: string;
   /** A warning about the document as a whole, if it needs one. */

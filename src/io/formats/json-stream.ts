@@ -5,7 +5,7 @@ import { type Message, option, say } from "../../base/message.js";
 import type { InputFile } from "../files/input-file.js";
 import { LIMITS, ROW_TOO_LONG } from "../files/limits.js";
 import { errorAt } from "../files/place.js";
-import type { RecordSink } from "./format.js";
+import type { KeyPath, RecordSink } from "./format.js";
 import { findLayout, findRows, takeRows } from "./json-layout.js";
 import { exactNumber, withoutPythonNumbers } from "./json-text.js";
 
@@ -13,12 +13,11 @@ import { exactNumber, withoutPythonNumbers } from "./json-text.js";
 const UP_TO_LAST_COMMA = /^(?:[^",]*(?:"[^"\\]*(?:\\.[^"\\]*)*"[^",]*)*,)*/s;
 
 /** The keys that lead to the rows, if the part of the document that has been read can tell. */
-type PathFinder = (documentSoFar: unknown) => readonly string[] | undefined;
+type PathFinder = (documentSoFar: unknown) => KeyPath | undefined;
 
 /** Builds a document's outline from tokens: rows are handed over, and lists outside them keep only their first item. */
 class RowAssembler extends Assembler {
   document: unknown;
-  rows = 0;
   /** Items that were handed over or dropped, and so no longer take memory. */
   released = 0;
   /** What stands at the rows' path: their list, or the only row. */
@@ -28,6 +27,7 @@ class RowAssembler extends Assembler {
   constructor(
     private readonly findPath: PathFinder,
     private readonly sink: RecordSink,
+    public rows: number = 0,
   ) {
     super();
   }
@@ -100,15 +100,10 @@ export async function streamRows(
   sink: RecordSink,
   chunks: AsyncIterable<string> = file.text(),
 ): Promise<void> {
-  const findEarly: PathFinder = (soFar) => (Array.isArray(soFar) ? [] : findLayout(soFar, sink)?.rowsPath);
+  const findEarly: PathFinder = (soFar) => (Array.isArray(soFar) ? [] : findLayout(soFar, sink)?.rowsPaths?.[0]);
   let read = await assemble(file.name, chunks, new RowAssembler(findEarly, sink));
-  const rows = findRows(file.name, read.document, sink);
-  if (read.holder === undefined) read = await assemble(file.name, file.text(), new RowAssembler(() => rows.path, sink));
-  const { laterPath, ...place } = rows;
-  if (laterPath) {
-    const later = new RowAssembler(() => laterPath, sink);
-    later.rows = read.rows;
-    read = await assemble(file.name, file.text(), later);
-  }
-  takeRows(file.name, read.document, { ...place, path: laterPath ?? place.path }, sink, read.rows);
+  const paths = findRows(file.name, read.document, sink);
+  for (const path of read.holder === undefined ? paths : paths.slice(1))
+    read = await assemble(file.name, file.text(), new RowAssembler(() => path, sink, read.rows));
+  takeRows(file.name, read.document, paths.slice(-1), sink, read.rows);
 }

@@ -11,7 +11,7 @@ import { refusePrettyObjects } from "./unread-formats.js";
 /** Up to this many characters, a document is parsed whole, which is several times faster. */
 const WHOLE_CHARACTERS = 32 * 2 ** 20;
 
-export function parseDocument(name: string, text: string, sink: RecordSink): unknown {
+function parseDocument(name: string, text: string, sink: RecordSink): unknown {
   try {
     return parseJsonWhole(text);
   } catch (error) {

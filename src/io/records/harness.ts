@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { reachesMark } from "../../base/cutoff.js";
 import { InputError } from "../../base/input-error.js";
 import { type Message, option, say } from "../../base/message.js";
-import { quote, shorten, suggest } from "../../base/words.js";
+import { list, quote, shorten, suggest } from "../../base/words.js";
 import type { InputFile } from "../files/input-file.js";
 import type { DocumentLayout } from "../formats/format.js";
 import type { FormatEntry } from "../formats/formats.js";
@@ -104,6 +104,14 @@ export class ScoreChoice {
     for (const [name] of scores) if (this.seen.size < 100) this.seen.add(name);
     const chosen = scores.filter(([name]) => (this.wanted ?? name) === name);
     return chosen.length > 0 ? chosen : [[this.wanted ?? null, undefined]];
+  }
+
+  /** For a log whose rows have a verdict of their own where no score is chosen. `rule` says where such a row passes. */
+  offerScores(rule: string): void {
+    const { context, key, seen } = this;
+    context.warn(
+      say`In ${context.name} a row passes where ${rule}. To take one of ${list([...seen], 8, quote)}, add ${option("select", { [key]: "NAME" })}.`,
+    );
   }
 
   finish(): void {
