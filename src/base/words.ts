@@ -1,5 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import { joinMessages, type Message, mapParts, say } from "./message.js";
+import { isRecord } from "./objects.js";
 
 /** Intl takes 15 ms to start, which whole numbers are spared. */
 export function count(value: number): string {
@@ -54,8 +55,7 @@ export function exactJson(value: unknown): string {
 /** JSON with every object's keys in order, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_key, part: unknown) => {
-    if (typeof part !== "object" || part === null || Array.isArray(part))
-      return typeof part === "bigint" ? String(part) : part;
+    if (!isRecord(part)) return typeof part === "bigint" ? String(part) : part;
     return Object.fromEntries(Object.entries(part).sort(([a], [b]) => byText(a, b)));
   });
 }

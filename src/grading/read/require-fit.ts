@@ -9,7 +9,6 @@ import { type FieldName, type ReadOptions, SIDE_TABLE_FIELDS } from "./options.j
 import type { PlannedReading, Settings } from "./plan.js";
 import type { ReadRun } from "./read-run.js";
 import { hasFieldAt, type Run } from "./run.js";
-import { requireOneRun } from "./run-census.js";
 
 /** A rule that governs nothing would leave the user believing that it was applied. */
 export function requireRulesUsed(
@@ -61,14 +60,25 @@ export function requireSettingsUsed(runs: readonly ReadRun[], { fields, select }
   if (selection) throw new InputError(`No file has ${quote(selection.name)} to select by. ${columns}`);
 }
 
+function requireOneRun({ input, runs, plan: { side } }: Run): void {
+  if (runs.length < 2) return;
+  const differing = Object.keys(runs[0]?.select ?? {}).filter(
+    (key) => new Set(runs.map(({ select }) => select[key])).size > 1,
+  );
+  const choices = runs.map(({ select }) =>
+    option("select", Object.fromEntries(differing.map((key) => [`${side}.${key}`, select[key]]))),
+  );
+  throw new InputError(
+    say`${input.name} holds ${runs.length} runs. Pick one of: ${list(choices, 8)}. Without "${side}." a choice holds for every file.`,
+  );
+}
+
 /** Scores from two graders are two measurements, and pooling them gives a figure that neither produced. */
-function requireOneInstrument(run: Run): void {
-  requireOneRun(run);
-  const { input } = run;
+function requireOneInstrument({ input, plan }: Run): void {
   if (input.instruments.length < 2) return;
   throw new InputError(
     say`${input.name} mixes graders: ${list(input.instruments.map(quote), 5)}. Pick one with
-      ${option("select", { [`${run.plan.side}.${input.fields.instrument}`]: "IDENTITY" })}.`,
+      ${option("select", { [`${plan.side}.${input.fields.instrument}`]: "IDENTITY" })}.`,
   );
 }
 
@@ -81,6 +91,9 @@ export function requireFit(
   checkRules: RuleCheck = requireRulesUsed,
 ): void {
   requireSettingsUsed(runs, reading);
-  for (const run of runs) requireOneInstrument(run);
+  for (const run of runs) {
+    requireOneRun(run);
+    requireOneInstrument(run);
+  }
   checkRules(runs, reading.options);
 }

@@ -13,16 +13,19 @@ import { isYesOrNo, lookUp, type Vocabulary } from "../../responses/vocabulary.j
 import { requireYesNo, weighYes } from "../../responses/yes-no.js";
 import type { Fault, VerdictReader } from "./labels.js";
 
-/** The reasons for which a row drops out by its wording or its length, and so not at random. */
-const UNREAD: readonly string[] = [
-  REASONS.unknownShape,
-  REASONS.noLabel,
-  REASONS.severalLabels,
-  REASONS.otherLabel,
-  REASONS.brokenJson,
-  REASONS.cutOff,
-  REASONS.brokenOff,
-];
+const ON_CUT_OFF = "Grade them again, with more tokens or time.";
+const ON_LABELS = say`A reply must be a label, or name one as in "Verdict: pass". Give another name with ${option("verdictKey", "NAME")}, and the labels with ${option("pass")} and ${option("fail")}, ${option("scale")} or ${option("labels")}.`;
+
+/** The reasons for which a row drops out by its wording or its length, and so not at random, each with its remedy. */
+const UNREAD = new Map<string, Message>([
+  [REASONS.unknownShape, say`Reach the verdict inside it with ${fieldOption("verdict", "COLUMN.KEY")}.`],
+  [REASONS.noLabel, ON_LABELS],
+  [REASONS.otherLabel, ON_LABELS],
+  [REASONS.severalLabels, say`Say which key or heading holds the verdict with ${option("verdictKey", "NAME")}.`],
+  [REASONS.brokenJson, "Grade them again, asking for strict JSON, with double quotes."],
+  [REASONS.cutOff, ON_CUT_OFF],
+  [REASONS.brokenOff, ON_CUT_OFF],
+]);
 
 const ONE_WORD = /^[\w.+%-]*[\w%]$/;
 const FOUR_WORDS = /\S\s+\S+\s+\S+\s+\S/;
@@ -72,7 +75,7 @@ export class ResponseReader {
     }
     const isObject = typeof response === "object";
     const met = reading ?? (isVerdict && isObject ? { reason: REASONS.unknownShape } : undefined);
-    if (met && "reason" in met && UNREAD.includes(met.reason))
+    if (met && "reason" in met && UNREAD.has(met.reason))
       this.puzzle ??= { ...met, place, shape: isObject ? sketchShape(response) : undefined };
     if (met && "reason" in met) this.countKeys(met);
     if (met && "verdict" in met && met.outOf) this.requireOneScale(met.outOf);
@@ -87,7 +90,7 @@ export class ResponseReader {
     const onShape = shape && this.commonKeys.length === 0 ? ` Its shape is ${shape}.` : "";
     return {
       place,
-      message: say`${reason}, and no other row has a verdict.${onShape} ${suggestRemedy(reason, this.commonKeys)}`,
+      message: say`${reason}, and no other row has a verdict.${onShape} ${this.suggestRemedy(reason)}`,
     };
   }
 
@@ -103,13 +106,20 @@ export class ResponseReader {
    */
   listWarnings(where: Whereabouts, ungraded: ReadonlyMap<string, number>, strayAt: number | undefined): Message[] {
     const first = this.puzzle ?? (strayAt === undefined ? undefined : { place: strayAt, reason: REASONS.otherLabel });
-    const counts = [...ungraded].filter(([reason]) => UNREAD.includes(reason));
+    const counts = [...ungraded].filter(([reason]) => UNREAD.has(reason));
     if (!first || counts.length === 0) return [];
     const total = counts.reduce((sum, [, rows]) => sum + rows, 0);
     const reasons = counts.map(([reason, rows]) => (counts.length > 1 ? `${reason} (${count(rows)})` : reason));
     return [
-      say`${plural(total, "response")} could not be read, first at ${placeIn(where, first.place)}: ${reasons.join("; ")}. Such rows are ungraded. ${suggestRemedy(first.reason, this.commonKeys)}`,
+      say`${plural(total, "response")} could not be read, first at ${placeIn(where, first.place)}: ${reasons.join("; ")}. Such rows are ungraded. ${this.suggestRemedy(first.reason)}`,
     ];
+  }
+
+  private suggestRemedy(reason: string): Message | undefined {
+    const keys = this.commonKeys;
+    if (keys.length === 0) return UNREAD.get(reason);
+    return say`It has a label under ${list(keys, 4, quote)}. If that is the verdict, add ${option("verdictKey", keys[0])};
+      and if a yes there is a fault, ${option("pass", [false])} too.`;
   }
 
   private countKeys({ keys = [] }: Unread): void {
@@ -159,17 +169,4 @@ export class ResponseReader {
       throw error instanceof InputError ? new RecordError(error.detail) : error;
     }
   }
-}
-
-function suggestRemedy(reason: Unread["reason"], keys: readonly string[]): Message {
-  if (keys.length > 0)
-    return say`It has a label under ${list(keys, 4, quote)}. If that is the verdict, add ${option("verdictKey", keys[0])};
-        and if a yes there is a fault, ${option("pass", [false])} too.`;
-  if (reason === REASONS.unknownShape)
-    return say`Reach the verdict inside it with ${fieldOption("verdict", "COLUMN.KEY")}.`;
-  if (reason === REASONS.cutOff || reason === REASONS.brokenOff) return "Grade them again, with more tokens or time.";
-  if (reason === REASONS.brokenJson) return "Grade them again, asking for strict JSON, with double quotes.";
-  if (reason === REASONS.severalLabels)
-    return say`Say which key or heading holds the verdict with ${option("verdictKey", "NAME")}.`;
-  return say`A reply must be a label, or name one as in "Verdict: pass". Give another name with ${option("verdictKey", "NAME")}, and the labels with ${option("pass")} and ${option("fail")}, ${option("scale")} or ${option("labels")}.`;
 }

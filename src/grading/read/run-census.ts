@@ -1,9 +1,6 @@
-import { InputError } from "../../base/input-error.js";
-import { option, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
-import { byText, list } from "../../base/words.js";
+import { byText } from "../../base/words.js";
 import type { Row } from "./row.js";
-import type { Run } from "./run.js";
 import { type RunInFile, VerdictCounter } from "./verdict-counts.js";
 
 const MOST_RUNS = 200;
@@ -31,17 +28,4 @@ export class RunCensus {
       .sort(([a], [b]) => byText(a, b))
       .map(([identity, { counts }]) => ({ select: Object.fromEntries(JSON.parse(identity)), ...counts }));
   }
-}
-
-export function requireOneRun({ input, runs, plan: { side } }: Run): void {
-  if (runs.length < 2) return;
-  const differing = Object.keys(runs[0]?.select ?? {}).filter(
-    (key) => new Set(runs.map(({ select }) => select[key])).size > 1,
-  );
-  const choices = runs.map(({ select }) =>
-    option("select", Object.fromEntries(differing.map((key) => [`${side}.${key}`, select[key]]))),
-  );
-  throw new InputError(
-    say`${input.name} holds ${runs.length} runs. Pick one of: ${list(choices, 8)}. Without "${side}." a choice holds for every file.`,
-  );
 }

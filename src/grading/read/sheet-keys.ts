@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { InputError } from "../../base/input-error.js";
 import { say } from "../../base/message.js";
@@ -8,6 +8,7 @@ import { RecordError } from "../../io/files/place.js";
 import { sealPathOf } from "../../io/files/seal-path.js";
 import { foldInstants } from "../../io/formats/date-text.js";
 import { isMissing } from "../../io/records/values.js";
+import { tryJson } from "../../responses/json-values.js";
 import { idAt } from "./id-list.js";
 import { numberAt } from "./number-column.js";
 import { listKinds } from "./row-table.js";
@@ -29,12 +30,8 @@ export function toRowKey({ id, category }: SheetRow): string {
 
 export function fromRowKey(key: unknown): Pick<SheetRow, "id" | "category"> | undefined {
   if (isMissing(key)) return undefined;
-  try {
-    const [id, category] = JSON.parse(Buffer.from(String(key).slice(1), "base64url").toString());
-    if (typeof id === "string" && (typeof category === "string" || category === null)) return { id, category };
-  } catch {
-    // Reported below.
-  }
+  const [id, category] = listOf(tryJson(Buffer.from(String(key).slice(1), "base64url").toString()));
+  if (typeof id === "string" && (typeof category === "string" || category === null)) return { id, category };
   throw new RecordError(
     say`recut_key is ${quote(key)}, which \`recut sample\` did not write. Restore it, or empty the cell.`,
   );
@@ -42,13 +39,7 @@ export function fromRowKey(key: unknown): Pick<SheetRow, "id" | "category"> | un
 
 export function sheetFingerprint(rows: Iterable<SheetRow>): string {
   const lines = [...rows].map(({ id, answerHash }) => JSON.stringify([id, answerHash ?? 0])).sort(byText);
-  return createHash("sha256").update(lines.join("\n")).digest("hex");
-}
-
-interface StoredSeal {
-  readonly formatVersion?: number;
-  readonly fingerprint?: string;
-  readonly strata?: unknown;
+  return hash("sha256", lines.join("\n"));
 }
 
 /** Undefined for any input but a side table with a seal beside it. */
@@ -59,14 +50,11 @@ export async function readSeal(
   const path = sealPathOf(input.name);
   const text = input.role === "questions" && (await readFile(path, "utf8").catch(() => undefined));
   if (!text) return undefined;
-  let seal: StoredSeal | null;
-  try {
-    seal = JSON.parse(text);
-  } catch {
+  const seal = tryJson(text);
+  if (seal === undefined)
     throw new InputError(`${path} is damaged. Restore it, or draw the sample again with the same seed.`);
-  }
-  if ((seal?.formatVersion ?? 0) > SEAL_VERSION)
-    throw new InputError(`${path} is from a newer recut. Upgrade to read it.`);
+  const { formatVersion, fingerprint, strata } = recordOf(seal);
+  if (Number(formatVersion) > SEAL_VERSION) throw new InputError(`${path} is from a newer recut. Upgrade to read it.`);
   const rows = listKinds(table).map(({ category }, index) => ({
     id: idAt(table.ids, index),
     category,
@@ -74,9 +62,9 @@ export async function readSeal(
   }));
   // A seal covers the ids as they were drawn, whose dates may be spelt otherwise than they are read.
   const asWritten = rows.map((row) => ({ ...row, id: writtenIds.get(row.id) ?? row.id }));
-  const strata = listOf(seal?.strata).map(recordOf);
+  const drawn = listOf(strata).map(recordOf);
   return {
-    isIntact: [rows, asWritten].some((spelt) => seal?.fingerprint === sheetFingerprint(spelt)),
-    pools: new Map(strata.map(({ category, size }) => [foldInstants(String(category)), Number(size)])),
+    isIntact: [rows, asWritten].some((spelt) => fingerprint === sheetFingerprint(spelt)),
+    pools: new Map(drawn.map(({ category, size }) => [foldInstants(String(category)), Number(size)])),
   };
 }

@@ -1,3 +1,4 @@
+import { combinations } from "simple-statistics";
 import { byText } from "../../base/words.js";
 import { Composite } from "../../io/records/paths.js";
 import { readName, toNumber } from "../../io/records/values.js";
@@ -34,11 +35,6 @@ function keepIfUnique(column: Column): IdColumn[] {
   return column.values.length - ids.size <= mostRepeats ? [{ ...column, ids }] : [];
 }
 
-function listCombinations<Item>(items: readonly Item[], size: number): Item[][] {
-  if (size === 0) return [[]];
-  return items.flatMap((item, at) => listCombinations(items.slice(at + 1), size - 1).map((rest) => [item, ...rest]));
-}
-
 /** The parts are sorted, so that files with their columns in another order get the same ids. */
 function joinColumns(some: readonly Column[]): Column {
   const parts = some.toSorted((a, b) => byText(a.path, b.path));
@@ -58,7 +54,7 @@ export function listIdColumns(columns: readonly Column[]): IdColumn[] {
   const single = names.flatMap(keepIfUnique);
   const parts = names.filter((column) => isNamed(column) || NAMES_A_GROUP.test(column.words));
   if (single.some(isNamed) || parts.length > MOST_PARTS) return single;
-  const join = (size: number): IdColumn[] => listCombinations(parts, size).map(joinColumns).flatMap(keepIfUnique);
+  const join = (size: number): IdColumn[] => combinations(parts, size).map(joinColumns).flatMap(keepIfUnique);
   const pairs = join(2);
   return [...(pairs.length > 0 ? pairs : join(3)), ...single];
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { type Alias, type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
@@ -24,6 +24,12 @@ function mostExact(issue: z.core.$ZodIssue): { path: Path; message: string } {
   if (issue.code === "unrecognized_keys") return { path: [...issue.path, issue.keys[0] ?? ""], message: issue.message };
   const inner = issue.code === "invalid_union" ? issue.errors.flat().find(({ path }) => path.length > 0) : undefined;
   return inner ? mostExact({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
+}
+
+function nameValue(path: Path): string {
+  const last = path.at(-1);
+  if (typeof last === "number") return `item ${last + 1} of ${String(path.at(-2))}`;
+  return last === undefined ? "the file" : quote(last);
 }
 
 function offsetOf(node: unknown, [step, ...rest]: Path): number | undefined {
@@ -83,8 +89,7 @@ export async function readYaml<Schema extends z.ZodType>(
   const errorAt = (path: Path, message: Message): InputError =>
     errorAtOffset(offsetOf(document.contents, path) ?? 0, message);
   const parsed = schema.safeParse(raw);
-  if (parsed.success)
-    return { name, data: parsed.data, raw, sha256: createHash("sha256").update(bytes).digest("hex"), errorAt };
+  if (parsed.success) return { name, data: parsed.data, raw, sha256: hash("sha256", bytes), errorAt };
 
   // A misspelt key also makes the right one missing, and the former is the cause.
   const { issues } = parsed.error;
@@ -93,14 +98,7 @@ export async function readYaml<Schema extends z.ZodType>(
     issues.find(({ code }) => code === "unrecognized_keys") ??
     issues[0];
   const { path, message } = mostExact(cause as z.core.$ZodIssue);
-  const last = path.at(-1);
-  const subject =
-    last === undefined
-      ? "the file"
-      : typeof last === "number"
-        ? `item ${last + 1} of ${String(path.at(-2))}`
-        : quote(last);
-  throw errorAt(path, `${subject} ${message}`);
+  throw errorAt(path, `${nameValue(path)} ${message}`);
 }
 
 export function describeYaml({ name, sha256 }: YamlFile<unknown>, role: "bar" | "study"): InputInfo {

@@ -23,7 +23,7 @@ function listMarks(page: Record<string, unknown>): Record<string, unknown> {
 }
 
 /** The key that says that another page follows. */
-function findMore(marks: Record<string, unknown>, page: Record<string, unknown>): string | undefined {
+function findMore(page: Record<string, unknown>, marks: Record<string, unknown> = listMarks(page)): string | undefined {
   const keys = Object.keys(marks);
   const flag = keys.find((key) => HAS_MORE.test(key) && typeof marks[key] === "boolean");
   if (flag) return marks[flag] ? flag : undefined;
@@ -35,9 +35,7 @@ function findMore(marks: Record<string, unknown>, page: Record<string, unknown>)
 /** Whether a record that is no row is a page of rows, with more to follow. */
 export function isEarlierPage(record: unknown): boolean {
   const page = recordOf(record);
-  return (
-    Object.values(page).some((value) => isRecord(listOf(value)[0])) && findMore(listMarks(page), page) !== undefined
-  );
+  return Object.values(page).some((value) => isRecord(listOf(value)[0])) && findMore(page) !== undefined;
 }
 
 /** An API's last page may have nothing in its list, and is then no row itself. */
@@ -69,7 +67,7 @@ export class Pages {
       this.numbers.add(page);
       this.total = Math.max(this.total, totalPages);
     }
-    const more = findMore(marks, holder);
+    const more = findMore(holder, marks);
     this.more ??= more;
     this.hasLast ||= more === undefined;
   }

@@ -52,11 +52,12 @@ export function buildRecordMaker(
         cells.length < width
           ? "The row is cut off, or is a note: mend or delete it."
           : "A value that holds the separator, such as a decimal comma, needs quotes around it.";
+      const row = showFault(cells.join(","), "the row", sink);
       throw errorAt(
         name,
         unit,
         place,
-        `${showFault(cells.join(","), "the row", sink)} has ${plural(cells.length, "cell")} under a header of ${width}. ${remedy}`,
+        `${row} has ${plural(cells.length, "cell")} under a header of ${width}. ${remedy}`,
       );
     }
     const record: Record<string, unknown> = {};

@@ -12,30 +12,6 @@ function listElements(xml: string, wanted: string): Attributes[] {
   return found;
 }
 
-/** A package's parts, by their absolute names, whose case does not count (ECMA-376, part 2). */
-class Parts {
-  private readonly members: ReadonlyMap<string, Member>;
-
-  constructor(members: readonly Member[]) {
-    this.members = new Map(members.map((member) => [`/${member.name.toLowerCase()}`, member]));
-  }
-
-  has(path: string | undefined): path is string {
-    return this.members.has(path?.toLowerCase() ?? "");
-  }
-
-  async read(path: string): Promise<string> {
-    const member = this.members.get(path.toLowerCase());
-    if (!member) throw new Error(`${path.slice(1)} is missing`);
-    return (await member.read()).toString();
-  }
-
-  /** Some programs list a part that they had no need to write. */
-  async readIfAny(path: string | undefined): Promise<string> {
-    return this.has(path) ? this.read(path) : "<none/>";
-  }
-}
-
 function listRelations(xml: string, folder: string): { id: string | undefined; kind: string; path: string }[] {
   return listElements(xml, "Relationship").map(({ Id, Type = "", Target = "" }) => ({
     id: Id,
@@ -50,16 +26,24 @@ function isOn(flag: string | undefined): boolean {
 
 /** A workbook's worksheets by name, in the order of their tabs. Undefined for a zip that is no workbook. */
 export async function readSheets(members: readonly Member[]): Promise<Map<string, Sheet> | undefined> {
-  const parts = new Parts(members);
-  const roots = listRelations(await parts.readIfAny("/_rels/.rels"), "/");
+  // A package's parts go by their absolute names, whose case does not count (ECMA-376, part 2).
+  const parts = new Map(members.map((member) => [`/${member.name.toLowerCase()}`, member]));
+  async function read(path: string): Promise<string> {
+    const part = parts.get(path.toLowerCase());
+    if (!part) throw new Error(`${path.slice(1)} is missing`);
+    return (await part.read()).toString();
+  }
+  /** Some programs list a part that they had no need to write. */
+  const readIfAny = async (path: string = ""): Promise<string> =>
+    parts.has(path.toLowerCase()) ? read(path) : "<none/>";
+  const roots = listRelations(await readIfAny("/_rels/.rels"), "/");
   const main = roots.find(({ kind }) => kind === "officeDocument")?.path ?? "/xl/workbook.xml";
-  const workbook = await parts.readIfAny(main.endsWith(".bin") ? undefined : main);
+  const workbook = await readIfAny(main.endsWith(".bin") ? undefined : main);
   const tabs = listElements(workbook, "sheet");
   if (tabs.length === 0) return undefined;
   const { dir, base } = posix.parse(main);
-  const relations = listRelations(await parts.read(posix.join(dir, "_rels", `${base}.rels`)), dir);
-  const readKind = (wanted: string): Promise<string> =>
-    parts.readIfAny(relations.find(({ kind }) => kind === wanted)?.path);
+  const relations = listRelations(await read(posix.join(dir, "_rels", `${base}.rels`)), dir);
+  const readKind = (wanted: string): Promise<string> => readIfAny(relations.find(({ kind }) => kind === wanted)?.path);
   const lookups: Lookups = {
     strings: readSharedStrings(await readKind("sharedStrings")),
     isDateStyle: readDateStyles(await readKind("styles")),
@@ -73,7 +57,7 @@ export async function readSheets(members: readonly Member[]): Promise<Map<string
     const [, tabId] = Object.entries(tab).find(([key]) => key.endsWith(":id")) ?? [];
     // A tab that is only a chart is no worksheet.
     const relation = relations.find(({ id, kind }) => id === tabId && kind === "worksheet");
-    if (relation) sheets.set(tab.name ?? "", new Sheet(await parts.read(relation.path), lookups));
+    if (relation) sheets.set(tab.name ?? "", new Sheet(await read(relation.path), lookups));
   }
   return sheets;
 }

@@ -5,7 +5,7 @@ import { quote } from "../../base/words.js";
 import { Expression } from "../expressions/expression.js";
 import { nameStep, type Step } from "../expressions/step.js";
 import { RecordError } from "../files/place.js";
-import { looseName } from "./paths.js";
+import { buildSpellingTest } from "./paths.js";
 
 /** One step of `derive`, in one source. */
 export class DerivedColumn {
@@ -13,10 +13,11 @@ export class DerivedColumn {
   /** Whether any row has had a value from it. */
   hasValues = false;
   private hasKeptOwn = false;
-  private readonly spellings = new Map<string, boolean>();
+  private readonly isSpelling: (key: string) => boolean;
 
   constructor(readonly step: Step) {
     this.expression = new Expression(step);
+    this.isSpelling = buildSpellingTest(step.column);
   }
 
   /** Replaces the row's own column in any spelling, since a field would find each. */
@@ -38,11 +39,6 @@ export class DerivedColumn {
     if (leavesAlone) return;
     row[column] = value;
     this.hasValues ||= value !== null;
-  }
-
-  private isSpelling(key: string): boolean {
-    if (!this.spellings.has(key)) this.spellings.set(key, looseName(key) === looseName(this.step.column));
-    return this.spellings.get(key) === true;
   }
 }
 

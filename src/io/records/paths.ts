@@ -18,6 +18,18 @@ export function looseName(name: string): string {
     .replace(/(?<=^|\.)(-\d)|[\s_-]/g, "$1");
 }
 
+/** Tells the keys that spell a name. Each key of a row may be asked about, and most rows have the same ones. */
+export function buildSpellingTest(name: string): (key: string) => boolean {
+  const [loose, known] = [looseName(name), new Map<string, boolean>()];
+  return (key) => {
+    let isSpelling = known.get(key);
+    if (isSpelling !== undefined) return isSpelling;
+    isSpelling = looseName(key) === loose;
+    if (known.size < LIMITS.columns) known.set(key, isSpelling);
+    return isSpelling;
+  };
+}
+
 /** A key may hold dots itself, so `a.b.c` may start with `a`, `a.b` or `a.b.c`. Each comes with the steps that are left. */
 function listStarts(steps: readonly string[]): [key: string, rest: string[]][] {
   return steps.map((_step, at) => [steps.slice(0, at + 1).join("."), steps.slice(at + 1)]);
@@ -32,15 +44,7 @@ export function listHeads(path: string): string[] {
 type Reach = (value: unknown) => unknown;
 
 function stepInto(name: string): Reach {
-  const [loose, isFromEnd] = [looseName(name), /^-[1-9]\d*$/.test(name)];
-  // A row that lacks the key has each of its others looked at, and most rows have the same ones.
-  const others = new Set<string>();
-  function isSpelling(key: string): boolean {
-    if (others.has(key)) return false;
-    if (looseName(key) === loose) return true;
-    if (others.size < LIMITS.columns) others.add(key);
-    return false;
-  }
+  const [isSpelling, isFromEnd] = [buildSpellingTest(name), /^-[1-9]\d*$/.test(name)];
   return (value) => {
     if (typeof value !== "object" || value === null) return undefined;
     if (isFromEnd && Array.isArray(value)) return value.at(Number(name));

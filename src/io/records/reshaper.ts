@@ -11,7 +11,7 @@ import { DerivedColumn, orderColumns } from "./derived-column.js";
 import { looseName } from "./paths.js";
 import type { IdleStep } from "./reshape-options.js";
 
-export interface Reshaped {
+interface Reshaped {
   readonly summary: InputInfo["reshaped"];
   readonly idleSteps: readonly IdleStep[];
   readonly warnings: readonly Message[];

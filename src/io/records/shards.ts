@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { dirname, relative } from "node:path";
 import { unescape as unescapePercents } from "node:querystring";
 import { byText, list, quote } from "../../base/words.js";
@@ -47,9 +47,7 @@ export class ShardColumns {
 
 /** A folder's fingerprint is that of its files' fingerprints, in order. */
 export function fingerprintOfAll(hashes: readonly string[], { isFolder }: Location): string {
-  return isFolder
-    ? createHash("sha256").update(hashes.toSorted(byText).join("\n")).digest("hex")
-    : (hashes[0] as string);
+  return isFolder ? hash("sha256", hashes.toSorted(byText).join("\n")) : (hashes[0] as string);
 }
 
 export async function fingerprintPath(path: string): Promise<string> {
