@@ -53,6 +53,14 @@ const GRADED = [
     0.6,
   ],
   ["votes", ["yes", "PASS", true, "no", null], {}, "pass", 0.6],
+  ["votes in percent", ["80%", "90%", "0,75", "20%"], { passAt: 0.7 }, "pass", 0.75],
+  [
+    "a choice in percent",
+    { choice: "80%", probabilities: { "20%": 0.2, "80%": 0.5, "100%": 0.3 } },
+    { passAt: 0.7 },
+    "pass",
+    0.8,
+  ],
   ["spellings, summed", chat(among("Yes", 0.5, " yes", 0.1, "No", 0.2, "The", 0.2)), {}, "pass", 0.6],
   [
     "reasoning first",
@@ -198,6 +206,11 @@ test("a file in which nothing is understood is refused, with the shape and not t
   const rules = { pass: ["a"], fail: ["b"] };
   await expect(describeRun([{ id: 1, verdict: { grade: 1 } }], rules)).rejects.toThrow("{grade: number}");
   await expect(describeRun([{ id: 1, verdict: chatWith("Good") }])).rejects.toThrow(/row 1: the reply has no label/);
+});
+
+test("a percentage under a mark above 1 is never a quiet fail", async () => {
+  expect(readResponse(["80%"], { passAt: 70 }).verdict).toBeNull();
+  await expect(describeRun([{ id: 1, verdict: ["80%"] }], { passAt: 70 })).rejects.toThrow("reads as a share");
 });
 
 test("a list that is named as a label is no list of votes, and an empty noul is ungraded", async () => {
