@@ -12,7 +12,7 @@ import { protectFolders } from "../io/files/protect-folders.js";
 import { sealPathOf } from "../io/files/seal-path.js";
 import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
-import { rewordView, type View, withoutEmptySections } from "../report/blocks.js";
+import { rewordView, type View } from "../report/blocks.js";
 import { renderComment } from "../report/comment.js";
 import { jsonText } from "../report/json.js";
 import type { TestSuite } from "../report/junit.js";
@@ -102,7 +102,7 @@ export class Output {
 
   /** Text, HTML and Markdown share one view, and JSON alone needs none. */
   private view(result: ResultOf<string>): View {
-    this.builtView ??= rewordView(withoutEmptySections(this.command.view(result)), this.inFlags);
+    this.builtView ??= rewordView(this.command.view(result), this.inFlags);
     return this.builtView;
   }
 

@@ -1,8 +1,9 @@
 import { inspect } from "node:util";
 import { isRecord } from "../base/objects.js";
-import { count, type Maybe } from "../base/words.js";
+import { count } from "../base/words.js";
 import { dateText } from "../io/formats/date-text.js";
-import { type Block, note, table } from "../report/blocks.js";
+import type { Blocks } from "../report/blocks.js";
+import { note, table } from "../report/blocks.js";
 import { UNDEFINED } from "../report/numbers.js";
 
 const MOST_ROWS = 30;
@@ -39,7 +40,7 @@ function listCells(value: unknown, path: readonly string[], holders: readonly un
 }
 
 /** A user's own rows as a table. Unlike a result's flat rows, it leaves out no value, whatever its kind. */
-export function rowBlocks(all: readonly unknown[]): Maybe<Block>[] {
+export function rowBlocks(all: readonly unknown[]): Blocks {
   if (all.length === 0) return [note("No rows.")];
   const rows = all.slice(0, MOST_ROWS).map((row) => new Map(listCells(row, [], [])));
   const names = [...new Set(rows.flatMap((row) => [...row.keys()]))];

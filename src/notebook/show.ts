@@ -1,9 +1,10 @@
 import { InputError } from "../base/input-error.js";
 import { isRecord } from "../base/objects.js";
-import { type Maybe, quote, suggest } from "../base/words.js";
-import { type Block, charts, note, type Section, section, type View } from "../report/blocks.js";
+import { quote, suggest } from "../base/words.js";
+import type { Blocks } from "../report/blocks.js";
+import { charts, note, type Section, section, type View } from "../report/blocks.js";
 import { withoutFolders } from "../report/method.js";
-import { buildWholeView, type Result } from "../results/view.js";
+import { buildView, type Result } from "../results/view.js";
 import { type Bundle, bundleSections } from "./cell-outputs.js";
 import { display } from "./display.js";
 import { explainBadSpec, isSpec, readSpec } from "./own-chart.js";
@@ -37,12 +38,12 @@ function chosenSections({ sections }: View, ids: readonly string[]): Section[] {
 
 async function bundleResult(result: Result, names: readonly string[]): Promise<Bundle[]> {
   const ids = names.filter((name) => name !== SLIDERS);
-  if (ids.length === names.length) return bundleSections(chosenSections(withoutFolders(buildWholeView(result)), ids));
+  if (ids.length === names.length) return bundleSections(chosenSections(withoutFolders(buildView(result)), ids));
   return [...(ids.length > 0 ? await bundleResult(result, ids) : []), await bundleSliders(result)];
 }
 
 async function bundleValue(value: unknown, names: readonly string[]): Promise<Bundle[]> {
-  const bundleAlone = (blocks: Maybe<Block>[]): Promise<Bundle[]> => bundleSections([section("value", null, blocks)]);
+  const bundleAlone = (blocks: Blocks): Promise<Bundle[]> => bundleSections([section("value", null, blocks)]);
   if (typeof value === "object" && value !== null && Symbol.iterator in value)
     return bundleAlone(rowBlocks([...(value as Iterable<unknown>)]));
   if (isRecord(value) && "analysis" in value) return bundleResult(value as unknown as Result, names);

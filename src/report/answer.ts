@@ -1,5 +1,6 @@
 import { type Message, say } from "../base/message.js";
 import { type Maybe, present } from "../base/words.js";
+import type { Blocks } from "./blocks.js";
 import { type Section, section, type Tone, text, type View, warnings } from "./blocks.js";
 
 /** What a report opens with, for someone who has not read the method. Each part is one sentence. */
@@ -14,6 +15,8 @@ export interface Answer {
   readonly next?: Maybe<Message>;
   /** Five by default. An opening on a judge has one more, for the way that its errors lean. */
   readonly mostSentences?: number;
+  /** A few lines that stand between it and the warnings. */
+  readonly more?: Blocks;
 }
 
 function fitSentences(answer: Answer): { shown: Message[]; overflow: Message[] } {

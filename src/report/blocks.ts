@@ -4,7 +4,7 @@ import { count, type Maybe, present, sentences } from "../base/words.js";
 /** What a piece of text means; each medium decides how that looks. */
 export type Tone = "lenient" | "strict" | "good" | "bad" | "unsure" | "muted";
 
-export type TableCell = string | { readonly text: Message; readonly tone?: Tone };
+export type TableCell = string | { readonly text: Message; readonly tone?: Tone | undefined };
 
 export interface TableColumn {
   readonly label: string;
@@ -39,7 +39,7 @@ export type Block =
   | { readonly kind: "finding" | "status"; readonly text: Message; readonly tone?: Tone | undefined }
   | { readonly kind: "figures"; readonly figures: readonly KeyFigure[] }
   | { readonly kind: "text" | "warning"; readonly text: Message }
-  | { readonly kind: "note"; readonly text: Message; readonly isOnChart?: boolean }
+  | { readonly kind: "note"; readonly text: Message; readonly isOnChart?: true }
   | { readonly kind: "code" | "subheading"; readonly text: string }
   | {
       readonly kind: "table";
@@ -73,16 +73,29 @@ export interface View {
   readonly mostLines?: number;
 }
 
-export function section(id: string, title: string | null, blocks: readonly Maybe<Block>[]): Section {
-  return { id, title, blocks: present(blocks) };
+/** Blocks as a view writes them: in lists of any depth, and with `condition && block` for those that may be absent. */
+export type Blocks = Maybe<Block> | readonly Blocks[];
+
+function flatten(blocks: Blocks): Block[] {
+  return Array.isArray(blocks) ? blocks.flatMap(flatten) : present([blocks as Maybe<Block>]);
+}
+
+/** A section with no blocks is not shown, but keeps its name for `show` and its place in a page. */
+export function section(id: string, title: string | null, blocks?: Blocks): Section {
+  return { id, title, blocks: flatten(blocks) };
 }
 
 export function asAppendix(part: Section): Section {
   return { ...part, isAppendix: true };
 }
 
-export function appendix(id: string, title: string, blocks: readonly Maybe<Block>[]): Section {
+export function appendix(id: string, title: string, blocks: Blocks): Section {
   return asAppendix(section(id, title, blocks));
+}
+
+/** Blocks under a subheading, which is left out where they are. */
+export function headed(heading: Maybe<string>, ...blocks: Blocks[]): Blocks {
+  return [heading && flatten(blocks).length > 0 && { kind: "subheading", text: heading }, blocks];
 }
 
 export function text(...parts: Maybe<Message>[]): Maybe<Block> {
@@ -122,7 +135,7 @@ export function table<Row>(
   rows: readonly Row[],
   columns: readonly Maybe<Column<Row>>[],
   isEmphasised?: (row: Row) => boolean,
-): Maybe<Block> {
+): Maybe<TableBlock> {
   const shown = present(columns);
   return (
     rows.length > 0 && {
@@ -135,6 +148,10 @@ export function table<Row>(
       rows: rows.map((row) => ({ cells: shown.map(([, cell]) => cell(row)), emphasis: isEmphasised?.(row) ?? false })),
     }
   );
+}
+
+export function toneOf(cell: TableCell | undefined): Tone | undefined {
+  return typeof cell === "object" ? cell.tone : undefined;
 }
 
 export function textOf(cell: TableCell): string {
@@ -161,17 +178,10 @@ export function rewordView(view: View, reword: (message: Message) => Message): V
   return { ...view, sections: view.sections.map((part) => ({ ...part, blocks: part.blocks.map(inBlock) })) };
 }
 
-/** For a medium that draws none. A section that had nothing else goes with them. */
+/** For a medium that draws none. A section that has nothing else goes too. */
 export function withoutCharts(sections: readonly Section[]): Section[] {
-  const isDrawn = (block: Block): boolean =>
-    block.kind === "charts" || (block.kind === "note" && block.isOnChart === true);
   return sections.flatMap((part) => {
-    if (!part.blocks.some(({ kind }) => kind === "charts")) return part;
-    const blocks = part.blocks.filter((block) => !isDrawn(block));
+    const blocks = part.blocks.filter((block) => block.kind !== "charts" && !("isOnChart" in block));
     return blocks.some(({ kind }) => kind !== "subheading") ? { ...part, blocks } : [];
   });
-}
-
-export function withoutEmptySections(view: View): View {
-  return { ...view, sections: view.sections.filter(({ blocks }) => blocks.length > 0) };
 }

@@ -5,15 +5,23 @@ import { breakLabels, toChartLabels } from "./chart-labels.js";
 import { COLOUR, SERIES } from "./palette.js";
 
 const BAND = 26;
-const LINE = 12;
+const LINE_HEIGHT = 12;
 
 /** Layers are plain objects here: Vega-Lite's own types reject shared encodings, and the tests compile every chart. */
 export function chart(title: string, description: string, spec: object): Chart {
   return { title, description, spec };
 }
 
+/** A mark, on the chart's own rows unless it is given others. */
+export function layer(mark: object | string, encoding: object, values?: readonly object[]): object {
+  return { mark, encoding, ...(values && { data: { values } }) };
+}
+
+export const LINE = { type: "line", strokeWidth: 2 } as const;
+export const BAR = { type: "bar", height: 14 } as const;
 export const DOT = { type: "point", filled: true, opacity: 1, size: 70 } as const;
 export const DASHED_RULE = { type: "rule", strokeDash: [4, 3], color: COLOUR.muted } as const;
+export const NAMES_AXIS = { labelColor: COLOUR.ink, ticks: false, domain: false } as const;
 /** Each row names its own colour. */
 export const OWN_COLOUR = { field: "colour", type: "nominal", scale: null } as const;
 
@@ -21,14 +29,35 @@ export function quantity(field: string, scale?: object | null, axis?: object): o
   return { field, type: "quantitative", ...(scale !== undefined && { scale }), ...(axis && { axis }) };
 }
 
+/** A place from 1 to `last`, with at most ten ticks. */
+export function numbered(field: string, last: number, axis: object): object {
+  const step = Math.ceil(last / 10);
+  const values = Array.from({ length: Math.ceil(last / step) }, (_, tick) => 1 + tick * step);
+  return quantity(field, { domain: [0.5, last + 0.5], nice: false, zero: false }, { ...axis, values, format: "d" });
+}
+
+/** A channel that tells series apart, with a legend: each name in `domain` takes its value in `range`. */
+export function bySeries(domain: readonly string[], range: readonly unknown[], hasLegend: boolean = true): object {
+  return {
+    field: "series",
+    type: "nominal",
+    title: null,
+    scale: { domain, range },
+    ...(!hasLegend && { legend: null }),
+  };
+}
+
+/** The line from each row's `low` to its `high`. `place` gives a field's place along `channel`. */
+export function whiskers(channel: "x" | "y", place: (field: string) => object, encoding: object = {}): object {
+  const ends = { [channel]: place("low"), [`${channel}2`]: { field: "high" } };
+  return layer({ type: "rule", strokeWidth: 2, color: COLOUR.accent }, { ...encoding, ...ends });
+}
+
 /** A dashed line across a chart, at one value of `channel`, with its name. */
 export function labelledRule(channel: "x" | "y", at: number, label: string, color: string = COLOUR.muted): object[] {
-  const placed = { data: { values: [{}] }, encoding: { [channel]: { datum: at } } };
   const corner = channel === "y" ? { x: 3, dy: 9 } : { y: "height", dx: 4, dy: -8 };
-  return [
-    { ...placed, mark: { ...DASHED_RULE, color } },
-    { ...placed, mark: { type: "text", text: label, align: "left", color, ...corner } },
-  ];
+  const marks = [DASHED_RULE, { type: "text", text: label, align: "left", ...corner }];
+  return marks.map((mark) => layer({ ...mark, color }, { [channel]: { datum: at } }, [{}]));
 }
 
 /**
@@ -38,14 +67,14 @@ export function labelledRule(channel: "x" | "y", at: number, label: string, colo
 export function bands(names: readonly string[]): { height: number; params: object[]; usermeta: object; y: object } {
   const { labels, areLong } = breakLabels(names);
   const layOut = (isAbove: boolean): { height: number; params: object[] } => ({
-    height: names.length * (BAND + (isAbove ? LINE * Math.max(...labels.map(({ length }) => length)) : 0)),
+    height: names.length * (BAND + (isAbove ? LINE_HEIGHT * Math.max(...labels.map(({ length }) => length)) : 0)),
     // Names go in as data. In an expression, Vega takes the text "constructor" or "if" for a variable.
     params: [
       { name: "bandLabels", value: labels },
       { name: "isAbove", value: isAbove },
     ],
   });
-  const extraHeight = `${LINE} * (length(bandLabels[datum.value]) - 1)`;
+  const extraHeight = `${LINE_HEIGHT} * (length(bandLabels[datum.value]) - 1)`;
   return {
     ...layOut(false),
     usermeta: { whenNarrow: areLong && layOut(true) },
@@ -54,17 +83,15 @@ export function bands(names: readonly string[]): { height: number; params: objec
       type: "ordinal",
       scale: { domain: names.map((_name, index) => index) },
       axis: {
+        ...NAMES_AXIS,
         title: null,
         labelExpr: "bandLabels[datum.value]",
-        labelColor: COLOUR.ink,
         labelFontSize: areLong ? 11 : 12,
-        labelLineHeight: LINE,
+        labelLineHeight: LINE_HEIGHT,
         labelLimit: 0,
         labelAlign: { expr: "isAbove ? 'left' : 'right'" },
         labelPadding: { expr: "isAbove ? 0 : 8" },
         labelOffset: { expr: `isAbove ? -14 - ${extraHeight} : -${extraHeight} / 2` },
-        ticks: false,
-        domain: false,
       },
     },
   };
@@ -100,31 +127,15 @@ export function barChart(
   bars: readonly { name: string; value: number; label: string; colour?: string }[],
 ): Chart {
   const { y, ...frame } = bands(bars.map(({ name }) => name));
+  const values = bars.map((bar, band) => ({ colour: COLOUR.accent, ...bar, band, end: Math.max(0, bar.value) }));
   return chart(title, description, {
     ...frame,
-    data: {
-      values: bars.map(({ value, label, colour }, band) => ({
-        band,
-        value,
-        label,
-        end: Math.max(0, value),
-        colour: colour ?? COLOUR.accent,
-      })),
-    },
+    data: { values },
     encoding: { y },
     layer: [
-      {
-        mark: { type: "bar", height: 14 },
-        encoding: {
-          // Vega fits a chart in one pass, which leaves room for the last figure only if its bar ends at the plot's edge.
-          x: quantity("value", { nice: false }, axis),
-          color: OWN_COLOUR,
-        },
-      },
-      {
-        mark: { type: "text", align: "left", dx: 5 },
-        encoding: { x: quantity("end"), text: { field: "label" } },
-      },
+      // Vega fits a chart in one pass, which leaves room for the last figure only if its bar ends at the plot's edge.
+      layer(BAR, { x: quantity("value", { nice: false }, axis), color: OWN_COLOUR }),
+      layer({ type: "text", align: "left", dx: 5 }, { x: quantity("end"), text: { field: "label" } }),
     ],
   });
 }
@@ -163,26 +174,22 @@ export function intervalChart(
     rows.some(({ tooSmall }) => tooSmall) && ["Too few rows", COLOUR.faint, "circle"],
     rows.some(({ floor }) => floor) && ["Floor", COLOUR.ink, "M-0.15,-1.6H0.15V1.6H-0.15Z"],
   ]);
-  const series = (part: 1 | 2): object => ({
-    field: "series",
-    type: "nominal",
-    title: null,
-    scale: { domain: legend.map(([name]) => name), range: legend.map((entry) => entry[part]) },
-    ...(legend.every(([name]) => name === "Measured") && { legend: null }),
-  });
+  const names = legend.map(([name]) => name);
+  const hasLegend = names.some((name) => name !== "Measured");
+  const [colours, shapes] = [legend.map(([, colour]) => colour), legend.map(([, , shape]) => shape)];
+  const [color, shape] = [bySeries(names, colours, hasLegend), bySeries(names, shapes, hasLegend)];
   const x = (field: string): object =>
     quantity(field, { zero: false }, { ...percentAxis(axisTitle), ...(format && { format }) });
   return chart(title, `${axisTitle}. The table above has the figures.`, {
     ...frame,
     data: { values },
-    encoding: { y, color: series(1) },
+    encoding: { y, color },
     layer: [
-      { mark: { type: "rule", strokeWidth: 2 }, encoding: { x: x("low"), x2: { field: "high" } } },
-      { mark: DOT, encoding: { x: x("value"), shape: series(2) } },
+      whiskers("x", x),
+      layer(DOT, { x: x("value"), shape }),
       {
         transform: [{ filter: "datum.floor !== null" }, { calculate: "'Floor'", as: "series" }],
-        mark: { ...DOT, size: 110 },
-        encoding: { x: x("floor"), shape: series(2), opacity: quantity("floorOpacity", null) },
+        ...layer({ ...DOT, size: 110 }, { x: x("floor"), shape, opacity: quantity("floorOpacity", null) }),
       },
     ],
   });

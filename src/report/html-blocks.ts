@@ -41,19 +41,13 @@ export function blockHtml(block: Block, drawings: Drawings): string {
   }
 }
 
-function sectionContent({ title, blocks }: Section, drawings: Drawings): string {
-  return [
-    ...(title === null ? [] : [`<h2>${textHtml(title)}</h2>`]),
-    ...blocks.map((block) => blockHtml(block, drawings)),
-  ].join("\n");
-}
-
 /** As a report's page has it: the detail is folded under its title. */
-export function foldedContent(section: Section, drawings: Drawings): string {
-  if (section.title === null || section.isOpen) return sectionContent(section, drawings);
-  if (section.blocks.length === 0) return "";
-  const body = sectionContent({ ...section, title: null }, drawings);
-  return `<details class="fold"><summary><h2>${textHtml(section.title)}</h2></summary>\n${body}</details>`;
+export function foldedContent({ title, blocks, isOpen }: Section, drawings: Drawings): string {
+  const body = blocks.map((block) => blockHtml(block, drawings)).join("\n");
+  if (title === null) return body;
+  const heading = `<h2>${textHtml(title)}</h2>`;
+  if (isOpen) return `${heading}\n${body}`;
+  return body && `<details class="fold"><summary>${heading}</summary>\n${body}</details>`;
 }
 
 const PAGE_WIDTH = 920;

@@ -1,17 +1,13 @@
 import { count } from "../base/words.js";
-import type { TableBlock } from "./blocks.js";
-import { type TableCell, type TableColumn, type Tone, textOf } from "./blocks.js";
+import { type TableBlock, type TableCell, type TableColumn, textOf, toneOf } from "./blocks.js";
 import { classes, escapeHtml, textHtml } from "./html-text.js";
 import { measureColumns } from "./text-width.js";
 
-const MOST_ROWS_IN_VIEW = 30;
+/** A longer table scrolls. */
+export const MOST_ROWS_IN_VIEW = 30;
 const WIDEST_ON_ONE_LINE = 30;
 /** A quotation past either of these shows its first lines, and the rest on a click. */
 const LONG_QUOTATION = { columns: 300, lines: 4 };
-
-function toneOf(cell: TableCell | undefined): Tone | undefined {
-  return typeof cell === "object" ? cell.tone : undefined;
-}
 
 /** A user's own paragraphs, which take their direction from their own first letter. */
 function quotationHtml(text: string): string {
@@ -20,11 +16,12 @@ function quotationHtml(text: string): string {
   return isLong ? `<details><summary>${html}</summary></details>` : html;
 }
 
-function cellHtml(cell: TableCell, { kind }: TableColumn, tag: "th" | "td", attributes: string): string {
+function cellHtml(cell: TableCell, { kind }: TableColumn, namesRow: boolean, attributes: string): string {
   const text = textOf(cell);
   const length = kind === "name" && (measureColumns(text) <= WIDEST_ON_ONE_LINE ? "short" : "lengthy");
   const content = kind === "quotation" && text ? quotationHtml(text) : textHtml(text);
-  return `<${tag}${attributes}${classes(kind, toneOf(cell), length)}>${content}</${tag}>`;
+  const rest = `${attributes}${classes(kind, toneOf(cell), length)}`;
+  return namesRow ? `<th scope="row"${rest}>${content}</th>` : `<td${rest}>${content}</td>`;
 }
 
 /** A row that two cells name, such as a comparison and a slice. A phone shows both in the column that stays in view. */
@@ -46,12 +43,7 @@ export function tableHtml(block: TableBlock): string {
   const body = rows.map(({ cells, emphasis }) => {
     const own = columns.map((column, index) => {
       const heading = isCards ? ` data-label="${escapeHtml(column.label)}"` : addSecondName(index, cells[1]);
-      return cellHtml(
-        cells[index] ?? "",
-        column,
-        index === 0 ? "th" : "td",
-        (index === 0 ? ' scope="row"' : "") + heading,
-      );
+      return cellHtml(cells[index] ?? "", column, index === 0, heading);
     });
     return `<tr${classes(emphasis && "emphasis")}>${own.join("")}</tr>`;
   });

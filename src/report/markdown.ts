@@ -1,7 +1,7 @@
 import { type Message, render } from "../base/message.js";
 import { type Block, describeFigure, textOf, type View, withoutCharts } from "./blocks.js";
 import { withoutFolders } from "./method.js";
-import { plainText } from "./plain-text.js";
+import { indentCode, plainText } from "./plain-text.js";
 import { isolateRightToLeft } from "./right-to-left.js";
 
 /** Escapes CommonMark, and what GitHub adds to it: tables, maths, strikethrough, bare links and mentions. */
@@ -35,10 +35,7 @@ function blockMarkdown(block: Block): string {
     case "subheading":
       return `### ${escaped(block.text)}`;
     case "code":
-      return block.text
-        .split("\n")
-        .map((line) => `    ${plainText(line)}`)
-        .join("\n");
+      return indentCode(block.text, "    ");
     case "table":
       return [
         block.columns.map(({ label }) => escaped(label)),

@@ -27,6 +27,12 @@ export function shortNames(names: readonly string[]): Map<string, string> {
   return new Map(names.map((name) => [name, (tails.get(spell(name)) as string).replace(SPELT_PATH, numberProject)]));
 }
 
+/** Gives the short name of any of these files. */
+export function nameAmong(files: readonly { readonly name: string }[]): (file: { readonly name: string }) => string {
+  const names = shortNames(files.map(({ name }) => name));
+  return ({ name }) => names.get(name) ?? name;
+}
+
 /** Paths for a command that a report shows. They stay as typed unless one leads out of the working folder. */
 export function hideFolders(paths: readonly string[]): string[] {
   const leadsOut = paths.some((path) => /^([\\/~]|[a-z]:)|(^|[\\/])\.\.[\\/]/i.test(path));
@@ -69,7 +75,7 @@ export function subtitleOf(inputs: readonly InputInfo[]): string {
 const ROLE_NAMES: Readonly<Record<string, string>> = { reference: "trusted judge", candidate: "cheap judge" };
 
 export function methodSection(inputs: readonly InputInfo[], terms: readonly Maybe<Definition>[]): Section {
-  const names = shortNames(inputs.map(({ name }) => name));
+  const nameOf = nameAmong(inputs);
   const fieldsOf = ({ fields }: InputInfo): string =>
     Object.entries(fields)
       .map(([field, column]) => (field === column ? field : `${field} ← ${column}`))
@@ -86,7 +92,7 @@ export function methodSection(inputs: readonly InputInfo[], terms: readonly Mayb
       ["Meaning", ([, meaning]) => meaning, "prose"],
     ]),
     table("Inputs", inputs, [
-      ["Input", ({ role, name }) => `${names.get(name)} (${ROLE_NAMES[role] ?? role})`, "prose"],
+      ["Input", (input) => `${nameOf(input)} (${ROLE_NAMES[input.role] ?? input.role})`, "prose"],
       ["Rows", ({ rows }) => (rows > 0 ? count(rows) : "")],
       inputs.some((input) => fieldsOf(input)) && ["Fields read", fieldsOf, "prose"],
       inputs.some(({ reshaped }) => reshaped) && ["Reshaped by", describeReshaping, "prose"],

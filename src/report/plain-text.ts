@@ -7,3 +7,8 @@ export function plainText(text: string): string {
     .replace(/\r?\n|\t/g, " ")
     .replace(ACTIVE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
+
+export function indentCode(code: string, indent: string): string {
+  const lines = code.split("\n").map((line) => indent + plainText(line));
+  return lines.join("\n");
+}

@@ -15,7 +15,7 @@ export async function reportPage(result: Result, given: View): Promise<string> {
   const view = withoutFolders(given);
   const hasSliders = result.analysis === "sweep" || result.analysis === "study" || result.analysis === "choose";
   const data = hasSliders && buildPageData(result, view);
-  if (!data) return renderHtml(view);
+  if (!data) return renderHtml({ ...view, sections: view.sections.filter(({ blocks }) => blocks.length > 0) });
   const [code, notices] = await Promise.all([readBuilt("bundle.js"), readBuilt("notices.txt")]);
   return renderHtml(buildPageView(view, data), { data, code, notices });
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../base/input-error.js";
 import type { Command } from "../command/command.js";
-import { type View, withoutEmptySections } from "../report/blocks.js";
+import type { View } from "../report/blocks.js";
 import * as COMMANDS from "./commands.js";
 
 type AnyResult = Parameters<(typeof COMMANDS)[keyof typeof COMMANDS]["view"]>[0];
@@ -19,11 +19,6 @@ export function findCommand(result: Result): Command {
   throw new InputError("Expected the result of an analysis, such as compare(pairing). Is an await missing?");
 }
 
-/** With the sections that these runs leave empty. */
-export function buildWholeView(result: Result): View {
-  return findCommand(result).view(result);
-}
-
 export function buildView(result: Result): View {
-  return withoutEmptySections(buildWholeView(result));
+  return findCommand(result).view(result);
 }

@@ -5,6 +5,7 @@ import type { Judgement } from "../bar/judgement.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { Figures } from "../measure/figures.js";
 import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "../proof/flip-limits.js";
+import { listChecks } from "./checks.js";
 import { ALL_ROWS } from "./slices.js";
 
 const MOST_NAMED = 3;
@@ -59,8 +60,8 @@ export function findMisses({ overall, groups, categories }: Comparison, goal: Go
   };
 }
 
-export function findFailures({ criteria }: Judgement): Breaches {
-  const failed = criteria.flatMap(({ checks }) => checks).filter(({ outcome }) => outcome === "fail");
+export function findFailures(judgement: Judgement): Breaches {
+  const failed = listChecks(judgement, "fail");
   return { words: "Fails the pass bar", slices: [...new Set(failed.map(({ slice }) => slice))], isFailure: true };
 }
 

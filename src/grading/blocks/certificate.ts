@@ -1,12 +1,13 @@
 import type { Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, present } from "../../base/words.js";
-import { note, type Section, section, shownOf, table, text } from "../../report/blocks.js";
+import type { TableCell } from "../../report/blocks.js";
+import { note, type Section, section, shownOf, text } from "../../report/blocks.js";
 import type { Definition } from "../../report/method.js";
 import { chosenPercent, cutoffText, percent, roughly, UNDEFINED } from "../../report/numbers.js";
 import { describeShortfall } from "../measure/shortfall.js";
-import type { Certificate, CutoffChoice } from "../proof/certificate.js";
+import type { Certificate } from "../proof/certificate.js";
 import { withinSteps } from "./scale-words.js";
-import { ALL_ROWS, MOST_CATEGORIES } from "./slices.js";
+import { ALL_ROWS, MOST_CATEGORIES, sliceTable } from "./slices.js";
 
 export const CERTIFICATE_TERM: Definition = [
   "Certified cutoff",
@@ -72,45 +73,40 @@ function isBeyondMoreRows({ cutoff, moreRows }: Certificate): boolean {
   return cutoff === null && moreRows === null;
 }
 
+function toCertifiedCell({ shortCutoff }: Certificate): TableCell {
+  return { text: cutoffText(shortCutoff ?? "cannot"), tone: shortCutoff === null ? "unsure" : "good" };
+}
+
 /** `isInOpening`: the report has already said what the first certificate, for all rows, leaves out or lacks. */
 export function certificateSection(certified: readonly Certificate[], scale: Scale, isInOpening: boolean): Section {
   const [all] = certified;
-  if (!all) return section("certified", "Certified cutoffs", []);
-  const rows = certified.slice(0, MOST_CATEGORIES + 1);
-  const nameOf = ({ category }: Certificate): string => category ?? ALL_ROWS;
+  if (!all) return section("certified", "Certified cutoffs");
+  const rows = certified
+    .slice(0, MOST_CATEGORIES + 1)
+    .map((row) => ({ ...row, name: row.category ?? ALL_ROWS, remark: remarkOn(row) }));
   const hasSaving = rows.some(({ saving, naive }) => (saving ?? naive.saving) !== null);
-  const cutoffOf = ({ shortCutoff: cutoff }: CutoffChoice): string => (cutoff === null ? "none" : cutoffText(cutoff));
   const remarked = rows
-    .filter((row) => remarkOn(row) && !(isInOpening && row === all))
+    .slice(isInOpening ? 1 : 0)
+    .filter(({ remark }) => remark)
     .sort((a, b) => Number(isBeyondMoreRows(b)) - Number(isBeyondMoreRows(a)));
+  const unremarked = remarked.length - MOST_REMARKS;
   return section("certified", "Certified cutoffs", [
     text(`A cutoff is certified for ${describeClaim(all, scale)}.`, describeDraw(all)),
-    table<Certificate>(
-      "Certified and naive cutoffs",
-      rows,
+    sliceTable("Certified and naive cutoffs", rows, [
+      [rows.some(({ unit }) => unit === "cluster") ? "Rows drawn" : "Rows tested", (row) => count(row.rows)],
+      ["Certified", toCertifiedCell],
+      ["Agreement", ({ agreement, target }) => percent(agreement, 1, target)],
+      ["Coverage", ({ coverage }) => percent(coverage)],
+      hasSaving && ["Saving", ({ saving }) => percent(saving)],
       [
-        ["Slice", nameOf],
-        [rows.some(({ unit }) => unit === "cluster") ? "Rows drawn" : "Rows tested", (row) => count(row.rows)],
-        [
-          "Certified",
-          (row) => (row.cutoff === null ? { text: "cannot", tone: "unsure" } : { text: cutoffOf(row), tone: "good" }),
-        ],
-        ["Agreement", ({ agreement, target }) => percent(agreement, 1, target)],
-        ["Coverage", ({ coverage }) => percent(coverage)],
-        hasSaving && ["Saving", ({ saving }) => percent(saving)],
-        [
-          "Naive cutoff",
-          ({ naive, rows: tested, drawnFrom }) => ((drawnFrom?.rows ?? tested) === 0 ? UNDEFINED : cutoffOf(naive)),
-        ],
-        ["Its coverage", ({ naive }) => percent(naive.coverage)],
-        hasSaving && ["Its saving", ({ naive }) => percent(naive.saving)],
+        "Naive cutoff",
+        (row) => ((row.drawnFrom ?? row).rows === 0 ? UNDEFINED : cutoffText(row.naive.shortCutoff ?? "none")),
       ],
-      ({ category }) => category === null,
-    ),
-    ...remarked.slice(0, MOST_REMARKS).map((row) => note(`${nameOf(row)}: ${remarkOn(row)}`)),
-    note(
-      remarked.length > MOST_REMARKS && `The JSON has what the other ${count(remarked.length - MOST_REMARKS)} lack.`,
-    ),
+      ["Its coverage", ({ naive }) => percent(naive.coverage)],
+      hasSaving && ["Its saving", ({ naive }) => percent(naive.saving)],
+    ]),
+    remarked.slice(0, MOST_REMARKS).map(({ name, remark }) => note(`${name}: ${remark}`)),
+    note(unremarked > 0 && `The JSON has what the other ${count(unremarked)} lack.`),
     note(
       "The naive cutoff is the loosest that meets the target on these very rows, and often misses it on the next run. Each certificate has its own risk of being wrong: relying on three means up to three times that risk, and testing again after adding rows adds it once more.",
       shownOf(certified.length, rows.length),

@@ -1,4 +1,5 @@
 import { count, list, plural, present } from "../../base/words.js";
+import type { Tone } from "../../report/blocks.js";
 import { chosenPercent, percent, pStatement, UNDEFINED } from "../../report/numbers.js";
 import type { Check, CriterionResult } from "../bar/criteria.js";
 import type { OriginalJudgement } from "../bar/judged-run.js";
@@ -21,10 +22,21 @@ export interface CheckLine {
   readonly outcome: Check["outcome"];
 }
 
+export const TONE_OF: Readonly<Record<Check["outcome"], Tone>> = {
+  pass: "good",
+  fail: "bad",
+  inconclusive: "unsure",
+  skipped: "muted",
+};
+
 export const NOTHING_CHECKED = "none of its verdicts could be checked against the trusted judge";
 const NO_FLOOR =
   "the bar is the trusted judge's agreement with itself, which takes a second run of that judge to measure";
 const NO_FAILURE = "the trusted judge failed no answer, so nothing shows how many failures would pass";
+
+export function listChecks({ criteria }: Judgement, outcome: Check["outcome"]): Check[] {
+  return criteria.flatMap(({ checks }) => checks).filter((check) => check.outcome === outcome);
+}
 
 /** The end of a check's bounds that lies on the other side of the bar from its value, where they show nothing. */
 export function findOpenEnd({ test, value, bound, evidence }: Check): { side: "low" | "high"; at: number } | null {
@@ -65,7 +77,7 @@ function describeLeanTest(
   return clusters === null ? "" : `allowing for ${plural(clusters, "cluster")}`;
 }
 
-type Words = Pick<CheckLine, "asks" | "value" | "counts" | "evidence" | "clause">;
+type Words = Pick<CheckLine, "asks" | "value" | "counts" | "clause"> & { readonly evidence?: string };
 
 /** The words for a test of a share, which has bounds. */
 function wordShare(check: Check, { criterion, scale }: CriterionResult): Words {
@@ -118,15 +130,15 @@ function wordTest(check: Check, result: CriterionResult): Words {
   const erred = `it ${describeErrors(scale, check.lenient ?? 0)}`;
   switch (check.test) {
     case "notLenientAt": {
-      const chance = outcome === "fail" ? ", which is more than chance explains" : "";
       const untestable =
         outcome === "inconclusive" ? ", and they come from too few independent questions to test that" : "";
+      const chance = outcome === "fail" ? ", which is more than chance explains" : untestable;
       return {
         asks: `not ${words.lenient} at p < ${bound}`,
         value: value === null ? UNDEFINED : pStatement({ pValue: value }, bound),
         counts: `${countDirections(scale, check, ", ")} of ${count(compared)}`,
         evidence: describeLeanTest(check, words),
-        clause: `${erred}, against ${count(check.strict ?? 0)} the other way${chance}${untestable}`,
+        clause: `${erred}, against ${count(check.strict ?? 0)} the other way${chance}`,
       };
     }
     case "maxLenient":
@@ -134,7 +146,6 @@ function wordTest(check: Check, result: CriterionResult): Words {
         asks: `${words.lenient} ≤ ${bound}`,
         value: value === null ? UNDEFINED : count(value),
         counts: `of ${count(compared)} compared`,
-        evidence: "",
         clause: `${erred}, and the bar allows ${count(bound)}`,
       };
     case "minCoverage":
@@ -142,7 +153,6 @@ function wordTest(check: Check, result: CriterionResult): Words {
         asks: `coverage ≥ ${chosenPercent(bound)}`,
         value: percent(value, 1, bound),
         counts: `${count(check.handled)} of ${count(rows)} rows`,
-        evidence: "",
         clause: `it grades ${percent(value, 1, bound)} of answers, and the bar asks for ${chosenPercent(bound)}`,
       };
     case "minCompared":
@@ -150,7 +160,6 @@ function wordTest(check: Check, result: CriterionResult): Words {
         asks: `compared ≥ ${count(bound)}`,
         value: count(compared),
         counts: `of ${count(rows)} rows`,
-        evidence: "",
         clause: `${plural(compared, "answer")} could be checked, and the bar asks for ${count(bound)}`,
       };
     default:
@@ -163,13 +172,8 @@ export function wordCheck(check: Check, result: CriterionResult): Omit<CheckLine
   const words = wordTest(check, result);
   const isEmpty = compared === 0 && (outcome === "skipped" || outcome === "inconclusive");
   const clause = `${slice === null ? "" : `in ${slice} `}${isEmpty ? NOTHING_CHECKED : words.clause}`;
-  return {
-    ...words,
-    slice: slice ?? ALL_ROWS,
-    evidence: isEmpty ? "nothing was compared" : words.evidence,
-    clause,
-    outcome,
-  };
+  const evidence = isEmpty ? "nothing was compared" : (words.evidence ?? "");
+  return { ...words, slice: slice ?? ALL_ROWS, evidence, clause, outcome };
 }
 
 const LOST_ROWS = {
@@ -186,14 +190,8 @@ export function wordSafeguard({ name, lost, rows, bound, outcome }: Safeguard): 
   if (name === "nonePass") {
     const counts = `both judges fail all ${plural(rows, "row")}`;
     const advice = "agreeing on that shows nothing, so check how the verdicts are read";
-    return {
-      ...line,
-      asks: "answers that pass",
-      value: "none",
-      counts,
-      evidence: advice,
-      clause: `${evidence}: both judges fail every answer`,
-    };
+    const clause = `${evidence}: both judges fail every answer`;
+    return { ...line, asks: "answers that pass", value: "none", counts, evidence: advice, clause };
   }
   const [what, counts] = [LOST_ROWS[name], `${count(lost)} of ${count(rows)}`];
   const clause = `${evidence && `${evidence}: `}it has ${counts} ${what}`;

@@ -6,7 +6,7 @@ import { decimal, percent, percentRange } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import { isAlone, isLabelledAlone } from "./key-figures.js";
 import { describeLean, JUDGE_SENTENCES } from "./lean.js";
-import { describeWinner, losesFirstPlace } from "./ranking.js";
+import { describeRanking, describeUpset } from "./ranking.js";
 import { describeGain, describeWholeClusters } from "./saving.js";
 import { capitalise, changeRange, chooseWords, scoreRange, scoreText, withinSteps } from "./scale-words.js";
 import { nameSetting } from "./setting.js";
@@ -58,11 +58,6 @@ function describeCorrection({ corrected, scale }: Comparison): Maybe<string> {
   return `Going by ${checks}, the ${chooseWords(scale).score} to report is ${scoreText(scale, score.estimate)} (likely ${scoreRange(scale, score.interval)}), where the run recorded ${scoreText(scale, score.recorded)}.`;
 }
 
-export function describeRanking({ ranking }: Comparison): Maybe<string> {
-  const isRanked = ranking !== null && ranking.systems.length > 1;
-  return isRanked && describeWinner(ranking.systems, "the cheap judge");
-}
-
 function advise(comparison: Comparison, hasProbabilities: boolean): Message {
   const { overall, source } = comparison;
   if (overall.handled === 0) return "try a lower cutoff, since the cheap judge grades nothing at this one.";
@@ -80,12 +75,8 @@ function advise(comparison: Comparison, hasProbabilities: boolean): Message {
 function describePeople({ people, scale }: Comparison): Maybe<string> {
   if (!people?.first) return null;
   const { agreement, gap, interval, items } = people.first;
-  const standing =
-    interval[1] < 0
-      ? "it falls short of them"
-      : interval[0] > 0
-        ? "it does better than they do"
-        : "the gap may be chance";
+  const side = interval[1] < 0 ? "it falls short of them" : "it does better than they do";
+  const standing = interval[1] < 0 || interval[0] > 0 ? side : "the gap may be chance";
   return `On ${plural(items, "answer")} with several raters, it agrees with a rater${withinSteps(scale)} ${percent(agreement)} of the time, and they with each other ${percent(agreement - gap)} (alpha ${decimal(people.alpha, 2)}): ${standing} (${changeRange(PASS_FAIL, interval)} points).`;
 }
 
@@ -121,7 +112,7 @@ export function answerComparison(
   comparison: Comparison,
   { subject, hasProbabilities = true }: { subject?: string | undefined; hasProbabilities?: boolean } = {},
 ): Answer {
-  const { overall, live, ranking, cost } = comparison;
+  const { overall, live, cost } = comparison;
   if (isLabelledAlone(comparison)) return answerByLabels(comparison, subject);
   const gradesAll = overall.cutoff === null && !live;
   const [headline, second] = gradesAll
@@ -131,9 +122,8 @@ export function answerComparison(
   const others = [describeCorrection(comparison), describePeople(comparison), describeWeakest(comparison)];
   const lean = describeLeanIn(comparison);
   const rest = { caveats: [describeWholeClusters(comparison)], next, mostSentences: JUDGE_SENTENCES };
-  const onRanking = describeRanking(comparison);
+  const upset = describeUpset(comparison);
   // A changed winner matters more than a rate of agreement.
-  if (onRanking && ranking && losesFirstPlace(ranking.systems))
-    return { headline: onRanking, tone: "bad", support: [headline, second, lean, ...others], ...rest };
-  return { headline, support: [second, lean, onRanking, ...others], ...rest };
+  if (upset) return { headline: upset, tone: "bad", support: [headline, second, lean, ...others], ...rest };
+  return { headline, support: [second, lean, describeRanking(comparison), ...others], ...rest };
 }

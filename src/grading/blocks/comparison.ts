@@ -1,7 +1,7 @@
 import { isPassFail, type Scale } from "../../base/scale.js";
 import { count, type Maybe, plural, present, sentences } from "../../base/words.js";
+import type { Blocks } from "../../report/blocks.js";
 import {
-  type Block,
   type Column,
   charts,
   note,
@@ -24,10 +24,9 @@ import {
 } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
-import type { Scores } from "../measure/scores.js";
 import { type Disagreement, ROW_TEXTS } from "../pair/disagreements.js";
 import { confusionSection } from "./confusion.js";
-import { agreementChart, directionChart, funnelChart } from "./grading-charts.js";
+import { agreementCharts, funnelChart } from "./grading-charts.js";
 import { isAlone } from "./key-figures.js";
 import { rankingSection } from "./ranking.js";
 import {
@@ -39,7 +38,8 @@ import {
   nameDirection,
   scoreText,
 } from "./scale-words.js";
-import { ALL_ROWS, isOverall, labelOf, MOST_CATEGORIES, type NamedSlice, namedSlices } from "./slices.js";
+import type { Named } from "./slices.js";
+import { MOST_CATEGORIES, namedSlices, sliceTable } from "./slices.js";
 import { peopleSection, truthSection } from "./truth.js";
 
 /** With nothing compared, a count of 0 disagreements would read as a clean result. */
@@ -48,12 +48,12 @@ function ifCompared(cell: (slice: Figures) => TableCell): (slice: Figures) => Ta
 }
 
 /** The agreement comes first, so that it is on the screen of a phone. */
-export function agreementColumns(scale: Scale): Column<Figures>[] {
+export function agreementColumns(scale: Scale, target?: number): Column<Figures>[] {
   const disagreements: Column<Figures>[] = scale.ordered
     ? [...directionColumns(scale), ["p", (slice) => pValue(slice)]]
     : [["Differing", ({ differing }) => count(differing)]];
   return [
-    ["Agreement", ({ agreement }) => percent(agreement)],
+    ["Agreement", ({ agreement }) => percent(agreement, 1, target)],
     ["95% interval", ({ agreementInterval }) => percentRange(agreementInterval)],
     ["Compared", ({ compared, tooSmall }) => `${tooSmall && compared > 0 ? "† " : ""}${count(compared)}`],
     ...disagreements.map(([label, cell]): Column<Figures> => [label, ifCompared(cell)]),
@@ -67,17 +67,12 @@ export function flipColumns(scale: Scale): Column<Pick<Figures, "flipped" | "shi
   ]);
 }
 
-export function smallSliceNote(slices: readonly (Figures & { name: string })[]): Maybe<Block> {
-  const allowances = slices
-    .filter(({ tooSmall, compared }) => tooSmall && compared > 0)
-    .map(
-      ({ name, differing, compared, agreementInterval }) =>
-        `${name}, where ${differing} of ${compared} still allows ${percent(1 - (agreementInterval?.[0] ?? 0), 0)} to disagree`,
-    );
-  return note(
-    allowances.length > 0 &&
-      `† Too small to read, with under ${READABLE_ROWS} compared rows: ${allowances.slice(0, 6).join("; ")}${allowances.length > 6 ? "; and others" : ""}.`,
-  );
+export function smallSliceNote(slices: readonly Named<Figures>[]): Blocks {
+  const small = slices.filter(({ tooSmall, compared }) => tooSmall && compared > 0);
+  const describe = ({ name, differing, compared, agreementInterval }: Named<Figures>): string =>
+    `${name}, where ${differing} of ${compared} still allows ${percent(1 - (agreementInterval?.[0] ?? 0), 0)} to disagree`;
+  const allowances = `${small.slice(0, 6).map(describe).join("; ")}${small.length > 6 ? "; and others" : ""}`;
+  return note(small.length > 0 && `† Too small to read, with under ${READABLE_ROWS} compared rows: ${allowances}.`);
 }
 
 export function leans({ pValue }: Figures): boolean {
@@ -113,28 +108,22 @@ function describeFloor(comparison: Comparison): Maybe<string> {
 function agreementSection(comparison: Comparison): Section {
   const slices = namedSlices(comparison);
   const { overall, categories, scale } = comparison;
-  const measured = slices.filter(({ compared }) => compared > 0).map((slice) => ({ ...slice, name: labelOf(slice) }));
+  const measured = slices.filter(({ compared }) => compared > 0);
   return section("agreement", measured.length > 0 ? "Agreement" : "Coverage", [
     text(describeFloor(comparison)),
-    table<NamedSlice>(
-      "Agreement by slice",
-      slices,
-      [
-        ["Slice", labelOf],
-        overall.cutoff === "mixed" && ["Cutoff", ({ cutoff }) => cutoffText(cutoff)],
-        ["Coverage", ({ coverage }) => percent(coverage)],
-        ...(measured.length > 0 ? agreementColumns(scale) : []),
-        categories.length > 1 && categories.some(leans) && HOLM_COLUMN,
-        measured.length > 0 && flipColumns(scale)[0],
-        slices.some(({ floor }) => floor) && [
-          "Floor",
-          ({ floor }) => (floor ? `${percent(floor.agreement)} of ${count(floor.compared)}` : UNDEFINED),
-        ],
-        ["Handled", ({ handled }) => count(handled)],
-        ["Rows", ({ rows }) => count(rows)],
+    sliceTable("Agreement by slice", slices, [
+      overall.cutoff === "mixed" && ["Cutoff", ({ cutoff }) => cutoffText(cutoff)],
+      ["Coverage", ({ coverage }) => percent(coverage)],
+      ...(measured.length > 0 ? agreementColumns(scale) : []),
+      categories.length > 1 && categories.some(leans) && HOLM_COLUMN,
+      measured.length > 0 && flipColumns(scale)[0],
+      slices.some(({ floor }) => floor) && [
+        "Floor",
+        ({ floor }) => (floor ? `${percent(floor.agreement)} of ${count(floor.compared)}` : UNDEFINED),
       ],
-      isOverall,
-    ),
+      ["Handled", ({ handled }) => count(handled)],
+      ["Rows", ({ rows }) => count(rows)],
+    ]),
     smallSliceNote(slices),
     note(
       overall.clusters !== null &&
@@ -142,7 +131,7 @@ function agreementSection(comparison: Comparison): Section {
       slices.some(({ floor }) => floor?.source === "escalated") && ESCALATED_FLOOR,
       shownOf(categories.length, MOST_CATEGORIES, "the most disagreeing"),
     ),
-    charts(agreementChart(measured), directionChart(scale, measured)),
+    agreementCharts(scale, measured),
   ]);
 }
 
@@ -150,7 +139,7 @@ function scoresSection(comparison: Comparison): Section {
   const { scores, scoresAtCutoff, pairing, scale, live } = comparison;
   const bySlice = namedSlices(comparison).flatMap((slice) => {
     const own = scoresAtCutoff ? slice.scoresAtCutoff : slice.scores;
-    return own ? [{ ...own, name: labelOf(slice) }] : [];
+    return own ? [{ ...own, name: slice.name }] : [];
   });
   const recorded = scoresAtCutoff && scores && { ...scores, name: live ? "All, as recorded" : "All, with no cutoff" };
   const score = chooseWords(scale).score;
@@ -162,18 +151,12 @@ function scoresSection(comparison: Comparison): Section {
         : scores && `The ${score} as the two runs recorded it${changed}.`,
       recorded && `The last line is ${live ? "as the two runs recorded it" : "for the cheap judge alone"}${changed}.`,
     ),
-    table<Scores & { name: string }>(
-      `${capitalise(score)}s by slice`,
-      present([...bySlice, recorded]),
-      [
-        ["Slice", ({ name }) => name],
-        ["Rows", (row) => count(row.rows)],
-        ["Trusted judge", ({ reference }) => scoreText(scale, reference)],
-        [scoresAtCutoff || live ? "Two-stage" : "Cheap judge", ({ candidate }) => scoreText(scale, candidate)],
-        ...changeColumns(scale),
-      ],
-      ({ name }) => name === ALL_ROWS,
-    ),
+    sliceTable(`${capitalise(score)}s by slice`, present([...bySlice, recorded]), [
+      ["Rows", (row) => count(row.rows)],
+      ["Trusted judge", ({ reference }) => scoreText(scale, reference)],
+      [scoresAtCutoff || live ? "Two-stage" : "Cheap judge", ({ candidate }) => scoreText(scale, candidate)],
+      ...changeColumns(scale),
+    ]),
     scores &&
       note(
         explainSteps(scale),
@@ -182,7 +165,7 @@ function scoresSection(comparison: Comparison): Section {
   ]);
 }
 
-function compareWaysToPay({ cost, overall, wholeClusters: whole }: Comparison): Maybe<Block> {
+function compareWaysToPay({ cost, overall, wholeClusters: whole }: Comparison): Blocks {
   if (!cost || !whole) return null;
   const ways = [
     { ...cost, name: "For each row", spared: overall.handled, of: overall.rows },
@@ -198,9 +181,12 @@ function compareWaysToPay({ cost, overall, wholeClusters: whole }: Comparison): 
 
 function costSection(comparison: Comparison): Section {
   const { cost } = comparison;
-  if (!cost) return section("cost", "Cost", []);
+  if (!cost) return section("cost", "Cost");
   const firstShare = cost.twoStage > 0 ? cost.firstPass / cost.twoStage : null;
-  const label = (name: string, basis: string): string => `${name}, ${basis === "billed" ? "billed" : "estimated"}`;
+  const amountColumn = (name: string, amount: "allReference" | "twoStage"): Column<Figures> => [
+    `${name}, ${cost[`${amount}Basis`] === "billed" ? "billed" : "estimated"}`,
+    (slice) => dollars(slice.cost?.[amount], cost.allReference),
+  ];
   return section("cost", "Cost", [
     text(
       firstShare !== null &&
@@ -208,23 +194,21 @@ function costSection(comparison: Comparison): Section {
       cost.trainingRun &&
         `A training run of ${plural(cost.trainingRun.evals, "eval")} comes to ${dollars(cost.trainingRun.twoStage)} in place of ${dollars(cost.trainingRun.allReference)}.`,
     ),
-    table<NamedSlice>(
-      "Cost by slice",
-      namedSlices(comparison),
-      [
-        ["Slice", labelOf],
-        ["Saving", (slice) => percent(slice.cost?.saving)],
-        ["Coverage", ({ coverage }) => percent(coverage)],
-        [
-          label("Trusted judge alone", cost.allReferenceBasis),
-          (slice) => dollars(slice.cost?.allReference, cost.allReference),
-        ],
-        [label("Two-stage", cost.twoStageBasis), (slice) => dollars(slice.cost?.twoStage, cost.allReference)],
-        ["Share of what remains", ({ costShare }) => percent(costShare)],
-      ],
-      isOverall,
-    ),
+    sliceTable("Cost by slice", namedSlices(comparison), [
+      ["Saving", (slice) => percent(slice.cost?.saving)],
+      ["Coverage", ({ coverage }) => percent(coverage)],
+      amountColumn("Trusted judge alone", "allReference"),
+      amountColumn("Two-stage", "twoStage"),
+      ["Share of what remains", ({ costShare }) => percent(costShare)],
+    ]),
     compareWaysToPay(comparison),
+  ]);
+}
+
+export function funnelTable(steps: Readonly<Record<string, number>>): Blocks {
+  return table("Where each question went", Object.entries(steps), [
+    ["Questions", ([name]) => name],
+    ["Count", ([, rows]) => count(rows)],
   ]);
 }
 
@@ -242,13 +226,6 @@ function funnelSection(comparison: Comparison): Section {
   const { identical, changed } = passRates;
   const [gives, among] = isPassFail(scale) ? ["passes", "of"] : ["gives a mean of", "to"];
   const score = (mean: number | null): string => scoreText(scale, mean);
-  const steps: [string, number][] = [
-    ["Comparable: graded in both, same answer", pairing.comparable],
-    ["Answer or context changed", pairing.answerChanged],
-    ["Ungraded in either run", pairing.ungraded],
-    ["Only in the trusted judge's run", pairing.onlyReference],
-    ["Only in the cheap judge's run", pairing.onlyCandidate],
-  ];
   return section("funnel", "Which rows were compared", [
     text(
       `The trusted judge's run has ${plural(pairing.reference, "row")} and the cheap judge's ${count(pairing.candidate)}; ${count(pairing.joined)} join by id, and ${count(pairing.comparable)} of those are comparable.`,
@@ -256,10 +233,13 @@ function funnelSection(comparison: Comparison): Section {
         identical.reference !== null &&
         `Leaving out changed answers is not neutral: the trusted judge ${gives} ${score(identical.reference)} ${among} the identical answers and ${score(changed.reference)} ${among} those that changed (the cheap judge: ${score(identical.candidate)} and ${score(changed.candidate)}).`,
     ),
-    table("Where each question went", steps, [
-      ["Questions", ([name]) => name],
-      ["Count", ([, rows]) => count(rows)],
-    ]),
+    funnelTable({
+      "Comparable: graded in both, same answer": pairing.comparable,
+      "Answer or context changed": pairing.answerChanged,
+      "Ungraded in either run": pairing.ungraded,
+      "Only in the trusted judge's run": pairing.onlyReference,
+      "Only in the cheap judge's run": pairing.onlyCandidate,
+    }),
     ungraded,
     note(superseded),
     charts(funnelChart(pairing, overall.compared)),
@@ -273,7 +253,7 @@ const TEXT_HEADINGS = {
   referenceExplanation: "The trusted judge says",
 };
 
-export function disagreementTable(scale: Scale, rows: readonly Disagreement[]): Maybe<Block> {
+export function disagreementTable(scale: Scale, rows: readonly Disagreement[]): Blocks {
   const has = (key: keyof Disagreement): boolean => rows.some((row) => (row[key] ?? null) !== null);
   const toDirectionCell = ({ direction }: Disagreement): TableCell =>
     direction === "differs" ? direction : { text: nameDirection(scale, direction), tone: direction };
@@ -302,25 +282,25 @@ export function disagreementSummary({ overall, disagreements, source, scale }: C
 }
 
 export function disagreementSection(comparison: Comparison): Section {
-  const blocks =
-    comparison.overall.compared === 0
-      ? []
-      : [text(disagreementSummary(comparison)), disagreementTable(comparison.scale, comparison.disagreements)];
-  const hasAnswers = comparison.disagreements.some((row) => ROW_TEXTS.some((key) => row[key]));
-  return { ...section("disagreements", "Disagreeing rows", present(blocks)), isAppendix: !hasAnswers };
+  const { overall, scale, disagreements } = comparison;
+  const blocks = overall.compared > 0 && [
+    text(disagreementSummary(comparison)),
+    disagreementTable(scale, disagreements),
+  ];
+  const hasAnswers = disagreements.some((row) => ROW_TEXTS.some((key) => row[key]));
+  return { ...section("disagreements", "Disagreeing rows", blocks), isAppendix: !hasAnswers };
 }
 
 /** The detail that every report on two runs has, and that follows the cutoffs. */
 export function detailSections(comparison: Comparison): Section[] {
-  const parts = [
-    rankingSection,
-    agreementSection,
-    confusionSection,
-    scoresSection,
-    truthSection,
-    peopleSection,
-    costSection,
-    funnelSection,
+  return [
+    rankingSection(comparison),
+    agreementSection(comparison),
+    confusionSection(comparison),
+    scoresSection(comparison),
+    truthSection(comparison),
+    peopleSection(comparison),
+    costSection(comparison),
+    funnelSection(comparison),
   ];
-  return parts.map((part) => part(comparison));
 }

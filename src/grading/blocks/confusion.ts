@@ -1,7 +1,7 @@
 import { findDirection, isPassFail, type Label, type Scale } from "../../base/scale.js";
-import { count, type Maybe, present } from "../../base/words.js";
+import { count, present } from "../../base/words.js";
+import type { Blocks } from "../../report/blocks.js";
 import {
-  type Block,
   type Chart,
   type Column,
   chartNote,
@@ -13,7 +13,7 @@ import {
   text,
 } from "../../report/blocks.js";
 import { toChartLabels } from "../../report/chart-labels.js";
-import { chart, OWN_COLOUR, quantity } from "../../report/chart-parts.js";
+import { chart, layer, NAMES_AXIS, OWN_COLOUR, quantity } from "../../report/chart-parts.js";
 import { decimal, percent } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import { sum } from "../../stats/counts.js";
@@ -45,19 +45,12 @@ function heatMap(scale: Scale, { labels, counts }: Confusion): Chart {
     field,
     type: "ordinal",
     scale: { domain: steps, paddingInner: isLabelled ? 0.06 : 0 },
-    axis: {
-      title,
-      labelExpr: "verdicts[datum.value]",
-      labelColor: COLOUR.ink,
-      ticks: false,
-      domain: false,
-      labelPadding: 6,
-      ...axis,
-    },
+    axis: { ...NAMES_AXIS, title, labelExpr: "verdicts[datum.value]", labelPadding: 6, ...axis },
   });
   // Every line has its label. The columns are in the same order, and have room for only some.
   const across = steps.filter((step) => step % Math.ceil(steps.length / 15) === 0);
   const fitsAcross = labels.every((label) => label.length * across.length <= 30);
+  const opacity = { ...quantity("share", { domain: [0, 1], range: [0.08, 0.6] }), legend: null };
   return chart("Where the verdicts fall", "The trusted judge's verdicts down, and the cheap judge's across.", {
     height: labels.length * (isLabelled ? 36 : 14),
     params: [{ name: "verdicts", value: toChartLabels(labels, 16) }],
@@ -67,25 +60,19 @@ function heatMap(scale: Scale, { labels, counts }: Confusion): Chart {
       y: side("reference", "Trusted judge", {}),
     },
     layer: present([
-      {
-        mark: "rect",
-        encoding: {
-          color: OWN_COLOUR,
-          opacity: { ...quantity("share", { domain: [0, 1], range: [0.08, 0.6] }), legend: null },
-        },
-      },
-      isLabelled && { mark: "text", encoding: { text: { field: "label" } } },
+      layer("rect", { color: OWN_COLOUR, opacity }),
+      isLabelled && layer("text", { text: { field: "label" } }),
     ]),
   });
 }
 
-function countsTable({ labels, counts }: Confusion): Maybe<Block> {
+function countsTable({ labels, counts }: Confusion): Blocks {
   const columns = labels.map((label, first): Column<number> => [label, (row) => count(counts[row]?.[first] ?? 0)]);
   const names: Column<number> = ["Trusted judge ↓, cheap judge →", (row) => labels[row] as Label];
   return table("Compared rows by both verdicts", [...labels.keys()], [names, ...columns]);
 }
 
-function commonestTable(scale: Scale, { labels, counts }: Confusion): Maybe<Block> {
+function commonestTable(scale: Scale, { labels, counts }: Confusion): Blocks {
   const mixUps = labels
     .flatMap((reference, row) =>
       labels.map((first, column) => ({ reference, first, rows: counts[row]?.[column] ?? 0 })),
@@ -104,7 +91,7 @@ function describeShift(meanShift: number): string {
   return `On average the cheap judge scores ${size} steps ${meanShift > 0 ? "higher" : "lower"} than the trusted judge.`;
 }
 
-function describeFit({ overall, scale }: Comparison): Maybe<Block> {
+function describeFit({ overall, scale }: Comparison): Blocks {
   const { kappa, weightedKappa, meanShift, truePositiveRate, trueNegativeRate } = overall;
   const isGraded = scale.ordered && !isPassFail(scale);
   const weighted = isGraded && scale.labels.length > 2 && weightedKappa !== null;
@@ -122,7 +109,7 @@ function describeFit({ overall, scale }: Comparison): Maybe<Block> {
 export function confusionSection(comparison: Comparison): Section {
   const { overall, scale } = comparison;
   const title = "Verdict against verdict";
-  if (overall.compared === 0) return section("confusion", title, []);
+  if (overall.compared === 0) return section("confusion", title);
   const confusion = dropUnused(scale, overall.confusion);
   const isSmall = confusion.labels.length <= MOST_TABLED_LABELS;
   return section("confusion", title, [

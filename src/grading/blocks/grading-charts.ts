@@ -1,11 +1,13 @@
 import type { Scale } from "../../base/scale.js";
 import { count, type Maybe } from "../../base/words.js";
-import type { Chart } from "../../report/blocks.js";
-import { bands, barChart, chart, intervalChart, quantity } from "../../report/chart-parts.js";
+import type { Blocks, Chart } from "../../report/blocks.js";
+import { charts } from "../../report/blocks.js";
+import { BAR, bands, barChart, bySeries, chart, intervalChart, layer, quantity } from "../../report/chart-parts.js";
 import { COLOUR } from "../../report/palette.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
 import type { Funnel } from "../pair/funnel.js";
 import { capitalise, chooseWords } from "./scale-words.js";
+import type { Named } from "./slices.js";
 
 export function funnelChart(funnel: Funnel, compared: number): Chart {
   const steps: [string, number][] = [
@@ -15,22 +17,20 @@ export function funnelChart(funnel: Funnel, compared: number): Chart {
     ["Same answer", funnel.comparable],
     ["Handled, so compared", compared],
   ];
+  const bars = steps.map(([name, value], step) => {
+    const colour = step === steps.length - 1 ? COLOUR.accent : COLOUR.faint;
+    return { name, value, label: count(value), colour };
+  });
+  const axis = { title: "Rows", tickCount: 4, tickMinStep: 1, format: ",d", grid: false };
   return barChart(
     "From rows to compared rows",
-    steps.map(([name, rows]) => `${name}: ${count(rows)}`).join("; "),
-    { title: "Rows", tickCount: 4, tickMinStep: 1, format: ",d", grid: false },
-    steps.map(([name, value], step) => ({
-      name,
-      value,
-      label: count(value),
-      colour: step === steps.length - 1 ? COLOUR.accent : COLOUR.faint,
-    })),
+    bars.map(({ name, label }) => `${name}: ${label}`).join("; "),
+    axis,
+    bars,
   );
 }
 
-type Named = Figures & { readonly name: string };
-
-export function agreementChart(slices: readonly Named[]): Maybe<Chart> {
+function agreementChart(slices: readonly Named<Figures>[]): Maybe<Chart> {
   const estimates = slices.map(({ name, agreement, agreementInterval, tooSmall, floor }) => ({
     name,
     value: agreement,
@@ -41,7 +41,7 @@ export function agreementChart(slices: readonly Named[]): Maybe<Chart> {
   return intervalChart("Agreement with the trusted judge", "Agreement, with 95% interval", estimates);
 }
 
-export function directionChart(scale: Scale, slices: readonly Named[]): Maybe<Chart> {
+function directionChart(scale: Scale, slices: readonly Named<Figures>[]): Maybe<Chart> {
   if (!scale.ordered) return null;
   const words = chooseWords(scale);
   const [left, right] = [capitalise(words.strict), capitalise(words.lenient)];
@@ -50,34 +50,28 @@ export function directionChart(scale: Scale, slices: readonly Named[]): Maybe<Ch
   if (reach === 0) return null;
   const { y, ...frame } = bands(rows.map(({ name }) => name));
   const values = rows.flatMap(({ lenient, strict }, band) => [
-    { band, direction: left, rows: -strict, label: count(strict) },
-    { band, direction: right, rows: lenient, label: count(lenient) },
+    { band, series: left, rows: -strict, label: count(strict) },
+    { band, series: right, rows: lenient, label: count(lenient) },
   ]);
   const label = (side: "<" | ">", align: string, dx: number): object => ({
     transform: [{ filter: `datum.rows ${side} 0` }],
-    mark: { type: "text", align, dx },
-    encoding: { y, text: { field: "label" } },
+    ...layer({ type: "text", align, dx }, { y, text: { field: "label" } }),
   });
   const axis = { title: "Disagreeing rows", labelExpr: "format(abs(datum.value), ',')", tickMinStep: 1, tickCount: 5 };
-  const colour = {
-    field: "direction",
-    type: "nominal",
-    title: null,
-    scale: { domain: [left, right], range: [COLOUR.strict, COLOUR.lenient] },
-  };
-  return chart(
-    "Direction of the disagreements",
-    `${left} disagreements to the left of zero, ${words.lenient} ones to the right.`,
-    {
-      ...frame,
-      data: { values },
-      encoding: { x: { ...quantity("rows", { domain: [-1.3 * reach, 1.3 * reach], nice: false }, axis), stack: null } },
-      layer: [
-        { mark: { type: "bar", height: 14 }, encoding: { y, color: colour } },
-        label("<", "right", -5),
-        label(">", "left", 5),
-        { data: { values: [{ rows: 0 }] }, mark: { type: "rule", color: COLOUR.muted } },
-      ],
-    },
-  );
+  const about = `${left} disagreements to the left of zero, ${words.lenient} ones to the right.`;
+  return chart("Direction of the disagreements", about, {
+    ...frame,
+    data: { values },
+    encoding: { x: { ...quantity("rows", { domain: [-1.3 * reach, 1.3 * reach], nice: false }, axis), stack: null } },
+    layer: [
+      layer(BAR, { y, color: bySeries([left, right], [COLOUR.strict, COLOUR.lenient]) }),
+      label("<", "right", -5),
+      label(">", "left", 5),
+      layer({ type: "rule", color: COLOUR.muted }, {}, [{ rows: 0 }]),
+    ],
+  });
+}
+
+export function agreementCharts(scale: Scale, slices: readonly Named<Figures>[]): Blocks {
+  return charts(agreementChart(slices), directionChart(scale, slices));
 }

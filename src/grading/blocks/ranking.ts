@@ -1,8 +1,8 @@
 import { fieldOption, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, sentences } from "../../base/words.js";
+import type { Blocks, TableCell } from "../../report/blocks.js";
 import {
-  type Block,
   type Chart,
   charts,
   MOST_LISTED,
@@ -13,7 +13,7 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { bands, chart, quantity } from "../../report/chart-parts.js";
+import { bands, bySeries, chart, LINE, layer, numbered } from "../../report/chart-parts.js";
 import { decimal, pValue } from "../../report/numbers.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Comparison } from "../measure/comparison.js";
@@ -41,11 +41,11 @@ function keepsRanks(systems: readonly RankedSystem[]): boolean {
   return systems.every(({ referenceRank, candidateRank }) => referenceRank === candidateRank);
 }
 
-export function losesFirstPlace(systems: readonly RankedSystem[]): boolean {
+function losesFirstPlace({ systems }: Ranking): boolean {
   return systems.some(({ referenceRank, candidateRank }) => referenceRank === 1 && candidateRank > 1);
 }
 
-export function describeWinner(systems: readonly RankedSystem[], grader: string): string {
+function describeWinner(systems: readonly RankedSystem[], grader: string): string {
   const names = (some: readonly RankedSystem[]): string => list(some, 3, ({ system }) => system);
   const best = systems.filter(({ referenceRank }) => referenceRank === 1);
   const chosen = systems.filter(({ candidateRank }) => candidateRank === 1);
@@ -57,6 +57,15 @@ export function describeWinner(systems: readonly RankedSystem[], grader: string)
   return chosen.length > 1
     ? `${winner.system} is first by the trusted judge, but under ${grader} ${lead}.`
     : `${winner.system} stays first of ${count(systems.length)} systems under ${grader}.`;
+}
+
+export function describeRanking({ ranking }: Comparison): Maybe<string> {
+  return ranking && ranking.systems.length > 1 && describeWinner(ranking.systems, "the cheap judge");
+}
+
+/** The same, only where the trusted judge's best system loses its place. */
+export function describeUpset(comparison: Comparison): Maybe<string> {
+  return comparison.ranking && losesFirstPlace(comparison.ranking) && describeRanking(comparison);
 }
 
 function describeSwaps({ systems, swaps }: Ranking): string {
@@ -99,61 +108,39 @@ function rankChart(systems: readonly RankedSystem[], heading: string): Chart {
   const { y, ...frame } = bands(systems.map(({ system }) => system));
   const judges = ["Trusted judge", heading];
   const values = systems.flatMap(({ referenceRank, candidateRank }, band) =>
-    [referenceRank, candidateRank].map((rank, side) => ({ band, rank, side, judge: judges[side] })),
+    [referenceRank, candidateRank].map((rank, side) => ({ band, rank, side, series: judges[side] })),
   );
   const last = Math.max(...values.map(({ rank }) => rank));
-  const ticks = Array.from({ length: last }, (_, at) => at + 1).filter(
-    (rank) => (rank - 1) % Math.ceil(last / 10) === 0,
-  );
-  const byJudge = (range: readonly unknown[]): object => ({
-    field: "judge",
-    type: "nominal",
-    title: null,
-    scale: { domain: judges, range },
+  const ringOrDot = {
+    stroke: bySeries(judges, [COLOUR.ink, COLOUR.accent]),
+    fill: bySeries(judges, [COLOUR.paper, COLOUR.accent]),
+    size: { condition: { test: "datum.side === 0", value: 170 }, value: 45 },
+  };
+  const about = "A ring at each system's rank by the trusted judge, and a dot at its other rank.";
+  return chart("Rank under each judge", about, {
+    ...frame,
+    data: { values },
+    encoding: { y, x: numbered("rank", last, { title: "Rank" }) },
+    layer: [
+      layer(LINE, { detail: { field: "band" } }),
+      layer({ type: "point", opacity: 1, strokeWidth: 1.5 }, ringOrDot),
+    ],
   });
-  return chart(
-    "Rank under each judge",
-    "A ring at each system's rank by the trusted judge, and a dot at its other rank.",
-    {
-      ...frame,
-      data: { values },
-      encoding: {
-        y,
-        x: quantity("rank", { domain: [0.5, last + 0.5], nice: false }, { title: "Rank", values: ticks, format: "d" }),
-      },
-      layer: [
-        { mark: { type: "line", strokeWidth: 2 }, encoding: { detail: { field: "band" } } },
-        {
-          mark: { type: "point", opacity: 1, strokeWidth: 1.5 },
-          encoding: {
-            stroke: byJudge([COLOUR.ink, COLOUR.accent]),
-            fill: byJudge([COLOUR.paper, COLOUR.accent]),
-            size: { condition: { test: "datum.side === 0", value: 170 }, value: 45 },
-          },
-        },
-      ],
-    },
-  );
 }
 
-function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean): Maybe<Block>[] {
+function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean): Blocks {
   const clearestFirst = swaps.toSorted((a, b) => a.pValue - b.pValue);
+  const toRealCell = (swap: Swap): TableCell => (isReal(swap) ? { text: "yes", tone: "bad" } : "no");
   return [
     table("Pairs that change order", clearestFirst.slice(0, MOST_LISTED), [
       ["The trusted judge prefers", ({ higher }) => higher],
       [`${capitalise(grader)} prefers`, ({ lower }) => lower, "name"],
-      [
-        "Can the trusted judge tell them apart?",
-        (swap) => (isReal(swap) ? { text: "yes", tone: "bad" } : "no"),
-        "name",
-      ],
+      ["Can the trusted judge tell them apart?", toRealCell, "name"],
       ["p", (swap) => pValue(swap)],
     ]),
     note(
-      swaps.length > 0 &&
-        "p tests the gap between the two by the trusted judge's own verdicts, and is not adjusted for the number of pairs.",
-      swaps.length > 0 &&
-        !hasClusters &&
+      "p tests the gap between the two by the trusted judge's own verdicts, and is not adjusted for the number of pairs.",
+      !hasClusters &&
         say`If the systems answered the same questions, name the question with ${fieldOption("cluster")}: the test is then paired, and sees smaller gaps.`,
       shownOf(swaps.length),
     ),
@@ -163,7 +150,7 @@ function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean
 /** Under about this many checks a system, their noise reorders the systems more than the cheap judge's errors do. */
 const CHECKS_TO_RANK_BY = 50;
 
-function correctedBlocks({ corrected }: Ranking, scale: Scale): Maybe<Block>[] {
+function correctedBlocks({ corrected }: Ranking, scale: Scale): Blocks {
   const areFew = corrected.some(({ checked }) => checked < CHECKS_TO_RANK_BY);
   return [
     table("Corrected scores by system", corrected.slice(0, MOST_CHARTED), [
@@ -184,21 +171,17 @@ function correctedBlocks({ corrected }: Ranking, scale: Scale): Maybe<Block>[] {
 export function rankingSection(comparison: Comparison): Section {
   const { ranking, scale, overall, live } = comparison;
   const title = "Does the ranking change?";
-  if (!ranking) return section("ranking", title, []);
+  if (!ranking) return section("ranking", title);
   const { systems, swaps } = ranking;
   const gaps = describeRankingGaps(ranking);
   const noRanking = "There is no ranking: that takes two systems, each with rows that the trusted judge's run graded.";
-  if (systems.length < 2)
-    return section(
-      "ranking",
-      title,
-      ranking.corrected.length > 0 ? correctedBlocks(ranking, scale) : [text(noRanking, gaps)],
-    );
+  const corrected = ranking.corrected.length > 0 && correctedBlocks(ranking, scale);
+  if (systems.length < 2) return section("ranking", title, corrected || text(noRanking, gaps));
   const hasStandIns = systems.some(({ withoutCheapVerdict }) => withoutCheapVerdict > 0);
   const [grader, heading] =
     overall.cutoff === null && !live ? ["the cheap judge", "Cheap judge"] : ["the two-stage grader", "Two-stage"];
   const tone =
-    keepsRanks(systems) && !gaps ? "good" : losesFirstPlace(systems) || swaps.some(isReal) ? "bad" : "unsure";
+    keepsRanks(systems) && !gaps ? "good" : losesFirstPlace(ranking) || swaps.some(isReal) ? "bad" : "unsure";
   const shown = systems.filter((own, place) => place < MOST_CHARTED || own.candidateRank === 1);
   const rows = systems.map((system) => system.rows);
   return section("ranking", title, [
@@ -224,7 +207,7 @@ export function rankingSection(comparison: Comparison): Section {
       ["Its rank", ({ candidateRank }) => count(candidateRank)],
     ]),
     note(shownOf(systems.length, shown.length, "the best")),
-    ...correctedBlocks(ranking, scale),
-    ...swapBlocks(swaps, grader, overall.clusters !== null),
+    corrected,
+    swaps.length > 0 && swapBlocks(swaps, grader, overall.clusters !== null),
   ]);
 }

@@ -11,11 +11,10 @@ import { findStanding, type Review } from "../bar/judged-run.js";
 import type { Judgement } from "../bar/judgement.js";
 import type { Comparison } from "../measure/comparison.js";
 import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
-import { findOpenEnd, NOTHING_CHECKED, wordCheck, wordSafeguard } from "./checks.js";
-import { describeLeanIn, describeMatches, describeRanking, describeUse, startSentence } from "./comparison-answer.js";
-import { TONE_OF } from "./criteria.js";
+import { findOpenEnd, listChecks, NOTHING_CHECKED, TONE_OF, wordCheck, wordSafeguard } from "./checks.js";
+import { describeLeanIn, describeMatches, describeUse, startSentence } from "./comparison-answer.js";
 import { JUDGE_SENTENCES } from "./lean.js";
-import { losesFirstPlace } from "./ranking.js";
+import { describeRanking, describeUpset } from "./ranking.js";
 import { describeWholeClusters } from "./saving.js";
 import { capitalise } from "./scale-words.js";
 import { cutoffsInWords, settingInWords } from "./setting.js";
@@ -44,18 +43,10 @@ interface Verdict {
   readonly subject?: string | undefined;
 }
 
-function listChecks({ criteria }: Judgement, outcome: Check["outcome"]): Check[] {
-  return criteria.flatMap(({ checks }) => checks).filter((check) => check.outcome === outcome);
-}
-
-/** The slices that a pass says nothing about. */
-function listSkipped(judgement: Judgement): string[] {
-  const skipped = judgement.outcome === "pass" ? listChecks(judgement, "skipped") : [];
-  return [...new Set(skipped.flatMap(({ slice }) => slice ?? []))];
-}
-
+/** With the slices that a pass says nothing about. */
 function describeLeftOut(judgement: Judgement, { pairing }: Comparison): Maybe<string> {
-  const skipped = listSkipped(judgement);
+  const unchecked = judgement.outcome === "pass" ? listChecks(judgement, "skipped") : [];
+  const skipped = [...new Set(unchecked.flatMap(({ slice }) => slice ?? []))];
   const gaps = present([
     pairing.answerChanged > 0 &&
       `${count(pairing.answerChanged)} of ${plural(pairing.joined, "answer")}, which changed between the runs`,
@@ -98,10 +89,11 @@ function describeEvidence({ judgements, comparison, outcome, isLatePass }: Verdi
 }
 
 /** The next step where a pass is no reason to switch, since a bar limits neither the cost nor the ranking. */
-function adviseAgainst({ cost, ranking }: Comparison): Maybe<string> {
-  if ((cost?.saving ?? 1) <= 0) return "keep the trusted judge, since at these prices the cheap one saves nothing.";
+function adviseAgainst(comparison: Comparison): Maybe<string> {
+  if ((comparison.cost?.saving ?? 1) <= 0)
+    return "keep the trusted judge, since at these prices the cheap one saves nothing.";
   return (
-    losesFirstPlace(ranking?.systems ?? []) &&
+    describeUpset(comparison) &&
     "keep the trusted judge for ranking systems, since the cheap one picks another winner although it meets the bar."
   );
 }

@@ -1,8 +1,12 @@
-import { list, type Maybe, plural, present } from "../../base/words.js";
-import { type Block, note, table, text } from "../../report/blocks.js";
-import { type Definition, shortNames } from "../../report/method.js";
+import { list, plural, present } from "../../base/words.js";
+import type { Blocks, TableCell, Tone } from "../../report/blocks.js";
+import { headed, note, shownOf, table, text } from "../../report/blocks.js";
+import { type Definition, nameAmong } from "../../report/method.js";
+import type { Check } from "../bar/criteria.js";
 import type { BarRecord, Review, RunStanding } from "../bar/judged-run.js";
-import { criteriaBlocks } from "./criteria.js";
+import type { Judgement } from "../bar/judgement.js";
+import type { CheckLine } from "./checks.js";
+import { checkLines, TONE_OF } from "./checks.js";
 import { judgeAtOwnCutoffs } from "./review-answer.js";
 import { settingInWords } from "./setting.js";
 
@@ -23,9 +27,8 @@ function formatTime(time: string): string {
 
 /** What weakens a review's standing as a test that was fixed beforehand. */
 export function warnOfStanding({ bar, runs }: Review): string[] {
-  const names = shortNames(runs.map(({ name }) => name));
   const where = (holds: (run: RunStanding) => boolean): string =>
-    list([...new Set(runs.filter(holds).map(({ name }) => names.get(name) ?? name))]);
+    list([...new Set(runs.filter(holds).map(nameAmong(runs)))]);
   const [seen, earlier] = [where(({ seen }) => seen === true), where(({ committed }) => committed === "runFirst")];
   const loosened = bar.amendments.filter(({ direction }) => direction === "loosened").length;
   return present([
@@ -36,25 +39,57 @@ export function warnOfStanding({ bar, runs }: Review): string[] {
   ]);
 }
 
-export function criteriaSectionBlocks(review: Review): Maybe<Block>[] {
+const MOST_LINES = 60;
+const WORST_FIRST: readonly Check["outcome"][] = ["fail", "inconclusive", "pass", "skipped"];
+
+function criteriaBlocks(judgement: Omit<Judgement, "outcome">): Blocks {
+  const all = checkLines(judgement);
+  const judged = all.filter(({ number, outcome }) => number !== null || outcome !== "pass");
+  const worstFirst = WORST_FIRST.flatMap((wanted) => judged.filter(({ outcome }) => outcome === wanted));
+  const shown = worstFirst.filter(({ outcome }, index) => index < MOST_LINES || !["pass", "skipped"].includes(outcome));
+  const outcomeOf = ({ outcome }: CheckLine): TableCell => ({ text: outcome, tone: TONE_OF[outcome] });
+  const safe = all.filter((line) => !judged.includes(line));
+  return [
+    table("Criteria", shown, [
+      ["Outcome", outcomeOf],
+      ["Slice", ({ number, slice }) => (number === null ? slice : `${number}. ${slice}`), "name"],
+      ["Value", ({ value }) => value],
+      ["The bar asks", ({ asks }) => asks, "name"],
+      ["Counts", ({ counts }) => counts, "name"],
+      ["What the evidence shows", ({ evidence }) => evidence, "prose"],
+    ]),
+    note(
+      safe.length > 0 &&
+        `Lost rows are within the limits: ${list(safe.map(({ asks, value }) => `${value} ${asks.replace(/ ≤ (.*)/, " (at most $1)")}`))}.`,
+      shownOf(judged.length, shown.length, "the worst"),
+    ),
+  ];
+}
+
+export function criteriaSectionBlocks(review: Review): Blocks {
   const { recutTo, bar } = review;
   const ownCutoffs = settingInWords(bar.content.cutoffs);
   const own = ownCutoffs ? `At the bar's own cutoffs: ${ownCutoffs}` : "As the run was recorded";
   const original = review.beforeAmendments;
   const originalCutoffs = settingInWords(original?.content.cutoffs);
   return [
-    original && { kind: "subheading", text: `As first registered${originalCutoffs && `, at ${originalCutoffs}`}` },
-    ...(original?.fault === null ? criteriaBlocks(original) : []),
-    text(original?.fault && `It cannot be applied to these runs. ${original.fault}`),
-    { kind: "subheading", text: bar.amendments.length > 0 ? `As amended. ${own}` : own },
-    ...criteriaBlocks(judgeAtOwnCutoffs(review)),
-    recutTo && { kind: "subheading", text: `Re-cut, chosen after looking: ${settingInWords(recutTo)}` },
-    ...(recutTo ? criteriaBlocks({ criteria: review.criteria, safeguards: [] }) : []),
+    original &&
+      headed(
+        `As first registered${originalCutoffs && `, at ${originalCutoffs}`}`,
+        original.fault === null
+          ? criteriaBlocks(original)
+          : text(`It cannot be applied to these runs. ${original.fault}`),
+      ),
+    headed(bar.amendments.length > 0 ? `As amended. ${own}` : own, criteriaBlocks(judgeAtOwnCutoffs(review))),
+    recutTo &&
+      headed(`Re-cut, chosen after looking: ${settingInWords(recutTo)}`, criteriaBlocks({ ...review, safeguards: [] })),
     note(recutTo && "These bounds make no allowance for the cutoff having been chosen on the same rows."),
   ];
 }
 
-export function recordBlocks(bar: BarRecord): Maybe<Block>[] {
+const CHANGE_TONES: Readonly<Record<string, Tone>> = { loosened: "bad", changed: "unsure" };
+
+export function recordBlocks(bar: BarRecord): Blocks {
   const changes = bar.amendments.flatMap((amendment) =>
     (amendment.changes.length > 0
       ? amendment.changes
@@ -73,14 +108,7 @@ export function recordBlocks(bar: BarRecord): Maybe<Block>[] {
       ["Term", ({ what }) => what, "name"],
       ["From", ({ from }) => from ?? "none", "name"],
       ["To", ({ to }) => to ?? "none", "name"],
-      [
-        "Direction",
-        ({ direction }) => ({
-          text: direction,
-          tone: direction === "loosened" ? "bad" : direction === "changed" ? "unsure" : "good",
-        }),
-        "name",
-      ],
+      ["Direction", ({ direction }) => ({ text: direction, tone: CHANGE_TONES[direction] ?? "good" }), "name"],
       ["Reason", ({ reason }) => reason ?? "none given", "prose"],
     ]),
   ];
@@ -93,12 +121,11 @@ const HISTORY: Readonly<Record<RunStanding["committed"], string>> = {
   unknown: "does not show",
 };
 
-export function registrationBlocks({ bar, runs, readingNotFixed }: Review): Maybe<Block>[] {
-  const names = shortNames(runs.map(({ name }) => name));
+export function registrationBlocks({ bar, runs, readingNotFixed }: Review): Blocks {
   return [
-    ...recordBlocks(bar),
+    recordBlocks(bar),
     table("Runs", runs, [
-      ["Run", ({ name }) => names.get(name) ?? name],
+      ["Run", nameAmong(runs)],
       ["Declared as seen", ({ seen }) => (seen === null ? "no fingerprint" : seen ? "yes" : "no"), "name"],
       ["Git history", ({ committed }) => HISTORY[committed], "name"],
     ]),

@@ -1,33 +1,41 @@
+import type { Maybe } from "../../base/words.js";
+import { type Blocks, type Column, table } from "../../report/blocks.js";
 import type { Comparison, SliceFigures } from "../measure/comparison.js";
 
 export const ALL_ROWS = "All rows";
 
-export interface NamedSlice extends SliceFigures {
-  readonly name: string;
-  readonly level: "all" | "group" | "category";
-  readonly pValueHolm?: number | null;
-}
+export type Named<Figures> = Figures & { readonly name: string };
 
 /** A chart or table with more categories than this shows those with the most disagreements. */
 export const MOST_CATEGORIES = 40;
 
-/** All rows, then the groups, then the categories. One category alone would only repeat all rows. */
-export function namedSlices({ overall, groups, categories }: Comparison): NamedSlice[] {
+/** All rows, then as many of the categories as fit. One category alone would only repeat all rows. */
+export function withCategories<Slice>(
+  overall: Slice,
+  categories: readonly (Slice & { category: string })[],
+): Named<Slice>[] {
+  const shown = categories.length > 1 ? categories.slice(0, MOST_CATEGORIES) : [];
+  return [{ ...overall, name: ALL_ROWS }, ...shown.map((slice) => ({ ...slice, name: slice.category }))];
+}
+
+/** All rows, then the groups, then the categories. */
+export function namedSlices({
+  overall,
+  groups,
+  categories,
+}: Comparison): Named<SliceFigures & { pValueHolm?: number | null }>[] {
   const ranked = categories.toSorted((a, b) => b.differing - a.differing || b.rows - a.rows);
-  const shown = new Set(categories.length > 1 ? ranked.slice(0, MOST_CATEGORIES) : []);
-  return [
-    { ...overall, name: ALL_ROWS, level: "all" },
-    ...groups.map((slice): NamedSlice => ({ ...slice, name: slice.group, level: "group" })),
-    ...categories
-      .filter((slice) => shown.has(slice))
-      .map((slice): NamedSlice => ({ ...slice, name: slice.category, level: "category" })),
-  ];
+  const worst = new Set(ranked.slice(0, MOST_CATEGORIES));
+  const shown = categories.filter((slice) => worst.has(slice));
+  const grouped = groups.map((slice) => ({ ...slice, name: `${slice.group} (group)` }));
+  return withCategories(overall, shown).toSpliced(1, 0, ...grouped);
 }
 
-export function labelOf({ name, level }: Pick<NamedSlice, "name" | "level">): string {
-  return level === "group" ? `${name} (group)` : name;
-}
-
-export function isOverall({ level }: NamedSlice): boolean {
-  return level === "all";
+/** The first slice is all rows, and stands out. */
+export function sliceTable<Slice extends Named<object>>(
+  label: string,
+  slices: readonly Slice[],
+  columns: readonly Maybe<Column<Slice>>[],
+): Blocks {
+  return table(label, slices, [["Slice", ({ name }) => name], ...columns], (slice) => slice === slices[0]);
 }

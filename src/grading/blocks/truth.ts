@@ -1,9 +1,9 @@
 import { type Message, option, say } from "../../base/message.js";
 import { PASS_FAIL, type Scale } from "../../base/scale.js";
-import { count, list, type Maybe, plural, present, quote, sentences } from "../../base/words.js";
+import { count, list, plural, present, quote, sentences } from "../../base/words.js";
+import type { Blocks } from "../../report/blocks.js";
 import {
   appendix,
-  type Block,
   type Chart,
   type Column,
   chartNote,
@@ -14,24 +14,21 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { chart, DASHED_RULE, DOT, percentAxis, quantity } from "../../report/chart-parts.js";
+import { chart, DASHED_RULE, DOT, layer, percentAxis, quantity, whiskers } from "../../report/chart-parts.js";
 import { cutoffText, decimal, percent, percentRange, points, pValue, UNDEFINED } from "../../report/numbers.js";
-import { COLOUR } from "../../report/palette.js";
 import type { Accuracy, Truth } from "../measure/accuracy.js";
 import type { Calibration } from "../measure/calibration.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { SweepPoint } from "../measure/curve.js";
 import { changeRange, withinSteps } from "./scale-words.js";
-import { isOverall, labelOf, namedSlices } from "./slices.js";
+import type { Named } from "./slices.js";
+import { namedSlices, sliceTable } from "./slices.js";
 
-function gradersOf(truth: Truth, isTwoStage: boolean): (Accuracy & { name: string })[] {
+function gradersOf({ reference, first, twoStage, rows }: Truth, isTwoStage: boolean): Named<Accuracy>[] {
   return present([
-    truth.reference && { ...truth.reference, name: "The trusted judge alone" },
-    truth.first && {
-      ...truth.first,
-      name: truth.first.rows < truth.rows ? "The cheap judge, where recorded" : "The cheap judge alone",
-    },
-    isTwoStage && truth.twoStage && { ...truth.twoStage, name: "Two-stage" },
+    reference && { ...reference, name: "The trusted judge alone" },
+    first && { ...first, name: first.rows < rows ? "The cheap judge, where recorded" : "The cheap judge alone" },
+    isTwoStage && twoStage && { ...twoStage, name: "Two-stage" },
   ]);
 }
 
@@ -61,7 +58,7 @@ function explainSample({ categories }: Comparison, truth: Truth, graders: readon
 
 export function truthSection(comparison: Comparison): Section {
   const { truth, overall, live, scale } = comparison;
-  if (!truth) return section("truth", "Against the labels", []);
+  if (!truth) return section("truth", "Against the labels");
   const isTwoStage = live || overall.cutoff !== null;
   const graders = gradersOf(truth, isTwoStage);
   const isSample = truth.labelled < truth.rows;
@@ -74,33 +71,27 @@ export function truthSection(comparison: Comparison): Section {
     ),
     table("Accuracy by judge", graders, [["Judge", ({ name }) => name], ...ACCURACY_COLUMNS]),
     slices.length > 1 &&
-      table(
-        "Accuracy by slice",
-        slices,
-        [
-          ["Slice", labelOf],
-          ["Labelled", (slice) => count(slice.truth?.labelled ?? 0)],
-          ["Trusted judge", (slice) => percent(slice.truth?.reference?.accuracy)],
-          ["Cheap judge", (slice) => percent(slice.truth?.first?.accuracy)],
-          isTwoStage && ["Two-stage", (slice) => percent(slice.truth?.twoStage?.accuracy)],
-        ],
-        isOverall,
-      ),
+      sliceTable("Accuracy by slice", slices, [
+        ["Labelled", (slice) => count(slice.truth?.labelled ?? 0)],
+        ["Trusted judge", (slice) => percent(slice.truth?.reference?.accuracy)],
+        ["Cheap judge", (slice) => percent(slice.truth?.first?.accuracy)],
+        isTwoStage && ["Two-stage", (slice) => percent(slice.truth?.twoStage?.accuracy)],
+      ]),
     note(isSample && "The counts and the paired tests are of the labelled rows, unweighted."),
   ]);
 }
 
 export function peopleSection({ people, scale }: Comparison): Section {
+  if (!people) return section("people", "Against several raters");
   const judges = present([
-    people?.first && { ...people.first, name: "The cheap judge" },
-    people?.reference && { ...people.reference, name: "The trusted judge" },
+    people.first && { ...people.first, name: "The cheap judge" },
+    people.reference && { ...people.reference, name: "The trusted judge" },
   ]);
   return section("people", "Against several raters", [
     text(
-      people &&
-        `On ${plural(people.items, "answer")} with two ratings or more, two raters agree${withinSteps(scale)} ${percent(people.agreement)} of the time: that is the floor from people.`,
-      people && `Krippendorff's alpha is ${decimal(people.alpha)}, where 1 is full agreement and 0 is chance.`,
-      people?.ties && `The raters tie on ${count(people.ties)}, which so have no label.`,
+      `On ${plural(people.items, "answer")} with two ratings or more, two raters agree${withinSteps(scale)} ${percent(people.agreement)} of the time: that is the floor from people.`,
+      `Krippendorff's alpha is ${decimal(people.alpha)}, where 1 is full agreement and 0 is chance.`,
+      people.ties && `The raters tie on ${count(people.ties)}, which so have no label.`,
     ),
     table("Each judge as one more rater", judges, [
       ["Judge", ({ name }) => name],
@@ -112,7 +103,7 @@ export function peopleSection({ people, scale }: Comparison): Section {
   ]);
 }
 
-export function truthByCutoff(points: readonly SweepPoint[]): Maybe<Block> {
+export function truthByCutoff(points: readonly SweepPoint[]): Blocks {
   const rows = points.flatMap(({ cutoff, truth }) =>
     truth?.twoStage?.againstReference ? { cutoff, ...truth.twoStage } : [],
   );
@@ -123,36 +114,22 @@ export function truthByCutoff(points: readonly SweepPoint[]): Maybe<Block> {
 }
 
 function reliabilityChart({ bins, against }: Calibration): Chart {
-  const values = bins.map(({ meanProbability, observed, interval }) => ({
-    meanProbability,
-    observed,
-    low: interval?.[0],
-    high: interval?.[1],
-  }));
+  const values = bins.map((bin) => ({ ...bin, low: bin.interval?.[0], high: bin.interval?.[1] }));
   const left = Math.min(0.5, bins[0]?.from ?? 0);
   const x = quantity("meanProbability", { domain: [left, 1] }, percentAxis("Stated probability, in bins"));
   const axis = percentAxis(`${against === "truth" ? "Right" : "Agrees"}, 95% interval`);
   const y = (field: string): object => quantity(field, { domain: [0, 1] }, axis);
-  return chart(
-    `Reliability against the ${against === "truth" ? "labels" : "trusted judge"}`,
-    "How often a verdict holds, against its stated probability. The dashed line is perfect calibration.",
-    {
-      height: 180,
-      data: { values },
-      layer: [
-        {
-          data: { values: [left, 1].map((at) => ({ meanProbability: at, observed: at })) },
-          mark: { ...DASHED_RULE, type: "line", strokeWidth: 1 },
-          encoding: { x, y: y("observed") },
-        },
-        {
-          mark: { type: "rule", strokeWidth: 2, color: COLOUR.accent },
-          encoding: { x, y: y("low"), y2: { field: "high" } },
-        },
-        { mark: DOT, encoding: { x, y: y("observed") } },
-      ],
-    },
-  );
+  const diagonal = [left, 1].map((at) => ({ meanProbability: at, observed: at }));
+  const about = "How often a verdict holds, against its stated probability. The dashed line is perfect calibration.";
+  return chart(`Reliability against the ${against === "truth" ? "labels" : "trusted judge"}`, about, {
+    height: 180,
+    data: { values },
+    layer: [
+      layer({ ...DASHED_RULE, type: "line", strokeWidth: 1 }, { x, y: y("observed") }, diagonal),
+      whiskers("y", y, { x }),
+      layer(DOT, { x, y: y("observed") }),
+    ],
+  });
 }
 
 export function calibrationSection(calibration: readonly Calibration[], scale: Scale): Section {

@@ -12,7 +12,7 @@ import { detailSections } from "../blocks/comparison.js";
 import { curveBlocks } from "../blocks/curve-charts.js";
 import { figuresSection } from "../blocks/key-figures.js";
 import { inComparison } from "../commands/study/parts.js";
-import { leadConfusionSection, ownSections } from "../commands/study/view.js";
+import { ownSections } from "../commands/study/view.js";
 import { cutoffsSection } from "../commands/sweep/view.js";
 import { compareAtCutoffs } from "../measure/comparison.js";
 import { measurePoint, usableCutoffs, walkCutoffs } from "../measure/curve.js";
@@ -119,9 +119,7 @@ export class LiveView {
   detailsAt(cut: Cut, filter: Filter): Section[] {
     const [{ comparison }, { name, position }, { layout, points }] = [cut, this.panel, this.page];
     const own =
-      layout === "study"
-        ? [...ownSections(name, position, comparison), leadConfusionSection(name, comparison)]
-        : detailSections(comparison);
+      layout === "study" ? Object.values(ownSections(name, position, comparison)) : detailSections(comparison);
     return present([
       ...own,
       points && cutoffsSection(points, comparison),
@@ -163,9 +161,9 @@ export class LiveView {
     const { opening, ownAnswer, panels, lead } = this.page;
     const own = opening.filter(({ id }) => id !== "warnings");
     const isOwn = this.panel === panels[lead] && !cut.isMoved;
-    if (isOwn) return [...own, section("own-answer", null, [])];
-    const emptied = own.slice(1).map(({ id }) => section(id, null, []));
-    return [answerSection(this.answerElsewhere(cut)), ...emptied, ownAnswer ?? section("own-answer", null, [])];
+    if (isOwn) return [...own, section("own-answer", null)];
+    const emptied = own.slice(1).map(({ id }) => section(id, null));
+    return [answerSection(this.answerElsewhere(cut)), ...emptied, ownAnswer ?? section("own-answer", null)];
   }
 
   private answerElsewhere(cut: Cut): Answer {

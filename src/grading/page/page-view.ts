@@ -9,7 +9,7 @@ export function buildPageView(view: View, page: PageData): View {
   const pickLive = (id: string): Section => parts.get(id) as Section;
   const ownCurves = view.sections.find(({ id }) => id === "curves");
   const recut = [
-    { ...section("controls", "Try other cutoffs", []), isOpen: true },
+    { ...section("controls", "Try other cutoffs"), isOpen: true },
     pickLive("recut"),
     ownCurves ? { ...ownCurves, title: null } : live.curvesSection(),
     pickLive("own-answer"),
@@ -18,16 +18,12 @@ export function buildPageView(view: View, page: PageData): View {
     section("filters", "Disagreeing rows", [note("The list follows the sliders.")]),
     pickLive("disagreements"),
   ];
-  // A live section that is empty now, such as the warnings, needs its place all the same.
-  const placed = new Set([...view.sections, ...recut, ...rowList].map(({ id }) => id));
-  const unplaced = [...parts.values()].filter(({ id }) => !placed.has(id) && id !== "warnings");
-  const sections = view.sections
-    .filter(({ id }) => !["curves", "disagreements", "warnings"].includes(id))
-    .flatMap((own) => [
-      ...(own.id === "figures" ? [pickLive("warnings")] : []),
-      ...(own.id === "method" ? [...unplaced, ...rowList] : []),
-      parts.get(own.id) ?? own,
-      ...(own.id === "figures" ? recut : []),
-    ]);
+  const sections = view.sections.flatMap((own) => {
+    if (own.id === "curves" || own.id === "disagreements") return [];
+    if (own.id === "figures") return [pickLive("figures"), ...recut];
+    if (own.id === "method") return [...rowList, own];
+    // A live section that is empty now, such as the warnings, needs its place all the same.
+    return parts.get(own.id) ?? (own.blocks.length > 0 ? own : []);
+  });
   return { ...view, sections };
 }

@@ -2,13 +2,13 @@ import { shellWord } from "../../../base/flags.js";
 import { type Message, option, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, present, sentences, shortenApart } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
-import { type Block, table, text } from "../../../report/blocks.js";
+import { table, text } from "../../../report/blocks.js";
 import { chosenPercent, cutoffText, percent, points, roughly, UNDEFINED } from "../../../report/numbers.js";
 import { describeExcess } from "../../blocks/breaches.js";
 import { describeGaps } from "../../blocks/certificate.js";
-import { describeLeanIn, describeRanking } from "../../blocks/comparison-answer.js";
+import { describeLeanIn } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, describeLean, JUDGE_SENTENCES } from "../../blocks/lean.js";
-import { losesFirstPlace } from "../../blocks/ranking.js";
+import { describeUpset } from "../../blocks/ranking.js";
 import { describeAmounts, describeGainBriefly, describeSaving, describeWholeClusters } from "../../blocks/saving.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
@@ -45,11 +45,8 @@ function describeScarcity({ comparable, tested, testedFlips, isDrawn }: GraderCh
 }
 
 /** "at cutoff 0.94 it …" */
-export function describeObstacle(
-  grader: GraderChoice,
-  { reason, shortfall, verdict, firstUseful, moreRows }: Obstacle,
-  limits: Limits,
-): string {
+function nameObstacle(grader: GraderChoice, obstacle: Obstacle, limits: Limits): string {
+  const { reason, shortfall, verdict, firstUseful, moreRows } = obstacle;
   const { shortCutoff, saving, comparable, testedFlips, isDrawn } = grader;
   if (verdict !== null)
     return `cannot be tested: the trusted judge gave "${verdict}" to all ${plural(comparable, "answer")}, and matching that takes no skill`;
@@ -70,6 +67,10 @@ export function describeObstacle(
   const strictest = firstUseful.saving === null ? "its strictest cutoff" : "the strictest cutoff that saves money";
   const counts = { ...firstUseful, comparable, failures: grader.failures };
   return `errs too often${findBrokenLimit(counts, limits) ? "" : " to be proved safe"}: even at ${strictest}, ${cutoffText(firstUseful.shortCutoff)}, ${describeExcess(counts, limits)}`;
+}
+
+export function describeObstacle(grader: GraderChoice, limits: Limits, subject: string = grader.name): Maybe<string> {
+  return grader.obstacle && `${subject} ${nameObstacle(grader, grader.obstacle, limits)}.`;
 }
 
 function describeShare({ saving, cost, coverage }: GraderChoice, isPartial: boolean): Message {
@@ -127,24 +128,20 @@ function describeRival(rival: GraderChoice): string {
   return `${rival.name} would ${describeGainBriefly(rival)}`;
 }
 
+function countUnnamed({ length }: readonly GraderChoice[]): Maybe<string> {
+  return length > MOST_NAMED && `The report has the other ${count(length - MOST_NAMED)}.`;
+}
+
 function describeRivals(rivals: readonly GraderChoice[]): string {
   const worthOf = ({ saving, coverage }: GraderChoice): number => saving ?? coverage ?? Number.MIN_SAFE_INTEGER;
   const named = rivals.toSorted((a, b) => worthOf(b) - worthOf(a)).slice(0, MOST_NAMED);
-  return sentences(
-    `By comparison, ${list(named, MOST_NAMED, describeRival)}.`,
-    rivals.length > MOST_NAMED && `The report has the other ${count(rivals.length - MOST_NAMED)}.`,
-  );
+  return sentences(`By comparison, ${list(named, MOST_NAMED, describeRival)}.`, countUnnamed(rivals));
 }
 
-/** The opening, and the few lines that follow it. */
-interface ChoiceAnswer extends Answer {
-  readonly more: readonly Maybe<Block>[];
-}
-
-function announceChoice(result: ChooseResult, choice: GraderChoice): ChoiceAnswer {
+function announceChoice(result: ChooseResult, choice: GraderChoice): Answer {
   const { bar, graders, shown } = result;
   const rivals = graders.filter(({ name }) => name !== choice.name);
-  const changedWinner = losesFirstPlace(shown.ranking?.systems ?? []) && describeRanking(shown);
+  const changedWinner = describeUpset(shown);
   const { untested, tested, comparable } = choice;
   const exceptions = present([
     untested.length > 0 && `in ${plural(untested.length, "untested category", "untested categories")}`,
@@ -169,7 +166,7 @@ function announceChoice(result: ChooseResult, choice: GraderChoice): ChoiceAnswe
       bar === null
         ? say`add ${option("out", "bar.yaml")} to write this down as a pass bar, for your grader to read and for \`recut watch\` to check.`
         : say`lock the bar with \`recut register ${shellWord(bar)}\`, give its cutoff to your grader, and check the logs with \`recut watch\`.`,
-    more: [text(rivals.length > 0 && describeRivals(rivals))],
+    more: text(rivals.length > 0 && describeRivals(rivals)),
   };
 }
 
@@ -200,14 +197,12 @@ function adviseWithoutChoice({ graders }: ChooseResult): Message {
   return say`have every judge grade well over ${roughly(Math.min(...needs))} more rows${onClusters}, and choose just once more, since each try adds its own risk; or use \`recut grade\`, which proves a limit on each run by itself and needs no earlier one.`;
 }
 
-function keepTrustedJudge(result: ChooseResult): ChoiceAnswer {
+function keepTrustedJudge(result: ChooseResult): Answer {
   const { graders, delta, shown } = result;
   const closestFirst = graders.toSorted(
     (a, b) => (a.obstacle?.moreRows ?? Number.MAX_VALUE) - (b.obstacle?.moreRows ?? Number.MAX_VALUE),
   );
-  const [closest, ...others] = closestFirst
-    .slice(0, MOST_NAMED)
-    .map((grader) => grader.obstacle && `${grader.name} ${describeObstacle(grader, grader.obstacle, result)}.`);
+  const [closest, ...others] = closestFirst.slice(0, MOST_NAMED).map((grader) => describeObstacle(grader, result));
   return {
     headline: "Keep the trusted judge.",
     tone: "unsure",
@@ -217,10 +212,7 @@ function keepTrustedJudge(result: ChooseResult): ChoiceAnswer {
       neverSave(graders) && describePrice(result),
     ],
     next: adviseWithoutChoice(result),
-    more: [
-      ...others.map((sentence) => text(sentence)),
-      text(graders.length > MOST_NAMED && `The report has the other ${count(graders.length - MOST_NAMED)}.`),
-    ],
+    more: [...others, countUnnamed(graders)].map((sentence) => text(sentence)),
   };
 }
 
@@ -236,7 +228,7 @@ function describeStrictest({ maxFlipped }: Exploration, best: GraderChoice): str
   return `Allowing ${chosenPercent(maxFlipped)} of verdicts to change would ${best.saving === null ? "let it " : ""}${describeGainBriefly(best)}.`;
 }
 
-function explore(result: ChooseResult): ChoiceAnswer {
+function explore(result: ChooseResult): Answer {
   const { explored, delta } = result;
   const bestOf = ({ best, graders }: Exploration): GraderChoice | undefined =>
     graders.find(({ name }) => name === best);
@@ -254,23 +246,21 @@ function explore(result: ChooseResult): ChoiceAnswer {
     support: [
       isFutile ? describePrice(result) : (gain ?? "None of the usual limits can be proved on these runs."),
       hasGain && describeLeanIn(result.shown),
-      stuck?.obstacle && `${stuck.name} ${describeObstacle(stuck, stuck.obstacle, result)}.`,
+      stuck && describeObstacle(stuck, result),
     ],
     caveats: [hasGain && describeWholeClusters(result.shown)],
     next: (stuck && adviseOnRuns([stuck])) || (isFutile ? TRY_CHEAPER : setLimit),
-    more: [
-      table<Exploration>("What each limit would give", explored, [
-        ["Limit on flips", ({ maxFlipped }) => chosenPercent(maxFlipped)],
-        ["Cheap judge", (own) => own.best ?? `none (${whyNone(own)})`, "name"],
-        ["Cutoff", (own) => cutoffText(bestOf(own)?.shortCutoff ?? null)],
-        ["It grades", (own) => percent(bestOf(own)?.coverage, 0)],
-        isPriced && ["Saving", (own) => (own.best === null ? UNDEFINED : percent(bestOf(own)?.saving, 0))],
-      ]),
-    ],
+    more: table("What each limit would give", explored, [
+      ["Limit on flips", ({ maxFlipped }) => chosenPercent(maxFlipped)],
+      ["Cheap judge", (own) => own.best ?? `none (${whyNone(own)})`, "name"],
+      ["Cutoff", (own) => cutoffText(bestOf(own)?.shortCutoff ?? null)],
+      ["It grades", (own) => percent(bestOf(own)?.coverage, 0)],
+      isPriced && ["Saving", (own) => (own.best === null ? UNDEFINED : percent(bestOf(own)?.saving, 0))],
+    ]),
   };
 }
 
-export function answerChoice(result: ChooseResult): ChoiceAnswer {
+export function answerChoice(result: ChooseResult): Answer {
   if (result.explored.length > 0) return explore(result);
   return result.choice ? announceChoice(result, result.choice) : keepTrustedJudge(result);
 }

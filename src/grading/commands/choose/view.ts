@@ -1,8 +1,8 @@
 import { isPassFail } from "../../../base/scale.js";
+import type { Maybe } from "../../../base/words.js";
 import { list, present } from "../../../base/words.js";
-import { openingSections } from "../../../report/answer.js";
+import type { Column } from "../../../report/blocks.js";
 import {
-  appendix,
   asAppendix,
   type Chart,
   chartNote,
@@ -12,14 +12,16 @@ import {
   table,
   type View,
 } from "../../../report/blocks.js";
-import { chart, DOT, labelledRule, percentAxis, quantity } from "../../../report/chart-parts.js";
-import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
+import { chart, DOT, LINE, labelledRule, layer, percentAxis, quantity } from "../../../report/chart-parts.js";
+import { frame } from "../../../report/frame.js";
+import { type Definition, nameAmong } from "../../../report/method.js";
 import { cutoffText, percent, UNDEFINED, whole } from "../../../report/numbers.js";
-import { COLOUR, SERIES } from "../../../report/palette.js";
+import { COLOUR } from "../../../report/palette.js";
 import { findMisses } from "../../blocks/breaches.js";
 import { detailSections, disagreementSection, flipColumns } from "../../blocks/comparison.js";
 import { figuresSection } from "../../blocks/key-figures.js";
 import { listGradingTerms } from "../../blocks/terms.js";
+import type { Limits } from "../../proof/flip-limits.js";
 import { NO_LIMITS } from "../../proof/flip-limits.js";
 import { CUTOFF_REMARKS } from "../sweep/sweep.js";
 import { answerChoice, describeObstacle } from "./answer.js";
@@ -49,25 +51,15 @@ function tradeOffChart(result: ChooseResult, { name, curve }: Curved, marked: re
   const x = quantity("flipped", { domain: [0, right], nice: false }, percentAxis("Verdicts flipped"));
   const gains = { domain: [Math.min(0, ...points.map(gainOf)), 1], nice: false };
   const y = quantity("gain", gains, percentAxis(isPriced ? "Saving" : "Answers that it grades"));
-  const toValue = (point: ChoicePoint | GraderChoice, order: number): object => ({
-    order,
-    flipped: point.flipped,
-    gain: gainOf(point),
-  });
+  const toValues = (some: readonly (ChoicePoint | GraderChoice)[]): object[] =>
+    some.map((point, order) => ({ order, flipped: point.flipped, gain: gainOf(point) }));
+  const certified = marked.filter((own) => own.name === name && own.cutoff !== null);
   return chart(name, `${isPriced ? "The saving" : "Coverage"} against flipped verdicts, for ${name}.`, {
     height: 170,
     layer: [
       ...(limit === null ? [] : labelledRule("x", limit, "limit")),
-      {
-        data: { values: curve.map(toValue) },
-        mark: { type: "line", strokeWidth: 2, clip: true, color: SERIES[0], point: curve.length === 1 },
-        encoding: { x, y, order: { field: "order" } },
-      },
-      {
-        data: { values: marked.filter((own) => own.name === name && own.cutoff !== null).map(toValue) },
-        mark: { ...DOT, size: 110, color: COLOUR.ink },
-        encoding: { x, y },
-      },
+      layer({ ...LINE, clip: true, point: curve.length === 1 }, { x, y, order: { field: "order" } }, toValues(curve)),
+      layer({ ...DOT, size: 110, color: COLOUR.ink }, { x, y }, toValues(certified)),
     ],
   });
 }
@@ -75,70 +67,59 @@ function tradeOffChart(result: ChooseResult, { name, curve }: Curved, marked: re
 function gradersSection(result: ChooseResult): Section {
   const { graders, explored, choice, shown } = result;
   const isExploring = explored.length > 0;
-  const rows = isExploring
+  const rows: (GraderChoice & { limits: Limits })[] = isExploring
     ? explored.flatMap(({ maxFlipped, graders: own }) =>
         own.map((grader) => ({ ...grader, limits: { ...NO_LIMITS, maxFlipped } })),
       )
     : graders.map((grader) => ({ ...grader, limits: result }));
-  const remarkOn = ({ obstacle, limits, ...grader }: (typeof rows)[number]): string =>
-    obstacle ? `It ${describeObstacle({ ...grader, obstacle }, obstacle, limits)}.` : "";
-  const side = appendix(
-    "graders",
-    graders.length > 1 ? "The cheap judges side by side" : "What the cheap judge gives",
+  const columns: Maybe<Column<(typeof rows)[number]>>[] = [
+    ["Cheap judge", ({ name }) => name],
+    isExploring && ["Limit", ({ limits }) => percent(limits.maxFlipped)],
     [
-      table<(typeof rows)[number]>(
-        "Each cheap judge at its safe cutoff",
-        rows,
-        [
-          ["Cheap judge", ({ name }) => name],
-          isExploring && ["Limit", ({ limits }) => percent(limits.maxFlipped)],
-          [
-            "Safe cutoff",
-            ({ shortCutoff: cutoff }) => (cutoff === null ? { text: "none", tone: "unsure" } : cutoffText(cutoff)),
-          ],
-          rows.some(({ saving }) => saving !== null) && ["Saving", ({ saving }) => percent(saving)],
-          ["Coverage", ({ coverage }) => percent(coverage)],
-          ...flipColumns(shown.scale),
-          isPassFail(shown.scale) && ["Failures passed", ({ missed }) => percent(missed)],
-          ["Rows tested", ({ tested }) => whole(tested)],
-          rows.some(({ obstacle }) => obstacle) && ["Why not", (row) => remarkOn(row) || UNDEFINED, "prose"],
-        ],
-        ({ name }) => name === choice?.name,
-      ),
-      charts(...graders.slice(0, MOST_CHARTED).map((grader) => tradeOffChart(result, grader, rows))),
-      chartNote(
-        `A line follows one cheap judge as its cutoff loosens, and a dot marks ${isExploring ? "what each limit in turn would certify" : "its certified cutoff, if it has one"}.`,
-        "A dot stands short of its limit, since these rows are a sample and the next may flip more.",
-        graders.length > MOST_CHARTED && `Charted are the first ${MOST_CHARTED}.`,
-      ),
+      "Safe cutoff",
+      (row) => (row.shortCutoff === null ? { text: "none", tone: "unsure" } : cutoffText(row.shortCutoff)),
     ],
-  );
+    rows.some(({ saving }) => saving !== null) && ["Saving", ({ saving }) => percent(saving)],
+    ["Coverage", ({ coverage }) => percent(coverage)],
+    ...flipColumns(shown.scale),
+    isPassFail(shown.scale) && ["Failures passed", ({ missed }) => percent(missed)],
+    ["Rows tested", ({ tested }) => whole(tested)],
+    rows.some(({ obstacle }) => obstacle) && [
+      "Why not",
+      (row) => describeObstacle(row, row.limits, "It") || UNDEFINED,
+      "prose",
+    ],
+  ];
+  const title = graders.length > 1 ? "The cheap judges side by side" : "What the cheap judge gives";
+  const side = section("graders", title, [
+    table("Each cheap judge at its safe cutoff", rows, columns, ({ name }) => name === choice?.name),
+    charts(...graders.slice(0, MOST_CHARTED).map((grader) => tradeOffChart(result, grader, rows))),
+    chartNote(
+      `A line follows one cheap judge as its cutoff loosens, and a dot marks ${isExploring ? "what each limit in turn would certify" : "its certified cutoff, if it has one"}.`,
+      "A dot stands short of its limit, since these rows are a sample and the next may flip more.",
+      graders.length > MOST_CHARTED && `Charted are the first ${MOST_CHARTED}.`,
+    ),
+  ]);
   return { ...side, isOpen: true };
 }
 
 export function viewChoose(result: ChooseResult): View {
   const { shown, shownGrader, choice, inputs } = result;
-  const names = shortNames(inputs.map(({ name }) => name));
-  const reference = names.get(inputs.find(({ role }) => role === "reference")?.name ?? "");
+  const [reference] = inputs.filter(({ role }) => role === "reference").map(nameAmong(inputs));
   const isCertified = result.graders.some(({ name, cutoff }) => name === shownGrader && cutoff !== null);
   const remark = CUTOFF_REMARKS[choice || isCertified ? "certified" : "example"];
-  const answer = answerChoice(result);
-  const [opening, warned] = openingSections(answer, warningsOf(result));
-  return {
+  const keyFigures = figuresSection(shown, {
+    subject: `With ${shownGrader}`,
+    remark,
+    breaches: findMisses(shown, result),
+  });
+  return frame(result, {
     title: "Choice of cheap judge",
     subtitle: `${list(result.graders, 4, ({ name }) => name)} against ${reference}`,
     mostLines: MOST_LINES,
     paths: present([result.bar]),
-    sections: present([
-      opening,
-      section("finding", null, answer.more),
-      warned,
-      asAppendix(
-        figuresSection(shown, { subject: `With ${shownGrader}`, remark, breaches: findMisses(shown, result) }),
-      ),
-      gradersSection(result),
-      ...[...detailSections(shown), disagreementSection(shown)].map(asAppendix),
-      methodSection(inputs, [SAFE_CUTOFF_TERM, ...listGradingTerms(shown.scale)]),
-    ]),
-  };
+    answer: answerChoice(result),
+    detail: [keyFigures, gradersSection(result), ...detailSections(shown), disagreementSection(shown)].map(asAppendix),
+    terms: [SAFE_CUTOFF_TERM, ...listGradingTerms(shown.scale)],
+  });
 }

@@ -1,6 +1,5 @@
-import { openingSections } from "../../../report/answer.js";
 import { appendix, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import { frame } from "../../../report/frame.js";
 import { detailSections, disagreementSection } from "../../blocks/comparison.js";
 import { answerComparison } from "../../blocks/comparison-answer.js";
 import { curveBlocks } from "../../blocks/curve-charts.js";
@@ -10,18 +9,17 @@ import { calibrationSection } from "../../blocks/truth.js";
 import type { CompareResult } from "./compare.js";
 
 export function viewCompare(result: CompareResult): View {
-  const { curve } = result;
-  return {
+  const hasProbabilities = result.curve.length > 0;
+  return frame(result, {
     title: "Comparison of judges",
-    subtitle: subtitleOf(result.inputs),
-    sections: [
-      ...openingSections(answerComparison(result, { hasProbabilities: curve.length > 0 }), warningsOf(result)),
+    answer: answerComparison(result, { hasProbabilities }),
+    detail: [
       figuresSection(result),
       ...detailSections(result),
-      appendix("curves", "At other cutoffs", curve.length > 0 ? curveBlocks(curve, result) : []),
+      appendix("curves", "At other cutoffs", hasProbabilities && curveBlocks(result.curve, result)),
       calibrationSection(result.calibration, result.scale),
       disagreementSection(result),
-      methodSection(result.inputs, listGradingTerms(result.scale)),
     ],
-  };
+    terms: listGradingTerms(result.scale),
+  });
 }

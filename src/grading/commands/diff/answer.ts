@@ -1,9 +1,11 @@
 import { type Message, option, say } from "../../../base/message.js";
+import type { Outcome } from "../../../base/result.js";
 import { isPassFail, measureRange, type Scale } from "../../../base/scale.js";
 import { count, list, lowerFirst, type Maybe, plural, present, shorten } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { pStatement, roughly } from "../../../report/numbers.js";
 import { explainObstacle } from "../../blocks/change.js";
+import { TONE_OF } from "../../blocks/checks.js";
 import { JUDGE_SENTENCES } from "../../blocks/lean.js";
 import { changeRange, changeText, chooseWords, scoreText } from "../../blocks/scale-words.js";
 import type { ChangeOutcome } from "../../measure/change-decision.js";
@@ -106,9 +108,13 @@ function adviseWhileOpen({ overall, scale, gate }: DiffResult): string {
   return `${hold}: it is so close to ${gate === null ? "none" : "the limit"} that no eval of a practical size would settle it${onChecks}.`;
 }
 
+function decide({ gate, outcome }: DiffResult): Outcome {
+  return gate ?? ({ better: "pass", worse: "fail", unclear: "inconclusive" } as const)[outcome];
+}
+
 function advise(result: DiffResult): Message {
-  const { overall, outcome, gate, isUnchecked, categories, changes } = result;
-  const decided = gate ?? ({ better: "pass", worse: "fail", unclear: "inconclusive" } as const)[outcome];
+  const { overall, isUnchecked, categories, changes } = result;
+  const decided = decide(result);
   if (decided === "inconclusive") return explainObstacle(overall, result.scale)?.remedy ?? adviseWhileOpen(result);
   const onTexts = changes.some(({ newAnswer }) => newAnswer !== null)
     ? ""
@@ -122,18 +128,9 @@ function advise(result: DiffResult): Message {
 }
 
 export function answerDiff(result: DiffResult): Answer {
-  const { gate, outcome } = result;
-  const tones = {
-    pass: "good",
-    better: "good",
-    fail: "bad",
-    worse: "bad",
-    inconclusive: "unsure",
-    unclear: "unsure",
-  } as const;
   return {
     headline: stateOutcome(result),
-    tone: tones[gate ?? outcome],
+    tone: TONE_OF[decide(result)],
     support: [describeRecorded(result)],
     caveats: [
       explainObstacle(result.overall, result.scale)?.cause,

@@ -6,7 +6,6 @@ import { describeErrors } from "../../blocks/lean.js";
 import { describeSaving } from "../../blocks/saving.js";
 import { chooseWords, scoreText } from "../../blocks/scale-words.js";
 import { MOST_LOST } from "../../measure/cautions.js";
-import type { Pause } from "./caller.js";
 import type { Proof } from "./methods.js";
 import { JUDGE_NAMES } from "./spending.js";
 import { countFound, type GradeResult } from "./summary.js";
@@ -178,26 +177,20 @@ function announceRun(result: Finished): Answer {
   };
 }
 
-function describePause({ pause, log, calls }: GradeResult & { readonly pause: Pause }): Answer["support"] {
-  const made = `${plural(calls.first, "cheap call")} and ${plural(calls.reference, "trusted call")}`;
-  return [
-    pause.failure ?? say`It stopped at ${option(pause.reason)}, after ${made}.`,
-    `What was graded is in ${log}, and is not paid for again.`,
-  ];
-}
-
 function askForMore(result: GradeResult): Answer {
-  const { missing, rounds, pause, ask, budget } = result;
+  const { missing, rounds, pause, ask, budget, log, calls } = result;
   const round = budget === null || rounds.length === 0 ? "" : ` in round ${rounds.length} of 2`;
   const needed = `${plural(missing, "row")} still ${missing === 1 ? "needs" : "need"} the ${rounds.length === 0 ? "cheap" : "trusted"} judge${round}`;
   const headline = `Not finished${budget === null ? "" : ", so nothing is proved yet"}: ${needed}.`;
   if (pause) {
-    const mend = pause.failure ? "once the judge works again, " : "";
+    const made = `${plural(calls.first, "cheap call")} and ${plural(calls.reference, "trusted call")}`;
+    const cause = pause.failure ?? say`It stopped at ${option(pause.reason)}, after ${made}.`;
+    const next = `${pause.failure ? "once the judge works again, " : ""}run the same command again to go on.`;
     return {
       headline,
       tone: "unsure",
-      support: describePause({ ...result, pause }),
-      next: `${mend}run the same command again to go on.`,
+      support: [cause, `What was graded is in ${log}, and is not paid for again.`],
+      next,
     };
   }
   return {

@@ -1,5 +1,4 @@
 import { count, plural, present } from "../../../base/words.js";
-import { openingSections } from "../../../report/answer.js";
 import {
   appendix,
   type Chart,
@@ -13,14 +12,15 @@ import {
   text,
   type View,
 } from "../../../report/blocks.js";
-import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
-import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
+import { bySeries, chart, DOT, labelledRule, layer, quantity } from "../../../report/chart-parts.js";
+import { frame } from "../../../report/frame.js";
+import { type Definition, nameAmong } from "../../../report/method.js";
 import { chosenPercent, probabilityText, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
-import { ALL_ROWS, MOST_CATEGORIES } from "../../blocks/slices.js";
+import { MOST_CATEGORIES, sliceTable, withCategories } from "../../blocks/slices.js";
 import { answerGrade } from "./answer.js";
 import type { Order } from "./order.js";
-import type { FoundRow, GradeResult } from "./summary.js";
+import type { GradeResult } from "./summary.js";
 
 const MOST_LINES = 10;
 
@@ -33,53 +33,28 @@ const TERMS: readonly Definition[] = [
 ];
 
 function orderChart({ curve, checks, rows, upToStop }: Order, hasStop: boolean): Chart {
-  const x = quantity(
-    "place",
-    { domain: [0, rows], nice: false },
-    { title: "Rows, surest first", tickCount: 5, grid: false },
-  );
+  const axis = { title: "Rows, surest first", tickCount: 5, grid: false };
+  const x = quantity("place", { domain: [0, rows], nice: false }, axis);
   const y = quantity("probability", { zero: false }, { title: "The cheap judge's probability", tickCount: 5 });
   const kinds = ["A check that agrees", "One that does not"];
-  const byKind = (range: readonly string[]): object => ({
-    field: "kind",
-    type: "nominal",
-    title: null,
-    scale: { domain: kinds, range },
-  });
+  const byKind = {
+    color: bySeries(kinds, [COLOUR.accent, COLOUR.bad]),
+    shape: bySeries(kinds, ["circle", "diamond"]),
+    size: { condition: { test: "datum.agrees", value: 14 }, value: 80 },
+  };
   const marks = checks
     .toSorted((a, b) => Number(b.agrees) - Number(a.agrees))
-    .map((check) => ({ ...check, kind: kinds[check.agrees ? 0 : 1] }));
-  return chart(
-    "Where the cheap judge's verdicts stop",
-    "The rows in order of probability, the checks among them, and the stop.",
-    {
-      height: 220,
-      layer: [
-        {
-          data: { values: [{ place: 0, end: upToStop }] },
-          mark: { type: "rect", color: COLOUR.accent, opacity: 0.1 },
-          encoding: { x, x2: { field: "end" } },
-        },
-        {
-          data: { values: curve },
-          mark: { type: "line", interpolate: "step-after", color: COLOUR.faint },
-          encoding: { x, y },
-        },
-        {
-          data: { values: marks },
-          mark: DOT,
-          encoding: {
-            x,
-            y,
-            color: byKind([COLOUR.accent, COLOUR.bad]),
-            shape: byKind(["circle", "diamond"]),
-            size: { condition: { test: "datum.agrees", value: 14 }, value: 80 },
-          },
-        },
-        ...(hasStop ? labelledRule("x", upToStop, "stop", COLOUR.ink) : []),
-      ],
-    },
-  );
+    .map((check) => ({ ...check, series: kinds[check.agrees ? 0 : 1] }));
+  const about = "The rows in order of probability, the checks among them, and the stop.";
+  return chart("Where the cheap judge's verdicts stop", about, {
+    height: 220,
+    layer: [
+      layer({ type: "rect", opacity: 0.1 }, { x, x2: { field: "end" } }, [{ place: 0, end: upToStop }]),
+      layer({ type: "line", interpolate: "step-after", color: COLOUR.faint }, { x, y }, curve),
+      layer(DOT, { x, y, ...byKind }, marks),
+      ...(hasStop ? labelledRule("x", upToStop, "stop", COLOUR.ink) : []),
+    ],
+  });
 }
 
 function orderSection(result: GradeResult): Section {
@@ -100,27 +75,21 @@ function orderSection(result: GradeResult): Section {
         "In the shaded part, a row keeps its cheap verdict unless it was checked. Where checks are many, an even share of each kind is drawn.",
     ),
   ];
-  return { ...appendix("checks", "The checks", stopAfter !== null && overall ? blocks : []), isOpen: true };
+  return { ...appendix("checks", "The checks", stopAfter !== null && overall && blocks), isOpen: true };
 }
 
 function rowsSection({ overall, categories, only, budget }: GradeResult): Section {
-  const own = (categories ?? []).toSorted((a, b) => b.differing - a.differing).slice(0, MOST_CATEGORIES);
-  const slices = overall && !only ? [{ category: ALL_ROWS, ...overall }, ...(own.length > 1 ? own : [])] : [];
+  const worstFirst = (categories ?? []).toSorted((a, b) => b.differing - a.differing);
+  const slices = overall && !only ? withCategories(overall, worstFirst) : [];
   return appendix("categories", "Who graded what", [
-    table(
-      "Rows by who graded them",
-      slices,
-      [
-        ["Slice", ({ category }) => category],
-        ["Cheap judge alone", ({ kept }) => count(kept)],
-        ["Checked", ({ checked }) => count(checked)],
-        ["Of those, differing", ({ differing }) => count(differing)],
-        ["Sent to the trusted judge", ({ sent }) => count(sent)],
-        Boolean(overall?.ungraded) && ["Ungraded", ({ ungraded }) => count(ungraded)],
-        ["Rows", ({ rows }) => count(rows)],
-      ],
-      (slice) => slice === slices[0],
-    ),
+    sliceTable("Rows by who graded them", slices, [
+      ["Cheap judge alone", ({ kept }) => count(kept)],
+      ["Checked", ({ checked }) => count(checked)],
+      ["Of those, differing", ({ differing }) => count(differing)],
+      ["Sent to the trusted judge", ({ sent }) => count(sent)],
+      Boolean(overall?.ungraded) && ["Ungraded", ({ ungraded }) => count(ungraded)],
+      ["Rows", ({ rows }) => count(rows)],
+    ]),
     note(
       slices.length > 1 &&
         budget !== null &&
@@ -133,7 +102,7 @@ function rowsSection({ overall, categories, only, budget }: GradeResult): Sectio
 function foundSection({ found, stopAfter }: GradeResult): Section {
   const rows = found ?? [];
   return appendix("disagreements", `The checks that disagreed${stopAfter === null ? "" : ", up to the stop"}`, [
-    table<FoundRow>("Checks that disagreed", rows.slice(0, MOST_LISTED), [
+    table("Checks that disagreed", rows.slice(0, MOST_LISTED), [
       ["Id", ({ id }) => id, "code"],
       rows.some(({ category }) => category !== null) && ["Category", ({ category }) => category ?? UNDEFINED, "name"],
       ["Probability", ({ probability }) => probabilityText(probability)],
@@ -145,18 +114,14 @@ function foundSection({ found, stopAfter }: GradeResult): Section {
 }
 
 export function viewGrade(result: GradeResult): View {
-  const names = [...shortNames(result.inputs.map(({ name }) => name)).values()];
-  return {
+  const [answers] = result.inputs.map(nameAmong(result.inputs));
+  return frame(result, {
     title: "Graded run",
-    subtitle: `${names[0]}, by ${result.instrument}`,
+    subtitle: `${answers}, by ${result.instrument}`,
     mostLines: MOST_LINES,
     paths: present([result.log, result.ask]),
-    sections: [
-      ...openingSections(answerGrade(result), warningsOf(result)),
-      orderSection(result),
-      rowsSection(result),
-      foundSection(result),
-      methodSection(result.inputs, result.budget === null ? TERMS.slice(0, 1) : TERMS),
-    ],
-  };
+    answer: answerGrade(result),
+    detail: [orderSection(result), rowsSection(result), foundSection(result)],
+    terms: result.budget === null ? TERMS.slice(0, 1) : TERMS,
+  });
 }

@@ -1,9 +1,10 @@
 import { option, say } from "../../../base/message.js";
 import { count, list, plural, present } from "../../../base/words.js";
-import { type Answer, openingSections } from "../../../report/answer.js";
+import type { Answer } from "../../../report/answer.js";
 import { MOST_LISTED, note, section, shownOf, table, type View } from "../../../report/blocks.js";
-import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
-import { UNDEFINED } from "../../../report/numbers.js";
+import { frame } from "../../../report/frame.js";
+import { nameAmong } from "../../../report/method.js";
+import { UNDEFINED, whole } from "../../../report/numbers.js";
 import type { RequestsResult } from "./difference.js";
 
 function byteText(byte: number | null, offset: number | null): string {
@@ -12,10 +13,7 @@ function byteText(byte: number | null, offset: number | null): string {
   return byte < 0x7f ? `${hex} ${JSON.stringify(String.fromCharCode(byte))}` : hex;
 }
 
-export function viewRequests(result: RequestsResult): View {
-  const { identical, different, onlyA, onlyB, differences, unmatched, hasItemHashes, inputs } = result;
-  const names = shortNames(inputs.map(({ name }) => name));
-  const [a, b] = inputs.map(({ name }) => names.get(name));
+function answerRequests({ identical, different, onlyA, onlyB, hasItemHashes }: RequestsResult): Answer {
   const faults = present([
     different > 0 && `${count(different)} ${different === 1 ? "differs" : "differ"}`,
     onlyA > 0 && `${plural(onlyA, "is", "are")} only in A`,
@@ -24,33 +22,35 @@ export function viewRequests(result: RequestsResult): View {
   const support = [
     hasItemHashes && "A log holds hashes of items, not of requests, so a changed prompt or model would go unseen.",
   ];
-  const answer: Answer =
-    faults.length === 0
-      ? {
-          headline: `Every ${hasItemHashes ? "hash is identical" : "request is byte-identical"}: ${count(identical)} on each side.`,
-          tone: hasItemHashes ? undefined : "good",
-          support,
-          next: hasItemHashes
-            ? "give each stage of the grader a request(item) function, and check again."
-            : "ship it, since it sends what was measured.",
-        }
-      : {
-          headline: `The requests are not the same: ${list([`${plural(identical, "is", "are")} byte-identical`, ...faults])}.`,
-          tone: "bad",
-          support,
-          next: "make them the same, or measure the cutoff again on the requests that ship.",
-        };
+  if (faults.length > 0) {
+    const headline = `The requests are not the same: ${list([`${plural(identical, "is", "are")} byte-identical`, ...faults])}.`;
+    return {
+      headline,
+      tone: "bad",
+      support,
+      next: "make them the same, or measure the cutoff again on the requests that ship.",
+    };
+  }
+  const headline = `Every ${hasItemHashes ? "hash is identical" : "request is byte-identical"}: ${count(identical)} on each side.`;
+  return hasItemHashes
+    ? { headline, support, next: "give each stage of the grader a request(item) function, and check again." }
+    : { headline, tone: "good", next: "ship it, since it sends what was measured." };
+}
+
+export function viewRequests(result: RequestsResult): View {
+  const { different, differences, unmatched, inputs } = result;
+  const [a, b] = inputs.map(nameAmong(inputs));
   const hasText = differences.some(({ aroundA }) => aroundA !== null);
   const quoted = (text: string | null): string => (text === null ? UNDEFINED : JSON.stringify(text));
-  return {
+  return frame(result, {
     title: "Request bodies",
     subtitle: `A: ${a}, B: ${b}`,
-    sections: [
-      ...openingSections(answer, warningsOf(result)),
+    answer: answerRequests(result),
+    detail: [
       section("differences", "The first differing byte", [
         table("Requests that differ", differences.slice(0, MOST_LISTED), [
           ["Id", ({ id }) => id],
-          ["Offset", ({ offset }) => (offset === null ? UNDEFINED : count(offset))],
+          ["Offset", ({ offset }) => whole(offset)],
           ["In A", ({ byteA, offset }) => byteText(byteA, offset), "code"],
           ["In B", ({ byteB, offset }) => byteText(byteB, offset), "code"],
           hasText && ["Around it in A", ({ aroundA }) => quoted(aroundA), "code"],
@@ -71,9 +71,7 @@ export function viewRequests(result: RequestsResult): View {
         ]),
         note(shownOf(unmatched.length)),
       ]),
-      methodSection(inputs, [
-        ["Identical", "The two bodies of an id have the same SHA-256, as UTF-8. Offsets count bytes from 0."],
-      ]),
     ],
-  };
+    terms: [["Identical", "The two bodies of an id have the same SHA-256, as UTF-8. Offsets count bytes from 0."]],
+  });
 }

@@ -1,6 +1,6 @@
-import { openingSections } from "../../../report/answer.js";
 import { asAppendix, section, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import { frame } from "../../../report/frame.js";
+import { warningsOf } from "../../../report/method.js";
 import type { ReviewResult } from "../../bar/judged-run.js";
 import { findFailures } from "../../blocks/breaches.js";
 import { detailSections, disagreementSection } from "../../blocks/comparison.js";
@@ -11,11 +11,11 @@ import { listGradingTerms } from "../../blocks/terms.js";
 
 export function viewReview(result: ReviewResult): View {
   const { comparison } = result;
-  return {
+  return frame(result, {
     title: "Pass-bar review",
-    subtitle: subtitleOf(result.inputs),
-    sections: [
-      ...openingSections(answerReview(result), [...warnOfStanding(result), ...warningsOf(result)]),
+    answer: answerReview(result),
+    warnings: [...warnOfStanding(result), ...warningsOf(result)],
+    detail: [
       figuresSection(comparison, {
         hasBar: true,
         breaches: findFailures(result),
@@ -25,7 +25,7 @@ export function viewReview(result: ReviewResult): View {
       section("registration", "Registration", registrationBlocks(result)),
       ...detailSections(comparison).map((part) => (part.id === "ranking" ? part : asAppendix(part))),
       disagreementSection(comparison),
-      methodSection(result.inputs, [...BAR_TERMS, ...listGradingTerms(comparison.scale)]),
     ],
-  };
+    terms: [...BAR_TERMS, ...listGradingTerms(comparison.scale)],
+  });
 }

@@ -1,11 +1,12 @@
 import { say } from "../../../base/message.js";
 import { isPassFail, type Scale } from "../../../base/scale.js";
 import { count, list, lowerFirst, type Maybe, plural, present } from "../../../base/words.js";
-import { type Answer, openingSections } from "../../../report/answer.js";
+import type { Answer } from "../../../report/answer.js";
 import { type Column, charts, note, type Section, section, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
-import { methodSection, shortNames, warningsOf } from "../../../report/method.js";
-import { percent, pValue, UNDEFINED } from "../../../report/numbers.js";
+import { frame } from "../../../report/frame.js";
+import { nameAmong } from "../../../report/method.js";
+import { percent, pValue, UNDEFINED, whole } from "../../../report/numbers.js";
 import { explainObstacle } from "../../blocks/change.js";
 import { HOLM_COLUMN } from "../../blocks/comparison.js";
 import { startSentence } from "../../blocks/comparison-answer.js";
@@ -20,6 +21,7 @@ import {
   scoreText,
   withinSteps,
 } from "../../blocks/scale-words.js";
+import type { Named } from "../../blocks/slices.js";
 import { defineScoreChange } from "../../blocks/terms.js";
 import type { Scores } from "../../measure/scores.js";
 import type { RunScore, StabilityResult, Step } from "./follow-scores.js";
@@ -38,12 +40,9 @@ function testedColumns(scale: Scale, steps: readonly Step[]): Maybe<Column<Teste
   ];
 }
 
-const FLIPS_COLUMN: Column<Pick<Step, "flippedOnSameAnswer">> = [
-  "Flips on the same answer",
-  ({ flippedOnSameAnswer }) => (flippedOnSameAnswer === null ? UNDEFINED : count(flippedOnSameAnswer)),
-];
+const FLIPS_COLUMN: Column<Step> = ["Flips on the same answer", (step) => whole(step.flippedOnSameAnswer)];
 
-type NamedStep = Step & { readonly name: string };
+type NamedStep = Named<Step>;
 
 const NOTHING_SHARED = "No question is graded in two runs, so no change can be tested.";
 
@@ -147,19 +146,16 @@ function stepsSection({ scale }: StabilityResult, steps: readonly NamedStep[]): 
 
 export function viewStability(result: StabilityResult): View {
   const { instrument, inputs, scale } = result;
-  const names = shortNames(inputs.map(({ name }) => name));
-  const runs = result.runs.map((run) => ({ ...run, name: names.get(run.name) ?? run.name }));
+  const nameOf = nameAmong(inputs);
+  const runs = result.runs.map((run) => ({ ...run, name: nameOf(run) }));
   const steps = result.steps
     .filter(({ graded }) => graded > 0)
-    .map((step) => ({ ...step, name: `${names.get(step.from)} → ${names.get(step.to)}` }));
-  return {
+    .map((step) => ({ ...step, name: `${nameOf({ name: step.from })} → ${nameOf({ name: step.to })}` }));
+  return frame(result, {
     title: "Score stability",
     subtitle: instrument ? `graded by ${instrument}` : "judge not recorded",
-    sections: [
-      ...openingSections(scale.ordered ? answerOnScores(result, steps) : answerOnLabels(steps), warningsOf(result)),
-      runsSection(result, runs),
-      stepsSection(result, steps),
-      methodSection(inputs, [defineScoreChange(scale)]),
-    ],
-  };
+    answer: scale.ordered ? answerOnScores(result, steps) : answerOnLabels(steps),
+    detail: [runsSection(result, runs), stepsSection(result, steps)],
+    terms: [defineScoreChange(scale)],
+  });
 }

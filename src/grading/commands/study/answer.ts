@@ -1,7 +1,7 @@
 import { count, list, type Maybe, present } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { answerComparison } from "../../blocks/comparison-answer.js";
-import { losesFirstPlace } from "../../blocks/ranking.js";
+import { describeUpset } from "../../blocks/ranking.js";
 import { answerReview, passesLate } from "../../blocks/review-answer.js";
 import type { Comparison } from "../../measure/comparison.js";
 import type { StudyComparison, StudyResult } from "./analyse.js";
@@ -29,7 +29,7 @@ function countReviews({ comparisons }: StudyResult): Maybe<string> {
 }
 
 function describeUpsets(others: readonly StudyComparison[]): Maybe<string> {
-  const upset = others.filter((own) => losesFirstPlace(finalOf(own).ranking?.systems ?? []));
+  const upset = others.filter((own) => describeUpset(finalOf(own)));
   return upset.length > 0 && `In ${list(upset, 3, ({ name }) => name)}, the cheap judge changes which system is best.`;
 }
 

@@ -1,6 +1,7 @@
 import type { Scale } from "../../../base/scale.js";
 import { count, list, type Maybe } from "../../../base/words.js";
-import { type Block, type Column, note, type Section, section, table, text } from "../../../report/blocks.js";
+import type { Blocks } from "../../../report/blocks.js";
+import { type Column, note, type Section, section, table, text } from "../../../report/blocks.js";
 import { cutoffText, percent, pStatement, pValue } from "../../../report/numbers.js";
 import { describeClaim, describeDraw, remarkOn } from "../../blocks/certificate.js";
 import { agreementColumns } from "../../blocks/comparison.js";
@@ -72,7 +73,7 @@ export function differencesSection({ differencesOnAllRows, differences: others }
   ]);
 }
 
-function choiceBlocks({ slice, chosenOn, cutoff, certificate, trials }: ChoiceResult, scale: Scale): Maybe<Block>[] {
+function choiceBlocks({ slice, chosenOn, cutoff, certificate, trials }: ChoiceResult, scale: Scale): Blocks {
   const where = `for ${slice ?? "all rows"}`;
   const claim = certificate && describeClaim(certificate, scale);
   if (cutoff === null) {
@@ -97,19 +98,12 @@ function choiceBlocks({ slice, chosenOn, cutoff, certificate, trials }: ChoiceRe
       ["Tested on", ({ comparison }) => comparison],
       ["Standing", ({ standing }) => ({ text: standing, tone: standing === "held-out" ? "good" : "unsure" }), "name"],
       ["Coverage", ({ coverage }) => percent(coverage)],
-      ...agreementColumns(scale).map(([label, cell]) =>
-        label === "Agreement"
-          ? ([label, (trial: Trial) => percent(trial.agreement, 1, certificate?.target)] as const)
-          : ([label, cell] as const),
-      ),
+      ...agreementColumns(scale, certificate?.target),
     ]),
   ];
 }
 
 export function choicesSection(choices: readonly ChoiceResult[], scale: Scale): Section {
-  return section(
-    "choices",
-    "Chosen on one run, tested on another",
-    choices.flatMap((choice) => choiceBlocks(choice, scale)),
-  );
+  const blocks = choices.map((choice) => choiceBlocks(choice, scale));
+  return section("choices", "Chosen on one run, tested on another", blocks);
 }

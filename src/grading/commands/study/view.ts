@@ -1,11 +1,12 @@
 import { asText, type Message } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
-import { count, type Maybe, plural, quote } from "../../../base/words.js";
-import { listSentences, openingSections } from "../../../report/answer.js";
+import { count, plural, quote } from "../../../base/words.js";
+import { listSentences } from "../../../report/answer.js";
+import type { Blocks } from "../../../report/blocks.js";
 import {
   appendix,
-  type Block,
-  charts,
+  asAppendix,
+  headed,
   note,
   type Section,
   section,
@@ -14,7 +15,8 @@ import {
   type View,
   warnings,
 } from "../../../report/blocks.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import { frame } from "../../../report/frame.js";
+import { subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent, pValue, UNDEFINED } from "../../../report/numbers.js";
 import { mergeRepeats } from "../../../report/repeats.js";
 import { findFailures } from "../../blocks/breaches.js";
@@ -29,7 +31,7 @@ import {
   smallSliceNote,
 } from "../../blocks/comparison.js";
 import { confusionSection } from "../../blocks/confusion.js";
-import { agreementChart, directionChart } from "../../blocks/grading-charts.js";
+import { agreementCharts } from "../../blocks/grading-charts.js";
 import { figuresSection } from "../../blocks/key-figures.js";
 import { rankingSection } from "../../blocks/ranking.js";
 import { BAR_TERMS, criteriaSectionBlocks, registrationBlocks, warnOfStanding } from "../../blocks/review.js";
@@ -51,9 +53,8 @@ function settingName(comparison: Comparison): string {
 }
 
 /** Warnings on a comparison that the answer does not rest on stand apart, with the detail. */
-function studyOpening(result: StudyResult): Section[] {
-  const { comparisons } = result;
-  const [lead, deciding] = [chooseLead(comparisons), findDeciding(result)];
+function splitWarnings(result: StudyResult): { main: Message[]; aside: Message[] } {
+  const [{ comparisons }, deciding] = [result, findDeciding(result)];
   const asides = comparisons.filter((own) => own !== deciding && !own.review);
   const isAside = (warning: Message): boolean =>
     asides.some(({ name }) => asText(warning).startsWith(asText(inComparison(name, ""))));
@@ -61,31 +62,9 @@ function studyOpening(result: StudyResult): Section[] {
     (review ? warnOfStanding(review) : []).map((warning) => inComparison(name, warning)),
   );
   const asidesLast = [...onStanding, ...warningsOf(result)].sort((a, b) => Number(isAside(a)) - Number(isAside(b)));
-  const all = mergeRepeats(
-    asidesLast,
-    comparisons.map(({ name }) => quote(name)),
-  );
-  const otherWarnings = all.filter(isAside);
-  return [
-    ...openingSections(
-      answerStudy(result),
-      all.filter((own) => !isAside(own)),
-    ),
-    figuresSection(finalOf(lead), {
-      subject: `In ${lead.name}`,
-      hasBar: lead.review !== null,
-      breaches: lead.review && findFailures(lead.review),
-    }),
-    section(
-      "other-warnings",
-      `${plural(otherWarnings.length, "warning")} on other comparisons`,
-      warnings(otherWarnings),
-    ),
-  ];
-}
-
-function nameAt(name: string, comparison: Comparison): string {
-  return `${name}, ${nameSetting(comparison)}`;
+  const names = comparisons.map(({ name }) => quote(name));
+  const all = mergeRepeats(asidesLast, names);
+  return { main: all.filter((own) => !isAside(own)), aside: all.filter(isAside) };
 }
 
 /** The sections of one comparison that depend on its cutoffs, which their titles name. `position` counts from 0. */
@@ -93,17 +72,18 @@ export function ownSections(
   name: string,
   position: number,
   comparison: Comparison,
-): [ranking: Section, truth: Section] {
-  const where = nameAt(name, comparison);
-  return [
-    { ...rankingSection(comparison), id: `ranking-${position + 1}`, title: `Does the ranking change? ${where}` },
-    { ...truthSection(comparison), id: `truth-${position + 1}`, title: `Against the labels: ${where}` },
-  ];
-}
-
-export function leadConfusionSection(name: string, comparison: Comparison): Section {
-  const own = confusionSection(comparison);
-  return { ...own, id: "lead-confusion", title: `${own.title}: ${nameAt(name, comparison)}`, isAppendix: true };
+): Record<"ranking" | "truth" | "confusion", Section> {
+  const where = `${name}, ${nameSetting(comparison)}`;
+  const confusion = asAppendix(confusionSection(comparison));
+  return {
+    ranking: {
+      ...rankingSection(comparison),
+      id: `ranking-${position + 1}`,
+      title: `Does the ranking change? ${where}`,
+    },
+    truth: { ...truthSection(comparison), id: `truth-${position + 1}`, title: `Against the labels: ${where}` },
+    confusion: { ...confusion, id: "lead-confusion", title: `${confusion.title}: ${where}` },
+  };
 }
 
 function resultsSection({ results, comparisons }: StudyResult, scale: Scale): Section {
@@ -112,57 +92,50 @@ function resultsSection({ results, comparisons }: StudyResult, scale: Scale): Se
     cutoffText(cutoff ?? (isLive.get(comparison) ? "as it ran" : "none"));
   const nameOf = (row: StudyRow): string => `${row.comparison}, ${row.slice ?? "all rows"}, ${cutoffOf(row)}`;
   const verdicts = new Map(comparisons.map((own) => [own.name, nameScale(finalOf(own).scale)]));
+  const hasScales = [...verdicts.values()].some((kind) => kind !== "pass/fail");
   const named = results.map((row) => ({ ...row, name: nameOf(row) }));
   const measured = named.filter(({ compared }) => compared > 0).slice(0, 40);
   return section("results", "Results", [
     table<StudyRow>("Results by comparison and cutoff", results, [
       ["Comparison", ({ comparison }) => comparison],
       ["Slice", ({ slice }) => slice ?? ALL_ROWS, "name"],
-      [...verdicts.values()].some((kind) => kind !== "pass/fail") && [
-        "Verdicts",
-        ({ comparison }) => verdicts.get(comparison) ?? "",
-        "name",
-      ],
+      hasScales && ["Verdicts", ({ comparison }) => verdicts.get(comparison) ?? "", "name"],
       ["Cutoff", cutoffOf],
       ["Coverage", ({ coverage }) => percent(coverage)],
       ...agreementColumns(scale),
       ...flipColumns(scale),
     ]),
     smallSliceNote(named),
-    charts(agreementChart(measured), directionChart(scale, measured)),
-    ...leanBlocks(comparisons, scale),
-    ...floorBlocks(comparisons),
+    agreementCharts(scale, measured),
+    headed("Categories that lean one way", leanTable(comparisons, scale)),
+    headed("The floor: the trusted judge against itself", floorBlocks(comparisons)),
   ]);
 }
 
-function leanBlocks(comparisons: readonly StudyComparison[], scale: Scale): Maybe<Block>[] {
+function leanTable(comparisons: readonly StudyComparison[], scale: Scale): Blocks {
   const leaning = comparisons.flatMap(({ name, settings }) => {
     const slices = settings.flatMap(({ categories }) => (categories.length > 1 ? categories : []));
     const distinct = new Map(slices.map((slice) => [`${slice.cutoff} ${slice.category}`, { name, ...slice }]));
     return [...distinct.values()].filter(leans);
   });
-  return [
-    leaning.length > 0 && { kind: "subheading", text: "Categories that lean one way" },
-    table<(typeof leaning)[number]>("Categories that lean one way", leaning.slice(0, 40), [
-      ["Comparison", ({ name }) => name],
-      ["Category", ({ category }) => category, "name"],
-      ["Cutoff", ({ cutoff }) => cutoffText(cutoff ?? "none")],
-      ["Compared", ({ compared }) => count(compared)],
-      ...directionColumns(scale),
-      ["p", (slice) => pValue(slice)],
-      HOLM_COLUMN,
-    ]),
-  ];
+  return table<(typeof leaning)[number]>("Categories that lean one way", leaning.slice(0, 40), [
+    ["Comparison", ({ name }) => name],
+    ["Category", ({ category }) => category, "name"],
+    ["Cutoff", ({ cutoff }) => cutoffText(cutoff ?? "none")],
+    ["Compared", ({ compared }) => count(compared)],
+    ...directionColumns(scale),
+    ["p", (slice) => pValue(slice)],
+    HOLM_COLUMN,
+  ]);
 }
 
-function floorBlocks(comparisons: readonly StudyComparison[]): Maybe<Block>[] {
+function floorBlocks(comparisons: readonly StudyComparison[]): Blocks {
   const floors = comparisons.flatMap(({ name, settings: [own] }) => {
     const top = own ? topSlices(own) : [];
     const slices = top.length > 1 && top.length <= 8 ? top : [{ name: ALL_ROWS, floor: own?.overall.floor }];
     return slices.flatMap(({ name: slice, floor }) => (floor ? [{ name, slice, ...floor }] : []));
   });
   return [
-    floors.length > 0 && { kind: "subheading", text: "The floor: the trusted judge against itself" },
     table("Floors", floors, [
       ["Comparison", ({ name }) => name],
       ["Slice", ({ slice }) => slice, "name"],
@@ -206,54 +179,59 @@ function costSection({ comparisons }: StudyResult): Section {
 function reviewSection({ name, review }: StudyComparison, position: number, isInOpening: boolean): Section[] {
   if (!review) return [];
   const answer = !isInOpening && text(...listSentences(answerReview(review)));
-  const blocks = [answer, ...criteriaSectionBlocks(review), ...registrationBlocks(review)];
+  const blocks = [answer, criteriaSectionBlocks(review), registrationBlocks(review)];
   return [section(`review-${position + 1}`, `The pass bar: ${name}`, blocks)];
+}
+
+function funnelSection({ comparisons }: StudyResult): Section {
+  const runs = comparisons.map((own) => ({ ...own, ...finalOf(own).pairing }));
+  return appendix("funnel", "Which rows were compared", [
+    table("Rows by comparison", runs, [
+      ["Comparison", ({ name }) => name],
+      ["Runs", ({ inputs }) => subtitleOf(inputs), "prose"],
+      ["Comparable", ({ comparable }) => count(comparable)],
+      ["Answer changed", ({ answerChanged }) => count(answerChanged)],
+      ["Ungraded", ({ ungraded }) => count(ungraded)],
+      ["Only in the trusted judge's run", ({ onlyReference }) => count(onlyReference)],
+      ["Only in the cheap judge's run", ({ onlyCandidate }) => count(onlyCandidate)],
+    ]),
+  ]);
 }
 
 export function viewStudy(result: StudyResult): View {
   const { comparisons } = result;
   const lead = chooseLead(comparisons);
+  const [shown, breaches] = [finalOf(lead), lead.review && findFailures(lead.review)];
   const scale = findSharedScale(comparisons.map((own) => finalOf(own).scale));
   const reviews = comparisons.flatMap((own, position) => reviewSection(own, position, own === findDeciding(result)));
   const owns = comparisons.map((own, position) => ownSections(own.name, position, finalOf(own)));
   const ofLead = (part: Section): Section => ({ ...part, title: `${part.title}: ${lead.name}` });
-  const runs = comparisons.map(({ name, inputs, settings }) => ({
-    name,
-    inputs,
-    ...(settings[0] as Comparison).pairing,
-  }));
-  return {
+  const { main, aside } = splitWarnings(result);
+  return frame(result, {
     title: result.title,
     subtitle: `A study of ${plural(comparisons.length, "comparison")}`,
-    sections: [
-      ...studyOpening(result),
+    answer: answerStudy(result),
+    warnings: main,
+    detail: [
+      figuresSection(shown, { subject: `In ${lead.name}`, hasBar: lead.review !== null, breaches }),
+      section("other-warnings", `${plural(aside.length, "warning")} on other comparisons`, warnings(aside)),
       ...reviews,
       resultsSection(result, scale),
-      ...owns.map(([ranking]) => ranking),
+      ...owns.map(({ ranking }) => ranking),
       costSection(result),
       differencesSection(result),
       pooledSection(result.pooled, scale),
       choicesSection(result.choices, scale),
-      ...owns.map(([, truth]) => truth),
-      leadConfusionSection(lead.name, finalOf(lead)),
-      ofLead(calibrationSection(lead.calibration, finalOf(lead).scale)),
-      ofLead(disagreementSection(finalOf(lead))),
-      appendix("funnel", "Which rows were compared", [
-        table("Rows by comparison", runs, [
-          ["Comparison", ({ name }) => name],
-          ["Runs", ({ inputs }) => subtitleOf(inputs), "prose"],
-          ["Comparable", ({ comparable }) => count(comparable)],
-          ["Answer changed", ({ answerChanged }) => count(answerChanged)],
-          ["Ungraded", ({ ungraded }) => count(ungraded)],
-          ["Only in the trusted judge's run", ({ onlyReference }) => count(onlyReference)],
-          ["Only in the cheap judge's run", ({ onlyCandidate }) => count(onlyCandidate)],
-        ]),
-      ]),
-      methodSection(result.inputs, [
-        ...(reviews.length > 0 ? BAR_TERMS : []),
-        result.choices.some(({ certificate }) => certificate) && CERTIFICATE_TERM,
-        ...listGradingTerms(finalOf(lead).scale),
-      ]),
+      ...owns.map(({ truth }) => truth),
+      owns[comparisons.indexOf(lead)]?.confusion,
+      ofLead(calibrationSection(lead.calibration, shown.scale)),
+      ofLead(disagreementSection(shown)),
+      funnelSection(result),
     ],
-  };
+    terms: [
+      ...(reviews.length > 0 ? BAR_TERMS : []),
+      result.choices.some(({ certificate }) => certificate) && CERTIFICATE_TERM,
+      ...listGradingTerms(shown.scale),
+    ],
+  });
 }

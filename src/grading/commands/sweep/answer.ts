@@ -1,17 +1,19 @@
+import { clears } from "../../../base/cutoff.js";
 import { type Message, say } from "../../../base/message.js";
-import type { Scale } from "../../../base/scale.js";
-import { list } from "../../../base/words.js";
+import { list, lowerFirst } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { chosenPercent, cutoffText, percent } from "../../../report/numbers.js";
 import { remarkOn } from "../../blocks/certificate.js";
-import { describeLeanIn, describeRanking } from "../../blocks/comparison-answer.js";
+import { answerComparison, describeLeanIn } from "../../blocks/comparison-answer.js";
 import { CHECK_VERDICTS, JUDGE_SENTENCES } from "../../blocks/lean.js";
-import { losesFirstPlace } from "../../blocks/ranking.js";
+import { describeRanking, describeUpset } from "../../blocks/ranking.js";
+import { answerReview } from "../../blocks/review-answer.js";
 import { describeGain, describeWholeClusters } from "../../blocks/saving.js";
 import { withinSteps } from "../../blocks/scale-words.js";
-import type { Comparison } from "../../measure/comparison.js";
+import { cutoffsInWords } from "../../blocks/setting.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import type { Certificate } from "../../proof/certificate.js";
+import type { SweepResult } from "./sweep.js";
 
 const MOST_NAMED = 3;
 
@@ -41,19 +43,28 @@ function answerUnproved(all: Certificate, slices: readonly Certificate[], claim:
   };
 }
 
-/** The first certificate is for all rows. `atCutoff` is the comparison at that one's cutoff, if it has one. */
-export function answerCertificates(
-  all: Certificate,
-  slices: readonly Certificate[],
-  scale: Scale,
-  atCutoff: Comparison,
-): Answer {
-  const claim = `match the trusted judge${withinSteps(scale)} on ${chosenPercent(all.target)} of the answers that it grades, on average`;
-  if (all.cutoff === null) return answerUnproved(all, slices, claim);
-  const exceptions = remarkOn(all);
+/** An opening names only a few of the categories that are under the target, so those must be the worst. */
+function withWorstFirst(all: Certificate, points: SweepResult["points"]): Certificate {
+  const agreements = new Map<string | null, number | null>();
+  for (const { category, cutoff, agreement } of points) {
+    const isReached = clears(cutoff, all.cutoff ?? "never");
+    if (isReached && !agreements.has(category)) agreements.set(category, agreement);
+  }
+  const agreementIn = (category: string): number => agreements.get(category) ?? 1;
+  return { ...all, underTarget: all.underTarget.toSorted((a, b) => agreementIn(a) - agreementIn(b)) };
+}
+
+/** The first certificate is for all rows. */
+function answerCertificates(result: SweepResult, all: Certificate): Answer {
+  const { certified, points, shown, shownBecause } = result;
+  const claim = `match the trusted judge${withinSteps(shown.scale)} on ${chosenPercent(all.target)} of the answers that it grades, on average`;
+  if (all.cutoff === null) return answerUnproved(all, certified.slice(1), claim);
+  const atCutoff = result.atCertified ?? shown;
+  const exceptions = remarkOn(withWorstFirst(all, points));
+  const isElsewhere = shownBecause === "given" && shown.overall.cutoff !== all.shortCutoff;
   const butNot = all.untested.length > 0 ? `, with the cutoff "never" for ${list(all.untested, MOST_NAMED)},` : "";
   const isDearer = all.saving !== null && all.saving <= 0;
-  const changedWinner = losesFirstPlace(atCutoff.ranking?.systems ?? []) && describeRanking(atCutoff);
+  const changedWinner = describeUpset(atCutoff);
   return {
     headline: `At a cutoff of ${cutoffText(all.shortCutoff)}, the cheap judge is proved to ${claim}.`,
     tone: exceptions || isDearer || changedWinner ? "unsure" : "good",
@@ -68,10 +79,20 @@ export function answerCertificates(
       describeWholeClusters(atCutoff),
       changedWinner,
       all.shortfall && `The test allowed fewer errors, since ${describeShortfall(all.shortfall)}.`,
+      isElsewhere && `The figures below are for the setting that you gave, ${cutoffsInWords(shown)}.`,
     ],
     mostSentences: JUDGE_SENTENCES,
     next: isDearer
       ? "keep the trusted judge, since this cutoff saves nothing."
       : say`write that cutoff into a pass bar with \`recut init\`${butNot || ","} register it, and review the next run against it.`,
   };
+}
+
+export function answerSweep(result: SweepResult): Answer {
+  const { review, certified, shown, shownBecause } = result;
+  if (review) return answerReview(review);
+  if (certified[0]) return answerCertificates(result, certified[0]);
+  const answer = answerComparison(shown);
+  if (shownBecause !== "example") return answer;
+  return { ...answer, headline: say`For example: ${lowerFirst(answer.headline)}` };
 }

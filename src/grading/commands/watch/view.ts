@@ -1,20 +1,12 @@
 import { type Message, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, sentences } from "../../../base/words.js";
-import { type Answer, listSentences, openingSections } from "../../../report/answer.js";
-import {
-  type Block,
-  type Chart,
-  chartNote,
-  charts,
-  note,
-  section,
-  shownOf,
-  table,
-  type View,
-} from "../../../report/blocks.js";
-import { chart, DOT, labelledRule, quantity } from "../../../report/chart-parts.js";
+import { type Answer, listSentences } from "../../../report/answer.js";
+import type { Column, Section } from "../../../report/blocks.js";
+import { type Chart, chartNote, charts, note, section, shownOf, table, type View } from "../../../report/blocks.js";
+import { chart, DOT, LINE, labelledRule, layer, numbered, quantity } from "../../../report/chart-parts.js";
+import { frame } from "../../../report/frame.js";
 import type { TestCase, TestSuite } from "../../../report/junit.js";
-import { type Definition, methodSection, shortNames, warningsOf } from "../../../report/method.js";
+import { type Definition, nameAmong } from "../../../report/method.js";
 import { chosenPercent, decimal, percent } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { binomialCdf } from "../../../stats/binomial.js";
@@ -71,20 +63,6 @@ function evidenceText(evidence: number, level: number): string {
   return rounded >= level === evidence >= level ? count(rounded) : String(evidence);
 }
 
-function levelText({ delta }: WatchResult): string {
-  return count(1 / delta);
-}
-
-function nameRun({ runs }: WatchResult): (run: WatchedRun) => string {
-  const names = shortNames(runs.map(({ name }) => name));
-  return ({ name }) => names.get(name) ?? name;
-}
-
-function describeRuns(result: WatchResult): string {
-  const names = result.runs.map(nameRun(result));
-  return names.length > 2 ? `${count(names.length)} runs, from ${names[0]} to ${names.at(-1)}` : names.join(" and ");
-}
-
 function answerWatch(result: WatchResult): Answer {
   const { runs, limits, alarmAt, delta } = result;
   const audited = limits.filter(({ audits }) => audits > 0);
@@ -96,7 +74,7 @@ function answerWatch(result: WatchResult): Answer {
   const alarm = alarmAt === null ? undefined : runs[alarmAt - 1];
   if (alarm) {
     return {
-      headline: `Alarm at run ${alarmAt}, ${nameRun(result)(alarm)}: in at least one run so far, the cheap judge broke the promise that ${describeLimit(worst)}.`,
+      headline: `Alarm at run ${alarmAt}, ${nameAmong(runs)(alarm)}: in at least one run so far, the cheap judge broke the promise that ${describeLimit(worst)}.`,
       tone: "bad",
       mostSentences: JUDGE_SENTENCES,
       support: [
@@ -112,7 +90,7 @@ function answerWatch(result: WatchResult): Answer {
   const isOverLimit = worst.disagreements > worst.allowed;
   const unwatched = runs.filter(({ audits }) => audits === 0);
   const explainUnwatched = (run: WatchedRun): string =>
-    `${nameRun(result)(run)} (${run.coverage ? "no audit" : "the cheap judge graded nothing"})`;
+    `${nameAmong(runs)(run)} (${run.coverage ? "no audit" : "the cheap judge graded nothing"})`;
   return {
     headline: describeQuiet(result, worst),
     mostSentences: JUDGE_SENTENCES,
@@ -137,95 +115,75 @@ function evidenceChart(result: WatchResult): Chart {
     evidence: Math.min(highest, Math.max(lowest, evidence)),
   }));
   const top = Math.max(5 * level, ...values.map(({ evidence }) => evidence));
-  const step = Math.ceil(values.length / 10);
-  const runs = values.map(({ run }) => run).filter((run) => run % step === 0);
-  const x = quantity(
-    "run",
-    { domain: [0.5, values.length + 0.5], nice: false, zero: false },
-    { title: "Run", format: "d", grid: false, values: runs },
-  );
+  const x = numbered("run", values.length, { title: "Run", grid: false });
   const ticks = [1e-4, 0.01, 1, 100, 1e4].filter((tick) => tick <= top);
-  const y = quantity(
-    "evidence",
-    { type: "log", domain: [lowest, top], nice: false },
-    { title: "Evidence of a drift", format: ",.4~f", values: ticks },
-  );
+  const axis = { title: "Evidence of a drift", format: ",.4~f", values: ticks };
+  const y = quantity("evidence", { type: "log", domain: [lowest, top], nice: false }, axis);
+  const alarmed = values.filter(({ run }) => run === result.alarmAt);
   return chart("The evidence by run", "The evidence after each run, against the level of the alarm.", {
     height: 200,
     data: { values },
     layer: [
       ...labelledRule("y", level, "alarm", COLOUR.bad),
-      { mark: { type: "line", strokeWidth: 2, color: COLOUR.accent }, encoding: { x, y } },
-      { mark: { ...DOT, size: values.length > 50 ? 12 : 45 }, encoding: { x, y } },
-      {
-        data: { values: values.filter(({ run }) => run === result.alarmAt) },
-        mark: { ...DOT, size: 120, color: COLOUR.bad },
-        encoding: { x, y },
-      },
+      layer(LINE, { x, y }),
+      layer({ ...DOT, size: values.length > 50 ? 12 : 45 }, { x, y }),
+      layer({ ...DOT, size: 120, color: COLOUR.bad }, { x, y }, alarmed),
     ],
   });
 }
 
-function runsBlocks(result: WatchResult): Maybe<Block>[] {
+function runsSection(result: WatchResult): Section {
   const { runs, alarmAt, delta } = result;
-  const numbered = runs.map((run, index) => ({ ...run, number: index + 1 }));
-  const shown = numbered.filter(({ number }) => number === alarmAt || number > runs.length - MOST_RUNS_LISTED);
-  const nameOf = nameRun(result);
-  return [
+  const [level, nameOf] = [1 / delta, nameAmong(runs)];
+  const shown = runs
+    .map((run, index) => ({ ...run, number: index + 1 }))
+    .filter(({ number }) => number === alarmAt || number > runs.length - MOST_RUNS_LISTED);
+  const columns: Column<(typeof shown)[number]>[] = [
+    ["Run", (run) => `${run.number}. ${nameOf(run)}`],
+    [
+      "Evidence",
+      ({ evidence }) => ({ text: evidenceText(evidence, level), tone: evidence >= level ? "bad" : undefined }),
+    ],
+    ["Audits", ({ audits }) => count(audits)],
+    ["Disagree", ({ disagreements }) => count(disagreements)],
+    ["Rows", ({ rows }) => count(rows)],
+    ["Coverage", ({ coverage }) => percent(coverage)],
+  ];
+  return section("runs", "Run by run", [
     charts(evidenceChart(result)),
     chartNote(
       runs.some(({ evidence }) => evidence > CHARTED_PAST_ALARM / delta) &&
         `The chart stops at ${count(CHARTED_PAST_ALARM / delta)}, and draws higher evidence there.`,
     ),
-    table<(typeof shown)[number]>(
-      "Audits and evidence by run",
-      shown,
-      [
-        ["Run", (run) => `${run.number}. ${nameOf(run)}`],
-        [
-          "Evidence",
-          ({ evidence }) => ({
-            text: evidenceText(evidence, 1 / delta),
-            ...(evidence >= 1 / delta && { tone: "bad" }),
-          }),
-        ],
-        ["Audits", ({ audits }) => count(audits)],
-        ["Disagree", ({ disagreements }) => count(disagreements)],
-        ["Rows", ({ rows }) => count(rows)],
-        ["Coverage", ({ coverage }) => percent(coverage)],
-      ],
-      ({ number }) => number === alarmAt,
-    ),
+    table("Audits and evidence by run", shown, columns, ({ number }) => number === alarmAt),
     note(
-      `The alarm sounds when the evidence of a drift reaches ${levelText(result)}.`,
+      `The alarm sounds when the evidence of a drift reaches ${count(level)}.`,
       shownOf(runs.length, shown.length, "the last"),
     ),
-  ];
+  ]);
 }
 
 export function viewWatch(result: WatchResult): View {
-  return {
+  const { runs, limits } = result;
+  const names = runs.map(nameAmong(runs));
+  const closestFirst = limits.toSorted((a, b) => b.evidence - a.evidence);
+  const promises = table("Audits by promise", closestFirst, [
+    ["The promise", describeLimit, "prose"],
+    ["Audits", ({ audits }) => count(audits)],
+    ["Against it", ({ disagreements }) => count(disagreements)],
+    ["Allowed, about", ({ allowed }) => decimal(allowed, 1)],
+  ]);
+  return frame(result, {
     title: "Watch",
-    subtitle: describeRuns(result),
-    sections: [
-      ...openingSections(answerWatch(result), warningsOf(result)),
-      { ...section("runs", "Run by run", runsBlocks(result)), isOpen: true },
-      section("limits", "Each promise", [
-        result.limits.length > 1 &&
-          table<LimitRecord>(
-            "Audits by promise",
-            result.limits.toSorted((a, b) => b.evidence - a.evidence),
-            [
-              ["The promise", describeLimit, "prose"],
-              ["Audits", ({ audits }) => count(audits)],
-              ["Against it", ({ disagreements }) => count(disagreements)],
-              ["Allowed, about", ({ allowed }) => decimal(allowed, 1)],
-            ],
-          ),
-      ]),
-      methodSection(result.inputs, TERMS),
+    subtitle:
+      names.length > 2 ? `${count(names.length)} runs, from ${names[0]} to ${names.at(-1)}` : names.join(" and "),
+    answer: answerWatch(result),
+    detail: [
+      { ...runsSection(result), isOpen: true },
+      section("limits", "Each promise", limits.length > 1 && promises),
     ],
-  };
+    terms: TERMS,
+  });
 }
 
 /** What the bar asks and this watch does not check must not look green. */
@@ -242,7 +200,7 @@ function listSkipped({ limits, unwatched }: WatchResult): TestCase[] {
 /** A case for each run. An alarm is for good, so every run from it on fails. */
 export function toWatchSuite(result: WatchResult): TestSuite {
   const { runs, alarmAt, delta } = result;
-  const [answer, nameOf] = [answerWatch(result), nameRun(result)];
+  const [answer, nameOf] = [answerWatch(result), nameAmong(runs)];
   const cases = runs.map((run, index) => {
     const isAlarmed = alarmAt !== null && index + 1 >= alarmAt;
     const counts = `${count(run.disagreements)} of ${plural(run.audits, "audit")} disagree, and the evidence is ${evidenceText(run.evidence, 1 / delta)}.`;
