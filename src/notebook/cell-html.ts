@@ -3,12 +3,17 @@
 // only those tags, and no colour, which leaves the theme in charge. The classes are the reports', for recut's own export.
 
 import { count } from "../base/words.js";
-import type { TableBlock } from "../report/blocks.js";
-import { type Block, type KeyFigure, type TableCell, type TableColumn, textOf } from "../report/blocks.js";
-import { escapeHtml, proseHtml } from "../report/html-text.js";
-
-/** A longer table scrolls. */
-const MOST_ROWS_IN_VIEW = 30;
+import {
+  type Block,
+  type KeyFigure,
+  type TableBlock,
+  type TableCell,
+  type TableColumn,
+  textOf,
+  toneOf,
+} from "../report/blocks.js";
+import { MOST_ROWS_IN_VIEW } from "../report/html-table.js";
+import { classes, escapeHtml, proseHtml } from "../report/html-text.js";
 
 const CELL_STYLES: Readonly<Record<TableColumn["kind"], string>> = {
   name: "text-align:left",
@@ -26,14 +31,9 @@ function boldHtml(text: string): string {
   return `<strong>${escapeHtml(text)}</strong>`;
 }
 
-function headingHtml(text: string): string {
-  return paragraphHtml("heading", boldHtml(text));
-}
-
 function cellHtml(cell: TableCell, { kind }: TableColumn, isBold: boolean): string {
-  const tone = typeof cell === "string" ? undefined : cell.tone;
   const content = (isBold ? boldHtml : escapeHtml)(textOf(cell));
-  return `<td class="${tone ? `${kind} ${tone}` : kind}" style="${CELL_STYLES[kind]}">${content}</td>`;
+  return `<td${classes(kind, toneOf(cell))} style="${CELL_STYLES[kind]}">${content}</td>`;
 }
 
 function tableHtml({ columns, rows }: TableBlock): string {
@@ -61,7 +61,7 @@ export function plainBlockHtml(block: Exclude<Block, { kind: "charts" }>): strin
     case "figures":
       return `<ul>${block.figures.map(keyFigureHtml).join("")}</ul>`;
     case "subheading":
-      return headingHtml(block.text);
+      return paragraphHtml("heading", boldHtml(block.text));
     case "code":
       return `<pre>${escapeHtml(block.text)}</pre>`;
     case "warning":

@@ -1,5 +1,5 @@
-import { type Block, type Section, section } from "../report/blocks.js";
-import { renderText } from "../report/terminal.js";
+import type { Block, Section } from "../report/blocks.js";
+import { blockText } from "../report/terminal.js";
 import { plainBlockHtml, withoutMath } from "./cell-html.js";
 import { drawChartImage, standInHtml } from "./chart-image.js";
 
@@ -8,14 +8,10 @@ export type Bundle = Readonly<Record<string, string>> & { readonly "text/plain":
 
 type WrittenBlock = Exclude<Block, { kind: "charts" }>;
 
-function toPlainText(blocks: readonly WrittenBlock[]): string {
-  return renderText({ title: "", subtitle: "", sections: [section("cell", null, blocks)] }).trimEnd();
-}
-
 function bundleBlocks(blocks: readonly WrittenBlock[], lastHtml: string = ""): Bundle {
   return {
     "text/html": withoutMath(blocks.map(plainBlockHtml).join("\n") + lastHtml),
-    "text/plain": toPlainText(blocks),
+    "text/plain": blocks.map((block) => blockText(block)).join("\n\n"),
   };
 }
 

@@ -43,7 +43,7 @@ function cellHtml(cell: NotebookCell, index: number): string {
 }
 
 function warningHtml(text: string): string {
-  return blockHtml({ kind: "warning", text }, () => "");
+  return blockHtml({ kind: "warning", text });
 }
 
 /** An executed notebook as one page in the reports' style, with its inputs shown and its code folded. */

@@ -2,8 +2,7 @@ import { inspect } from "node:util";
 import { isRecord } from "../base/objects.js";
 import { count } from "../base/words.js";
 import { dateText } from "../io/formats/date-text.js";
-import type { Blocks } from "../report/blocks.js";
-import { note, table } from "../report/blocks.js";
+import { type Blocks, note, table } from "../report/blocks.js";
 import { UNDEFINED } from "../report/numbers.js";
 
 const MOST_ROWS = 30;

@@ -1,8 +1,7 @@
 import { InputError } from "../base/input-error.js";
 import { isRecord } from "../base/objects.js";
 import { quote, suggest } from "../base/words.js";
-import type { Blocks } from "../report/blocks.js";
-import { charts, note, type Section, section, type View } from "../report/blocks.js";
+import { type Blocks, charts, note, type Section, section, type View } from "../report/blocks.js";
 import { withoutFolders } from "../report/method.js";
 import { buildView, type Result } from "../results/view.js";
 import { type Bundle, bundleSections } from "./cell-outputs.js";

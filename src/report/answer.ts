@@ -1,7 +1,6 @@
 import { type Message, say } from "../base/message.js";
 import { type Maybe, present } from "../base/words.js";
-import type { Blocks } from "./blocks.js";
-import { type Section, section, type Tone, text, type View, warnings } from "./blocks.js";
+import { type Blocks, type Section, section, type Tone, text, type View, warnings } from "./blocks.js";
 
 /** What a report opens with, for someone who has not read the method. Each part is one sentence. */
 export interface Answer {

@@ -1,6 +1,5 @@
 import { list, type Maybe, plural } from "../base/words.js";
-import type { Blocks } from "./blocks.js";
-import { type Block, note, section, type TableBlock, type TableRow, table, type View } from "./blocks.js";
+import { type Block, type Blocks, note, section, type TableBlock, type TableRow, table, type View } from "./blocks.js";
 import { renderMarkdown } from "./markdown.js";
 
 /** What fits a comment on a pull request. */

@@ -11,10 +11,10 @@ function countAcross(charts: readonly Chart[]): number {
   return charts.some(({ spec }) => needsWholeWidth(spec)) ? 1 : Math.min(3, charts.length);
 }
 
-/** Gives the markup inside a chart's frame. */
-export type Drawings = (chart: Chart) => string;
+/** The markup inside each chart's frame. Without it, the frame stays empty. */
+type Drawings = ReadonlyMap<Chart, string>;
 
-export function blockHtml(block: Block, drawings: Drawings): string {
+export function blockHtml(block: Block, drawings?: Drawings): string {
   switch (block.kind) {
     case "finding":
     case "status":
@@ -32,7 +32,7 @@ export function blockHtml(block: Block, drawings: Drawings): string {
     case "charts": {
       const figures = block.charts.map(
         (chart) =>
-          `<figure${chart.marker ? ` data-marker="${escapeHtml(JSON.stringify(chart.marker))}"` : ""}><figcaption>${textHtml(chart.title)}</figcaption><div class="drawing" role="img" aria-label="${escapeHtml(chart.description)}">${drawings(chart)}</div></figure>`,
+          `<figure${chart.marker ? ` data-marker="${escapeHtml(JSON.stringify(chart.marker))}"` : ""}><figcaption>${textHtml(chart.title)}</figcaption><div class="drawing" role="img" aria-label="${escapeHtml(chart.description)}">${drawings?.get(chart) ?? ""}</div></figure>`,
       );
       return `<div class="charts across-${countAcross(block.charts)}">${figures.join("\n")}</div>`;
     }
@@ -42,7 +42,7 @@ export function blockHtml(block: Block, drawings: Drawings): string {
 }
 
 /** As a report's page has it: the detail is folded under its title. */
-export function foldedContent({ title, blocks, isOpen }: Section, drawings: Drawings): string {
+export function foldedContent({ title, blocks, isOpen }: Section, drawings?: Drawings): string {
   const body = blocks.map((block) => blockHtml(block, drawings)).join("\n");
   if (title === null) return body;
   const heading = `<h2>${textHtml(title)}</h2>`;
@@ -71,5 +71,5 @@ export async function drawCharts({ id, blocks }: Section): Promise<Drawings> {
       );
     }
   }
-  return (chart) => drawn.get(chart) ?? "";
+  return drawn;
 }

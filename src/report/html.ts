@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Section, View } from "./blocks.js";
+import type { View } from "./blocks.js";
 import { drawCharts, foldedContent } from "./html-blocks.js";
 import { escapeHtml, textHtml } from "./html-text.js";
 import { CONTROL_STYLE, PAGE_STYLE, STYLE } from "./style.js";
@@ -9,13 +9,6 @@ export interface PageScript {
   readonly code: string;
   /** The licences of the libraries in `code`. */
   readonly notices: string;
-}
-
-async function sectionsHtml(sections: readonly Section[]): Promise<string> {
-  const parts: string[] = [];
-  for (const section of sections)
-    parts.push(`<section data-id="${section.id}">\n${foldedContent(section, await drawCharts(section))}\n</section>`);
-  return parts.join("\n");
 }
 
 /** One file that needs nothing else. Its policy makes the browser refuse any request, and any script but its own. */
@@ -44,9 +37,11 @@ ${scripts}</body>
 }
 
 export async function renderHtml({ title, subtitle, sections }: View, script?: PageScript): Promise<string> {
-  const header = `<header><h1>${textHtml(title)}</h1><p>${textHtml(subtitle)}</p></header>`;
+  const parts = [`<header><h1>${textHtml(title)}</h1><p>${textHtml(subtitle)}</p></header>`];
+  for (const section of sections)
+    parts.push(`<section data-id="${section.id}">\n${foldedContent(section, await drawCharts(section))}\n</section>`);
   const notices = script
     ? `\n<details class="notices"><summary>Licences of the code in this page</summary><pre>${escapeHtml(script.notices)}</pre></details>`
     : "";
-  return pageHtml(`${title}: ${subtitle}`, `${header}\n${await sectionsHtml(sections)}${notices}`, script);
+  return pageHtml(`${title}: ${subtitle}`, parts.join("\n") + notices, script);
 }

@@ -1,6 +1,5 @@
 import { count } from "../base/words.js";
 import type { Interval } from "../stats/counts.js";
-import type { TableCell } from "./blocks.js";
 
 export const UNDEFINED = "–";
 
@@ -95,12 +94,6 @@ export function probabilityText(probability: number | null): string {
 
 export function decimal(value: number | null | undefined, digits: number = 3): string {
   return value === null || value === undefined ? UNDEFINED : value.toFixed(digits).replace("-", "−");
-}
-
-/** A count of disagreements, in its direction's colour unless it is zero. */
-export function directed(value: number | null, direction: "lenient" | "strict"): TableCell {
-  if (value === null) return UNDEFINED;
-  return { text: count(value), tone: value > 0 ? direction : "muted" };
 }
 
 /** A price with its own digits: $5, $6.25, $0.042. */

@@ -1,4 +1,5 @@
 import type { Config, TopLevelSpec } from "vega-lite";
+import { getOrInsert } from "../base/group-by.js";
 import { COLOUR } from "./palette.js";
 import { measurePixels } from "./text-width.js";
 
@@ -69,10 +70,6 @@ export async function toSvg(spec: object, width: number): Promise<string> {
 /** Vega numbers its clip paths through the life of a process. Naming them by chart makes a page repeatable. */
 export function withOwnIds(svg: string, prefix: string): string {
   const ids = new Map<string, string>();
-  return svg.replace(/<[^>]+>/g, (tag) =>
-    tag.replace(/(?<= id="|url\(#)(clip|gradient_)[\w-]+/g, (id) => {
-      if (!ids.has(id)) ids.set(id, `${prefix}-${ids.size}`);
-      return ids.get(id) ?? id;
-    }),
-  );
+  const rename = (id: string): string => getOrInsert(ids, id, () => `${prefix}-${ids.size}`);
+  return svg.replace(/<[^>]+>/g, (tag) => tag.replace(/(?<= id="|url\(#)(clip|gradient_)[\w-]+/g, rename));
 }

@@ -1,7 +1,6 @@
 import type { Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, present } from "../../base/words.js";
-import type { TableCell } from "../../report/blocks.js";
-import { note, type Section, section, shownOf, text } from "../../report/blocks.js";
+import { note, type Section, section, shownOf, type TableCell, text } from "../../report/blocks.js";
 import type { Definition } from "../../report/method.js";
 import { chosenPercent, cutoffText, percent, roughly, UNDEFINED } from "../../report/numbers.js";
 import { describeShortfall } from "../measure/shortfall.js";

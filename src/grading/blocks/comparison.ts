@@ -1,7 +1,7 @@
 import { isPassFail, type Scale } from "../../base/scale.js";
 import { count, type Maybe, plural, present, sentences } from "../../base/words.js";
-import type { Blocks } from "../../report/blocks.js";
 import {
+  type Blocks,
   type Column,
   charts,
   note,
@@ -38,8 +38,7 @@ import {
   nameDirection,
   scoreText,
 } from "./scale-words.js";
-import type { Named } from "./slices.js";
-import { MOST_CATEGORIES, namedSlices, sliceTable } from "./slices.js";
+import { MOST_CATEGORIES, type Named, namedSlices, sliceTable } from "./slices.js";
 import { peopleSection, truthSection } from "./truth.js";
 
 /** With nothing compared, a count of 0 disagreements would read as a clean result. */

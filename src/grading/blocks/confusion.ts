@@ -1,7 +1,7 @@
 import { findDirection, isPassFail, type Label, type Scale } from "../../base/scale.js";
 import { count, present } from "../../base/words.js";
-import type { Blocks } from "../../report/blocks.js";
 import {
+  type Blocks,
   type Chart,
   type Column,
   chartNote,

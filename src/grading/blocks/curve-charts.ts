@@ -1,5 +1,4 @@
-import type { Blocks } from "../../report/blocks.js";
-import { type Chart, chartNote, charts, headed } from "../../report/blocks.js";
+import { type Blocks, type Chart, chartNote, charts, headed } from "../../report/blocks.js";
 import { chart, DOT, LINE, labelledRule, layer, percentAxis, quantity } from "../../report/chart-parts.js";
 import { COLOUR } from "../../report/palette.js";
 import type { Comparison } from "../measure/comparison.js";
@@ -19,14 +18,10 @@ type Marks = { readonly marker: number | null; readonly fixedMarker: number | nu
  * does, so the lines are steps; between cutoffs that the user chose nothing is known, and they are points.
  */
 function curveCharts(curve: readonly SweepPoint[], { marker, fixedMarker, floor }: Marks, isComplete: boolean): Blocks {
-  const values = curve.map(({ cutoff, coverage, agreement, agreementInterval, cost }) => ({
-    cutoff,
-    coverage,
-    agreement,
-    low: agreementInterval?.[0] ?? null,
-    high: agreementInterval?.[1] ?? null,
-    cost: cost?.twoStage ?? null,
-  }));
+  const values = curve.map(({ cutoff, coverage, agreement, agreementInterval, cost }) => {
+    const [low = null, high = null] = agreementInterval ?? [];
+    return { cutoff, coverage, agreement, low, high, cost: cost?.twoStage ?? null };
+  });
   const from = Math.floor(10 * Math.min(0.9, marker ?? 1, fixedMarker ?? 1, ...curve.map(({ cutoff }) => cutoff))) / 10;
   const x = quantity("cutoff", { domain: [from, 1], nice: false }, { title: "Cutoff", tickCount: 5, grid: false });
   const isLine = isComplete && curve.length > 1;

@@ -1,7 +1,6 @@
 import type { Scale } from "../../base/scale.js";
 import { count, type Maybe } from "../../base/words.js";
-import type { Blocks, Chart } from "../../report/blocks.js";
-import { charts } from "../../report/blocks.js";
+import { type Blocks, type Chart, charts } from "../../report/blocks.js";
 import { BAR, bands, barChart, bySeries, chart, intervalChart, layer, quantity } from "../../report/chart-parts.js";
 import { COLOUR } from "../../report/palette.js";
 import { type Figures, READABLE_ROWS } from "../measure/figures.js";
@@ -22,12 +21,8 @@ export function funnelChart(funnel: Funnel, compared: number): Chart {
     return { name, value, label: count(value), colour };
   });
   const axis = { title: "Rows", tickCount: 4, tickMinStep: 1, format: ",d", grid: false };
-  return barChart(
-    "From rows to compared rows",
-    bars.map(({ name, label }) => `${name}: ${label}`).join("; "),
-    axis,
-    bars,
-  );
+  const about = bars.map(({ name, label }) => `${name}: ${label}`).join("; ");
+  return barChart("From rows to compared rows", about, axis, bars);
 }
 
 function agreementChart(slices: readonly Named<Figures>[]): Maybe<Chart> {

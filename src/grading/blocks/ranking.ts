@@ -1,8 +1,8 @@
 import { fieldOption, say } from "../../base/message.js";
 import type { Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, sentences } from "../../base/words.js";
-import type { Blocks, TableCell } from "../../report/blocks.js";
 import {
+  type Blocks,
   type Chart,
   charts,
   MOST_LISTED,
@@ -10,6 +10,7 @@ import {
   type Section,
   section,
   shownOf,
+  type TableCell,
   table,
   text,
 } from "../../report/blocks.js";

@@ -1,12 +1,10 @@
 import { list, plural, present } from "../../base/words.js";
-import type { Blocks, TableCell, Tone } from "../../report/blocks.js";
-import { headed, note, shownOf, table, text } from "../../report/blocks.js";
+import { type Blocks, headed, note, shownOf, type TableCell, type Tone, table, text } from "../../report/blocks.js";
 import { type Definition, nameAmong } from "../../report/method.js";
 import type { Check } from "../bar/criteria.js";
 import type { BarRecord, Review, RunStanding } from "../bar/judged-run.js";
 import type { Judgement } from "../bar/judgement.js";
-import type { CheckLine } from "./checks.js";
-import { checkLines, TONE_OF } from "./checks.js";
+import { type CheckLine, checkLines, TONE_OF } from "./checks.js";
 import { judgeAtOwnCutoffs } from "./review-answer.js";
 import { settingInWords } from "./setting.js";
 
@@ -72,14 +70,11 @@ export function criteriaSectionBlocks(review: Review): Blocks {
   const own = ownCutoffs ? `At the bar's own cutoffs: ${ownCutoffs}` : "As the run was recorded";
   const original = review.beforeAmendments;
   const originalCutoffs = settingInWords(original?.content.cutoffs);
+  const atFirst = original?.fault
+    ? text(`It cannot be applied to these runs. ${original.fault}`)
+    : original && criteriaBlocks(original);
   return [
-    original &&
-      headed(
-        `As first registered${originalCutoffs && `, at ${originalCutoffs}`}`,
-        original.fault === null
-          ? criteriaBlocks(original)
-          : text(`It cannot be applied to these runs. ${original.fault}`),
-      ),
+    headed(`As first registered${originalCutoffs && `, at ${originalCutoffs}`}`, atFirst),
     headed(bar.amendments.length > 0 ? `As amended. ${own}` : own, criteriaBlocks(judgeAtOwnCutoffs(review))),
     recutTo &&
       headed(`Re-cut, chosen after looking: ${settingInWords(recutTo)}`, criteriaBlocks({ ...review, safeguards: [] })),

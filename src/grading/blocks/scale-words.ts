@@ -1,7 +1,7 @@
 import { type Direction, isPassFail, listScores, PASS_FAIL, type Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural } from "../../base/words.js";
 import type { Column } from "../../report/blocks.js";
-import { decimal, directed, percent, percentRange, points, pValue } from "../../report/numbers.js";
+import { decimal, percent, percentRange, points, pValue, whole } from "../../report/numbers.js";
 import type { Interval } from "../../stats/counts.js";
 import type { Figures } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
@@ -96,12 +96,11 @@ export function changeRange(scale: Scale, [low, high]: Interval): string {
   return `${changeText(scale, low)} to ${changeText(scale, high)}`;
 }
 
-type Directions = Pick<Figures, "lenient" | "strict">;
-
-export function directionColumns(scale: Scale): Column<Directions>[] {
+/** A count of disagreements has its direction's colour, unless it is zero. */
+export function directionColumns(scale: Scale): Column<Pick<Figures, "lenient" | "strict">>[] {
   return (["lenient", "strict"] as const).map((direction) => [
     capitalise(nameDirection(scale, direction)),
-    (row) => directed(row[direction], direction),
+    (row) => ({ text: whole(row[direction]), tone: row[direction] ? direction : "muted" }),
   ]);
 }
 

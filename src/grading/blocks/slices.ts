@@ -19,11 +19,8 @@ export function withCategories<Slice>(
 }
 
 /** All rows, then the groups, then the categories. */
-export function namedSlices({
-  overall,
-  groups,
-  categories,
-}: Comparison): Named<SliceFigures & { pValueHolm?: number | null }>[] {
+export function namedSlices(comparison: Comparison): Named<SliceFigures & { pValueHolm?: number | null }>[] {
+  const { overall, groups, categories } = comparison;
   const ranked = categories.toSorted((a, b) => b.differing - a.differing || b.rows - a.rows);
   const worst = new Set(ranked.slice(0, MOST_CATEGORIES));
   const shown = categories.filter((slice) => worst.has(slice));

@@ -1,9 +1,9 @@
 import { type Message, option, say } from "../../base/message.js";
 import { PASS_FAIL, type Scale } from "../../base/scale.js";
 import { count, list, plural, present, quote, sentences } from "../../base/words.js";
-import type { Blocks } from "../../report/blocks.js";
 import {
   appendix,
+  type Blocks,
   type Chart,
   type Column,
   chartNote,
@@ -21,8 +21,7 @@ import type { Calibration } from "../measure/calibration.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { SweepPoint } from "../measure/curve.js";
 import { changeRange, withinSteps } from "./scale-words.js";
-import type { Named } from "./slices.js";
-import { namedSlices, sliceTable } from "./slices.js";
+import { type Named, namedSlices, sliceTable } from "./slices.js";
 
 function gradersOf({ reference, first, twoStage, rows }: Truth, isTwoStage: boolean): Named<Accuracy>[] {
   return present([

@@ -1,3 +1,5 @@
+import { type Maybe, present } from "../../base/words.js";
+
 type Tags = HTMLElementTagNameMap;
 
 /** Children that are strings become text nodes, so a user's text stays text. */
@@ -13,6 +15,14 @@ export function element<Tag extends keyof Tags>(
 
 export function sectionById(id: string): HTMLElement | null {
   return document.querySelector(`section[data-id="${id}"]`);
+}
+
+export function button(label: string, onclick: () => unknown): HTMLElement {
+  return element("button", { type: "button", onclick }, label);
+}
+
+export function toolbar(...children: Maybe<Node>[]): HTMLElement {
+  return element("div", { className: "toolbar" }, ...present(children));
 }
 
 export function choice(

@@ -4,7 +4,8 @@ import { csvText } from "../../io/files/csv-text.js";
 import { nameDirection } from "../blocks/scale-words.js";
 import { type Disagreement, ROW_TEXTS } from "../pair/disagreements.js";
 import { categoryOf } from "../read/row.js";
-import { choice, download, element } from "./dom.js";
+import { button, choice, download, element, toolbar } from "./dom.js";
+import type { Panel } from "./panel.js";
 import type { Filter } from "./row-list.js";
 
 function downloadRows(scale: Scale, rows: readonly Disagreement[], total: number): void {
@@ -15,12 +16,11 @@ function downloadRows(scale: Scale, rows: readonly Disagreement[], total: number
   download(`disagreements-${rows.length}-of-${total}.csv`, "text/csv", csvText(worded, columns));
 }
 
+/** `view` gives the rows that are listed now, and the number of those that disagree. */
 export function filterBar(
-  scale: Scale,
-  all: readonly Disagreement[],
+  { tally: { scale }, disagreements: all }: Panel,
   onChange: (filter: Filter) => void,
-  listed: () => readonly Disagreement[],
-  total: () => number,
+  view: () => [listed: readonly Disagreement[], total: number],
 ): HTMLElement {
   const categories = [...new Set(all.map(categoryOf))].sort(byText);
   const category = choice("Category", [["", "all"], ...categories.map((name) => [name, name] as const)]);
@@ -30,19 +30,8 @@ export function filterBar(
     ["strict", nameDirection(scale, "strict")],
   ]);
   const words = element("input", { type: "search" });
-  const button = element(
-    "button",
-    { type: "button", onclick: () => downloadRows(scale, listed(), total()) },
-    "Download CSV",
-  );
-  const bar = element(
-    "div",
-    { className: "toolbar" },
-    category.field,
-    ...(scale.ordered ? [direction.field] : []),
-    element("label", {}, "Text", words),
-    button,
-  );
+  const save = button("Download CSV", () => downloadRows(scale, ...view()));
+  const bar = toolbar(category.field, scale.ordered && direction.field, element("label", {}, "Text", words), save);
   bar.addEventListener("input", () =>
     onChange({
       category: category.select.value,

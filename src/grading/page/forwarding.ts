@@ -1,4 +1,5 @@
-import { download, element } from "./dom.js";
+import type { Maybe } from "../../base/words.js";
+import { button, download } from "./dom.js";
 import type { Painter } from "./painter.js";
 
 /** The page as it stands, so that it shows the setting with scripts off too. Its script builds the controls again. */
@@ -25,7 +26,7 @@ async function copyLink(): Promise<string> {
 }
 
 /** `status` says what became of the link. */
-export function forwardingControls(painter: Painter, status: HTMLElement): HTMLElement[] {
+export function forwardingControls(painter: Painter, status: HTMLElement): Maybe<HTMLElement>[] {
   const save = async (): Promise<void> => {
     await painter.finish();
     download(nameCopy(), "text/html", copyPage());
@@ -35,9 +36,5 @@ export function forwardingControls(painter: Painter, status: HTMLElement): HTMLE
   };
   // A page inside a notebook has no address.
   const hasAddress = ["file:", "http:", "https:"].includes(location.protocol);
-  return [
-    element("button", { type: "button", onclick: save }, "Save with this setting"),
-    ...(hasAddress ? [element("button", { type: "button", onclick: copy }, "Copy link")] : []),
-    status,
-  ];
+  return [button("Save with this setting", save), hasAddress && button("Copy link", copy), status];
 }

@@ -41,12 +41,17 @@ export class LiveView {
   readonly base: BySlice<Cutoff>;
   private readonly pairing: Pairing;
   private readonly initialCut: Cut;
+  private readonly shownAtFirst: readonly string[];
+  /** Names this panel, where a page may have several. */
+  private readonly subject: string | undefined;
 
   constructor(
     private readonly page: PageData,
     readonly panel: Panel,
   ) {
-    const { options, bar } = panel;
+    const { options, bar, controls, name } = panel;
+    this.shownAtFirst = controls.filter(({ isShown }) => isShown).map((control) => control.name);
+    this.subject = { sweep: undefined, study: `In ${name}`, choose: `With ${name}` }[page.layout];
     const tally = unpackTally(panel.tally);
     this.pairing = { ...panel, tally, disagreements: [], inputs: [], warnings: [], commandLine: null };
     this.slices = findSlices(tally, options.groups);
@@ -90,38 +95,21 @@ export class LiveView {
     return [...this.headlinesAt(cut, this.shownAtFirst), ...this.detailsAt(cut, NO_FILTER)];
   }
 
-  private get shownAtFirst(): string[] {
-    return this.panel.controls.filter(({ isShown }) => isShown).map(({ name }) => name);
-  }
-
-  /** Names this panel, where a page may have several. */
-  private get subject(): string | undefined {
-    const { layout } = this.page;
-    return layout === "sweep" ? undefined : `${layout === "study" ? "In" : "With"} ${this.panel.name}`;
-  }
-
   /** What stands around the sliders. `shown` names the slices that have one. */
   headlinesAt(cut: Cut, shown: readonly string[]): Section[] {
-    const summary = {
-      subject: this.subject,
-      remark: this.describeStanding(cut),
-      hasBar: this.panel.bar !== null,
-      breaches: cut.breaches,
-    };
+    const [{ subject, panel }, { comparison, breaches }] = [this, cut];
     return [
       ...this.answerAt(cut),
       this.warningsAt(cut),
-      figuresSection(cut.comparison, summary),
-      recutSection(this.panel, this.slices, cut, shown),
+      figuresSection(comparison, { subject, remark: this.describeStanding(cut), hasBar: panel.bar !== null, breaches }),
+      recutSection(panel, this.slices, cut, shown),
     ];
   }
 
   detailsAt(cut: Cut, filter: Filter): Section[] {
     const [{ comparison }, { name, position }, { layout, points }] = [cut, this.panel, this.page];
-    const own =
-      layout === "study" ? Object.values(ownSections(name, position, comparison)) : detailSections(comparison);
     return present([
-      ...own,
+      ...(layout === "study" ? Object.values(ownSections(name, position, comparison)) : detailSections(comparison)),
       points && cutoffsSection(points, comparison),
       rowListSection(this.panel, cut, filter, this.subject),
     ]);
@@ -129,24 +117,15 @@ export class LiveView {
 
   /** The cutoffs are not part of the curves, so these are drawn once. */
   curvesSection(): Section {
-    const { tally } = this.pairing;
-    const points = walkCutoffs(tally, this.panel.options, usableCutoffs(tally, 150), (cutoff, ledger) =>
+    const [{ tally }, { options, bar }] = [this.pairing, this.panel];
+    const points = walkCutoffs(tally, options, usableCutoffs(tally, 150), (cutoff, ledger) =>
       ledger.accounts
         .filter(({ name }) => name === null || this.shownAtFirst.includes(name))
         .map((account) => measurePoint(cutoff, ledger, account)),
     );
-    const marked =
-      this.panel.bar &&
-      compareAtCutoffs(this.pairing, { ...this.panel.options, cutoff: this.panel.bar.content.cutoffs }).comparison;
-    return section(
-      "curves",
-      null,
-      curveBlocks(points.reverse().flat(), this.initialCut.comparison, {
-        isComplete: true,
-        marked,
-        withOverall: false,
-      }),
-    );
+    const marked = bar && compareAtCutoffs(this.pairing, { ...options, cutoff: bar.content.cutoffs }).comparison;
+    const blocks = curveBlocks(points.reverse().flat(), this.initialCut.comparison, { marked, withOverall: false });
+    return section("curves", null, blocks);
   }
 
   private describeStanding({ cutoffs, isMoved }: Cut): string {
@@ -158,12 +137,12 @@ export class LiveView {
 
   /** Nothing of the report's own answer may stand above another setting's figures. */
   private answerAt(cut: Cut): Section[] {
-    const { opening, ownAnswer, panels, lead } = this.page;
-    const own = opening.filter(({ id }) => id !== "warnings");
-    const isOwn = this.panel === panels[lead] && !cut.isMoved;
-    if (isOwn) return [...own, section("own-answer", null)];
-    const emptied = own.slice(1).map(({ id }) => section(id, null));
-    return [answerSection(this.answerElsewhere(cut)), ...emptied, ownAnswer ?? section("own-answer", null)];
+    const { answer, concludes, panels, lead } = this.page;
+    if (this.panel === panels[lead] && !cut.isMoved) return [...answer, section("own-answer", null)];
+    const emptied = answer.slice(1).map(({ id }) => section(id, null));
+    const concluded = concludes && answer.map(({ blocks }) => blocks);
+    const keptAtHand = section("own-answer", "The report's own answer, at its own cutoffs", concluded);
+    return [answerSection(this.answerElsewhere(cut)), ...emptied, keptAtHand];
   }
 
   private answerElsewhere(cut: Cut): Answer {
@@ -176,7 +155,6 @@ export class LiveView {
 
   /** The report's warnings, less those that these cutoffs end, with those that they bring. */
   private warningsAt(cut: Cut): Section {
-    const given = this.page.opening.find(({ id }) => id === "warnings")?.blocks ?? [];
     const label = (warning: Message): Message =>
       this.page.layout === "study" ? inComparison(this.panel.name, warning) : warning;
     // The report's own may be worded for the library or for the command line.
@@ -184,9 +162,7 @@ export class LiveView {
       new MessageSet(some.flatMap((warning) => [warning, wordAsFlags(warning)]));
     const [atFirst, now] = [this.initialCut, cut].map((own) => own.warnings.map(label)) as [Message[], Message[]];
     const [wasThere, isThere] = [inBothWordings(atFirst), inBothWordings(now)];
-    const kept = given
-      .flatMap((block) => (block.kind === "warning" ? [block.text] : []))
-      .filter((warning) => isThere.has(warning) || !wasThere.has(warning));
+    const kept = this.page.warnings.filter((warning) => isThere.has(warning) || !wasThere.has(warning));
     const known = this.panel === this.page.panels[this.page.lead] ? wasThere : new MessageSet(kept);
     // A study says a warning once, and names the other comparisons that it goes for.
     const shared = kept.map(asText).filter((text) => text.includes(quote(this.panel.name)));

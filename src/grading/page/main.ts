@@ -1,6 +1,6 @@
 // The script of a report that re-cuts itself. The build bundles it with the library code that it calls.
 
-import { choice, element, keepInPlace, sectionById } from "./dom.js";
+import { button, choice, element, keepInPlace, sectionById, toolbar } from "./dom.js";
 import { filterBar } from "./filters.js";
 import { forwardingControls } from "./forwarding.js";
 import { LiveView } from "./live-view.js";
@@ -25,7 +25,8 @@ const panelPicker = choice(
   page.panels.map(({ name }, index) => [String(index), name]),
 );
 
-let live = new LiveView(page, page.panels[page.lead] as Panel);
+const lead = page.panels[page.lead] as Panel;
+let live = new LiveView(page, lead);
 let changes: Changes = {};
 let cut: Cut = live.cutAt(changes);
 let filter: Filter = NO_FILTER;
@@ -96,16 +97,9 @@ function pickSlice(name: string): void {
   sliders.get(name)?.row.querySelector("input")?.focus();
 }
 
-function showFilters({ tally, disagreements }: Panel): void {
-  filter = NO_FILTER;
-  const onFilter = (next: Filter): void => {
-    filter = next;
-    showDetails();
-  };
-  const listed = (): ReturnType<typeof listRows> => listRows(live.panel, cut, filter);
-  filters.replaceChildren(
-    filterBar(tally.scale, disagreements, onFilter, listed, () => cut.comparison.overall.differing),
-  );
+function applyFilter(next: Filter): void {
+  filter = next;
+  showDetails();
 }
 
 function open(panel: Panel, changed: readonly string[] = []): void {
@@ -120,11 +114,12 @@ function open(panel: Panel, changed: readonly string[] = []): void {
   for (const control of panel.controls) if (control.isShown || changed.includes(control.name)) addSlider(control);
   offerOtherSlices();
   panelPicker.select.value = String(page.panels.indexOf(panel));
-  showFilters(panel);
+  filter = NO_FILTER;
+  const bar = filterBar(panel, applyFilter, () => [listRows(panel, cut, filter), cut.comparison.overall.differing]);
+  filters.replaceChildren(bar);
 }
 
 function reset(): void {
-  const lead = page.panels[page.lead] as Panel;
   if (live.panel !== lead) open(lead);
   change({});
 }
@@ -144,17 +139,8 @@ panelPicker.select.addEventListener("change", () => {
 
 // A browser's own "Save page" keeps the controls, but not what they do.
 for (const dead of document.querySelectorAll(".controls")) dead.remove();
-controls.append(
-  ...(page.panels.length > 1 ? [element("div", { className: "toolbar" }, panelPicker.field)] : []),
-  sliderRows,
-  element(
-    "div",
-    { className: "toolbar" },
-    otherSlices.field,
-    element("button", { type: "button", onclick: reset }, "Reset"),
-    ...forwardingControls(painter, copied),
-  ),
-);
+if (page.panels.length > 1) controls.append(toolbar(panelPicker.field));
+controls.append(sliderRows, toolbar(otherSlices.field, button("Reset", reset), ...forwardingControls(painter, copied)));
 sectionById("controls")?.append(controls);
 sectionById("filters")?.querySelector("details")?.append(filters);
 sectionById("answer")?.setAttribute("aria-live", "polite");

@@ -50,13 +50,13 @@ export function answerUnderBar(
 }
 
 export function answerWithoutBar(
-  { ownAnswer, goal }: PageData,
+  { concludes, goal }: PageData,
   { proved }: Panel,
   { comparison, cutoffs }: Cut,
   subject: string | undefined,
 ): Answer {
   const answer = answerComparison(comparison, { subject });
-  if (ownAnswer === null) return answer;
+  if (!concludes) return answer;
   const miss = goal && describeMiss(comparison.overall, goal);
   const isPastProof = [...cutoffs.values()].some((cutoff) => typeof cutoff === "number" && cutoff < (proved ?? 0));
   const headline = miss

@@ -1,7 +1,7 @@
 import { pick } from "../../base/objects.js";
 import { entriesOf, REST } from "../../base/options.js";
 import type { Answer } from "../../report/answer.js";
-import { section, type View } from "../../report/blocks.js";
+import type { View } from "../../report/blocks.js";
 import { condenseCutoffs } from "../bar/recut.js";
 import type { Recuttable } from "../bar/recuttable.js";
 import type { Goal } from "../blocks/breaches.js";
@@ -69,7 +69,6 @@ function findProved(result: RecuttableResult, position: number): number | null {
   return (result.analysis === "choose" ? result.graders : result.certified)[position]?.shortCutoff ?? null;
 }
 
-/** Whether a review, a proof or a choice stands behind a report's opening. */
 function concludes(result: RecuttableResult): boolean {
   if (result.analysis === "sweep") return result.certified.length > 0 || result.review !== null;
   return result.analysis === "choose" || result.outcome !== null;
@@ -86,19 +85,14 @@ export function buildPageData(result: RecuttableResult, { sections }: View): Pag
   });
   const lead = panels.findIndex(({ name }) => name === leadName);
   if (lead < 0) return null;
-  const opening = sections.slice(
-    0,
-    sections.findIndex(({ id }) => id === "figures"),
-  );
-  const concluded = opening.flatMap(({ id, blocks }) => (id === "warnings" ? [] : blocks));
+  const blocks = sections.flatMap((part) => (part.id === "warnings" ? part.blocks : []));
   return {
     layout: result.analysis,
     panels,
     lead,
-    opening,
-    ownAnswer: concludes(result)
-      ? section("own-answer", "The report's own answer, at its own cutoffs", concluded)
-      : null,
+    answer: sections.filter(({ id }) => id === "answer" || id === "finding"),
+    warnings: blocks.flatMap((block) => (block.kind === "warning" ? block.text : [])),
+    concludes: concludes(result),
     goal: findGoal(result),
     points: result.analysis === "sweep" ? selectReadable(result) : null,
   };

@@ -25,7 +25,7 @@ export class Painter {
       this.painted.set(section.id, content);
       const old = [...target.querySelectorAll(".drawing")];
       const wasOpen = target.querySelector("details")?.open ?? false;
-      target.innerHTML = foldedContent(section, () => "");
+      target.innerHTML = foldedContent(section);
       target.querySelector("details")?.toggleAttribute("open", wasOpen);
       const frames = target.querySelectorAll(".drawing");
       for (const [index, frame] of frames.entries()) frame.append(...(old[index]?.childNodes ?? []));
@@ -64,12 +64,9 @@ export function moveMarkers(cutoffOf: (slice: string | null) => unknown): void {
     for (const layer of figure.querySelectorAll(".marker_marks")) {
       const [start, end, marker] = layer.children;
       const share = Math.max(0, (Number(cutoff) - from) / (1 - from));
+      const offset = offsetOf(start) + share * (offsetOf(end) - offsetOf(start));
       marker?.setAttribute("opacity", typeof cutoff === "number" ? "1" : "0");
-      if (typeof cutoff === "number")
-        marker?.setAttribute(
-          "transform",
-          `translate(${offsetOf(start) + share * (offsetOf(end) - offsetOf(start))},0)`,
-        );
+      if (typeof cutoff === "number") marker?.setAttribute("transform", `translate(${offset},0)`);
     }
   }
 }

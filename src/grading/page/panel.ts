@@ -1,4 +1,5 @@
 import type { Cutoff } from "../../base/cutoff.js";
+import type { Message } from "../../base/message.js";
 import type { BySlice } from "../../base/options.js";
 import type { Answer } from "../../report/answer.js";
 import type { Section } from "../../report/blocks.js";
@@ -32,10 +33,11 @@ export interface PageData {
   readonly layout: "sweep" | "study" | "choose";
   readonly panels: readonly Panel[];
   readonly lead: number;
-  /** The report's opening, which stands while the lead is at its own cutoffs. */
-  readonly opening: readonly Section[];
-  /** What a review, a proof or a choice concluded, kept at hand after a move. Null where the opening only describes. */
-  readonly ownAnswer: Section | null;
+  /** The report's answer, which stands while the lead is at its own cutoffs. */
+  readonly answer: readonly Section[];
+  readonly warnings: readonly Message[];
+  /** Whether a review, a proof or a choice stands behind that answer, which is then kept at hand after a move. */
+  readonly concludes: boolean;
   readonly goal: Goal | null;
   /** The lines of a sweep's table of cutoffs. */
   readonly points: readonly SweepPoint[] | null;

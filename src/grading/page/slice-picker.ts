@@ -1,12 +1,10 @@
-import { choice, element } from "./dom.js";
-
-export interface SlicePicker {
-  readonly field: HTMLElement;
-  offer(names: readonly string[]): void;
-}
+import { button, choice, element } from "./dom.js";
 
 /** A closed list changes at every arrow key, so a slice is picked only by Enter or the button. */
-export function slicePicker(onPick: (name: string) => void): SlicePicker {
+export function slicePicker(onPick: (name: string) => void): {
+  field: HTMLElement;
+  offer(names: readonly string[]): void;
+} {
   const { field: list, select } = choice("Add a slider for", []);
   const pick = (): void => onPick(select.value);
   select.addEventListener("keydown", (event) => {
@@ -14,12 +12,7 @@ export function slicePicker(onPick: (name: string) => void): SlicePicker {
     event.preventDefault();
     pick();
   });
-  const field = element(
-    "div",
-    { className: "picker" },
-    list,
-    element("button", { type: "button", onclick: pick }, "Add"),
-  );
+  const field = element("div", { className: "picker" }, list, button("Add", pick));
   return {
     field,
     offer(names) {

@@ -33,19 +33,14 @@ export function sliderFor(
   const name = control.name === REST ? ALL_ROWS : control.name;
   const stops = panel.stops.filter((stop) => stop >= control.lowest);
   const min = Math.min(...panel.controls.map(({ lowest }) => lowest), 0.9);
-  const range = element("input", {
-    type: "range",
-    min: String(min),
-    max: "1",
-    step: "any",
-    ariaLabel: `Cutoff for ${name}`,
-  });
+  const ariaLabel = `Cutoff for ${name}`;
+  const range = element("input", { type: "range", min: String(min), max: "1", step: "any", ariaLabel });
   const box = element("input", {
     type: "number",
     min: "0",
     max: "1",
     step: "0.01",
-    ariaLabel: `Cutoff for ${name}, as a number`,
+    ariaLabel: `${ariaLabel}, as a number`,
   });
   const never = element("input", { type: "checkbox", ariaLabel: `Never: send all of ${name} to the trusted judge` });
   const hint = element("span", { className: "hint", role: "status" });
@@ -56,10 +51,8 @@ export function sliderFor(
 
   range.addEventListener("input", () => {
     const gap = (stop: number): number => Math.abs(stop - range.valueAsNumber);
-    onChange(
-      stops.reduce((best, stop) => (gap(stop) < gap(best) ? stop : best)),
-      true,
-    );
+    const nearest = stops.reduce((best, stop) => (gap(stop) < gap(best) ? stop : best));
+    onChange(nearest, true);
   });
   range.addEventListener("keydown", (event) => {
     const step = KEY_STEPS[event.key];
@@ -96,16 +89,9 @@ export function sliderFor(
     mark.style.setProperty("--at", String(Math.max(0, (own - min) / (1 - min))));
     track.append(mark);
   }
+  const parts = [element("span", {}, name, flag), track, box, element("label", {}, never, "never"), hint];
   return {
-    row: element(
-      "div",
-      { className: "slider" },
-      element("span", {}, name, flag),
-      track,
-      box,
-      element("label", {}, never, "never"),
-      hint,
-    ),
+    row: element("div", { className: "slider" }, ...parts),
     last: () => current,
     show({ cutoffs, breaches }) {
       const cutoff = live.sharedCutoff(cutoffs, control.members);

@@ -44,7 +44,7 @@ function describeScarcity({ comparable, tested, testedFlips, isDrawn }: GraderCh
   return `${rule}, so ${plural(comparable, "row")} count as ${count(tested)}${failures.slice(0, -1)}`;
 }
 
-/** "at cutoff 0.94 it …" */
+/** Follows the judge's name. */
 function nameObstacle(grader: GraderChoice, obstacle: Obstacle, limits: Limits): string {
   const { reason, shortfall, verdict, firstUseful, moreRows } = obstacle;
   const { shortCutoff, saving, comparable, testedFlips, isDrawn } = grader;

@@ -1,10 +1,9 @@
 import { isPassFail } from "../../../base/scale.js";
-import type { Maybe } from "../../../base/words.js";
-import { list, present } from "../../../base/words.js";
-import type { Column } from "../../../report/blocks.js";
+import { list, type Maybe, present } from "../../../base/words.js";
 import {
   asAppendix,
   type Chart,
+  type Column,
   chartNote,
   charts,
   type Section,
@@ -21,8 +20,7 @@ import { findMisses } from "../../blocks/breaches.js";
 import { detailSections, disagreementSection, flipColumns } from "../../blocks/comparison.js";
 import { figuresSection } from "../../blocks/key-figures.js";
 import { listGradingTerms } from "../../blocks/terms.js";
-import type { Limits } from "../../proof/flip-limits.js";
-import { NO_LIMITS } from "../../proof/flip-limits.js";
+import { type Limits, NO_LIMITS } from "../../proof/flip-limits.js";
 import { CUTOFF_REMARKS } from "../sweep/sweep.js";
 import { answerChoice, describeObstacle } from "./answer.js";
 import type { ChooseResult } from "./choice.js";

@@ -1,8 +1,8 @@
 import { isPassFail, type Scale } from "../../../base/scale.js";
 import { count, plural, present } from "../../../base/words.js";
-import type { Blocks, TableCell } from "../../../report/blocks.js";
 import {
   appendix,
+  type Blocks,
   type Chart,
   charts,
   headed,
@@ -10,6 +10,7 @@ import {
   type Section,
   section,
   shownOf,
+  type TableCell,
   table,
   text,
   type View,
@@ -21,8 +22,7 @@ import { pValue, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { funnelTable } from "../../blocks/comparison.js";
 import { capitalise, changeRange, changeText, explainSteps, scoreText } from "../../blocks/scale-words.js";
-import type { Named } from "../../blocks/slices.js";
-import { MOST_CATEGORIES, sliceTable, withCategories } from "../../blocks/slices.js";
+import { MOST_CATEGORIES, type Named, sliceTable, withCategories } from "../../blocks/slices.js";
 import { defineScoreChange } from "../../blocks/terms.js";
 import { answerDiff, checksOtherQuestions } from "./answer.js";
 import type { ChangedQuestion, DiffResult, DiffSlice } from "./diff.js";
@@ -35,7 +35,7 @@ const CORRECTED_TERM: Definition = [
 ];
 
 function differenceChart(slices: readonly Named<DiffSlice>[], scale: Scale): Chart {
-  const { y, ...frame } = bands(slices.map(({ name }) => name));
+  const { y, ...size } = bands(slices.map(({ name }) => name));
   const unit = isPassFail(scale) ? 100 : 1;
   const isCorrected = slices.some(({ corrected }) => corrected);
   const values = slices.flatMap((slice, band) =>
@@ -53,7 +53,7 @@ function differenceChart(slices: readonly Named<DiffSlice>[], scale: Scale): Cha
   const color = bySeries(domain, [COLOUR.accent, COLOUR.faint], isCorrected);
   const placed = { y, color, yOffset: { field: "series", scale: { domain } } };
   return chart("The change in score", `${title}. The table has the figures.`, {
-    ...frame,
+    ...size,
     data: { values },
     layer: [
       layer(DASHED_RULE, { x: { datum: 0 } }, [{}]),

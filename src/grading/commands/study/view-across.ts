@@ -1,7 +1,6 @@
 import type { Scale } from "../../../base/scale.js";
 import { count, list, type Maybe } from "../../../base/words.js";
-import type { Blocks } from "../../../report/blocks.js";
-import { type Column, note, type Section, section, table, text } from "../../../report/blocks.js";
+import { type Blocks, type Column, note, type Section, section, table, text } from "../../../report/blocks.js";
 import { cutoffText, percent, pStatement, pValue } from "../../../report/numbers.js";
 import { describeClaim, describeDraw, remarkOn } from "../../blocks/certificate.js";
 import { agreementColumns } from "../../blocks/comparison.js";

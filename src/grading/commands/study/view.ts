@@ -2,10 +2,10 @@ import { asText, type Message } from "../../../base/message.js";
 import type { Scale } from "../../../base/scale.js";
 import { count, plural, quote } from "../../../base/words.js";
 import { listSentences } from "../../../report/answer.js";
-import type { Blocks } from "../../../report/blocks.js";
 import {
   appendix,
   asAppendix,
+  type Blocks,
   headed,
   note,
   type Section,

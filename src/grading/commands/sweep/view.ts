@@ -1,8 +1,15 @@
 import { clears } from "../../../base/cutoff.js";
-import type { Maybe } from "../../../base/words.js";
-import { count, present } from "../../../base/words.js";
-import type { Column } from "../../../report/blocks.js";
-import { appendix, asAppendix, note, type Section, section, table, type View } from "../../../report/blocks.js";
+import { count, type Maybe, present } from "../../../base/words.js";
+import {
+  appendix,
+  asAppendix,
+  type Column,
+  note,
+  type Section,
+  section,
+  table,
+  type View,
+} from "../../../report/blocks.js";
 import { frame } from "../../../report/frame.js";
 import { warningsOf } from "../../../report/method.js";
 import { cutoffText, dollars, percent } from "../../../report/numbers.js";

@@ -1,8 +1,18 @@
 import { type Message, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, sentences } from "../../../base/words.js";
 import { type Answer, listSentences } from "../../../report/answer.js";
-import type { Column, Section } from "../../../report/blocks.js";
-import { type Chart, chartNote, charts, note, section, shownOf, table, type View } from "../../../report/blocks.js";
+import {
+  type Chart,
+  type Column,
+  chartNote,
+  charts,
+  note,
+  type Section,
+  section,
+  shownOf,
+  table,
+  type View,
+} from "../../../report/blocks.js";
 import { chart, DOT, LINE, labelledRule, layer, numbered, quantity } from "../../../report/chart-parts.js";
 import { frame } from "../../../report/frame.js";
 import type { TestCase, TestSuite } from "../../../report/junit.js";
