@@ -1,6 +1,6 @@
 import { type Message, say } from "../base/message.js";
 import { type Maybe, present } from "../base/words.js";
-import { type Blocks, type Section, section, type Tone, text, type View, warnings } from "./blocks.js";
+import { type Block, type Blocks, type Section, section, type Tone, text, type View, warnings } from "./blocks.js";
 
 /** What a report opens with, for someone who has not read the method. Each part is one sentence. */
 export interface Answer {
@@ -18,22 +18,6 @@ export interface Answer {
   readonly more?: Blocks;
 }
 
-function fitSentences(answer: Answer): { shown: Message[]; overflow: Message[] } {
-  const { headline, support = [], caveats = [], next, mostSentences = 5 } = answer;
-  const room = mostSentences - present([headline, next]).length;
-  const shown = present([...support, ...caveats]).slice(0, room);
-  return { shown, overflow: present(caveats).filter((caveat) => !shown.includes(caveat)) };
-}
-
-export function answerSection(answer: Answer): Section {
-  const { headline, tone, next } = answer;
-  return section("answer", null, [
-    { kind: "finding", tone, text: headline },
-    ...fitSentences(answer).shown.map((sentence) => text(sentence)),
-    text(next && say`Next: ${next}`),
-  ]);
-}
-
 /** All that an answer says, for a place with no limit on room. */
 export function listSentences({ headline, support = [], caveats = [], next }: Answer): Message[] {
   return present([headline, ...support, ...caveats, next && say`Next: ${next}`]);
@@ -44,8 +28,15 @@ export function openingSections(
   answer: Answer,
   messages: readonly Message[] = [],
 ): [answer: Section, warnings: Section] {
-  const { overflow } = fitSentences(answer);
-  return [answerSection(answer), section("warnings", null, warnings([...overflow, ...messages]))];
+  const { headline, tone, support = [], caveats = [], next, mostSentences = 5 } = answer;
+  const shown = present([...support, ...caveats]).slice(0, mostSentences - present([headline, next]).length);
+  const overflow = present(caveats).filter((caveat) => !shown.includes(caveat));
+  const rest = [...shown, next && say`Next: ${next}`].map((sentence) => text(sentence));
+  const warned = overflow.map((caveat): Block => ({ kind: "warning", text: caveat, isCaveat: true }));
+  return [
+    section("answer", null, [{ kind: "finding", tone, text: headline }, rest]),
+    section("warnings", null, [warned, warnings(messages)]),
+  ];
 }
 
 export function keepOpening(view: View): View {

@@ -38,7 +38,9 @@ export interface KeyFigure {
 export type Block =
   | { readonly kind: "finding" | "status"; readonly text: Message; readonly tone?: Tone | undefined }
   | { readonly kind: "figures"; readonly figures: readonly KeyFigure[] }
-  | { readonly kind: "text" | "warning"; readonly text: Message }
+  | { readonly kind: "text"; readonly text: Message }
+  /** A caveat is a part of the answer that the opening had no room for. */
+  | { readonly kind: "warning"; readonly text: Message; readonly isCaveat?: true }
   | { readonly kind: "note"; readonly text: Message; readonly isOnChart?: true }
   | { readonly kind: "code" | "subheading"; readonly text: string }
   | {

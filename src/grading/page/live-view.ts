@@ -3,7 +3,7 @@ import { wordAsFlags } from "../../base/flags.js";
 import { asText, type Message, MessageSet } from "../../base/message.js";
 import { type BySlice, entriesOf, REST } from "../../base/options.js";
 import { present, quote } from "../../base/words.js";
-import { type Answer, answerSection } from "../../report/answer.js";
+import { type Answer, openingSections } from "../../report/answer.js";
 import { type Section, section, warnings } from "../../report/blocks.js";
 import { judgeRun } from "../bar/judgement.js";
 import { overlaid } from "../bar/recut.js";
@@ -99,8 +99,7 @@ export class LiveView {
   headlinesAt(cut: Cut, shown: readonly string[]): Section[] {
     const [{ subject, panel }, { comparison, breaches }] = [this, cut];
     return [
-      ...this.answerAt(cut),
-      this.warningsAt(cut),
+      ...this.openingAt(cut),
       figuresSection(comparison, { subject, remark: this.describeStanding(cut), hasBar: panel.bar !== null, breaches }),
       recutSection(panel, this.slices, cut, shown),
     ];
@@ -136,13 +135,14 @@ export class LiveView {
   }
 
   /** Nothing of the report's own answer may stand above another setting's figures. */
-  private answerAt(cut: Cut): Section[] {
-    const { answer, concludes, panels, lead } = this.page;
-    if (this.panel === panels[lead] && !cut.isMoved) return [...answer, section("own-answer", null)];
+  private openingAt(cut: Cut): Section[] {
+    const [{ answer, caveats, concludes, panels, lead }, warned] = [this.page, this.warningsAt(cut)];
+    if (this.panel === panels[lead] && !cut.isMoved)
+      return [...answer, section("warnings", null, [caveats, warnings(warned)]), section("own-answer", null)];
     const emptied = answer.slice(1).map(({ id }) => section(id, null));
-    const concluded = concludes && answer.map(({ blocks }) => blocks);
+    const concluded = concludes && [answer.map(({ blocks }) => blocks), caveats];
     const keptAtHand = section("own-answer", "The report's own answer, at its own cutoffs", concluded);
-    return [answerSection(this.answerElsewhere(cut)), ...emptied, keptAtHand];
+    return [...openingSections(this.answerElsewhere(cut), warned), ...emptied, keptAtHand];
   }
 
   private answerElsewhere(cut: Cut): Answer {
@@ -154,7 +154,7 @@ export class LiveView {
   }
 
   /** The report's warnings, less those that these cutoffs end, with those that they bring. */
-  private warningsAt(cut: Cut): Section {
+  private warningsAt(cut: Cut): Message[] {
     const label = (warning: Message): Message =>
       this.page.layout === "study" ? inComparison(this.panel.name, warning) : warning;
     // The report's own may be worded for the library or for the command line.
@@ -169,7 +169,6 @@ export class LiveView {
     const isSaid = (warning: Message): boolean =>
       known.has(label(warning)) || shared.some((text) => text.includes(asText(warning)));
     const brought = cut.warnings.filter((warning) => !isSaid(warning) && !isSaid(wordAsFlags(warning))).map(label);
-    const worded = this.panel.command ? brought.map((warning) => wordAsFlags(warning)) : brought;
-    return section("warnings", null, warnings([...kept, ...worded]));
+    return [...kept, ...brought.map((warning) => (this.panel.command ? wordAsFlags(warning) : warning))];
   }
 }

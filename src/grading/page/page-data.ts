@@ -85,13 +85,14 @@ export function buildPageData(result: RecuttableResult, { sections }: View): Pag
   });
   const lead = panels.findIndex(({ name }) => name === leadName);
   if (lead < 0) return null;
-  const blocks = sections.flatMap((part) => (part.id === "warnings" ? part.blocks : []));
+  const blocks = sections.find(({ id }) => id === "warnings")?.blocks ?? [];
   return {
     layout: result.analysis,
     panels,
     lead,
     answer: sections.filter(({ id }) => id === "answer" || id === "finding"),
-    warnings: blocks.flatMap((block) => (block.kind === "warning" ? block.text : [])),
+    caveats: blocks.filter((block) => "isCaveat" in block),
+    warnings: blocks.flatMap((block) => (block.kind === "warning" && !block.isCaveat ? block.text : [])),
     concludes: concludes(result),
     goal: findGoal(result),
     points: result.analysis === "sweep" ? selectReadable(result) : null,

@@ -2,7 +2,7 @@ import type { Cutoff } from "../../base/cutoff.js";
 import type { Message } from "../../base/message.js";
 import type { BySlice } from "../../base/options.js";
 import type { Answer } from "../../report/answer.js";
-import type { Section } from "../../report/blocks.js";
+import type { Block, Section } from "../../report/blocks.js";
 import type { Judgement } from "../bar/judgement.js";
 import type { Recuttable } from "../bar/recuttable.js";
 import type { Breaches, Goal } from "../blocks/breaches.js";
@@ -35,6 +35,8 @@ export interface PageData {
   readonly lead: number;
   /** The report's answer, which stands while the lead is at its own cutoffs. */
   readonly answer: readonly Section[];
+  /** What that answer had no room for. It stands among the warnings, and goes where the answer does. */
+  readonly caveats: readonly Block[];
   readonly warnings: readonly Message[];
   /** Whether a review, a proof or a choice stands behind that answer, which is then kept at hand after a move. */
   readonly concludes: boolean;
