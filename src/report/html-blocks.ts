@@ -11,10 +11,10 @@ function countAcross(charts: readonly Chart[]): number {
   return charts.some(({ spec }) => needsWholeWidth(spec)) ? 1 : Math.min(3, charts.length);
 }
 
-/** Gives the markup inside a chart's frame. */
-export type Drawings = (chart: Chart) => string;
+/** The markup inside each chart's frame. Without it, the frame stays empty. */
+type Drawings = ReadonlyMap<Chart, string>;
 
-export function blockHtml(block: Block, drawings: Drawings): string {
+export function blockHtml(block: Block, drawings?: Drawings): string {
   switch (block.kind) {
     case "finding":
     case "status":
@@ -32,7 +32,7 @@ export function blockHtml(block: Block, drawings: Drawings): string {
     case "charts": {
       const figures = block.charts.map(
         (chart) =>
-          `<figure${chart.marker ? ` data-marker="${escapeHtml(JSON.stringify(chart.marker))}"` : ""}><figcaption>${textHtml(chart.title)}</figcaption><div class="drawing" role="img" aria-label="${escapeHtml(chart.description)}">${drawings(chart)}</div></figure>`,
+          `<figure${chart.marker ? ` data-marker="${escapeHtml(JSON.stringify(chart.marker))}"` : ""}><figcaption>${textHtml(chart.title)}</figcaption><div class="drawing" role="img" aria-label="${escapeHtml(chart.description)}">${drawings?.get(chart) ?? ""}</div></figure>`,
       );
       return `<div class="charts across-${countAcross(block.charts)}">${figures.join("\n")}</div>`;
     }
@@ -41,19 +41,13 @@ export function blockHtml(block: Block, drawings: Drawings): string {
   }
 }
 
-function sectionContent({ title, blocks }: Section, drawings: Drawings): string {
-  return [
-    ...(title === null ? [] : [`<h2>${textHtml(title)}</h2>`]),
-    ...blocks.map((block) => blockHtml(block, drawings)),
-  ].join("\n");
-}
-
 /** As a report's page has it: the detail is folded under its title. */
-export function foldedContent(section: Section, drawings: Drawings): string {
-  if (section.title === null || section.isOpen) return sectionContent(section, drawings);
-  if (section.blocks.length === 0) return "";
-  const body = sectionContent({ ...section, title: null }, drawings);
-  return `<details class="fold"><summary><h2>${textHtml(section.title)}</h2></summary>\n${body}</details>`;
+export function foldedContent({ title, blocks, isOpen }: Section, drawings?: Drawings): string {
+  const body = blocks.map((block) => blockHtml(block, drawings)).join("\n");
+  if (title === null) return body;
+  const heading = `<h2>${textHtml(title)}</h2>`;
+  if (isOpen) return `${heading}\n${body}`;
+  return body && `<details class="fold"><summary>${heading}</summary>\n${body}</details>`;
 }
 
 const PAGE_WIDTH = 920;
@@ -77,5 +71,5 @@ export async function drawCharts({ id, blocks }: Section): Promise<Drawings> {
       );
     }
   }
-  return (chart) => drawn.get(chart) ?? "";
+  return drawn;
 }
