@@ -3,18 +3,23 @@ import type { Interval } from "../stats/counts.js";
 
 export const UNDEFINED = "–";
 
+/** A half rounds away from zero, as by hand. In binary it may lie just under: `toFixed` gives 2.17 for 2.175. */
+function rounded(value: number, decimals: number): string {
+  return (value * (1 + 4 * Number.EPSILON)).toFixed(decimals);
+}
+
 /** Takes as many decimals as it needs to stay on the right side of 0, 100% and `bar`: 0.9996 is not "100.0%". */
 export function percent(value: number | null | undefined, decimals: number = 1, bar?: number): string {
   if (value === null || value === undefined) return UNDEFINED;
   if (bar === undefined && value > 0.99999 && value < 1) return "99.999%";
   const marks = [0, 1, bar ?? 1];
   const misleads = (digits: number): boolean => {
-    const shown = Number(`${(value * 100).toFixed(digits)}e-2`);
+    const shown = Number(`${rounded(value * 100, digits)}e-2`);
     return marks.some((mark) => Math.sign(shown - mark) !== Math.sign(value - mark));
   };
   let digits = decimals;
   while (digits < 12 && misleads(digits)) digits += 1;
-  return `${(value * 100).toFixed(digits).replace("-", "−")}%`;
+  return `${rounded(value * 100, digits).replace("-", "−")}%`;
 }
 
 /** A share that someone chose, with just its own digits: 98.7%, 99%. */
@@ -31,7 +36,7 @@ export function points(value: number, decimals: number = 1): string {
   const digits =
     value !== 0 && Math.abs(value) < 0.005 / 10 ** decimals
       ? (Math.abs(value) * 100).toPrecision(1)
-      : (Math.abs(value) * 100).toFixed(decimals);
+      : rounded(Math.abs(value) * 100, decimals);
   return `${value > 0 ? "+" : value < 0 ? "−" : ""}${digits}`;
 }
 
@@ -93,7 +98,7 @@ export function probabilityText(probability: number | null): string {
 }
 
 export function decimal(value: number | null | undefined, digits: number = 3): string {
-  return value === null || value === undefined ? UNDEFINED : value.toFixed(digits).replace("-", "−");
+  return value === null || value === undefined ? UNDEFINED : rounded(value, digits).replace("-", "−");
 }
 
 /** A price with its own digits: $5, $6.25, $0.042. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { compare, pairRuns, sweep, toHtml, toMarkdown, toText } from "../../src/index.js";
 import { shortNames } from "../../src/report/method.js";
-import { dollars, percent, pValue } from "../../src/report/numbers.js";
+import { decimal, dollars, percent, points, pValue } from "../../src/report/numbers.js";
 import { buildView } from "../../src/results/view.js";
 import { runsOf } from "../helpers.js";
 
@@ -35,6 +35,15 @@ test("the charts plot the result's numbers", () => {
   expect(plotted("Coverage", "coverage")).toEqual([1, 0.25]);
   expect(plotted("Agreement with", "value")).toEqual([0.75, 0, 1]);
   expect(plotted("From rows", "value")).toEqual([4, 4, 4, 4, 4]);
+});
+
+test("a half rounds up, whichever side of it its double lies", () => {
+  expect([percent(29 / 4000, 2), percent(87 / 4000, 2), points(-87 / 4000, 2), decimal(1.005, 2)]).toEqual([
+    "0.73%",
+    "2.18%",
+    "−2.18",
+    "1.01",
+  ]);
 });
 
 test("rounding never crosses a line that matters", () => {
