@@ -3,6 +3,7 @@ import { type Message, option, say } from "../../base/message.js";
 import { type OptionsOf, toggle } from "../../base/option-specs.js";
 import type { Outcome, ResultOf } from "../../base/result.js";
 import { list, quote } from "../../base/words.js";
+import type { ComparedAtCutoffs } from "../measure/comparison.js";
 import { type Comparison, compareAtCutoffs } from "../measure/comparison.js";
 import { type CompareOptions, findSlices, resolveCutoffs } from "../measure/slices.js";
 import type { UnlistedRows } from "../pair/disagreements.js";
@@ -142,11 +143,16 @@ function findAmendedPass(
   return source === "tally" || runs.some(({ seen }) => seen === null) ? "noFingerprint" : "confirmed";
 }
 
+/** A review, and the comparison that it was judged on. */
+export interface Reviewed extends ComparedAtCutoffs {
+  readonly review: Review;
+}
+
 export function reviewPairing(
   pairing: Pairing,
   barHistory: BarHistory,
   { cutoff, prices, evals, groups, ...requirements }: JudgeOptions,
-): UnlistedRows & { review: Review; warnings: Message[] } {
+): Reviewed {
   const { tally } = pairing;
   const bar = barHistory.bar.content;
   const recut = resolveRecut(tally, bar, cutoff);
@@ -154,12 +160,8 @@ export function reviewPairing(
   if (requirement && recut)
     throw new InputError(say`${requirement} allows no re-cut: the review must be at the bar's own cutoffs.`);
   const cutoffs = recut ?? bar.cutoffs;
-  const { comparison, warnings, unlisted } = compareAtCutoffs(pairing, {
-    cutoff: cutoffs,
-    groups: groups ?? bar.groups,
-    prices,
-    evals,
-  });
+  const compared = compareAtCutoffs(pairing, { cutoff: cutoffs, groups: groups ?? bar.groups, prices, evals });
+  const { comparison, warnings } = compared;
   const before = judgeRun(tally, bar, bar.cutoffs);
   const judgement = recut ? judgeRun(tally, bar, recut) : before;
   const slices = findSlices(tally, bar.groups);
@@ -183,5 +185,5 @@ export function reviewPairing(
     ...barHistory,
     comparison,
   };
-  return { review, unlisted, warnings: [...warnings, ...unjudged(judgement)] };
+  return { ...compared, review, warnings: [...warnings, ...unjudged(judgement)] };
 }

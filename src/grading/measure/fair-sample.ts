@@ -1,7 +1,9 @@
 import { clears } from "../../base/cutoff.js";
 import { groupBy } from "../../base/group-by.js";
 import type { Label } from "../../base/scale.js";
+import { Trie } from "../../base/trie.js";
 import { binomialCdf } from "../../stats/binomial.js";
+import { sum } from "../../stats/counts.js";
 import { smallestWhere } from "../../stats/rows-needed.js";
 import { type Cell, countRows, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
@@ -33,9 +35,18 @@ export type Base = "handled" | "all" | "failed";
 /** What the rows of a part have in common. */
 type Trait = "category" | "band" | "verdict";
 
+/** Cells that no split parts. A large tally is gathered into these once, and every split then goes through them alone. */
+interface Block {
+  /** Highest probability first. */
+  readonly cells: [Cell, ...Cell[]];
+  rows: number;
+  comparable: number;
+}
+
 interface Part {
   readonly traits: readonly Trait[];
-  readonly cells: Tally;
+  /** In the order of their highest cells. */
+  readonly blocks: readonly Block[];
   readonly rows: number;
   readonly comparable: number;
   /** How often its rows are comparable: as often as the rows that it was split from, unless the two differ by more than chance. */
@@ -50,47 +61,22 @@ export function reachesAt(cutoff: number): Reaches {
   return (cells) => clears(cells[0]?.probability ?? null, cutoff);
 }
 
-function countComparable(cells: Tally): { rows: number; comparable: number } {
-  let [rows, comparable] = [0, 0];
-  for (const cell of cells) {
-    rows += cell.rows;
-    if (cell.step === "comparable") comparable += cell.rows;
-  }
-  return { rows, comparable };
-}
-
-/** The highest probability of each band but the last. Ties stay together, so there may be fewer bands than were asked for. */
-function findBandTops(ascending: Tally, bands: number): number[] {
-  const lastRank = countRows(ascending) - 1;
+/** The highest probability of each fine band but the last, ascending. Ties stay together, so some may be equal. */
+function findFineTops(cells: Tally): number[] {
+  const lastRank = countRows(cells, ({ probability }) => probability !== null) - 1;
   const tops: number[] = [];
   let passed = 0;
-  for (const { probability, rows } of ascending) {
+  for (const { probability, rows } of cells.toReversed()) {
+    if (probability === null) continue;
     passed += rows;
-    while (tops.length < bands - 1 && Math.floor(((tops.length + 1) * lastRank) / bands) < passed)
-      tops.push(probability as number);
+    while (tops.length < FINE_BANDS - 1 && Math.floor(((tops.length + 1) * lastRank) / FINE_BANDS) < passed)
+      tops.push(probability);
   }
-  return [...new Set(tops)];
+  return tops;
 }
 
 function bandAmong(tops: readonly number[]): (cell: Cell) => number | null {
   return ({ probability }) => (probability === null ? null : tops.findIndex((top) => probability <= top));
-}
-
-function wholeOf(cells: Tally): Part {
-  const { rows, comparable } = countComparable(cells);
-  return { traits: [], cells, rows, comparable, rate: comparable / rows, isUneven: false };
-}
-
-/** `level` is the chance of calling one part uneven where rows go missing at random. */
-function splitPart(whole: Part, trait: Trait, keyOf: (cell: Cell) => unknown, level: number): Part[] {
-  const usual = whole.comparable / whole.rows;
-  return [...groupBy(whole.cells, keyOf).values()].map((cells) => {
-    const { rows, comparable } = countComparable(cells);
-    const tail = Math.min(binomialCdf(comparable, rows, usual), binomialCdf(rows - comparable, rows, 1 - usual));
-    const isUneven = tail < level;
-    const rate = isUneven ? comparable / rows : whole.rate;
-    return { traits: [...whole.traits, trait], cells, rows, comparable, rate, isUneven };
-  });
 }
 
 /** Where only the trusted judge's run has categories, every row that it lacks is in none. */
@@ -98,8 +84,47 @@ function mayBeInAnyCategory({ category, step }: Cell): boolean {
   return category === null && step === "onlyCandidate";
 }
 
-function topOf({ cells }: Part): number | null {
-  return cells[0]?.probability ?? null;
+function gatherBlocks(cells: Tally, fineTops: readonly number[]): Block[] {
+  const [index, blocks] = [new Trie<Block>(), [] as Block[]];
+  let band = fineTops.length;
+  for (const cell of cells) {
+    const { probability, category, first, step, rows } = cell;
+    while (probability !== null && probability <= (fineTops[band - 1] ?? -1)) band -= 1;
+    const inBand = index.under(probability === null ? null : band);
+    const leaf = inBand.under(mayBeInAnyCategory(cell)).under(first).under(category);
+    if (leaf.value) leaf.value.cells.push(cell);
+    else {
+      leaf.value = { cells: [cell], rows: 0, comparable: 0 };
+      blocks.push(leaf.value);
+    }
+    leaf.value.rows += rows;
+    if (step === "comparable") leaf.value.comparable += rows;
+  }
+  return blocks;
+}
+
+function wholeOf(blocks: readonly Block[]): Part {
+  const [rows, comparable] = [sum(blocks.map((own) => own.rows)), sum(blocks.map((own) => own.comparable))];
+  return { traits: [], blocks, rows, comparable, rate: comparable / rows, isUneven: false };
+}
+
+/** `level` is the chance of calling one part uneven where rows go missing at random. */
+function splitPart(whole: Part, trait: Trait, keyOf: (cell: Cell) => unknown, level: number): Part[] {
+  const usual = whole.comparable / whole.rows;
+  return [...groupBy(whole.blocks, ({ cells }) => keyOf(cells[0])).values()].map((blocks) => {
+    const { rows, comparable, rate } = wholeOf(blocks);
+    const tail = Math.min(binomialCdf(comparable, rows, usual), binomialCdf(rows - comparable, rows, 1 - usual));
+    const isUneven = tail < level;
+    return { traits: [...whole.traits, trait], blocks, rows, comparable, rate: isUneven ? rate : whole.rate, isUneven };
+  });
+}
+
+function highestOf({ blocks }: Part): Cell {
+  return blocks[0]?.cells[0] as Cell;
+}
+
+function topOf(part: Part): number | null {
+  return highestOf(part).probability;
 }
 
 /** What a sample's gaps cost a proof. */
@@ -118,7 +143,7 @@ const NO_DISCOUNT: Discount = { factor: 1, shortfall: null };
  */
 export class FairSample {
   /** The share of the rows that is comparable. */
-  readonly rate: number;
+  readonly rate: number = 1;
   /** The categories that are compared too seldom to be tested at all. */
   readonly thin: ReadonlyMap<string, Shortfall> = new Map();
   /** The other rows, split in each way that shows an uneven part. */
@@ -126,24 +151,23 @@ export class FairSample {
 
   /** `cells` are those that the cheap judge could handle. */
   constructor(cells: Tally) {
-    const whole = wholeOf(cells);
-    const { rows, comparable } = whole;
-    this.rate = rows === 0 ? 1 : comparable / rows;
-    if (comparable === rows || comparable === 0) return;
+    if (cells.every(({ step }) => step === "comparable")) return;
+    const fineTops = findFineTops(cells);
+    const whole = wholeOf(gatherBlocks(cells, fineTops));
+    this.rate = whole.rate;
+    if (whole.comparable === 0) return;
 
-    const ascending = cells.filter(({ probability }) => probability !== null).reverse();
-    const [tops, fineTops] = [findBandTops(ascending, BANDS), findBandTops(ascending, FINE_BANDS)];
-    const categories = new Set(cells.map(categoryOf)).size;
+    const tops = [...new Set(fineTops.filter((_top, at) => (at + 1) % (FINE_BANDS / BANDS) === 0))];
+    const categories = new Set(whole.blocks.map((block) => categoryOf(block.cells[0]))).size;
     const level = FALSE_SHORTFALL / (categories + tops.length + 1);
-    const allCategories = splitPart(whole, "category", categoryOf, level);
-    const thin = allCategories.filter(({ rate }) => rate < LEAST_SHARE * this.rate);
-    this.thin = new Map(thin.map((part) => [categoryOf(part.cells[0] as Cell), this.describe(part)]));
+    const thin = splitPart(whole, "category", categoryOf, level).filter(({ rate }) => rate < LEAST_SHARE * this.rate);
+    this.thin = new Map(thin.map((part) => [categoryOf(highestOf(part)), this.describe(part)]));
 
+    const partWhere = (holds: (cell: Cell) => boolean): Part =>
+      wholeOf(whole.blocks.filter((block) => holds(block.cells[0])));
     const isTested = (cell: Cell): boolean => !this.thin.has(categoryOf(cell));
-    const tested =
-      thin.length === 0 ? whole : wholeOf(cells.filter((cell) => isTested(cell) || mayBeInAnyCategory(cell)));
-    const byCategory =
-      thin.length === 0 ? allCategories : splitPart(wholeOf(cells.filter(isTested)), "category", categoryOf, level);
+    const tested = partWhere((cell) => isTested(cell) || mayBeInAnyCategory(cell));
+    const byCategory = splitPart(partWhere(isTested), "category", categoryOf, level);
     const byBand = splitPart(tested, "band", bandAmong(tops), level);
     // Teams often have the trusted judge check only what the cheap one failed.
     const byVerdict = (part: Part, ownLevel: number): Part[] =>
@@ -160,7 +184,7 @@ export class FairSample {
   discount(base: Base, reaches: Reaches): Discount {
     let worst = NO_DISCOUNT;
     for (const parts of this.splits) {
-      const reached = parts.filter(({ cells }) => reaches(cells));
+      const reached = parts.filter(({ blocks }) => blocks.some(({ cells }) => reaches(cells)));
       const discount = this.listDiscounts(base, parts, reached).at(-1) ?? NO_DISCOUNT;
       if (discount.factor < worst.factor) worst = discount;
     }
@@ -196,12 +220,13 @@ export class FairSample {
     });
   }
 
-  private describe({ traits, cells, rows, comparable }: Part): Shortfall {
-    const [highest, lowest] = [cells[0] as Cell, cells.at(-1) as Cell];
-    const isBand = traits.includes("band") && highest.probability !== null;
+  private describe(part: Part): Shortfall {
+    const [{ traits, blocks, rows, comparable }, highest] = [part, highestOf(part)];
+    const top = traits.includes("band") ? highest.probability : null;
+    const lower = (low: number, { cells }: Block): number => Math.min(low, cells.at(-1)?.probability as number);
     return {
       category: traits.includes("category") ? categoryOf(highest) : null,
-      probabilities: isBand ? [lowest.probability as number, highest.probability as number] : null,
+      probabilities: top === null ? null : [blocks.reduce(lower, top), top],
       verdict: traits.includes("verdict") ? highest.first : null,
       rows,
       comparable,

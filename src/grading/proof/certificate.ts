@@ -1,5 +1,7 @@
+import type { Cutoff } from "../../base/cutoff.js";
 import { clears } from "../../base/cutoff.js";
 import { sortedGroups } from "../../base/group-by.js";
+import type { BySlice } from "../../base/options.js";
 import {
   certifyCutoff,
   type FactorAt,
@@ -90,7 +92,7 @@ function toLevels(checked: Tally, above: number = -1): Level[] {
 }
 
 function categoriesUnder(cells: Tally, cutoff: number, target: number): string[] {
-  const handled = shrinkFor(cells, [cutoff]).filter((cell) => isCheckable(cell) && clears(cell.probability, cutoff));
+  const handled = cells.filter((cell) => isCheckable(cell) && clears(cell.probability, cutoff));
   const categories = sortedGroups(handled, categoryOf);
   const under = categories.filter(([, own]) => !meetsTarget(toLevels(own), cutoff, target));
   return categories.length > 1 ? under.map(([category]) => category) : [];
@@ -100,9 +102,11 @@ function countLevelRows(levels: readonly Level[]): number {
   return sum(levels.map(({ rows }) => rows));
 }
 
-/** A slice whose own rows share no cluster needs no draw, however large another slice's clusters are. */
-function areIndependent(cells: Tally, isNamed: boolean): boolean {
-  return isNamed && countClusters(sumMoments(cells.filter(isCheckable), () => 0)) === null;
+/** A cell that the draw left out. A slice whose own rows share no cluster needs no draw, however large another's are. */
+function findUndrawn(cells: Tally, { clustering }: Ledger): Cell | undefined {
+  if (clustering === "named" && countClusters(sumMoments(cells.filter(isCheckable), () => 0)) === null)
+    return undefined;
+  return cells.find((cell) => !cell.independent && isCheckable(cell));
 }
 
 /** The rows to test. Where they share clusters, `drawn` holds those that the draw took; otherwise it is `all`. */
@@ -150,31 +154,26 @@ export function certifySlice(
   ledger: Ledger,
   claim: Claim,
   isEmpty: boolean,
+  proof: ProofRows = new ProofRows(cells),
 ): Certificate {
-  function choiceAt(cutoff: number | null, leftOut: readonly string[] = []): CutoffChoice {
-    const figures = cutoff === null ? null : measureFigures(ledger.accountAt(cells, cutoff, new Set(leftOut)));
-    const { coverage = null, agreement = null, cost = null } = figures ?? {};
-    return {
-      cutoff,
-      shortCutoff: cutoff && shortenCutoff(cells, cutoff),
-      coverage,
-      agreement,
-      saving: cost?.saving ?? null,
-    };
-  }
-  const [proof, above] = [new ProofRows(cells), findCheckedAbove(cells)];
+  const [above, undrawn] = [findCheckedAbove(cells), findUndrawn(cells, ledger)];
   const all = toLevels(proof.tested, above);
-  const undrawn = areIndependent(cells, ledger.clustering === "named")
-    ? undefined
-    : cells.find((cell) => !cell.independent && isCheckable(cell));
   const isDrawn = ({ independent }: Cell): boolean => independent;
   const drawn = undrawn ? toLevels(proof.tested.filter(isDrawn), above) : all;
   const factorAt = proof.sample.traceFactor("handled");
   const { cutoff, withheld } = decide({ all, drawn, claim, factorAt }, cells, isEmpty);
+  const naive = naiveCutoff(proof.sample.thin.size > 0 ? toLevels(proof.asked, above) : all, claim.target);
 
+  const found = [cutoff, naive].filter((own) => own !== null);
+  const shrunk = found.length > 0 ? shrinkFor(cells, found) : [];
+  function choiceAt(at: number | null, leftOut: readonly string[] = []): CutoffChoice {
+    if (at === null) return { cutoff: null, shortCutoff: null, coverage: null, agreement: null, saving: null };
+    const { coverage, agreement, cost } = measureFigures(ledger.accountAt(shrunk, at, new Set(leftOut)));
+    return { cutoff: at, shortCutoff: shortenCutoff(cells, at), coverage, agreement, saving: cost?.saving ?? null };
+  }
   const needsRows = cutoff === null && !withheld;
   const untested = cutoff === null ? [] : proof.listUntested(cutoff);
-  const under = cutoff === null ? [] : categoriesUnder(cells, cutoff, claim.target);
+  const under = cutoff === null ? [] : categoriesUnder(shrunk, cutoff, claim.target);
   return {
     category,
     ...choiceAt(cutoff, untested),
@@ -184,7 +183,7 @@ export function certifySlice(
     drawnFrom: undrawn ? { rows: countLevelRows(all), largestCluster: undrawn.largestCluster } : null,
     withheld,
     shortfall: proof.sample.discount("handled", reachesAt(cutoff ?? 0)).shortfall,
-    naive: choiceAt(naiveCutoff(proof.sample.thin.size > 0 ? toLevels(proof.asked, above) : all, claim.target)),
+    naive: choiceAt(naive),
     moreRows: needsRows ? moreRowsToCertify(drawn, claim, "same", factorAt) : null,
     moreRowsAtBest: needsRows ? moreRowsToCertify(drawn, claim, "none", factorAt) : null,
     underTarget: under.filter((name) => !untested.includes(name)),
@@ -192,11 +191,17 @@ export function certifySlice(
   };
 }
 
-/** One certificate for all rows, then one for each group and each category. */
-export function certifySlices(tally: WholeTally, options: CompareOptions, claim: Claim): Certificate[] {
+/** One certificate for all rows, then one for each group and each category. `setting` is the first as cutoffs to apply. */
+export function certifySlices(
+  tally: WholeTally,
+  options: CompareOptions,
+  claim: Claim,
+): { certified: Certificate[]; setting: BySlice<Cutoff> | null } {
   const ledger = new Ledger(shrinkFor(tally, []), options);
-  const isEmpty = findEmptyVerdict(tally) !== null;
-  return [...cellsBySlice(tally, ledger.slices)].map(([name, cells]) =>
-    certifySlice(name, cells, ledger, claim, isEmpty),
+  const [ofAllRows, isEmpty] = [new ProofRows(tally), findEmptyVerdict(tally) !== null];
+  const certified = [...cellsBySlice(tally, ledger.slices)].map(([name, cells]) =>
+    certifySlice(name, cells, ledger, claim, isEmpty, name === null ? ofAllRows : undefined),
   );
+  const cutoff = certified[0]?.shortCutoff ?? null;
+  return { certified, setting: cutoff === null ? null : ofAllRows.settingAt(cutoff) };
 }

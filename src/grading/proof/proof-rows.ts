@@ -3,7 +3,7 @@ import { InputError } from "../../base/input-error.js";
 import { type BySlice, REST } from "../../base/options.js";
 import { quote } from "../../base/words.js";
 import { FairSample } from "../measure/fair-sample.js";
-import { type Cell, categoriesWhere, countRows, isCheckable, listCategories, type Tally } from "../pair/tally.js";
+import { type Cell, countRows, isCheckable, listCategories, type Tally } from "../pair/tally.js";
 import { categoryOf, UNCATEGORISED } from "../read/row.js";
 
 function hasProbability({ probability }: Cell): boolean {
@@ -30,7 +30,8 @@ export class ProofRows {
     // A log's audits were drawn at a recorded rate, so they are a fair sample already.
     this.sample = new FairSample(cells.filter((cell) => cell.step !== "unpaired" && isAsked(cell)));
     this.asked = cells.filter((cell) => isCheckable(cell) && isAsked(cell));
-    this.tested = this.asked.filter((cell) => !this.sample.thin.has(categoryOf(cell)));
+    const { thin } = this.sample;
+    this.tested = thin.size === 0 ? this.asked : this.asked.filter((cell) => !thin.has(categoryOf(cell)));
     for (const cell of this.tested)
       if (!this.testedFrom.has(categoryOf(cell))) this.testedFrom.set(categoryOf(cell), cell.probability);
 
@@ -41,8 +42,9 @@ export class ProofRows {
     const directRows = countRows(this.direct);
     this.directShare = directRows && Math.min(1, (this.sample.rate * countRows(unasked)) / directRows);
 
-    const present = categoriesWhere(cells, ({ step, category }) => step !== "onlyReference" || category !== null);
-    this.categories = listCategories(cells).filter((category) => present.has(category));
+    this.categories = listCategories(
+      cells.filter(({ step, category }) => step !== "onlyReference" || category !== null),
+    );
   }
 
   /** How many of some rows count as evidence. */

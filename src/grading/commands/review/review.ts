@@ -32,11 +32,7 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');
   const bar = await readBar(path, requireRegistered || requireOriginal);
   const { pairing, barHistory } = await sharingPipes(() => pairUnder(bar, runs, history));
-  const {
-    review: judged,
-    warnings,
-    unlisted,
-  } = reviewPairing(pairing, barHistory, { cutoff, prices, evals, requireRegistered, requireOriginal });
+  const judged = reviewPairing(pairing, barHistory, { cutoff, prices, evals, requireRegistered, requireOriginal });
   const inputs = [...pairing.inputs, describeYaml(bar, "bar")];
-  return toResult("review", { ...judged, inputs, warnings }, { unlisted });
+  return toResult("review", { ...judged.review, inputs, warnings: judged.warnings }, pick(judged, "unlisted"));
 }

@@ -6,9 +6,10 @@ import { entriesOf, requireKnownOptions, requireShare } from "../../../base/opti
 import { numberList } from "../../../base/parsers.js";
 import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
 import { count, present } from "../../../base/words.js";
-import type { Review } from "../../bar/judged-run.js";
+import type { Review, Reviewed } from "../../bar/judged-run.js";
 import { packRecuttables, type Recuttable, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
+import type { ComparedAtCutoffs } from "../../measure/comparison.js";
 import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import {
   measurePoint,
@@ -18,14 +19,14 @@ import {
   usableCutoffs,
   walkCutoffs,
 } from "../../measure/curve.js";
+import { shrinkFor } from "../../measure/grid-tally.js";
 import { shortenCutoff } from "../../measure/short-cutoff.js";
-import { COMPARE_OPTIONS, findSlices } from "../../measure/slices.js";
+import { COMPARE_OPTIONS, findSlices, numericCutoffs } from "../../measure/slices.js";
 import type { UnlistedRows } from "../../pair/disagreements.js";
 import type { Pairing } from "../../pair/pairing.js";
 import { scaleOf } from "../../pair/tally.js";
 import { type Certificate, certifySlices } from "../../proof/certificate.js";
 import { CLAIM_OPTIONS, readClaim } from "../../proof/claim.js";
-import { ProofRows } from "../../proof/proof-rows.js";
 
 export const SWEEP_OPTIONS = {
   ...COMPARE_OPTIONS,
@@ -101,9 +102,7 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
 }
 
 /** A bar that was judged at its own cutoffs, which a report then opens at. */
-interface JudgedBar extends UnlistedRows {
-  readonly review: Review;
-  readonly bar: NonNullable<Recuttable["bar"]>;
+interface JudgedBar extends Reviewed, Pick<Recuttable, "bar"> {
   readonly input: InputInfo;
 }
 
@@ -128,45 +127,33 @@ export function sweepUnder(judged: JudgedBar | null, pairing: Pairing, options: 
   for (const cutoff of options.cutoffs ?? []) requireShare(cutoff, "A cutoff");
   const given = options.cutoffs && [...new Set(options.cutoffs)].sort((a, b) => b - a);
   const cutoffs = given ?? defaultCutoffs(pairing, options, ownWarnings);
-
-  const byCutoff = walkCutoffs(pairing.tally, options, cutoffs, (cutoff, ledger) =>
-    ledger.accounts.map((account) => measurePoint(cutoff, ledger, account)),
-  );
-  const curves = groupBy(byCutoff.reverse().flat(), ({ category }) => category);
-
   const shortCutoffs = given ?? cutoffs.map((cutoff) => shortenCutoff(pairing.tally, cutoff));
 
-  const isGiven = entriesOf(options.cutoff).length > 0;
-  const certified = claim ? certifySlices(pairing.tally, options, claim) : [];
-  const proved = certified[0]?.shortCutoff ?? null;
-  const forAllRows = proved === null ? null : new ProofRows(pairing.tally).settingAt(proved);
-  const cutoff = isGiven ? options.cutoff : (forAllRows ?? exampleAmong(shortCutoffs, !options.cutoffs));
-  const { comparison, warnings, unlisted } = compareAtCutoffs(pairing, { ...options, cutoff });
-  const shownBecause = isGiven ? "given" : forAllRows === null ? "example" : "certified";
-  const opening = judged ? options : { ...options, cutoff };
-  const source = {
-    name: "sweep",
-    pairing,
-    options: opening,
-    remark: CUTOFF_REMARKS[shownBecause],
-    bar: judged?.bar ?? null,
-  };
+  const { certified = [], setting: proved = null } = claim ? certifySlices(pairing.tally, options, claim) : {};
+  const isGiven = judged !== null || entriesOf(options.cutoff).length > 0;
+  const cutoff = isGiven ? options.cutoff : (proved ?? exampleAmong(shortCutoffs, !given));
+  const shownBecause = isGiven ? "given" : proved === null ? "example" : "certified";
+
+  const tally = shrinkFor(pairing.tally, [...cutoffs, ...[cutoff, proved ?? undefined].flatMap(numericCutoffs)]);
+  const byCutoff = walkCutoffs(tally, options, cutoffs, (own, ledger) =>
+    ledger.accounts.map((account) => measurePoint(own, ledger, account)),
+  );
+  const compareAt = (own: SweepOptions["cutoff"]): ComparedAtCutoffs =>
+    compareAtCutoffs(pairing, { ...options, cutoff: own }, tally);
+  const { comparison, warnings, unlisted } = judged ?? compareAt(cutoff);
   const printed = {
-    points: [...curves.values()].flat(),
-    cutoffsAre: options.cutoffs ? "given" : "recorded",
+    points: [...groupBy(byCutoff.reverse().flat(), ({ category }) => category).values()].flat(),
+    cutoffsAre: given ? "given" : "recorded",
     certified,
     calibration: measureCalibration(pairing.tally),
-    shown: judged?.review.comparison ?? comparison,
-    shownBecause: judged ? "given" : shownBecause,
-    atCertified:
-      isGiven && forAllRows !== null ? compareAtCutoffs(pairing, { ...options, cutoff: forAllRows }).comparison : null,
+    shown: comparison,
+    shownBecause,
+    atCertified: isGiven && proved !== null ? compareAt(proved).comparison : null,
     inputs: present([...pairing.inputs, judged?.input]),
     review: judged?.review ?? null,
     warnings: [...warnings, ...ownWarnings],
   } as const;
-  return toResult("sweep", printed, {
-    ...packRecuttables([source], source.name),
-    shortCutoffs: shortCutoffs.toReversed(),
-    unlisted: judged?.unlisted ?? unlisted,
-  });
+  const [remark, bar] = [CUTOFF_REMARKS[shownBecause], judged?.bar ?? null];
+  const page = packRecuttables([{ name: "sweep", pairing, options: { ...options, cutoff }, remark, bar }], "sweep");
+  return toResult("sweep", printed, { ...page, shortCutoffs: shortCutoffs.toReversed(), unlisted });
 }

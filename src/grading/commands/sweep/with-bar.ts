@@ -1,5 +1,6 @@
 import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
+import { pick } from "../../../base/objects.js";
 import { entriesOf } from "../../../base/options.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
 import { readBar } from "../../bar/bar-file.js";
@@ -21,13 +22,8 @@ export async function sweepWithBar(
   }
   const bar = await readBar(path);
   const { pairing, barHistory } = await pairUnder(bar, runs, true);
-  const { review, unlisted } = reviewPairing(pairing, barHistory, { prices: options.prices, evals: options.evals });
+  const reviewed = reviewPairing(pairing, barHistory, pick(options, "prices", "evals"));
   const { content } = barHistory.bar;
-  const judged = {
-    review,
-    unlisted,
-    bar: { content, standing: findStanding(bar.record) },
-    input: describeYaml(bar, "bar"),
-  };
-  return sweepUnder(judged, pairing, { ...options, groups: bar.data.groups, cutoff: content.cutoffs });
+  const judged = { ...reviewed, bar: { content, standing: findStanding(bar.record) }, input: describeYaml(bar, "bar") };
+  return sweepUnder(judged, pairing, { ...options, groups: content.groups, cutoff: content.cutoffs });
 }
