@@ -3,7 +3,7 @@ import { groupBy } from "../../base/group-by.js";
 import { entriesOf, REST } from "../../base/options.js";
 import { canonicalJson, quote } from "../../base/words.js";
 import { MOST_LOST } from "../measure/cautions.js";
-import { LIMIT_TESTS } from "../proof/limit.js";
+import { BASE_OF } from "../proof/limit.js";
 import { type Bar, type Criterion, TESTS, type Test } from "./bar.js";
 
 /** `changed` is neither, or cannot be told: another cutoff, group or way of reading, a number in place of the floor. */
@@ -44,7 +44,7 @@ function listCriterionTerms(criterion: Criterion): Term[] {
     const bound = criterion[key];
     if (bound === undefined) return undefined;
     const rank = typeof bound === "number" ? bound * (key.startsWith("max") ? -1 : 1) : null;
-    const confidence = LIMIT_TESTS.some((test) => test === key) ? toTerm("confidence") : undefined;
+    const confidence = key in BASE_OF ? toTerm("confidence") : undefined;
     return { what: `${key} in ${where}`, text: String(bound), content: bound, rank, binds: true, confidence };
   }
   return TESTS.flatMap((test) => toTerm(test) ?? []);

@@ -6,20 +6,14 @@ import { LIMIT_TESTS } from "../proof/limit.js";
 export const TESTS = [...LIMIT_TESTS, "notLenientAt", "maxLenient", "minCoverage", "minCompared"] as const;
 export type Test = (typeof TESTS)[number];
 
-export interface Criterion {
+/** The bound of each test that it has. */
+export interface Criterion extends Readonly<Partial<Record<Exclude<Test, "minAgreement">, number | undefined>>> {
   /** A category or a group. With neither this nor `each`, all rows. */
   readonly in?: string | undefined;
   readonly each?: "category" | "group" | undefined;
   readonly minAgreement?: number | "floor" | undefined;
-  readonly maxFlipped?: number | undefined;
-  readonly maxShift?: number | undefined;
-  readonly maxMissed?: number | undefined;
-  /** Lets one-sided bounds at this confidence decide the four above, in place of the observed share. */
+  /** Lets one-sided bounds at this confidence decide an agreement or a limit on flips, in place of the observed share. */
   readonly confidence?: number | undefined;
-  readonly notLenientAt?: number | undefined;
-  readonly maxLenient?: number | undefined;
-  readonly minCoverage?: number | undefined;
-  readonly minCompared?: number | undefined;
 }
 
 /** What a two-stage grader must show, written down before its results are seen. */

@@ -1,22 +1,34 @@
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
+import { pick } from "../../base/objects.js";
 import type { Outcome } from "../../base/result.js";
 import type { Scale } from "../../base/scale.js";
 import { clusteredMcNemar, countEffectiveClusters } from "../../stats/cluster-robust.js";
-import { countClusters } from "../../stats/cluster-sums.js";
 import { share } from "../../stats/counts.js";
 import { exactMcNemar } from "../../stats/mcnemar.js";
-import { measureFlips, READABLE_ROWS, selectCompared } from "../measure/figures.js";
-import type { Account, Ledger } from "../measure/ledger.js";
+import type { Account } from "../measure/account.js";
+import { type Counts, measureCounts, READABLE_ROWS } from "../measure/figures.js";
+import type { Ledger } from "../measure/ledger.js";
 import type { PairedTotals } from "../measure/paired-totals.js";
 import type { Cell, Tally } from "../pair/tally.js";
 import { boundTest } from "../proof/bounds.js";
-import { type LimitTest, listLimits, requireFittingScale } from "../proof/limit.js";
+import { BASE_OF, listLimits, requireFittingScale } from "../proof/limit.js";
 import { type Criterion, combined, TESTS, type Test } from "./bar.js";
 import { type Evidence, judgeValue, type Ruling, weighEvidence } from "./evidence.js";
 
+const CHECK_COUNTS = [
+  "rows",
+  "handled",
+  "compared",
+  "comparable",
+  "failures",
+  "lenient",
+  "strict",
+  "differing",
+] as const;
+
 /** One test of one slice. */
-export interface Check {
+export interface Check extends Pick<Counts, (typeof CHECK_COUNTS)[number]> {
   /** A category or a group; null for all rows. */
   readonly slice: string | null;
   readonly test: Test;
@@ -26,16 +38,6 @@ export interface Check {
   readonly value: number | null;
   /** What the bar asks for. Null for a floor that was not measured. */
   readonly bound: number | null;
-  readonly rows: number;
-  readonly handled: number;
-  readonly comparable: number;
-  /** Those that the reference fails. */
-  readonly failures: number | null;
-  readonly compared: number;
-  /** Null for labels with no order. */
-  readonly lenient: number | null;
-  readonly strict: number | null;
-  readonly differing: number;
   /** The clusters that the bounds and the p-value allow for; null where they take rows as independent. */
   readonly clusters: number | null;
   /** For an agreement, a flipped or missed share, or a shift's size. */
@@ -66,28 +68,8 @@ export interface JudgedRun {
 }
 
 /** A repeat that reaches under half of the compared rows is cut off or of another model, and is not this slice's floor. */
-function measureFloor(account: Account): number | null {
-  const { repeatFloor } = account.totals;
-  return 2 * repeatFloor.rows < selectCompared(account).rows ? null : share(repeatFloor.agreed, repeatFloor.rows);
-}
-
-function judgeLimit(test: LimitTest, criterion: Criterion, account: Account, run: JudgedRun): Ruling {
-  const counts = selectCompared(account);
-  const { flipped, shift, missed } = measureFlips(account);
-  const value = {
-    minAgreement: share(counts.agreed, counts.rows),
-    maxFlipped: flipped,
-    maxShift: shift && Math.abs(shift),
-    maxMissed: missed,
-  }[test];
-  const written = criterion[test] as number | "floor";
-  const bound = written === "floor" ? measureFloor(account) : written;
-  const side = test === "minAgreement" ? "least" : "most";
-
-  const { clustering } = run.ledger;
-  const setting = { cells: run.listCells(account), isHandled: run.isHandled, usesDraw: clustering !== "named" };
-  const bounded = value === null || clustering === "mixed" ? null : boundTest(listLimits({ [test]: bound }), setting);
-  return weighEvidence(judgeValue(value, side, bound), side, bounded, criterion.confidence);
+function measureFloor({ repeatFloor, compared }: Account): number | null {
+  return 2 * repeatFloor.rows < compared.rows ? null : share(repeatFloor.agreed, repeatFloor.rows);
 }
 
 function judgeLeniency(counts: PairedTotals, bound: number): Ruling {
@@ -102,36 +84,37 @@ function judgeLeniency(counts: PairedTotals, bound: number): Ruling {
   return { value: pValue, bound, outcome: lenient > strict ? ifLenient : "pass", tooSmallToFail };
 }
 
-function judge(test: Test, criterion: Criterion, account: Account, run: JudgedRun): Ruling {
-  const counts = selectCompared(account);
-  const bound = criterion[test] as number;
-  switch (test) {
-    case "minAgreement":
-    case "maxFlipped":
-    case "maxShift":
-    case "maxMissed":
-      return judgeLimit(test, criterion, account, run);
-    case "minCoverage":
-      return judgeValue(share(account.totals.handled, account.totals.rows), "least", bound);
-    case "minCompared":
-      return judgeValue(counts.rows, "least", bound);
-    case "maxLenient":
-      return judgeValue(counts.lenient, "most", bound);
-    case "notLenientAt":
-      return judgeLeniency(counts, bound);
-  }
+function judge(test: Test, criterion: Criterion, counts: Counts, account: Account, run: JudgedRun): Ruling {
+  const written = criterion[test] as number | "floor";
+  if (test === "notLenientAt") return judgeLeniency(account.compared, written as number);
+  const value = {
+    minAgreement: counts.agreement,
+    maxFlipped: counts.flipped,
+    maxShift: counts.shift && Math.abs(counts.shift),
+    maxMissed: counts.missed,
+    maxLenient: counts.lenient,
+    minCoverage: counts.coverage,
+    minCompared: counts.compared,
+  }[test];
+  const side = test.startsWith("min") ? "least" : "most";
+  const bound = written === "floor" ? measureFloor(account) : written;
+  const asWritten = judgeValue(value, side, bound);
+  if (!(test in BASE_OF)) return asWritten;
+
+  const { clustering } = run.ledger;
+  const setting = { cells: run.listCells(account), isHandled: run.isHandled, usesDraw: clustering !== "named" };
+  const bounded = value === null || clustering === "mixed" ? null : boundTest(listLimits({ [test]: bound }), setting);
+  return weighEvidence(asWritten, side, bounded, criterion.confidence);
 }
 
 function runCheck(test: Test, criterion: Criterion, account: Account, run: JudgedRun): Check {
-  const counts = selectCompared(account);
-  const { rows, handled } = account.totals;
-  const { comparable, failures } = measureFlips(account);
-  const ruling = judge(test, criterion, account, run);
+  const counts = measureCounts(account);
+  const ruling = judge(test, criterion, counts, account, run);
   // An empty slice has no lenient errors either, so it never passes on that. A minimum for each slice still binds.
   const isMinimum = test === "minCoverage" || test === "minCompared";
   const isJudged =
-    counts.rows > 0 || (rows > 0 && (criterion.each ? isMinimum : test === "minCoverage" && run.isLogAlone));
-  const isSkipped = criterion.each && account.totals.compared.rows === 0;
+    counts.compared > 0 || (counts.rows > 0 && (criterion.each ? isMinimum : test === "minCoverage" && run.isLogAlone));
+  const isSkipped = criterion.each && account.checked.rows === 0;
   const growth = isJudged && run.estimatesRows ? ruling.findGrowth?.() : null;
   return {
     slice: account.name,
@@ -139,17 +122,9 @@ function runCheck(test: Test, criterion: Criterion, account: Account, run: Judge
     outcome: isJudged ? ruling.outcome : isSkipped ? "skipped" : "inconclusive",
     value: isJudged || isMinimum ? ruling.value : null,
     bound: ruling.bound,
-    rows,
-    handled,
-    compared: counts.rows,
-    comparable,
-    failures,
-    lenient: counts.scale.ordered ? counts.lenient : null,
-    strict: counts.scale.ordered ? counts.strict : null,
-    differing: counts.rows - counts.agreed,
-    clusters: countClusters(counts.agreements.moments),
+    ...pick(counts, ...CHECK_COUNTS, "clusters"),
     evidence: ruling.evidence ?? null,
-    moreRows: growth ? Math.ceil((growth - 1) * rows - 1e-9) : null,
+    moreRows: growth ? Math.ceil((growth - 1) * counts.rows - 1e-9) : null,
     tooSmallToFail: isJudged && (ruling.tooSmallToFail ?? false),
   };
 }

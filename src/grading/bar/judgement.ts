@@ -7,10 +7,9 @@ import { MOST_LOST } from "../measure/cautions.js";
 import { findOnlyVerdict } from "../measure/empty-agreement.js";
 import { shrinkFor } from "../measure/grid-tally.js";
 import { ledgerAt } from "../measure/ledger.js";
-import { routeAt } from "../measure/route.js";
+import { routeUnder } from "../measure/route.js";
 import { cellsBySlice, numericCutoffs } from "../measure/slices.js";
 import { countRows, isJoined, isLogAlone, scaleOf, type Tally } from "../pair/tally.js";
-import { categoryOf } from "../read/row.js";
 import { type Bar, combined } from "./bar.js";
 import { type CriterionResult, type JudgedRun, judgeCriterion } from "./criteria.js";
 
@@ -36,7 +35,7 @@ function checkSafeguards(tally: Tally, { maxUngraded = MOST_LOST, maxUnjoined = 
   }
   if (isLogAlone(tally)) {
     const { handled, drawn, failed, closed } = countAudits(tally);
-    const [ungraded, rows] = [countRows(tally, ({ final }) => final === null), countRows(tally, () => true)];
+    const [ungraded, rows] = [countRows(tally, ({ final }) => final === null), countRows(tally)];
     return [
       safeguard("ungraded", maxUngraded, ungraded, rows),
       ...(failed > 0 ? [safeguard("auditsUngraded", maxUngraded, failed, drawn)] : []),
@@ -73,7 +72,7 @@ export function judgeRun(
     ledger,
     isLogAlone: isLogAlone(tally),
     listCells: ({ name }) => cells.get(name) ?? [],
-    isHandled: (cell) => routeAt(cell, cutoffs.get(categoryOf(cell)) ?? null) === "handled",
+    isHandled: (cell) => routeUnder(cutoffs, cell) === "handled",
     estimatesRows,
   };
   const criteria = bar.criteria.map((criterion) => judgeCriterion(criterion, run));

@@ -5,8 +5,9 @@ import { type BySlice, entriesOf, REST } from "../../base/options.js";
 import type { Outcome } from "../../base/result.js";
 import { quote } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
+import { listProbabilities } from "../measure/curve.js";
 import { snapToGrid } from "../measure/grid-tally.js";
-import { findCutoffsAsRun, routeAt } from "../measure/route.js";
+import { type CutoffMap, findCutoffsAsRun, isHandledAsRun, routeUnder } from "../measure/route.js";
 import { shortenCutoff } from "../measure/short-cutoff.js";
 import { byCategory, findSlices, resolveCutoffs, type Slices } from "../measure/slices.js";
 import { findClustering } from "../pair/clusters.js";
@@ -44,9 +45,7 @@ export function findLoosening(tally: Tally, bar: Bar, cutoffs: BySlice<Cutoff>):
   // A bar without cutoffs takes a log as it ran.
   const gained =
     entriesOf(bar.cutoffs).length === 0 &&
-    tally.find(
-      (cell) => routeAt(cell, null) !== "handled" && routeAt(cell, given.get(categoryOf(cell)) ?? null) === "handled",
-    );
+    tally.find((cell) => !isHandledAsRun(cell) && routeUnder(given, cell) === "handled");
   return gained
     ? `The cutoff${where(categoryOf(gained))} is looser than the log's own: it handles a row escalated at ${gained.probability}`
     : null;
@@ -90,13 +89,9 @@ export function passingRecut(
     name === REST ? slices.parts : (slices.groups.get(name) ?? [name]);
 
   const lowestHandled = findCutoffsAsRun(whole);
-  const recorded = new Set<number>();
-  for (const cell of whole) {
-    if (cell.probability === null || routeAt(cell, current.get(categoryOf(cell)) ?? null) !== "handled") continue;
-    recorded.add(cell.probability);
-  }
+  const recorded = listProbabilities(whole.filter((cell) => routeUnder(current, cell) === "handled"));
   const base = new Map(slices.parts.map((part) => [part, current.get(part) ?? lowestHandled.get(part) ?? "never"]));
-  const tried = thinned([...recorded], mostTried(whole))
+  const tried = thinned(recorded, mostTried(whole))
     .map((cutoff) => shortenCutoff(whole, cutoff))
     .reverse();
   const tally = snapToGrid(whole, [...tried, ...[...base.values()].filter((cutoff) => cutoff !== "never")]);
@@ -132,19 +127,11 @@ export function passingRecut(
 }
 
 /** The cutoffs that differ from `before`, under the fewest names: all rows', a group's, or else the category's. */
-export function bySlice(
-  slices: Slices,
-  cutoffs: ReadonlyMap<string, Cutoff | null>,
-  before: ReadonlyMap<string, Cutoff | null>,
-): Cutoffs {
+export function bySlice(slices: Slices, cutoffs: CutoffMap, before: CutoffMap): Cutoffs {
   const left = new Set(slices.parts.filter((part) => cutoffs.get(part) !== before.get(part)));
   const named: [string, Cutoff][] = [];
-  const candidates = [
-    [REST, slices.parts],
-    ...slices.groups,
-    ...slices.parts.map((part) => [part, [part]] as const),
-  ] as const;
-  for (const [name, members] of candidates) {
+  const alone = slices.parts.map((part) => [part, [part]] as const);
+  for (const [name, members] of [[REST, slices.parts] as const, ...slices.groups, ...alone]) {
     const [cutoff, ...others] = new Set(members.map((member) => cutoffs.get(member) ?? "never"));
     if (cutoff === undefined || others.length > 0 || !members.every((member) => left.has(member))) continue;
     named.push([name, cutoff]);
@@ -154,7 +141,7 @@ export function bySlice(
 }
 
 /** The same cutoffs in the fewest entries: the commonest for all rows, and then the exceptions. */
-export function condenseCutoffs(slices: Slices, cutoffs: ReadonlyMap<string, Cutoff | null>): Cutoffs {
+export function condenseCutoffs(slices: Slices, cutoffs: CutoffMap): Cutoffs {
   const counts = new Map<Cutoff, number>();
   for (const cutoff of cutoffs.values()) counts.set(cutoff ?? "never", (counts.get(cutoff ?? "never") ?? 0) + 1);
   const [commonest] = [...counts].reduce((most, entry) => (entry[1] > most[1] ? entry : most));

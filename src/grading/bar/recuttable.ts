@@ -1,8 +1,9 @@
 import { thinned } from "../../base/cutoff-grid.js";
 import { toFlags } from "../../base/flags.js";
 import { pick } from "../../base/objects.js";
-import { count, shorten, shortenMiddle } from "../../base/words.js";
+import { count, present, shorten, shortenMiddle } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
+import { listProbabilities } from "../measure/curve.js";
 import { snapToGrid } from "../measure/grid-tally.js";
 import { shortenCutoff } from "../measure/short-cutoff.js";
 import { type CompareOptions, numericCutoffs } from "../measure/slices.js";
@@ -57,6 +58,7 @@ const LAST_RESORT = 5_000_000;
 const LEAST_SHARE = 0.1;
 const COARSE_STOPS = [0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.999, 1];
 const HUNDREDTHS = Array.from({ length: 101 }, (_, step) => step / 100);
+const FINE_STOPS = [...HUNDREDTHS, 0.999];
 
 function packIfFits(cells: Tally, room: number): PackedTally | null {
   // A cell takes at least "[0,0,P,1],", and a cluster in it "1,".
@@ -73,9 +75,7 @@ function fitTally(
   fixed: readonly number[],
   share: number,
 ): Pick<Recuttable, "tally" | "stops" | "isExactEverywhere"> | null {
-  const recorded: number[] = [];
-  for (const { probability } of tally)
-    if (probability !== null && probability !== recorded.at(-1)) recorded.push(probability);
+  const recorded = listProbabilities(tally);
   const toShort = (cutoff: number): number => shortenCutoff(tally, cutoff);
   const toStops = (cutoffs: readonly number[]): number[] => [...new Set([...cutoffs, ...fixed])].sort((a, b) => a - b);
   const whole = recorded.length <= 1000 && packIfFits(tally, ROOM.tally * share);
@@ -84,11 +84,7 @@ function fitTally(
 
   // Each grid is part of the one before, so each snaps the last one's smaller tally.
   let snapped: Tally = tally;
-  for (const grid of [
-    [...thinned(recorded, 600).map(toShort), ...HUNDREDTHS, 0.999],
-    [...HUNDREDTHS, 0.999],
-    COARSE_STOPS,
-  ]) {
+  for (const grid of [[...thinned(recorded, 600).map(toShort), ...FINE_STOPS], FINE_STOPS, COARSE_STOPS]) {
     snapped = snapToGrid(snapped, toStops(grid));
     const packed = packIfFits(snapped, (grid === COARSE_STOPS ? LAST_RESORT : ROOM.tally) * share);
     if (packed) return { tally: packed, stops: toStops(grid), isExactEverywhere: false };
@@ -128,31 +124,28 @@ function fitRows(all: readonly Disagreement[], room: number): Pick<Recuttable, "
   return { disagreements: rows.slice(0, Math.floor((rows.length * room) / measure(rows))), hasCutAnswers };
 }
 
-function pack({ name, pairing, options, remark, bar }: RecutSource, position: number, share: number): Recuttable[] {
+function pack(source: RecutSource, position: number, share: number): Recuttable | null {
+  const { name, pairing, options, remark, bar } = source;
   const { cutoff, groups, prices, evals } = options;
   const fitted = fitTally(pairing.tally, [cutoff, bar?.content.cutoffs].flatMap(numericCutoffs), share);
-  if (!fitted) return [];
+  if (!fitted) return null;
   const { commandLine } = pairing;
-  return [
-    {
-      name,
-      position,
-      ...fitted,
-      ...pick(pairing, "source", "superseded", "mismatchedLabels", "ungradedReasons"),
-      ...fitRows(pairing.disagreements, ROOM.disagreements * share),
-      options: { cutoff, groups, prices, evals },
-      remark,
-      bar,
-      command: commandLine && ["recut compare", commandLine, ...toFlags({ groups, prices, evals })].join(" "),
-    },
-  ];
+  return {
+    name,
+    position,
+    ...fitted,
+    ...pick(pairing, "source", "superseded", "mismatchedLabels", "ungradedReasons"),
+    ...fitRows(pairing.disagreements, ROOM.disagreements * share),
+    options: { cutoff, groups, prices, evals },
+    remark,
+    bar,
+    command: commandLine && ["recut compare", commandLine, ...toFlags({ groups, prices, evals })].join(" "),
+  };
 }
 
 /** Fits some comparisons into one report. The lead gets most of the room. */
 export function packRecuttables(sources: readonly RecutSource[], leadName: string): Recuttables {
   const [leadShare, otherShare] = [sources.length > 1 ? 0.6 : 1, Math.max(LEAST_SHARE, 0.6 / (sources.length - 1))];
-  const recuttables = sources.flatMap((own, position) =>
-    pack(own, position, own.name === leadName ? leadShare : otherShare),
-  );
-  return { recuttables, leadName };
+  const packed = sources.map((own, position) => pack(own, position, own.name === leadName ? leadShare : otherShare));
+  return { recuttables: present(packed), leadName };
 }

@@ -1,7 +1,16 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { entriesOf, REST } from "../../base/options.js";
 import { byCategory } from "../measure/slices.js";
-import { readBar } from "./bar-file.js";
+import { type BarFile, readBar } from "./bar-file.js";
+
+export function spellOutCutoffs(file: BarFile): Record<string, Cutoff> {
+  const given = entriesOf<Cutoff>(file.data.cutoffs);
+  if (given.length === 0) throw file.errorAt([], "the bar has no cutoffs. Add them, and register it again.");
+  const groups = new Map(Object.entries(file.data.groups ?? {}));
+  const categories = [...new Set(given.flatMap(([name]) => groups.get(name) ?? name))];
+  const slices = { categories: categories.filter((name) => name !== REST), parts: categories, groups };
+  return Object.fromEntries(byCategory<Cutoff>(slices, file.data.cutoffs, "cutoff"));
+}
 
 /**
  * A registered bar's cutoffs by category, with its groups spelt out, as `twoStageGrader` takes them.
@@ -10,11 +19,5 @@ import { readBar } from "./bar-file.js";
  * (await registeredCutoffs("data/bar.yaml")).recall; // 0.9
  */
 export async function registeredCutoffs(bar: string): Promise<Record<string, Cutoff>> {
-  const file = await readBar(bar, true);
-  const given = entriesOf<Cutoff>(file.data.cutoffs);
-  if (given.length === 0) throw file.errorAt([], "the bar has no cutoffs. Add them, and register it again.");
-  const groups = new Map(Object.entries(file.data.groups ?? {}));
-  const categories = [...new Set(given.flatMap(([name]) => groups.get(name) ?? name))];
-  const slices = { categories: categories.filter((name) => name !== REST), parts: categories, groups };
-  return Object.fromEntries(byCategory<Cutoff>(slices, file.data.cutoffs, "cutoff"));
+  return spellOutCutoffs(await readBar(bar, true));
 }

@@ -8,6 +8,11 @@ export function mentionsIn(setting: BySlice<number | string> | undefined, path: 
   return entriesOf(setting).flatMap(([name]) => (name === REST ? [] : [{ name, path: [...path, name] }]));
 }
 
+/** The slices that a bar's criteria, or a study's choices, are in. `key` is that of their list. */
+export function listScopes(items: readonly { readonly in?: string | undefined }[], key: string): Mention[] {
+  return items.flatMap((item, index) => (item.in === undefined ? [] : { name: item.in, path: [key, index, "in"] }));
+}
+
 /** Checks a file's own groups, and each slice that it names, against the runs' categories. */
 export function requireSlices(
   file: YamlFile<{ readonly groups?: Groups | undefined }>,

@@ -1,4 +1,4 @@
-import { getOrInsert, groupBy } from "../../base/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { type Message, say } from "../../base/message.js";
 import { buildScorer, findScoreRange, type Label, type Scale } from "../../base/scale.js";
 import { lowerFirst } from "../../base/words.js";
@@ -9,10 +9,10 @@ import { buildPairing } from "../pair/pairing.js";
 import { canBeLabelled, countRows, EMPTY_CELL, type Tally, wasOpenToAudit } from "../pair/tally.js";
 import { numberAt } from "../read/number-column.js";
 import type { RowKind } from "../read/row.js";
-import { kindAt } from "../read/row-table.js";
 import { matchAll, type SettledRun } from "../read/run.js";
 import { countAudits, RARE_SHORTFALL } from "./audits.js";
 import { describeAudits, describeLabels, fillBlanks, listPossibleLabels } from "./corrected.js";
+import { isHandledAsRun } from "./route.js";
 
 /** A row's score, moved so that on average it is the checker's. Where no check speaks for it, that lies between two ends. */
 export interface AdjustedScore {
@@ -60,21 +60,13 @@ function buildAdjuster(scale: Scale): (check: Check) => AdjustedScore {
 
 /** The rows that the cheap judge decided, with all that says how they were audited. */
 function tallyHandled({ table, isSuperseded }: SettledRun): Tally {
-  const counts = new Map<string | null, Map<number | null, Record<"audited" | "other", number>>>();
-  for (let index = 0; index < table.ids.count; index += 1) {
-    const { category, verdict, decidedBy, auditRate, auditVerdict } = kindAt(table, index);
-    if (isSuperseded[index] || verdict === null || decidedBy === "reference") continue;
-    const byRate = getOrInsert(counts, category, () => new Map());
-    getOrInsert(byRate, auditRate, () => ({ audited: 0, other: 0 }))[auditVerdict ? "audited" : "other"] += 1;
-  }
-  const verdict = table.scale.labels[0] as Label;
-  const cells = [...counts].flatMap(([category, byRate]) =>
-    [...byRate].flatMap(([auditRate, { audited, other }]) => [
-      { ...EMPTY_CELL, category, auditRate, final: verdict, audit: verdict, rows: audited },
-      { ...EMPTY_CELL, category, auditRate, final: verdict, rows: other },
-    ]),
-  );
-  return cells.filter(({ rows }) => rows > 0);
+  const counts = new Uint32Array(table.kinds.length);
+  for (let index = 0; index < table.ids.count; index += 1)
+    if (!isSuperseded[index]) (counts[table.kind[index] as number] as number) += 1;
+  const cells = table.kinds.map(({ category, verdict: final, decidedBy, auditRate, auditVerdict: audit }, kind) => {
+    return { ...EMPTY_CELL, category, final, decidedBy, auditRate, audit, rows: counts[kind] as number };
+  });
+  return cells.filter((cell) => cell.rows > 0 && isHandledAsRun(cell));
 }
 
 /** Null where the cheap judge decided rows, and none was audited. */
@@ -86,10 +78,8 @@ export function adjustByAudits(run: SettledRun): Adjustment | null {
   // A small category may have no draw by luck. A large one was never open to any.
   const isClosed = (own: Tally): boolean =>
     !own.some(wasOpenToAudit) && binomialCdf(0, countRows(own), lowestRate) < RARE_SHORTFALL;
-  const closed = new Set(
-    [...groupBy(all, ({ category }) => category)].flatMap(([name, own]) => (isClosed(own) ? [name] : [])),
-  );
-  const open = all.filter(({ category }) => !closed.has(category));
+  const open = [...groupBy(all, ({ category }) => category).values()].filter((own) => !isClosed(own)).flat();
+  const openCategories = new Set(open.map(({ category }) => category));
   const [{ chanceOf, closedShare }, { failed }] = [describeAudits(open), countAudits(open)];
   const [adjust, { labels }] = [buildAdjuster(run.table.scale), run.table.scale];
   return {
@@ -97,7 +87,7 @@ export function adjustByAudits(run: SettledRun): Adjustment | null {
     adjust({ category, verdict, firstVerdict, decidedBy, auditVerdict: checker, auditRate }) {
       if (decidedBy === "reference") return adjust({ recorded: verdict as Label, checker: null, chance: 1 });
       const blank = failed > 0 && checker === null && auditRate ? labels : undefined;
-      const chance = closed.has(category) ? 0 : chanceOf({ auditRate });
+      const chance = openCategories.has(category) ? chanceOf({ auditRate }) : 0;
       return adjust({ recorded: firstVerdict as Label, checker, chance, blank, closedShare });
     },
   };

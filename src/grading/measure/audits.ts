@@ -1,6 +1,7 @@
 import { count, plural, present } from "../../base/words.js";
 import { binomialCdf } from "../../stats/binomial.js";
 import { countRows, listAuditRates, type Tally } from "../pair/tally.js";
+import { isHandledAsRun } from "./route.js";
 
 /** What became of a log's audits. */
 export interface Audits {
@@ -16,9 +17,7 @@ export const RARE_SHORTFALL = 1e-4;
 
 /** Only drawn rows carry a rate, so a stretch of log with audits off may show in nothing but the count of draws. */
 export function countAudits(cells: Tally): Audits {
-  const handledCells = cells.filter(
-    ({ step, final, decidedBy }) => step === "unpaired" && final !== null && decidedBy !== "reference",
-  );
+  const handledCells = cells.filter((cell) => cell.step === "unpaired" && isHandledAsRun(cell));
   const handled = countRows(handledCells);
   const answered = countRows(handledCells, ({ audit }) => audit !== null);
   const marked = countRows(handledCells, ({ audit, auditRate }) => audit !== null || Boolean(auditRate));

@@ -10,6 +10,7 @@ import { warnOfMissingAudits } from "./audits.js";
 import { warnOfEmptyAgreement } from "./empty-agreement.js";
 import { FairSample } from "./fair-sample.js";
 import type { Ledger } from "./ledger.js";
+import { isHandledAsRun } from "./route.js";
 import { describeShortfall, MEND_SHORTFALL } from "./shortfall.js";
 import type { Prices } from "./slices.js";
 
@@ -42,7 +43,7 @@ function onSample(tally: Tally): string[] {
 
 function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
   const { reference, candidate, joined, onlyReference, onlyCandidate, ungraded } = funnel;
-  const absent = new Set(ledger.categories.filter(({ totals }) => totals.rows === 0).map(({ name }) => name));
+  const absent = new Set(ledger.categories.filter(({ rows }) => rows === 0).map(({ name }) => name));
   const absentRows = countRows(tally, (cell) => absent.has(categoryOf(cell)));
   return present([
     absent.size > 0 &&
@@ -63,7 +64,7 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
 function onProbabilities(tally: Tally): string[] {
   const scored = categoriesWhere(tally, ({ probability }) => probability !== null);
   const unscored = tally.filter((cell) => cell.probability === null && scored.has(categoryOf(cell)));
-  const missing = countRows(unscored, ({ final, decidedBy }) => final !== null && decidedBy !== "reference");
+  const missing = countRows(unscored, isHandledAsRun);
   const rows = countRows(tally, (cell) => cell.decidedBy !== null && scored.has(categoryOf(cell)));
   const passedOn = countRows(unscored, ({ decidedBy }) => decidedBy === "reference");
   return present([
@@ -80,7 +81,7 @@ function onAudits(tally: Tally, ledger: Ledger): string[] {
   if (isOff) return [];
   const audited = categoriesWhere(tally, ({ audit }) => audit !== null);
   const unaudited = ledger.categories
-    .filter(({ name, totals }) => totals.handled > 0 && !audited.has(name ?? ""))
+    .filter(({ name, handled }) => handled > 0 && !audited.has(name ?? ""))
     .map(({ name }) => quote(name));
   const overruled = countRows(tally, (cell) => verdictBeforeAudit(cell) !== cell.final);
   return present([
@@ -89,7 +90,7 @@ function onAudits(tally: Tally, ledger: Ledger): string[] {
     ...warnOfMissingAudits(tally),
     ledger.overall.auditRates.size > 1 &&
       "Audits were drawn at several rates, or were off for some rows. Pooling them would be biased, so a slice that mixes rates has no agreement.",
-    ledger.overall.totals.unauditable > 0 &&
+    ledger.overall.unauditable > 0 &&
       "The cutoff is looser than the log's own. No audit covers the extra rows, so slices with any have no agreement.",
     unaudited.length > 0 && `No audit fell in ${list(unaudited, 5)}, so the agreement says nothing of those rows.`,
   ]);
@@ -102,8 +103,8 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): Message[] {
   );
   const missing = (["first", "reference"] as const).flatMap((stage) => {
     const key = stage === "first" ? "unpricedFirst" : "unpricedReference";
-    if (ledger.overall.totals.cost[key] === 0) return [];
-    const names = ledger.categories.filter(({ totals }) => totals.cost[key] > 0).map(({ name }) => quote(name));
+    if (ledger.overall.cost[key] === 0) return [];
+    const names = ledger.categories.filter(({ cost }) => cost[key] > 0).map(({ name }) => quote(name));
     const where = names.length < ledger.categories.length ? ` (for ${list(names, 5)})` : "";
     return [say`${option("prices", { [stage]: EXAMPLE_PRICES[stage] })}${where}`];
   });
@@ -127,7 +128,7 @@ export function cautionsOn(tally: Tally, funnel: Funnel, ledger: Ledger, prices:
     ...onFunnel(tally, ledger, funnel),
     ...onSample(tally),
     ...warnOfClusters(tally),
-    ...warnOfEmptyAgreement(tally, ledger.overall),
+    ...warnOfEmptyAgreement(tally, ledger.overall.compared),
     ...onProbabilities(tally),
     ...onAudits(tally, ledger),
     ...onCosts(tally, ledger, prices),

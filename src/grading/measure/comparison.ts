@@ -12,16 +12,18 @@ import { warnOfUndrawnLabels } from "../pair/label-draw.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
+import type { Account } from "./account.js";
 import type { Truth } from "./accuracy.js";
 import { cautionsOn } from "./cautions.js";
 import { type CorrectedScore, correctScore } from "./corrected.js";
 import { requireProbabilities } from "./curve.js";
-import { type Cost, type Figures, measureFigures, selectCompared } from "./figures.js";
+import { type Cost, type Figures, measureCost, measureFigures } from "./figures.js";
 import { type GridTally, shrinkFor } from "./grid-tally.js";
-import { type Account, type Ledger, ledgerAt } from "./ledger.js";
+import { type Ledger, ledgerAt } from "./ledger.js";
 import type { Confusion } from "./paired-totals.js";
 import { measurePeople, type People } from "./people.js";
 import { type Ranking, rankSystems } from "./ranking.js";
+import type { CutoffMap } from "./route.js";
 import { measureScores, type Scores } from "./scores.js";
 import { type CompareOptions, numericCutoffs } from "./slices.js";
 import { measureWholeClusters, type WholeClusters } from "./whole-clusters.js";
@@ -88,12 +90,8 @@ export interface Comparison {
 function withTrainingRun(cost: Cost | null, evals: number | undefined): EvalCost | null {
   if (evals === undefined) return cost && { ...cost, trainingRun: null };
   requireWhole(evals, "evals", 1);
-  return (
-    cost && {
-      ...cost,
-      trainingRun: { evals, allReference: evals * cost.allReference, twoStage: evals * cost.twoStage },
-    }
-  );
+  if (!cost) return null;
+  return { ...cost, trainingRun: { evals, allReference: evals * cost.allReference, twoStage: evals * cost.twoStage } };
 }
 
 /** Each slice has a confusion matrix of its own. */
@@ -106,10 +104,7 @@ function requireRoomForConfusions({ accounts, scale }: Ledger): void {
   );
 }
 
-export function handledAmong(
-  rows: readonly Disagreement[],
-  cutoffs: ReadonlyMap<string, Cutoff | null>,
-): Disagreement[] {
+export function handledAmong(rows: readonly Disagreement[], cutoffs: CutoffMap): Disagreement[] {
   return rows.filter((row) => {
     const cutoff = cutoffs.get(categoryOf(row)) ?? null;
     return cutoff === null ? row.decidedBy !== "reference" : clears(row.probability, cutoff);
@@ -118,8 +113,7 @@ export function handledAmong(
 
 export interface ComparedAtCutoffs extends UnlistedRows {
   readonly comparison: Comparison;
-  /** By category. */
-  readonly cutoffs: ReadonlyMap<string, Cutoff | null>;
+  readonly cutoffs: CutoffMap;
   readonly warnings: readonly Message[];
 }
 
@@ -140,10 +134,10 @@ export function compareAtCutoffs(
     ...warnOfUndrawnLabels(tally),
   ];
 
-  const wholeCost = measureFigures(ledger.overall).cost;
+  const wholeCost = measureCost(ledger.overall);
   if (options.evals !== undefined && !wholeCost)
     warnings.push(say`The cost of a training run needs prices: add ${option("prices")}.`);
-  const empty = new Set(ledger.categories.filter(({ totals }) => totals.rows === 0).map(({ name }) => name));
+  const empty = new Set(ledger.categories.filter(({ rows }) => rows === 0).map(({ name }) => name));
   function measureSlice(account: Account, members: readonly string[]): SliceFigures {
     const filled = members.filter((member) => !empty.has(member));
     const own = new Set((filled.length > 0 ? filled : members).map((member) => cutoffs.get(member) ?? null));
@@ -152,11 +146,11 @@ export function compareAtCutoffs(
     return {
       cutoff,
       ...figures,
-      scores: measureScores(account.totals.recorded),
-      scoresAtCutoff: cutoff === null ? null : measureScores(account.totals.twoStage),
+      scores: measureScores(account.recorded),
+      scoresAtCutoff: cutoff === null ? null : measureScores(account.twoStage),
       costShare: figures.cost && wholeCost && share(figures.cost.twoStage, wholeCost.twoStage),
       truth: ledger.measureTruth(account),
-      confusion: selectCompared(account).confusion,
+      confusion: account.compared.confusion,
     };
   }
   const overall = measureSlice(ledger.overall, ledger.slices.parts);

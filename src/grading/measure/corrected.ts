@@ -144,13 +144,11 @@ function correctBy(all: Checking, isWithin: Within): CorrectedScore[] {
 }
 
 export function describeAudits(tally: Tally): Checking {
-  const cells = tally.filter(({ final }) => final !== null);
   // Audits are the log's own, whatever a trusted judge's run beside it has.
-  const asLogAlone = (own: Tally): Tally => own.map((cell) => ({ ...cell, step: "unpaired" }));
-  const { handled, drawn, closed } = countAudits(asLogAlone(cells));
-  const hasOneRate = listAuditRates(asLogAlone(cells)).size === 1;
+  const cells = tally.filter(({ final }) => final !== null).map((cell): Cell => ({ ...cell, step: "unpaired" }));
+  const { handled, drawn, closed } = countAudits(cells);
   const findLowestRate = (own: Tally): number => {
-    const rates = [...listAuditRates(asLogAlone(own))].flatMap((rate) => rate || []);
+    const rates = [...listAuditRates(own)].flatMap((rate) => rate || []);
     return rates.length > 0 ? Math.min(...rates) : 0;
   };
   return {
@@ -159,7 +157,7 @@ export function describeAudits(tally: Tally): Checking {
     isKnown: ({ decidedBy }) => decidedBy === "reference",
     // Where a log records no rate, the share that was drawn stands for it.
     chanceOf: ({ auditRate }) => auditRate ?? drawn / handled,
-    chanceIn: hasOneRate ? () => drawn / handled : findLowestRate,
+    chanceIn: listAuditRates(cells).size === 1 ? () => drawn / handled : findLowestRate,
     closedShare: closed / handled,
   };
 }
@@ -181,11 +179,8 @@ export function listPossibleLabels(cell: Cell): readonly Label[] {
 }
 
 export function fillBlanks(cells: Tally, end: "lowest" | "highest"): Tally {
-  const fill = (cell: Cell): Cell => ({
-    ...cell,
-    truth: listPossibleLabels(cell).at(end === "lowest" ? 0 : -1) as Label,
-  });
-  return cells.map((cell) => (isBlankLabel(cell) ? fill(cell) : cell));
+  const labelOf = (cell: Cell): Label => listPossibleLabels(cell).at(end === "lowest" ? 0 : -1) as Label;
+  return cells.map((cell) => (isBlankLabel(cell) ? { ...cell, truth: labelOf(cell) } : cell));
 }
 
 /** People leave the hard rows blank, so the interval runs from the lowest label on all of those to the highest. */
@@ -196,11 +191,8 @@ function correctByLabels(tally: Tally, isWithin: Within): CorrectedScore[] {
   const extremes = (["lowest", "highest"] as const).flatMap((end) =>
     correctBy(describeLabels(fillBlanks(cells, end)), isWithin),
   );
-  return scores.map((score) => ({
-    ...score,
-    blank,
-    interval: extremes.map(({ interval }) => interval).reduce((a, b) => widest(a, b), score.interval),
-  }));
+  const intervals = extremes.map(({ interval }) => interval);
+  return scores.map((score) => ({ ...score, blank, interval: intervals.reduce(widest, score.interval) }));
 }
 
 /** `isWithin` picks some rows, such as one system's. They had the chances of a check that all rows show. */

@@ -6,10 +6,11 @@ import { fieldOption, say } from "../../base/message.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Cell, Tally, WholeTally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
+import type { Account } from "./account.js";
 import type { Truth } from "./accuracy.js";
 import { type Figures, measureFigures } from "./figures.js";
 import { shrinkFor } from "./grid-tally.js";
-import { type Account, Ledger } from "./ledger.js";
+import { Ledger } from "./ledger.js";
 import { routeAt, routeBelowCutoff } from "./route.js";
 import type { CompareOptions } from "./slices.js";
 
@@ -27,6 +28,14 @@ export function measurePoint(cutoff: number, ledger: Ledger, account: Account = 
 
 export function hasProbabilities(tally: Tally): boolean {
   return tally.some((cell) => cell.probability !== null);
+}
+
+/** Each once, highest first. */
+export function listProbabilities(tally: Tally): number[] {
+  const listed: number[] = [];
+  for (const { probability } of tally)
+    if (probability !== null && probability !== listed.at(-1)) listed.push(probability);
+  return listed;
 }
 
 export function requireProbabilities({ tally, inputs }: Pairing): void {

@@ -11,8 +11,6 @@ import {
   type Tally,
   trustedVerdict,
 } from "../pair/tally.js";
-import { selectCompared } from "./figures.js";
-import type { Account } from "./ledger.js";
 import type { PairedTotals } from "./paired-totals.js";
 
 /** The verdict that both judges gave to every checkable row, if there is one. Agreeing on it takes no skill. */
@@ -55,7 +53,7 @@ function warnOfChance(pairs: PairedTotals): string[] {
   ];
 }
 
-export function warnOfEmptyAgreement(tally: Tally, overall: Account): Message[] {
+export function warnOfEmptyAgreement(tally: Tally, compared: PairedTotals): Message[] {
   const only = findOnlyVerdict(tally);
   const hasPasses = isPassFail(scaleOf(tally));
   if (only && !hasPasses)
@@ -69,5 +67,5 @@ export function warnOfEmptyAgreement(tally: Tally, overall: Account): Message[] 
         the cheap judge would ever ${other} an answer. Check how the verdicts are read (${option("passAt")}, ${option("pass")}), or add answers that should ${other}.`,
     ];
   }
-  return [...(hasPasses ? warnOfCategories(tally) : []), ...warnOfChance(selectCompared(overall))];
+  return [...(hasPasses ? warnOfCategories(tally) : []), ...warnOfChance(compared)];
 }

@@ -1,12 +1,12 @@
+import { pick } from "../../base/objects.js";
 import { isPassFail } from "../../base/scale.js";
 import { clusteredMcNemar, clusteredShareInterval } from "../../stats/cluster-robust.js";
 import { countClusters } from "../../stats/cluster-sums.js";
 import { type Interval, share } from "../../stats/counts.js";
 import { cohenKappa, weightedKappa } from "../../stats/kappa.js";
 import { PICODOLLARS } from "../read/row.js";
-import type { Account } from "./ledger.js";
-import { type Confusion, PairedTotals } from "./paired-totals.js";
-import type { CostTotals } from "./totals.js";
+import type { Account } from "./account.js";
+import type { PairedTotals } from "./paired-totals.js";
 
 export interface Agreement {
   readonly compared: number;
@@ -78,23 +78,23 @@ export interface Figures extends Agreement, Flips {
 /** The fewest rows whose 95% interval, with no disagreement, rules out 5%: 0.95ⁿ ≤ 0.025. */
 export const READABLE_ROWS = 72;
 
-function measureAgreement({ agreements: { moments } }: PairedTotals): Agreement {
+function measureFloor({ repeatFloor, escalatedFloor }: Account): Floor | null {
+  const source = repeatFloor.rows > 0 ? "repeat" : "escalated";
+  const { moments } = (source === "repeat" ? repeatFloor : escalatedFloor).agreements;
+  if (moments.rows === 0) return null;
   return {
+    source,
+    disagreed: moments.rows - moments.total,
     compared: moments.rows,
-    agreement: share(moments.total, moments.rows),
+    agreement: moments.total / moments.rows,
     agreementInterval: clusteredShareInterval(moments),
     clusters: countClusters(moments),
   };
 }
 
-function measureFloor({ totals }: Account): Floor | null {
-  const source = totals.repeatFloor.rows > 0 ? "repeat" : "escalated";
-  const pairs = source === "repeat" ? totals.repeatFloor : totals.escalatedFloor;
-  return pairs.rows === 0 ? null : { source, disagreed: pairs.rows - pairs.agreed, ...measureAgreement(pairs) };
-}
-
-function sumUpCost(cost: CostTotals): Cost | null {
-  if (cost.unpricedFirst + cost.unpricedReference > 0) return null;
+/** Null unless every call has a bill or a price. */
+export function measureCost({ rows, cost }: Account): Cost | null {
+  if (rows === 0 || cost.unpricedFirst + cost.unpricedReference > 0) return null;
   const twoStage = cost.first + cost.reference;
   return {
     allReference: cost.baseline / PICODOLLARS,
@@ -106,28 +106,15 @@ function sumUpCost(cost: CostTotals): Cost | null {
   };
 }
 
-/** Audits speak only for the rows that they were drawn from, and only if all were drawn at one rate. */
-export function selectCompared({ totals, auditRates }: Account): PairedTotals {
-  return totals.unauditable > 0 || auditRates.size > 1 ? new PairedTotals(totals.compared.scale) : totals.compared;
+/** On a scale, McNemar's test of higher against lower is the sign test. */
+function testLean(pairs: PairedTotals): Pick<Figures, "pValue" | "log10PValue"> {
+  return pairs.scale.ordered ? clusteredMcNemar(pairs, pairs.leanings.moments) : { pValue: null, log10PValue: null };
 }
 
-type Lean = Pick<Figures, "lenient" | "strict" | "weightedKappa" | "meanShift" | "pValue" | "log10PValue">;
-
-const NO_LEAN: Lean = {
-  lenient: null,
-  strict: null,
-  weightedKappa: null,
-  meanShift: null,
-  pValue: null,
-  log10PValue: null,
-};
-
-/** The figures that need an order. On a scale, McNemar's test of higher against lower is the sign test. */
-function measureLean(pairs: PairedTotals, { labels, counts }: Confusion): Lean {
-  const { lenient, strict } = pairs;
+function measureMeanShift(pairs: PairedTotals): number | null {
+  const { labels, ordered } = pairs.scale;
   const steps = pairs.total((verdict, reference) => labels.indexOf(verdict) - labels.indexOf(reference));
-  const test = clusteredMcNemar({ lenient, strict }, pairs.leanings.moments);
-  return { lenient, strict, weightedKappa: weightedKappa(counts), meanShift: share(steps, pairs.rows), ...test };
+  return ordered ? share(steps, pairs.rows) : null;
 }
 
 function measureTrueRates(pairs: PairedTotals): Pick<Figures, "truePositiveRate" | "trueNegativeRate"> {
@@ -140,63 +127,72 @@ function measureTrueRates(pairs: PairedTotals): Pick<Figures, "truePositiveRate"
 }
 
 /** The trusted judge would have failed what the log records as a fail, less the strict errors and with the lenient ones. */
-function estimateMissed({ totals: { log, handled } }: Account, pairs: PairedTotals): number | null {
+function estimateMissed({ log, handled, compared: pairs }: Account): number | null {
   if (pairs.rows === 0) return null;
   const passed = (pairs.lenient * handled) / pairs.rows;
   const failures = log.failed + ((log.audits.lenient - log.audits.strict) * log.kept) / log.audits.rows;
   return share(passed, Math.max(passed, failures));
 }
 
-function measureMissed(account: Account, pairs: PairedTotals): Pick<Flips, "failures" | "missed"> {
-  const { twoStage } = account.totals;
+function measureMissed(account: Account): Pick<Flips, "failures" | "missed"> {
+  const { twoStage, compared: pairs } = account;
   if (!isPassFail(pairs.scale)) return { failures: null, missed: null };
-  if (twoStage.rows === 0) return { failures: null, missed: estimateMissed(account, pairs) };
+  if (twoStage.rows === 0) return { failures: null, missed: estimateMissed(account) };
   const failures = twoStage.total((_verdict, reference) => reference === "fail");
   return { failures, missed: share(pairs.lenient, failures) };
 }
 
-export function measureFlips(account: Account): Flips {
-  const { rows, handled, twoStage } = account.totals;
-  const pairs = selectCompared(account);
-  const comparable = twoStage.rows;
-  const ofAllRows = (count: number): number | null =>
-    comparable > 0 ? count / comparable : share(count * handled, pairs.rows * rows);
-  return {
-    comparable,
-    flipped: ofAllRows(pairs.rows - pairs.agreed),
-    shift: isPassFail(pairs.scale) ? ofAllRows(pairs.lenient - pairs.strict) : null,
-    ...measureMissed(account, pairs),
-  };
-}
+type Count = "rows" | "handled" | "compared" | "lenient" | "strict" | "differing" | "clusters";
 
-export function measureFigures(account: Account): Figures {
-  const { rows, handled, cost } = account.totals;
-  const pairs = selectCompared(account);
-  const { confusion } = pairs;
-  const { compared, agreement, agreementInterval, clusters } = measureAgreement(pairs);
-  const { lenient, strict, pValue, log10PValue, ...onScale } = pairs.scale.ordered
-    ? measureLean(pairs, confusion)
-    : NO_LEAN;
-  // In the order of a table's columns.
+/** The figures that take no interval or test, and so are quick. */
+export type Counts = Pick<Figures, Count | "coverage" | "agreement" | keyof Flips>;
+
+export function measureCounts(account: Account): Counts {
+  const { rows, handled, twoStage, compared: pairs } = account;
+  const ofAllRows = (count: number): number | null =>
+    twoStage.rows > 0 ? count / twoStage.rows : share(count * handled, pairs.rows * rows);
   return {
     rows,
     handled,
     coverage: share(handled, rows),
+    compared: pairs.rows,
+    lenient: pairs.scale.ordered ? pairs.lenient : null,
+    strict: pairs.scale.ordered ? pairs.strict : null,
+    agreement: share(pairs.agreed, pairs.rows),
+    differing: pairs.rows - pairs.agreed,
+    clusters: countClusters(pairs.agreements.moments),
+    comparable: twoStage.rows,
+    flipped: ofAllRows(pairs.rows - pairs.agreed),
+    shift: isPassFail(pairs.scale) ? ofAllRows(pairs.lenient - pairs.strict) : null,
+    ...measureMissed(account),
+  };
+}
+
+export function measureFigures(account: Account): Figures {
+  const pairs = account.compared;
+  const { confusion } = pairs;
+  const counts = measureCounts(account);
+  const { rows, handled, coverage, compared, lenient, strict, agreement, differing, clusters } = counts;
+  // In the order of a table's columns. A sweep makes many, which take far more memory if they begin with a spread.
+  return {
+    rows,
+    handled,
+    coverage,
     compared,
     lenient,
     strict,
     agreement,
-    agreementInterval,
+    agreementInterval: clusteredShareInterval(pairs.agreements.moments),
     kappa: cohenKappa(confusion.counts),
-    pValue,
-    log10PValue,
+    ...testLean(pairs),
     tooSmall: compared < READABLE_ROWS,
     floor: measureFloor(account),
-    cost: rows === 0 ? null : sumUpCost(cost),
-    differing: compared - pairs.agreed,
+    cost: measureCost(account),
+    differing,
     clusters,
-    ...onScale,
+    weightedKappa: pairs.scale.ordered ? weightedKappa(confusion.counts) : null,
+    meanShift: measureMeanShift(pairs),
     ...measureTrueRates(pairs),
-    ...measureFlips(account),
+    ...pick(counts, "comparable", "flipped", "shift", "failures", "missed"),
   };
 }

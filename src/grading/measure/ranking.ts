@@ -1,4 +1,3 @@
-import type { Cutoff } from "../../base/cutoff.js";
 import { sortedGroups } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
@@ -9,9 +8,8 @@ import { sum } from "../../stats/counts.js";
 import { kendallTau, rankDescending } from "../../stats/ranks.js";
 import { studentPValue } from "../../stats/special-functions.js";
 import { type Cell, countRows, scaleOf, type Tally } from "../pair/tally.js";
-import { categoryOf } from "../read/row.js";
 import { averageScore, type CorrectedScore, correctScore } from "./corrected.js";
-import { routeAt } from "./route.js";
+import { type CutoffMap, routeUnder } from "./route.js";
 
 export interface RankedSystem {
   readonly system: string;
@@ -89,8 +87,8 @@ function testGap(a: Spread, b: Spread): number {
   return studentPValue((a.mean - b.mean) / Math.sqrt(variance), clusters - 1);
 }
 
-/** Null where no systems were named. `cutoffs` are by category. */
-export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | null>): Ranking | null {
+/** Null where no systems were named. */
+export function rankSystems(tally: Tally, cutoffs: CutoffMap): Ranking | null {
   if (tally.every(({ system }) => system === null)) return null;
   if (!scaleOf(tally).ordered)
     throw new InputError(
@@ -109,18 +107,14 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
     );
 
   const atCutoff = (cell: Cell): Label | null =>
-    cell.step === "comparable" && routeAt(cell, cutoffs.get(categoryOf(cell)) ?? null) === "handled"
-      ? cell.first
-      : cell.reference;
+    cell.step === "comparable" && routeUnder(cutoffs, cell) === "handled" ? cell.first : cell.reference;
   // Scores such as 0.1 add up differently in another order, which must not break a tie.
   const settle = (score: number): number => Number(score.toPrecision(13));
-  const spreads = bySystem.map(([, cells]) => measureSpread(cells));
-  const [trusted, tested] = [
-    spreads.map(({ mean }) => settle(mean)),
-    bySystem.map(([, cells]) => settle(averageScore(cells, atCutoff))),
-  ];
+  const spreads = new Map(bySystem.map(([system, cells]) => [system, measureSpread(cells)]));
+  const trusted = [...spreads.values()].map(({ mean }) => settle(mean));
+  const tested = bySystem.map(([, cells]) => settle(averageScore(cells, atCutoff)));
   const [trustedRanks, testedRanks] = [rankDescending(trusted), rankDescending(tested)];
-  const ranked = bySystem
+  const systems = bySystem
     .map(([system, cells], at) => ({
       system,
       rows: countRows(cells),
@@ -129,21 +123,20 @@ export function rankSystems(tally: Tally, cutoffs: ReadonlyMap<string, Cutoff | 
       candidate: tested[at] as number,
       referenceRank: trustedRanks[at] as number,
       candidateRank: testedRanks[at] as number,
-      spread: spreads[at] as Spread,
     }))
     .sort((a, b) => a.referenceRank - b.referenceRank || a.candidateRank - b.candidateRank);
-  const isRanked = new Set(bySystem.map(([system]) => system));
-  const swaps = ranked.flatMap((higher) =>
-    ranked
-      .filter((lower) => lower.referenceRank > higher.referenceRank && lower.candidateRank < higher.candidateRank)
-      .map((lower) => ({ higher: higher.system, lower: lower.system, pValue: testGap(higher.spread, lower.spread) })),
+  const spreadOf = ({ system }: RankedSystem): Spread => spreads.get(system) as Spread;
+  const swaps = systems.flatMap((high) =>
+    systems
+      .filter((low) => low.referenceRank > high.referenceRank && low.candidateRank < high.candidateRank)
+      .map((low) => ({ higher: high.system, lower: low.system, pValue: testGap(spreadOf(high), spreadOf(low)) })),
   );
   return {
-    systems: ranked.map(({ spread: _spread, ...system }) => system),
+    systems,
     kendallTau: kendallTau(trusted, tested),
     swaps,
     unnamed: countRows(graded, ({ system }) => system === null),
-    unranked: names.filter((name) => !isRanked.has(name)),
+    unranked: names.filter((name) => !spreads.has(name)),
     corrected: names
       .flatMap((system) =>
         correctScore(tally, (cell) => cell.system === system)

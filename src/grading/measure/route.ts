@@ -13,11 +13,14 @@ export function routeBelowCutoff(cell: Cell): Route {
   return cell.probability !== null || cell.firstBill ? "escalated" : "direct";
 }
 
+export function isHandledAsRun({ final, decidedBy }: Cell): boolean {
+  return final !== null && decidedBy !== "reference";
+}
+
 /** Where a cell's rows go at a cutoff, or, with null, where they went in the run. */
 export function routeAt(cell: Cell, cutoff: Cutoff | null): Route {
   if (cutoff === "never") return "direct";
-  const isHandled =
-    cell.final !== null && (cutoff === null ? cell.decidedBy !== "reference" : clears(cell.probability, cutoff));
+  const isHandled = cutoff === null ? isHandledAsRun(cell) : cell.final !== null && clears(cell.probability, cutoff);
   if (isHandled && cell.first === null) {
     throw new InputError(
       say`The cutoff ${cutoff} reaches a row that the trusted judge decided${cell.category === null ? "" : ` in ${quote(cell.category)}`}, and the log does not hold the cheap
@@ -27,6 +30,13 @@ export function routeAt(cell: Cell, cutoff: Cutoff | null): Route {
   return isHandled ? "handled" : routeBelowCutoff(cell);
 }
 
+/** Each category's cutoff. Null takes the run as recorded. */
+export type CutoffMap = ReadonlyMap<string, Cutoff | null>;
+
+export function routeUnder(cutoffs: CutoffMap, cell: Cell): Route {
+  return routeAt(cell, cutoffs.get(categoryOf(cell)) ?? null);
+}
+
 /** An audit that returned no verdict was still paid for. */
 export function callsReference(cell: Cell, route: Route): boolean {
   return route !== "handled" || cell.audit !== null || (cell.decidedBy === "first" && cell.referenceBill !== null);
@@ -34,6 +44,6 @@ export function callsReference(cell: Cell, route: Route): boolean {
 
 /** The cutoff that each category ran at, as far as a run shows it: the lowest probability that was handled. */
 export function findCutoffsAsRun(tally: Tally): Map<string, number> {
-  const handled = tally.filter((cell) => cell.probability !== null && routeAt(cell, null) === "handled");
+  const handled = tally.filter((cell) => cell.probability !== null && isHandledAsRun(cell));
   return new Map(handled.map((cell) => [categoryOf(cell), cell.probability as number]));
 }

@@ -7,6 +7,7 @@ import { cutoffFlag, memberList, named, stagePrices } from "../../base/parsers.j
 import { list, quote, suggest } from "../../base/words.js";
 import { type Cell, listCategories, type Tally } from "../pair/tally.js";
 import { categoryOf, UNCATEGORISED } from "../read/row.js";
+import type { CutoffMap } from "./route.js";
 
 /** Dollars a verdict. */
 export interface Prices {
@@ -99,7 +100,7 @@ export function byCategory<Value extends number | string>(
 }
 
 /** Each category's cutoff, or null for all of them where none is given and the run is taken as recorded. */
-export function resolveCutoffs(slices: Slices, setting: BySlice<Cutoff> | undefined): Map<string, Cutoff | null> {
+export function resolveCutoffs(slices: Slices, setting: BySlice<Cutoff> | undefined): CutoffMap {
   const entries = entriesOf(setting);
   for (const [, cutoff] of entries) if (cutoff !== "never") requireShare(cutoff, "A cutoff");
   const given = byCategory(slices, setting, "cutoff");

@@ -1,11 +1,10 @@
-import type { Cutoff } from "../../base/cutoff.js";
 import { visitClusters } from "../../stats/cluster-sums.js";
 import { share, sum } from "../../stats/counts.js";
 import type { Tally } from "../pair/tally.js";
-import { categoryOf, PICODOLLARS } from "../read/row.js";
+import { PICODOLLARS } from "../read/row.js";
 import type { Cost } from "./figures.js";
 import type { Pricing } from "./pricing.js";
-import { callsReference, routeAt } from "./route.js";
+import { type CutoffMap, callsReference, routeUnder } from "./route.js";
 
 /** The gain where the trusted judge grades a whole cluster in one call, as it may all of a rubric's criteria for an answer. */
 export interface WholeClusters {
@@ -21,7 +20,7 @@ export interface WholeClusters {
 /** Null where no rows share a cluster. `cost` is the one that counts each row by itself. */
 export function measureWholeClusters(
   tally: Tally,
-  cutoffs: ReadonlyMap<string, Cutoff | null>,
+  cutoffs: CutoffMap,
   pricing: Pricing,
   cost: Cost | null,
 ): WholeClusters | null {
@@ -35,7 +34,7 @@ export function measureWholeClusters(
   ];
   const alone = { rows: 0, handled: 0 };
   for (const cell of tally.filter(({ step }) => step !== "onlyReference")) {
-    const route = routeAt(cell, cutoffs.get(categoryOf(cell)) ?? null);
+    const route = routeUnder(cutoffs, cell);
     const sparedEach = callsReference(cell, route) ? 0 : (pricing.price(cell).baseline ?? 0) / cell.rows;
     const lone = visitClusters(cell, (cluster, rows) => {
       isSeen[cluster] = 1;

@@ -1,4 +1,4 @@
-import { routeAt } from "../measure/route.js";
+import { isHandledAsRun } from "../measure/route.js";
 import { type Cell, countRows, type Tally, verdictBeforeAudit } from "../pair/tally.js";
 import { BASE_OF, findAllowedShare, type Limit } from "./limit.js";
 
@@ -10,10 +10,6 @@ export interface LogCounts {
   readonly failed: number;
 }
 
-export function isHandledAsRun(cell: Cell): boolean {
-  return routeAt(cell, null) === "handled";
-}
-
 export function countLog(cells: Tally, isHandled: (cell: Cell) => boolean = isHandledAsRun): LogCounts {
   return {
     rows: countRows(cells),
@@ -22,17 +18,12 @@ export function countLog(cells: Tally, isHandled: (cell: Cell) => boolean = isHa
   };
 }
 
-/** The errors that a log may hold and still keep a limit. */
-function countAllowedErrors(limit: Limit, { rows, handled, failed }: LogCounts): number {
+/** The chance of an error that each audit may have: the errors that keep the limit, as a share of the handled rows. */
+export function findAllowedRate(limit: Limit, { rows, handled, failed }: LogCounts): number {
   const allowed = findAllowedShare(limit);
   // The failures are those that passed, and at most all that were recorded as fails.
   const bases = { handled, all: rows, failed: failed / (1 - allowed) };
-  return allowed * bases[BASE_OF[limit.test]];
-}
-
-/** The chance of an error that each audit may have. */
-export function findAllowedRate(limit: Limit, log: LogCounts): number {
-  return log.handled === 0 ? findAllowedShare(limit) : Math.min(1, countAllowedErrors(limit, log) / log.handled);
+  return handled === 0 ? allowed : Math.min(1, (allowed * bases[BASE_OF[limit.test]]) / handled);
 }
 
 /** The share of handled rows that the manual advises to audit. */

@@ -3,9 +3,10 @@ import { clusteredBounds } from "../../stats/cluster-robust.js";
 import { addBadCluster, type ClusterMoments, repeatMoments, sumMoments } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
 import type { Base, Shortfall } from "../measure/fair-sample.js";
+import { isHandledAsRun } from "../measure/route.js";
 import { type Cell, categoriesWhere, countRows, isCheckable, isLogAlone, type Tally } from "../pair/tally.js";
 import { categoryOf } from "../read/row.js";
-import { countLog, isHandledAsRun } from "./audited-log.js";
+import { countLog } from "./audited-log.js";
 import { BASE_OF, isError, type Limit } from "./limit.js";
 import { ProofRows } from "./proof-rows.js";
 

@@ -1,5 +1,4 @@
-import type { Cutoff } from "../../base/cutoff.js";
-import { clears } from "../../base/cutoff.js";
+import { type Cutoff, clears } from "../../base/cutoff.js";
 import { sortedGroups } from "../../base/group-by.js";
 import type { BySlice } from "../../base/options.js";
 import {
@@ -104,9 +103,10 @@ function countLevelRows(levels: readonly Level[]): number {
 
 /** A cell that the draw left out. A slice whose own rows share no cluster needs no draw, however large another's are. */
 function findUndrawn(cells: Tally, { clustering }: Ledger): Cell | undefined {
-  if (clustering === "named" && countClusters(sumMoments(cells.filter(isCheckable), () => 0)) === null)
-    return undefined;
-  return cells.find((cell) => !cell.independent && isCheckable(cell));
+  if (clustering === "none") return undefined;
+  const checked = cells.filter(isCheckable);
+  const areIndependent = clustering === "named" && countClusters(sumMoments(checked, () => 0)) === null;
+  return areIndependent ? undefined : checked.find(({ independent }) => !independent);
 }
 
 /** The rows to test. Where they share clusters, `drawn` holds those that the draw took; otherwise it is `all`. */

@@ -1,14 +1,25 @@
+import { resolve } from "node:path";
 import { InputError } from "../../base/input-error.js";
-import { fieldOption, option, say } from "../../base/message.js";
+import { fieldOption, type Message, option, say } from "../../base/message.js";
 import type { InputInfo } from "../../base/result.js";
 import { canonicalJson, quote } from "../../base/words.js";
 import { looseName } from "../../io/records/paths.js";
-import { unpack } from "../../io/records/records.js";
-import type { PlannedFile } from "../read/plan.js";
+import { type Source, unpack } from "../../io/records/records.js";
+import { readEachRun } from "../pair/pair-runs.js";
+import type { PlannedFile, PlannedReading } from "../read/plan.js";
+import type { RunReader } from "../read/read-in-worker.js";
+import type { SettledRun } from "../read/run.js";
 
 /** One judge's run: where it came from, and what was read there. */
 export interface ReadFile extends PlannedFile {
   readonly input: InputInfo;
+}
+
+export type SourcedRun = SettledRun & ReadFile;
+
+/** `readEachRun`, for a caller that must tell whether two of the runs are one. */
+export async function readSourcedRuns(reading: PlannedReading, read?: RunReader): Promise<SourcedRun[]> {
+  return (await readEachRun(reading, read)).map((run, at) => ({ ...run, source: reading.files[at]?.source as Source }));
 }
 
 function findVerdictColumn({ input: { fields } }: ReadFile): string {
@@ -36,8 +47,16 @@ function areOneSource(reference: ReadFile, candidate: ReadFile): boolean {
 }
 
 /** Whether two sides read the very same verdicts. */
-export function areOneRun(one: ReadFile, other: ReadFile): boolean {
+function areOneRun(one: ReadFile, other: ReadFile): boolean {
   return areOneSource(one, other) && traceVerdicts(one) === traceVerdicts(other);
+}
+
+/** A copy may be a new run in which nothing changed, as in CI, so it gets a warning. Only the very same file is refused. */
+export function checkTwoRuns(old: ReadFile, next: ReadFile, remedy: Message): Message[] {
+  if (!areOneRun(old, next)) return [];
+  if (resolve(old.input.name) !== resolve(next.input.name) && old.input.sha256 !== null)
+    return [`${next.input.name} is an exact copy of ${old.input.name}. Check that it is the new run.`];
+  throw new InputError(say`Both sides are the same rows of ${old.input.name}. ${remedy}`);
 }
 
 /** A run agrees with itself, which would prove any limit. `areTwins` says that the two have one set of probabilities. */

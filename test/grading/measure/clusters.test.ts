@@ -39,7 +39,7 @@ test("every interval of a share takes the effective size", async () => {
   const runs = clustered([...times(6, [10, 5, 0]), ...times(6, [10, 0, 2]), ...times(28, [10, 1, 0])]);
   const { overall, truth, calibration } = compare(await pairRuns(runs));
   const agreeing = runs.candidate.map((row) => ({ ...row, verdict: row.verdict === row.truth, truth: null }));
-  const [run] = (await stability([agreeing, agreeing])).runs;
+  const [run] = (await stability([agreeing, [...agreeing]])).runs;
   for (const [low, high] of [
     overall.agreementInterval,
     truth.first.interval,

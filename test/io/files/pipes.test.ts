@@ -34,14 +34,17 @@ test("a pipe is read a second time for its answers", async () => {
   expect(compare(pairing).disagreements.map(({ answer }) => answer)).toEqual(["a"]);
 });
 
-test.each(["compare - -", "compare /dev/stdin /dev/stdin", "stability /dev/stdin /dev/stdin"])(
-  "%s reads its one pipe twice",
-  (line) => {
-    const script = `cat run.jsonl | "${process.execPath}" "${CLI}" ${line} --json`;
-    const { stdout } = spawnSync("sh", ["-c", script], {
-      cwd: folderWith({ "run.jsonl": runOf(2) }),
-      encoding: "utf8",
-    });
-    expect(JSON.parse(stdout).inputs.map(({ rows }) => rows)).toEqual([2, 2]);
-  },
-);
+test.each(["compare - -", "compare /dev/stdin /dev/stdin"])("%s reads its one pipe twice", (line) => {
+  const script = `cat run.jsonl | "${process.execPath}" "${CLI}" ${line} --json`;
+  const { stdout } = spawnSync("sh", ["-c", script], {
+    cwd: folderWith({ "run.jsonl": runOf(2) }),
+    encoding: "utf8",
+  });
+  expect(JSON.parse(stdout).inputs.map(({ rows }) => rows)).toEqual([2, 2]);
+});
+
+test("stability reads its one pipe twice, and so sees that it is one run", () => {
+  const script = `cat run.jsonl | "${process.execPath}" "${CLI}" stability /dev/stdin /dev/stdin`;
+  const { stderr } = spawnSync("sh", ["-c", script], { cwd: folderWith({ "run.jsonl": runOf(2) }), encoding: "utf8" });
+  expect(stderr).toContain("Both sides are the same rows of /dev/stdin");
+});

@@ -58,24 +58,14 @@ export function rethrowWithName(name: string, candidates: number): (error: unkno
 type Opened = RecutSource & ComparedAtCutoffs;
 
 /** A grader's comparison at its safe cutoff or, with none, at an explored one or one that is about as strict as the limit. */
-function compareAtOpening(
-  grader: Contender,
-  { shortCutoff: cutoff }: GraderChoice,
-  explored: number | null | undefined,
-  limits: Limits,
-  candidates: number,
-): Opened {
+function compareAtOpening(grader: Contender, limits: Limits, safe: number | null, explored?: number | null): Opened {
   const { name, pairing, prices } = grader.candidate;
   const mostFlipped = limits.maxFlipped ?? limits.maxShift ?? 0.01;
   const example = grader.curve.findLast(({ flipped }) => (flipped ?? 0) <= mostFlipped) ?? grader.curve[0];
-  const at = cutoff ?? explored ?? example?.shortCutoff;
+  const at = safe ?? explored ?? example?.shortCutoff;
   const options = { cutoff: at === undefined ? "never" : grader.settingAt(at), prices } as const;
-  const remark = CUTOFF_REMARKS[cutoff === null ? "example" : "certified"];
-  try {
-    return { name, pairing, options, remark, bar: null, ...compareAtCutoffs(pairing, options, grader.tally) };
-  } catch (error) {
-    return rethrowWithName(name, candidates)(error);
-  }
+  const remark = CUTOFF_REMARKS[safe === null ? "example" : "certified"];
+  return { name, pairing, options, remark, bar: null, ...compareAtCutoffs(pairing, options, grader.tally) };
 }
 
 /** A warning that holds for only some of the graders names them. */
@@ -109,15 +99,13 @@ export function chooseAmong(candidates: readonly Candidate[], limits: Limits, de
 
   const best = pickBest(choices);
   const example = explored.find((own) => own.best !== null);
-  const opened = graders.map((grader, index) =>
-    compareAtOpening(
-      grader,
-      choices[index] as GraderChoice,
-      example?.graders[index]?.shortCutoff,
-      limits,
-      graders.length,
-    ),
-  );
+  const opened = graders.map((grader, at) => {
+    try {
+      return compareAtOpening(grader, limits, choices[at]?.shortCutoff ?? null, example?.graders[at]?.shortCutoff);
+    } catch (error) {
+      return rethrowWithName(grader.candidate.name, graders.length)(error);
+    }
+  });
   const leadName = best?.name ?? example?.best;
   const lead = opened.find(({ name }) => name === leadName) ?? (opened[0] as Opened);
   const printed = {

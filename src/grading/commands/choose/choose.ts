@@ -123,12 +123,9 @@ export async function choose(options: ChooseOptions): Promise<ChooseResult> {
     for (const [index, name] of names.entries()) {
       const runs = { ...kept, candidate: sources[index] as Source };
       const pairing = await readAndPair(runs, undefined, read).catch(rethrowWithName(name, names.length));
-      const [trusted, cheap] = planRuns(runs).files.map((file, at) => ({ ...file, input: pairing.inputs[at] })) as [
-        ReadFile,
-        ReadFile,
-      ];
+      const [trusted, cheap] = planRuns(runs).files.map((file, at) => ({ ...file, input: pairing.inputs[at] }));
       requireProbabilities(pairing);
-      requireTwoJudges(trusted, cheap, pairing.areTwins === true);
+      requireTwoJudges(trusted as ReadFile, cheap as ReadFile, pairing.areTwins === true);
       requireTrustedVerdicts(pairing);
       candidates.push({ name, pairing: withoutAudits(pairing), prices: ownPrices[index] });
     }

@@ -5,16 +5,18 @@ import { type OrNull, pick } from "../../../base/objects.js";
 import type { BySlice } from "../../../base/options.js";
 import type { Label } from "../../../base/scale.js";
 import { count } from "../../../base/words.js";
+import type { Account } from "../../measure/account.js";
 import { recordedCutoffs, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import type { Shortfall } from "../../measure/fair-sample.js";
-import { type Figures, measureFigures } from "../../measure/figures.js";
+import { type Cost, type Figures, measureCost, measureCounts } from "../../measure/figures.js";
 import { type GridTally, shrinkFor } from "../../measure/grid-tally.js";
 import { type Ledger, ledgerAt } from "../../measure/ledger.js";
 import { shortenCutoff } from "../../measure/short-cutoff.js";
 import type { Prices } from "../../measure/slices.js";
 import { countFunnel } from "../../pair/funnel.js";
 import type { Pairing } from "../../pair/pairing.js";
+import type { Tally } from "../../pair/tally.js";
 import { type FlipCounts, findBrokenLimit, type Limits } from "../../proof/flip-limits.js";
 import { CutoffWalk } from "./safe-cutoff.js";
 
@@ -54,13 +56,10 @@ export interface Obstacle {
 }
 
 /** A grader at its loosest safe cutoff. With no such cutoff, its figures are null. */
-export interface GraderChoice extends OrNull<ChoicePoint> {
+export interface GraderChoice extends OrNull<ChoicePoint>, Pick<Figures, "rows" | "comparable" | "failures"> {
   readonly name: string;
   /** Categories with too few compared rows at the cutoff. They go to the trusted judge. */
   readonly untested: readonly string[];
-  readonly rows: number;
-  readonly comparable: number;
-  readonly failures: number | null;
   /** The comparable rows that are evidence or, where they share clusters, those of them that the draw took. */
   readonly tested: number;
   /** What the cutoff flips among those. */
@@ -79,19 +78,13 @@ const NO_POINT = Object.fromEntries(
   ["cutoff", "shortCutoff", ...POINT_FIGURES, "saving", "cost"].map((key) => [key, null]),
 ) as OrNull<ChoicePoint>;
 
-function toPoint({ pairing }: Candidate, cutoff: number, figures: Figures): ChoicePoint {
-  const shortCutoff = shortenCutoff(pairing.tally, cutoff);
-  return {
-    cutoff,
-    shortCutoff,
-    ...pick(figures, ...POINT_FIGURES),
-    saving: figures.cost?.saving ?? null,
-    cost: figures.cost,
-  };
+function toPoint(cutoff: number, shortCutoff: number, account: Account): ChoicePoint {
+  const cost = measureCost(account);
+  return { cutoff, shortCutoff, ...pick(measureCounts(account), ...POINT_FIGURES), saving: cost?.saving ?? null, cost };
 }
 
 /** With no prices, any row that is handled may. */
-function mayPay({ cost }: Pick<ChoicePoint, "cost">): boolean {
+function mayPay(cost: Cost | null): boolean {
   return cost === null || cost.twoStage < cost.allReference;
 }
 
@@ -126,8 +119,9 @@ export class Contender {
     this.safeCutoffs = new Map(allLimits.map((limits) => [limits, findSafe(limits)]));
     const safe = [...this.safeCutoffs.values()].filter((cutoff) => cutoff !== null);
     const cutoffs = [...new Set([...usableCutoffs(tally, CURVE_POINTS), ...safe])].sort((a, b) => b - a);
-    this.tally = shrinkFor(tally, [...cutoffs, ...cutoffs.map((cutoff) => shortenCutoff(tally, cutoff))]);
-    this.curve = this.traceCurve(this.tally, cutoffs);
+    const short = this.shorten(cutoffs);
+    this.tally = shrinkFor(tally, [...cutoffs, ...short.values()]);
+    this.curve = this.traceCurve(this.tally, short);
   }
 
   settingAt(cutoff: number): BySlice<Cutoff> {
@@ -138,21 +132,17 @@ export class Contender {
     const { name, prices } = this.candidate;
     const cutoff = (limits && this.safeCutoffs.get(limits)) ?? null;
     const { ledger } = ledgerAt(this.tally, { cutoff: cutoff === null ? "never" : this.settingAt(cutoff), prices });
-    const overall = measureFigures(ledger.overall);
-    const point = cutoff === null ? NO_POINT : toPoint(this.candidate, cutoff, overall);
+    const point = this.curve.find((own) => own.cutoff === cutoff) ?? NO_POINT;
     const worse = ledger.categories.flatMap((account): WorseCategory[] => {
-      const { comparable, failures, differing, lenient, strict, flipped } = measureFigures(account);
-      const own = { category: account.name as string, comparable, failures, differing, lenient, strict, flipped };
-      return limits && findBrokenLimit(own, limits) ? [own] : [];
+      const own = pick(measureCounts(account), "comparable", "failures", "differing", "lenient", "strict", "flipped");
+      return limits && findBrokenLimit(own, limits) ? [{ category: account.name as string, ...own }] : [];
     });
     const { drawn } = this.walk.countAt(cutoff);
     return {
       name,
       ...point,
       untested: this.walk.rows.listUntested(cutoff ?? 0),
-      rows: overall.rows,
-      comparable: overall.comparable,
-      failures: overall.failures,
+      ...pick(measureCounts(ledger.overall), "rows", "comparable", "failures"),
       tested: drawn.comparable,
       testedFlips: drawn,
       isDrawn: this.walk.largestCluster !== null,
@@ -163,7 +153,7 @@ export class Contender {
   }
 
   private findObstacle(point: OrNull<ChoicePoint>, limits: Limits): Obstacle | null {
-    if (point.cutoff !== null && mayPay(point)) return null;
+    if (point.cutoff !== null && mayPay(point.cost)) return null;
     const blank = { shortfall: null, verdict: null, firstUseful: null, moreRows: null };
     if (this.emptyVerdict) return { reason: "oneVerdict", ...blank, verdict: this.emptyVerdict };
 
@@ -189,26 +179,29 @@ export class Contender {
     const loosest = this.curve.at(-1)?.cutoff;
     if (!largest || loosest === undefined) return null;
     const { ledger } = ledgerAt(this.tally, { cutoff: loosest, prices: this.candidate.prices });
-    return mayPay(measureFigures(ledger.overall)) ? largest : null;
+    return mayPay(measureCost(ledger.overall)) ? largest : null;
   }
 
   /** The curve is on a grid, so the recorded cutoffs that lead up to its first useful point are tried too. */
   private findFirstUseful(under: number): ChoicePoint | null {
-    const isUseful = (point: ChoicePoint): boolean => point.cutoff < under && point.handled > 0 && mayPay(point);
+    const isUseful = (point: ChoicePoint): boolean => point.cutoff < under && point.handled > 0 && mayPay(point.cost);
     const at = this.curve.findIndex(isUseful);
     const [onGrid, before] = [this.curve[at], this.curve[at - 1]?.cutoff ?? Number.POSITIVE_INFINITY];
     if (!onGrid) return null;
     const { tally } = this.candidate.pairing;
     const between = recordedCutoffs(tally).cutoffs.filter((cutoff) => cutoff > onGrid.cutoff && cutoff < before);
-    const tried = thinned(between, FINE_POINTS)
-      .filter((cutoff) => cutoff > onGrid.cutoff)
-      .sort((a, b) => b - a);
-    return (tried.length > 0 && this.traceCurve(shrinkFor(tally, tried), tried).find(isUseful)) || onGrid;
+    const tried = thinned(between, FINE_POINTS).filter((cutoff) => cutoff > onGrid.cutoff);
+    return (tried.length > 0 && this.traceCurve(tally, this.shorten(tried)).find(isUseful)) || onGrid;
   }
 
-  private traceCurve(tally: GridTally, cutoffs: readonly number[]): ChoicePoint[] {
+  /** From each cutoff to its shortest spelling. */
+  private shorten(cutoffs: readonly number[]): Map<number, number> {
+    return new Map(cutoffs.map((cutoff) => [cutoff, shortenCutoff(this.candidate.pairing.tally, cutoff)]));
+  }
+
+  private traceCurve(tally: Tally, short: ReadonlyMap<number, number>): ChoicePoint[] {
     const measure = (cutoff: number, { overall }: Ledger): ChoicePoint =>
-      toPoint(this.candidate, cutoff, measureFigures(overall));
-    return walkCutoffs(tally, { prices: this.candidate.prices }, cutoffs, measure, this.walk.rows.openings);
+      toPoint(cutoff, short.get(cutoff) as number, overall);
+    return walkCutoffs(tally, { prices: this.candidate.prices }, [...short.keys()], measure, this.walk.rows.openings);
   }
 }

@@ -1,4 +1,5 @@
 import { clears } from "../../../base/cutoff.js";
+import { getOrInsert } from "../../../base/group-by.js";
 import { isPassFail } from "../../../base/scale.js";
 import { binomialCdf } from "../../../stats/binomial.js";
 import { errorBudget, MOST_ROWS, smallestWhere } from "../../../stats/rows-needed.js";
@@ -127,8 +128,7 @@ export class CutoffWalk {
     const budgets = new Map<number, number>();
     return (counts, cutoff) => {
       const [{ errors, rows }, factor] = [countUnder(limit, counts[among]), factorAt(cutoff)];
-      if (!budgets.has(factor)) budgets.set(factor, errorBudget(rows, factor * limit.bound, this.delta));
-      return errors <= (budgets.get(factor) as number);
+      return errors <= getOrInsert(budgets, factor, () => errorBudget(rows, factor * limit.bound, this.delta));
     };
   }
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../../base/group-by.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
@@ -42,9 +43,7 @@ function summariseRun({ input, table, columns, runs, ungradedReasons, warnings }
   const categories = new Map<string, VerdictCounter>();
   const decidedBy = { first: 0, reference: 0 };
   for (const row of listKinds(table)) {
-    const category = categories.get(categoryOf(row)) ?? new VerdictCounter(table.scale);
-    categories.set(categoryOf(row), category);
-    category.add(row);
+    getOrInsert(categories, categoryOf(row), () => new VerdictCounter(table.scale)).add(row);
     overall.add(row);
     if (row.decidedBy) decidedBy[row.decidedBy] += 1;
   }

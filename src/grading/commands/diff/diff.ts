@@ -1,26 +1,25 @@
-import { resolve } from "node:path";
 import { InputError } from "../../../base/input-error.js";
-import { type Message, option, say } from "../../../base/message.js";
+import { option, say } from "../../../base/message.js";
 import { omit, pick } from "../../../base/objects.js";
 import { numeric, type OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
 import { isPassFail, type Label, measureRange, readScale, type Scale } from "../../../base/scale.js";
-import { byText, type Maybe, present, quote, sentences } from "../../../base/words.js";
+import { byText, quote, sentences } from "../../../base/words.js";
 import { nameRowsOf } from "../../../harnesses/text-ids.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import type { Source } from "../../../io/records/records.js";
-import type { Interval } from "../../../stats/counts.js";
 import { findSharedInstrument, measureChange, type RunChange } from "../../measure/change.js";
 import type { ChangeOutcome, Decision } from "../../measure/change-decision.js";
 import type { SliceChange } from "../../measure/change-sums.js";
+import type { Scores } from "../../measure/scores.js";
 import { splitAtLimit } from "../../pair/disagreements.js";
 import { readRandomLabels } from "../../pair/label-draw.js";
 import { PAIR_OPTIONS } from "../../pair/options.js";
-import { listSideTables, readEachRun, rereadable } from "../../pair/pair-runs.js";
+import { listSideTables, rereadable } from "../../pair/pair-runs.js";
 import { countLevels } from "../../pair/pairing-warnings.js";
 import type { Cell } from "../../pair/tally.js";
-import { areOneRun, type ReadFile } from "../../proof/two-judges.js";
+import { checkTwoRuns, readSourcedRuns, type SourcedRun } from "../../proof/two-judges.js";
 import { READ_OPTIONS } from "../../read/options.js";
 import { planReading, type RunFile } from "../../read/plan.js";
 import { type RowTexts, readTexts } from "../../read/row-texts.js";
@@ -35,17 +34,14 @@ export const DIFF_OPTIONS = {
 
 export type DiffOptions = OptionsOf<typeof DIFF_OPTIONS>;
 
+const RECORDED = ["difference", "interval", "pValue", "gained", "lost"] as const;
+
 /** The new run against the old, in all questions or one category. */
-export interface DiffSlice extends Omit<SliceChange, "scores" | "gate"> {
-  /** Those that both runs graded. The figures up to `lost` are as recorded on these. */
+export interface DiffSlice extends Omit<SliceChange, "scores" | "gate">, Pick<Scores, (typeof RECORDED)[number]> {
+  /** Those that both runs graded. The two scores, their difference and its test are as recorded on these. */
   readonly questions: number;
   readonly old: number;
   readonly new: number;
-  readonly difference: number;
-  readonly interval: Interval;
-  readonly pValue: number;
-  readonly gained: number;
-  readonly lost: number;
 }
 
 /** A question whose verdict is another in the new run. The texts are null unless answers were asked for. */
@@ -77,7 +73,7 @@ export interface DiffResult
 }
 
 function toSlice({ scores, gate: _gate, ...change }: SliceChange): DiffSlice {
-  const recorded = pick(scores, "difference", "interval", "pValue", "gained", "lost");
+  const recorded = pick(scores, ...RECORDED);
   return { questions: scores.rows, old: scores.reference, new: scores.candidate, ...recorded, ...change };
 }
 
@@ -90,16 +86,8 @@ function requireDrop(maxDrop: number, scale: Scale): void {
   throw new InputError(say`${option("maxDrop")} is ${quote(maxDrop)}; expected 0 or more, and under ${half}.${remedy}`);
 }
 
-/** A copy may be a new run in which nothing changed, as in CI, so only the very same file is refused. */
-function checkTwoRuns(old: ReadFile, next: ReadFile): Maybe<Message> {
-  if (!areOneRun(old, next)) return null;
-  if (resolve(old.input.name) !== resolve(next.input.name) && old.input.sha256 !== null)
-    return `${next.input.name} is an exact copy of ${old.input.name}. Check that it is the new run.`;
-  throw new InputError(
-    say`Both sides are the same rows of ${old.input.name}. Give the old run and the new one or, if the file holds both, tell them apart with
-      ${option("select", { "old.COLUMN": "VALUE", "new.COLUMN": "OTHER" })} or ${option("fields", { "old.verdict": "COLUMN", "new.verdict": "OTHER" })}.`,
-  );
-}
+const ON_ONE_RUN = say`Give the old run and the new one or, if the file holds both, tell them apart with
+  ${option("select", { "old.COLUMN": "VALUE", "new.COLUMN": "OTHER" })} or ${option("fields", { "old.verdict": "COLUMN", "new.verdict": "OTHER" })}.`;
 
 /** Whether anything shows that a run's judge is not the last word. */
 function hasCheapVerdicts(run: SettledRun): boolean {
@@ -107,10 +95,7 @@ function hasCheapVerdicts(run: SettledRun): boolean {
   return run.table.kinds.some(({ decidedBy }) => decidedBy === "first");
 }
 
-async function addTexts(
-  changes: readonly ChangedQuestion[],
-  files: readonly (SettledRun & ReadFile)[],
-): Promise<ChangedQuestion[]> {
+async function addTexts(changes: readonly ChangedQuestion[], files: readonly SourcedRun[]): Promise<ChangedQuestion[]> {
   const ids = new Set(changes.map(({ id }) => id));
   const [before, after] = await Promise.all(files.map((file) => readTexts(file.source, file, ids)));
   return changes.map((row) => {
@@ -130,9 +115,9 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
   const files = sources.map((source, at): RunFile => ({ source, role: "candidate", side: at === 0 ? "old" : "new" }));
   const reading = planReading([...files, ...listSideTables(options.questions)], options);
   if (maxDrop !== undefined) requireDrop(maxDrop, readScale(options));
-  const runs = (await readEachRun(reading)).map((run, at) => ({ ...run, source: reading.files[at]?.source as Source }));
-  const [old, next, ...questions] = runs as [SettledRun & ReadFile, SettledRun & ReadFile, ...SettledRun[]];
-  const onCopy = checkTwoRuns(old, next);
+  const runs = await readSourcedRuns(reading);
+  const [old, next, ...questions] = runs as [SourcedRun, SourcedRun, ...SettledRun[]];
+  const onCopy = checkTwoRuns(old, next, ON_ONE_RUN);
   const { instrument, warnings } = findSharedInstrument([old, next]);
 
   const { scale } = next.table;
@@ -142,15 +127,7 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
     const [from, to] = [cell.reference, cell.final] as [Label, Label];
     const change = scale.labels.indexOf(to) > scale.labels.indexOf(from) ? "gained" : "lost";
     const texts = { question: null, oldAnswer: null, newAnswer: null, explanation: null };
-    changed.push({
-      id: nameRow(id),
-      category: cell.category,
-      change,
-      old: from,
-      new: to,
-      isSameAnswer,
-      ...texts,
-    });
+    changed.push({ id: nameRow(id), category: cell.category, change, old: from, new: to, isSameAnswer, ...texts });
   }
   const change = measureChange([old, next], { questions, randomLabels: readRandomLabels(options), maxDrop, onChange });
   if (!change.overall)
@@ -186,7 +163,7 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
       ...pick(change, "funnel", "answerChanged", "flippedOnSameAnswer"),
       changes: listed,
       inputs: runs.map(({ input, plan }) => ({ ...input, role: plan.side as InputInfo["role"] })),
-      warnings: present([onCopy, ...warnings, ...runs.flatMap((run) => run.warnings), ...change.warnings]),
+      warnings: [...onCopy, ...warnings, ...runs.flatMap((run) => run.warnings), ...change.warnings],
     },
     { unlisted },
   );

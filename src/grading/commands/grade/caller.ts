@@ -10,6 +10,7 @@ import { copyOf, type Judges } from "../../../runtime/judges.js";
 import type { Item } from "../../../runtime/log-row.js";
 import { type Call, hasAnswered } from "../../../runtime/stage.js";
 import { readError } from "../../../runtime/thrown-error.js";
+import type { PriceOf } from "./costs.js";
 import type { JudgedRow } from "./judged-row.js";
 import type { GradeOptions } from "./options.js";
 import { JUDGE_NAMES, LimitReached, Spending } from "./spending.js";
@@ -24,7 +25,7 @@ export interface Pause {
 interface CallerParts {
   readonly judges: Judges<Item>;
   readonly items: ReadonlyMap<JudgedRow, Item>;
-  readonly priceOf: (judge: Stage, row: JudgedRow) => number | null;
+  readonly priceOf: PriceOf;
   readonly save: (row: JudgedRow) => void;
   readonly options: GradeOptions;
 }
@@ -78,14 +79,8 @@ export class Caller {
   }
 
   private tell(judge: Stage, announcement?: string): void {
-    const { calls, dollars } = this.spending;
-    this.parts.options.onProgress?.({
-      judge,
-      ...this.round,
-      calls: { ...calls },
-      dollars,
-      ...(announcement && { announcement }),
-    });
+    const spent = { calls: { ...this.spending.calls }, dollars: this.spending.dollars };
+    this.parts.options.onProgress?.({ judge, ...this.round, ...spent, ...(announcement && { announcement }) });
   }
 
   private async askEach(judge: Stage, rows: readonly JudgedRow[], isLastTry: boolean): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Scale } from "../../../base/scale.js";
 import type { Stage } from "../../../base/verdict.js";
 import type { Call } from "../../../runtime/stage.js";
-import { type Cost, measureFigures } from "../../measure/figures.js";
+import { type Cost, measureCost } from "../../measure/figures.js";
 import { ledgerAt } from "../../measure/ledger.js";
 import { Pricing } from "../../measure/pricing.js";
 import { findSlices, type Prices } from "../../measure/slices.js";
@@ -35,12 +35,11 @@ function toCell({ category, first, reference, fate = "kept" }: Priced, scale: Sc
   };
 }
 
-/** The dollars that the user gives for a call. A price that fits no category is refused here, before any is made. */
-export function listPrices(
-  rows: readonly JudgedRow[],
-  scale: Scale,
-  prices: Prices | null | undefined,
-): (judge: Stage, row: JudgedRow) => number | null {
+/** The dollars that the user gives for a call. */
+export type PriceOf = (judge: Stage, row: JudgedRow) => number | null;
+
+/** A price that fits no category is refused here, before any call is made. */
+export function listPrices(rows: readonly JudgedRow[], scale: Scale, prices: Prices | null | undefined): PriceOf {
   const cells = [...new Set(rows.map(({ category }) => category))].map((category) => toCell({ category }, scale));
   const pricing = new Pricing(cells, findSlices(cells), prices ?? undefined);
   const byCategory = new Map(cells.map((cell) => [cell.category, pricing.price(cell)]));
@@ -51,9 +50,9 @@ export function listPrices(
 }
 
 /** Null unless every call has a bill or a price. */
-export function measureCost(rows: readonly JudgedRow[], scale: Scale, prices: Prices | null | undefined): Cost | null {
+export function priceRun(rows: readonly JudgedRow[], scale: Scale, prices: Prices | null | undefined): Cost | null {
   if (!prices && rows.every(({ reference }) => reference?.cost === undefined)) return null;
   const builder = new TallyBuilder();
   for (const row of rows) builder.add(toCell(row, scale));
-  return measureFigures(ledgerAt(builder.finish(), { prices }).ledger.overall).cost;
+  return measureCost(ledgerAt(builder.finish(), { prices }).ledger.overall);
 }

@@ -12,21 +12,18 @@ import { writeFiles } from "../../../io/files/write-files.js";
 import type { Source } from "../../../io/records/records.js";
 import { fingerprintPath } from "../../../io/records/shards.js";
 import { exactText } from "../../../io/records/values.js";
-import { readSeed } from "../../../runtime/policy.js";
 import type { Call } from "../../../runtime/stage.js";
-import { readEachRun } from "../../pair/pair-runs.js";
-import { readDelta } from "../../proof/claim.js";
+import { readSourcedRuns, type SourcedRun } from "../../proof/two-judges.js";
 import { withoutReferenceSide } from "../../read/options.js";
 import { type PlannedFile, planReading, type RunFile } from "../../read/plan.js";
 import { readRunAnywhere } from "../../read/read-in-worker.js";
 import type { ReadRun } from "../../read/read-run.js";
-import type { RowAmounts, RowKind } from "../../read/row.js";
 import { amountsAt, kindAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
 import { ASK_COLUMN, readItems, toAskedRow, toItem } from "./items.js";
-import { hasCheapVerdict, type JudgedRow, listRows } from "./judged-row.js";
+import { hasCheapVerdict, type JudgedRow, listRows, toCall } from "./judged-row.js";
 import { stampOf, writeFinalLine } from "./log-lines.js";
-import { deriveSeed, findNextRound, type JudgeNames, proveLimit } from "./methods.js";
+import { findNextRound, type JudgeNames, proveAsked } from "./methods.js";
 import type { GradeOptions } from "./options.js";
 import { type GradeResult, type Grading, summarise } from "./summary.js";
 import { joinTrustedVerdicts } from "./trusted-verdicts.js";
@@ -38,24 +35,20 @@ function nameJudges(cheap: SettledRun, trusted: readonly SettledRun[]): JudgeNam
       runs.flatMap(({ input }) => input.instruments.map((own) => splitInstrument(own)?.[stage] ?? unquoteName(own))),
     ),
   ];
-  const [[first = "cheap"], [reference = "trusted", other]] = [
-    namesIn([cheap], "first"),
-    namesIn(trusted, "reference"),
-  ];
+  const [first = "cheap"] = namesIn([cheap], "first");
+  const [reference = "trusted", other] = namesIn(trusted, "reference");
   if (other === undefined) return { first, reference };
   throw new InputError(
     `The trusted verdicts are from two judges, ${quote(reference)} and ${quote(other)}. Give those of one.`,
   );
 }
 
-function toCheapCall(
-  { firstVerdict: verdict, decidedBy }: RowKind,
-  { probability, firstCost, cost }: RowAmounts,
-): Call {
+function readCheapCall({ table }: SettledRun, { index }: JudgedRow): Call {
+  const { firstVerdict: verdict, decidedBy } = kindAt(table, index);
+  const { probability, firstCost, cost } = amountsAt(table, index);
   const billed = firstCost ?? (decidedBy === "reference" ? null : cost);
-  const bill = billed === null ? {} : { cost: billed };
-  if (verdict !== null && probability !== null) return { verdict, probability, ...bill };
-  return { error: { message: `it gave no ${verdict === null ? "verdict" : "probability"}` }, ...bill };
+  if (verdict !== null && probability !== null) return { ...toCall(verdict, "", billed), probability };
+  return toCall(null, `it gave no ${verdict === null ? "verdict" : "probability"}`, billed);
 }
 
 function requireCheapVerdicts(rows: readonly JudgedRow[], { input }: SettledRun): void {
@@ -112,40 +105,28 @@ function readWithHint(file: PlannedFile): Promise<ReadRun> {
 
 /** Grades from the cheap judge's run and the trusted verdicts so far, and says which are still needed. */
 export async function gradeFromFiles(source: Source, options: GradeOptions): Promise<GradeResult> {
-  const { references = [], maxFlipped, ask, out, prices } = options;
+  const { references = [] } = options;
   const files = [source, ...references].map(
     (own, at): RunFile => ({ source: own, role: at === 0 ? "candidate" : "reference", mayBeGuarded: true }),
   );
   // The same options serve every round, and the first has no trusted verdicts yet.
   const reading = planReading(files, references.length > 0 ? options : withoutReferenceSide(options));
-  const [run, ...trusted] = (await readEachRun(reading, readWithHint)) as [SettledRun, ...SettledRun[]];
+  const runs = await readSourcedRuns(reading, readWithHint);
+  const [run, ...trusted] = runs as [SourcedRun, ...SourcedRun[]];
   const rows = listRows(run);
-  for (const row of rows) row.first = toCheapCall(kindAt(run.table, row.index), amountsAt(run.table, row.index));
+  for (const row of rows) row.first = readCheapCall(run, row);
   requireCheapVerdicts(rows, run);
-  const onTrusted = joinTrustedVerdicts(
-    rows,
-    [run, ...trusted].map((own, at) => ({ ...own, source: (files[at] as RunFile).source })),
-  );
+  const warnings = [...runs.flatMap((own) => own.warnings), ...joinTrustedVerdicts(rows, run, trusted)];
 
-  const seed = readSeed(options.seed ?? deriveSeed(rows, run));
-  const limit = { maxFlipped: maxFlipped as number, delta: readDelta(options.delta) };
   const names = nameJudges(run, trusted);
-  const method = proveLimit(rows, limit, { names, seed, scale: run.table.scale });
-  const next = findNextRound(rows, method);
-  const grading = { run, rows, method, routing: next.routing, prices };
-  const isFinished = next.rows.length === 0;
-  const summary = {
-    missing: next.rows.length,
-    calls: { first: 0, reference: 0 },
-    pause: null,
-    log: (isFinished && out) || null,
-    ask: (!isFinished && ask) || null,
-    inputs: [run, ...trusted].map(({ input }) => input),
-  };
-  const warnings = [...[run, ...trusted].flatMap((own) => own.warnings), ...onTrusted];
   if (names.first === names.reference)
     warnings.push(`Both runs name the judge ${quote(names.first)}, so the promise is only that it matches itself.`);
-  if (summary.ask) warnings.push(...(await writeAsk(summary.ask, source, run, next.rows)));
-  if (summary.log) warnings.push(...(await writeLog(summary.log, source, grading)));
-  return summarise(grading, { ...summary, warnings });
+  const method = proveAsked(rows, run, names, options);
+  const { rows: missing, routing } = findNextRound(rows, method);
+  const grading = { run, rows, method, routing, prices: options.prices };
+  const [log, ask] = missing.length === 0 ? [options.out ?? null, null] : [null, options.ask ?? null];
+  if (ask) warnings.push(...(await writeAsk(ask, source, run, missing)));
+  if (log) warnings.push(...(await writeLog(log, source, grading)));
+  const [calls, inputs] = [{ first: 0, reference: 0 }, runs.map(({ input }) => input)];
+  return summarise(grading, { missing: missing.length, calls, pause: null, log, ask, inputs, warnings });
 }

@@ -41,6 +41,11 @@ export function listRows({ table, isSuperseded }: SettledRun): JudgedRow[] {
   return rows;
 }
 
+/** A call as a file records it: a failure, for the reason given, unless it has a verdict. */
+export function toCall(verdict: Label | null | undefined, reason: string, cost: number | null | undefined): Call {
+  return { ...(verdict ? { verdict } : { error: { message: reason } }), ...(typeof cost === "number" && { cost }) };
+}
+
 export function isWaiting({ reference, awaitsRetry }: JudgedRow): boolean {
   return reference === undefined || awaitsRetry;
 }

@@ -5,7 +5,7 @@ import type { Seed } from "../../../runtime/policy.js";
 import type { Call } from "../../../runtime/stage.js";
 import { kindAt } from "../../read/row-table.js";
 import type { SettledRun } from "../../read/run.js";
-import type { JudgedRow } from "./judged-row.js";
+import { type JudgedRow, toCall } from "./judged-row.js";
 import type { Method } from "./methods.js";
 
 /** What ties each line of a log to its run. */
@@ -21,18 +21,12 @@ export function stampOf({ instrument, seed }: Method): Stamp {
 }
 
 /** A row of the finished log, with the record's own columns. */
-export function writeFinalLine(
-  row: JudgedRow,
-  item: Item,
-  { table }: SettledRun,
-  method: Method,
-  stamp: Stamp,
-): string {
+export function writeFinalLine(row: JudgedRow, item: Item, run: SettledRun, method: Method, stamp: Stamp): string {
   const { first, fate } = row;
   const reference = fate === "kept" ? undefined : row.reference;
   // A rate of 0 is logged too, as `twoStageGrader` does.
   const auditRate = fate === "checked" || (fate === "kept" && method.rate === 0) ? method.rate : undefined;
-  const start = { id: row.id, truth: kindAt(table, row.index).truth ?? undefined, origin: stamp };
+  const start = { id: row.id, truth: kindAt(run.table, row.index).truth ?? undefined, origin: stamp };
   const line = finishRow(start, { first, reference, isHandled: fate !== "sent", auditRate });
   const error = line.error ?? (line.verdict === null ? line.first_error : undefined);
   return `${exactJson({ ...item, ...line, verdict: finalVerdict(row, method), error })}\n`;
@@ -51,23 +45,17 @@ export function writeUnfinishedLine({ id, first, reference, awaitsRetry }: Judge
 /** A line of either kind. */
 export type LogLine = GradedRow<Label> & Stamp & { readonly [UNFINISHED]?: true; readonly awaits_retry?: true };
 
-function toCall(
-  verdict: Label | null | undefined,
-  reason: string | undefined,
-  cost: number | undefined,
-): Call | undefined {
-  const bill = cost === undefined ? {} : { cost };
-  if (verdict) return { verdict, ...bill };
-  return reason === undefined ? undefined : { error: { message: reason.replace(/^\w+ judge: /, "") }, ...bill };
+function readCall(verdict?: Label | null, reason?: string, cost?: number): Call | undefined {
+  return verdict || reason !== undefined ? toCall(verdict, reason?.replace(/^\w+ judge: /, "") ?? "", cost) : undefined;
 }
 
 export function readCalls(line: LogLine): Pick<JudgedRow, "first" | "reference" | "awaitsRetry"> {
-  const first = toCall(line.first_verdict, line.first_error, line.first_cost);
+  const first = readCall(line.first_verdict, line.first_error, line.first_cost);
   const [verdict, reason] =
     line.decided_by === "first" ? [line.audit_verdict, line.audit_error] : [line.verdict, line.error];
   return {
     first: first && line.probability !== null ? { ...first, probability: line.probability } : first,
-    reference: toCall(verdict, reason, line.reference_cost),
+    reference: readCall(verdict, reason, line.reference_cost),
     awaitsRetry: line.awaits_retry === true,
   };
 }

@@ -4,12 +4,21 @@ import { PROVED_LIMIT, quoteName } from "../../../base/instrument.js";
 import type { Scale } from "../../../base/scale.js";
 import type { Stage } from "../../../base/verdict.js";
 import { present } from "../../../base/words.js";
-import { cutoffFor, drawUnit, nameInstrument, type Policy, SEEDS, type Seed } from "../../../runtime/policy.js";
+import {
+  cutoffFor,
+  drawUnit,
+  nameInstrument,
+  type Policy,
+  readSeed,
+  SEEDS,
+  type Seed,
+} from "../../../runtime/policy.js";
 import { type CheckPlan, planChecks } from "../../../stats/run-checks.js";
 import { readDelta } from "../../proof/claim.js";
 import { numberAt } from "../../read/number-column.js";
 import type { SettledRun } from "../../read/run.js";
 import { type Fate, findDiscord, hasCheapVerdict, isWaiting, type JudgedRow } from "./judged-row.js";
+import type { GradeOptions } from "./options.js";
 
 /** What a run's verdicts so far call for. */
 export interface Routing {
@@ -52,7 +61,7 @@ export function tieBreakOf(seed: Seed, { id }: JudgedRow): number {
 }
 
 /** The same run always gets the same draw, since trying seeds until one is cheap would break the promise. */
-export function deriveSeed(rows: readonly JudgedRow[], { table }: SettledRun): number {
+function deriveSeed(rows: readonly JudgedRow[], { table }: SettledRun): number {
   const keyOf = ({ index }: JudgedRow): number =>
     (table.ids.hashes[index] as number) * 2 ** 20 + (numberAt(table.answerHash, index) ?? 0);
   const keys = new Float64Array(rows.map(keyOf));
@@ -99,6 +108,21 @@ export function proveLimit(
   };
 }
 
+/** `proveLimit`, for the limit that the options give. */
+export function proveAsked(
+  rows: readonly JudgedRow[],
+  run: SettledRun,
+  names: JudgeNames,
+  asked: GradeOptions,
+): Method {
+  const limit = { maxFlipped: asked.maxFlipped as number, delta: readDelta(asked.delta) };
+  return proveLimit(rows, limit, {
+    names,
+    seed: readSeed(asked.seed ?? deriveSeed(rows, run)),
+    scale: run.table.scale,
+  });
+}
+
 function routeByFate(rows: readonly JudgedRow[], fateOf: (row: JudgedRow) => Fate): Routing {
   for (const row of rows) row.fate = fateOf(row);
   return { rounds: [rows.filter(({ fate }) => fate !== "kept")], found: [], stop: null };
@@ -133,10 +157,13 @@ export function useOneJudge(judge: Stage, names: JudgeNames): Method {
 }
 
 /** The calls that a run needs next, all of one judge. With none, it is finished. */
-export function findNextRound(
-  rows: readonly JudgedRow[],
-  method: Method,
-): { judge: Stage; rows: JudgedRow[]; routing: Routing } {
+export interface Round {
+  readonly judge: Stage;
+  readonly rows: readonly JudgedRow[];
+  readonly routing: Routing;
+}
+
+export function findNextRound(rows: readonly JudgedRow[], method: Method): Round {
   const unasked = rows.filter((row) => !row.first && method.asksFirst(row));
   if (unasked.length > 0) return { judge: "first", rows: unasked, routing: { rounds: [], found: [], stop: null } };
   const routing = method.route(rows);

@@ -35,11 +35,10 @@ export async function readLog(path: string): Promise<Logged> {
   );
   const file = await InputFile.open({ name: path, path, bytes: size });
   let [stamp, tornAt, looksFinished] = [undefined as Stamp | undefined, 0, true];
+  const refuse = (line: number, finding: string): InputError => errorAt(path, "line", line, finding);
   function requireNoTear(): void {
     if (tornAt === 0) return;
-    throw stamp
-      ? errorAt(path, "line", tornAt, "the line is damaged. Delete it, and its row is graded again.")
-      : notOurs;
+    throw stamp ? refuse(tornAt, "the line is damaged. Delete it, and its row is graded again.") : notOurs;
   }
   await readJsonLines(file, {
     isAgentLog: true,
@@ -52,12 +51,7 @@ export async function readLog(path: string): Promise<Logged> {
       if (!isLogLine(line)) throw notOurs;
       stamp ??= pick(line, "instrument", "audit_seed", "run_hash") as Stamp;
       if (findOtherKey(stamp, line))
-        throw errorAt(
-          path,
-          "line",
-          place,
-          "this row is from another run than the first. Give each run a log of its own.",
-        );
+        throw refuse(place, "this row is from another run than the first. Give each run a log of its own.");
       looksFinished &&= !line[UNFINISHED];
       calls.set(String(line.id), readCalls(line));
     },
@@ -84,8 +78,11 @@ export function requireSameRun(path: string, logged: Stamp | undefined, stamp: S
 }
 
 /** Replaces a log whole, so that a kill leaves the old one or the new. */
-export function rewriteLog(path: string, lines: Iterable<string>): Promise<void> {
-  return rewriting(path, () => writeFiles([[path, lines]]));
+export function rewriteLog<Row>(path: string, rows: readonly Row[], toLine: (row: Row) => string): Promise<void> {
+  function* writeLines(): Generator<string> {
+    for (const row of rows) yield toLine(row);
+  }
+  return rewriting(path, () => writeFiles([[path, writeLines()]]));
 }
 
 /** Synchronous, so that no other call is started while a paid one is unsaved. */

@@ -14,7 +14,7 @@ import { categoryOf } from "../../read/row.js";
 import type { SettledRun } from "../../read/run.js";
 import { VerdictCounter, type VerdictCounts } from "../../read/verdict-counts.js";
 import type { Pause } from "./caller.js";
-import { measureCost } from "./costs.js";
+import { priceRun } from "./costs.js";
 import { type Fate, findDiscord, hasCheapVerdict, isWaiting, type JudgedRow } from "./judged-row.js";
 import { finalVerdict } from "./log-lines.js";
 import { levelOf, type Method, type Proof, type Routing } from "./methods.js";
@@ -163,7 +163,7 @@ function measureFinished(grading: Grading, { found, kept }: Settled): OrNull<Fin
   const isReplay = known > 0 && known >= (1 - MOST_LOST) * kept;
   return {
     verdicts: counter.counts,
-    cost: measureCost(rows, scale, prices),
+    cost: priceRun(rows, scale, prices),
     score: estimateScore(grading, counter.counts, found),
     keptDiffering: isReplay ? rows.filter(differs).length : null,
   };

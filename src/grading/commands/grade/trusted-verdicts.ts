@@ -5,24 +5,19 @@ import { nameRowsOf } from "../../../harnesses/text-ids.js";
 import type { Call } from "../../../runtime/stage.js";
 import { requireCommonIds } from "../../pair/pairing.js";
 import { countLevels } from "../../pair/pairing-warnings.js";
-import { type ReadFile, requireTwoJudges } from "../../proof/two-judges.js";
+import { requireTwoJudges, type SourcedRun } from "../../proof/two-judges.js";
 import { buildTextComparer, isSameText } from "../../read/likeness.js";
 import type { RowAmounts, RowKind } from "../../read/row.js";
 import { amountsAt, kindAt } from "../../read/row-table.js";
 import { matchAll, type SettledRun } from "../../read/run.js";
-import type { JudgedRow } from "./judged-row.js";
-
-type SourcedRun = SettledRun & ReadFile;
+import { type JudgedRow, toCall } from "./judged-row.js";
 
 /** A two-stage log has a trusted verdict only where it escalated or audited a row. Undefined where there is none yet. */
 function toTrustedCall(row: RowKind, { cost, referenceCost }: RowAmounts): Call | undefined {
   const isCheap = row.decidedBy === "first";
   const [verdict, billed] = isCheap ? [row.auditVerdict, referenceCost] : [row.verdict, referenceCost ?? cost];
-  const bill = billed === null ? {} : { cost: billed };
-  if (verdict !== null) return { verdict, ...bill };
-  return isCheap || row.isBlank
-    ? undefined
-    : { error: { message: "its run records an error, or no verdict that can be read" }, ...bill };
+  if (verdict === null && (isCheap || row.isBlank)) return undefined;
+  return toCall(verdict, "its run records an error, or no verdict that can be read", billed);
 }
 
 /** A verdict replaces a failure, as a retry does. */
@@ -36,8 +31,7 @@ function addCall(row: JudgedRow, call: Call, { input }: SettledRun, nameRow: (id
 }
 
 /** Gives each row the trusted verdict on its very answer, from any of the files. Gives the warnings. */
-export function joinTrustedVerdicts(rows: readonly JudgedRow[], [cheap, ...trusted]: readonly SourcedRun[]): Message[] {
-  const run = cheap as SourcedRun;
+export function joinTrustedVerdicts(rows: readonly JudgedRow[], run: SourcedRun, trusted: SourcedRun[]): Message[] {
   const [warnings, nameRow] = [[] as Message[], nameRowsOf([run.input])];
   for (const file of trusted) {
     const { name, fields } = file.input;

@@ -14,44 +14,27 @@ import { hasAnswered } from "../../../runtime/stage.js";
 import { sum } from "../../../stats/counts.js";
 import { type BarFile, readBar } from "../../bar/bar-file.js";
 import { readingUnder } from "../../bar/bar-reading.js";
-import { registeredCutoffs } from "../../bar/registered-cutoffs.js";
+import { spellOutCutoffs } from "../../bar/registered-cutoffs.js";
 import { USUAL_AUDIT_RATE } from "../../proof/audited-log.js";
-import { readDelta } from "../../proof/claim.js";
 import type { ReadOptions } from "../../read/options.js";
 import type { SettledRun } from "../../read/run.js";
-import { type Answers, hashRequests, readAnswers } from "./answers.js";
+import { hashRequests, readAnswers } from "./answers.js";
 import { Caller, type Pause, toPause } from "./caller.js";
-import { listPrices } from "./costs.js";
+import { listPrices, type PriceOf } from "./costs.js";
 import { loadJudges } from "./judge-module.js";
 import type { JudgedRow } from "./judged-row.js";
-import { stampOf, writeFinalLine, writeUnfinishedLine } from "./log-lines.js";
-import {
-  deriveSeed,
-  findNextRound,
-  type JudgeNames,
-  type Method,
-  proveLimit,
-  runCutoffs,
-  useOneJudge,
-} from "./methods.js";
+import { type Stamp, stampOf, writeFinalLine, writeUnfinishedLine } from "./log-lines.js";
+import { findNextRound, type Method, proveAsked, type Round, runCutoffs, useOneJudge } from "./methods.js";
 import type { GradeOptions, JudgeModule } from "./options.js";
-import { appendToLog, type Logged, readLog, requireSameRun, rewriteLog } from "./run-log.js";
+import { appendToLog, readLog, requireSameRun, rewriteLog } from "./run-log.js";
 import { type GradeResult, summarise } from "./summary.js";
 
 /** Long enough for two commands that started together to tell which goes on. */
 const PATIENCE_MS = 300;
 
 /** A bar says what the verdicts are. Its other reading options were for the runs that it was measured on. */
-async function readUnderBar(
-  bar: string,
-  options: GradeOptions,
-): Promise<{ policy: Policy; file: BarFile; reading: ReadOptions }> {
-  const [policy, file] = [readPolicy(await registeredCutoffs(bar)), await readBar(bar, true)];
-  return {
-    policy,
-    file,
-    reading: readingUnder({ ...file, data: { ...file.data, readsLogs: false } }, { ...options, candidate: "" }).reading,
-  };
+function findVerdictRules(bar: BarFile, options: GradeOptions): ReadOptions {
+  return readingUnder({ ...bar, data: { ...bar.data, readsLogs: false } }, { ...options, candidate: "" }).reading;
 }
 
 function requireCategories({ exceptions }: Policy, { input }: SettledRun): void {
@@ -61,27 +44,9 @@ function requireCategories({ exceptions }: Policy, { input }: SettledRun): void 
   );
 }
 
-async function chooseMethod(
-  { run, rows }: Answers,
-  names: JudgeNames,
-  policy: Policy | undefined,
-  options: GradeOptions,
-  logged: Logged,
-): Promise<Method> {
-  const { maxFlipped, only, audit = USUAL_AUDIT_RATE } = options;
-  if (policy) return runCutoffs(policy, audit, { names, seed: readSeed(options.seed ?? logged.stamp?.audit_seed) });
-  if (maxFlipped === undefined) return useOneJudge(only as Stage, names);
-  const seed = readSeed(options.seed ?? deriveSeed(rows, run));
-  return proveLimit(rows, { maxFlipped, delta: readDelta(options.delta) }, { names, seed, scale: run.table.scale });
-}
-
-function announceTrustedRound(
-  round: number,
-  rows: readonly JudgedRow[],
-  method: Method,
-  priceOf: (row: JudgedRow) => number | null,
-): string {
-  const prices = rows.map(priceOf);
+function announce({ judge, rows, routing }: Round, method: Method, priceOf: PriceOf): string {
+  if (judge === "first") return `The cheap judge takes ${plural(rows.length, "call")}.`;
+  const [round, prices] = [routing.rounds.length, rows.map((row) => priceOf(judge, row))];
   const cost = prices.includes(null) ? "" : `, about ${dollars(sum(prices as number[]))}`;
   const later = method.proof && round === 1 ? " Its verdicts decide how many round 2 takes." : "";
   return `${method.proof ? `Round ${round}` : method.only ? "This" : "The rest"} takes ${plural(rows.length, "trusted call")}${cost}.${later}`;
@@ -97,28 +62,29 @@ function reopenFailures(rows: readonly JudgedRow[], method: Method): void {
   }
 }
 
-function* mapLazily(rows: readonly JudgedRow[], toLine: (row: JudgedRow) => string): Generator<string> {
-  for (const row of rows) yield toLine(row);
-}
-
 /** Grades with the judges themselves. The log is the only state: it holds every call, and at the end the graded run. */
 export async function gradeWithJudges(
   source: Source,
   options: GradeOptions & { readonly out: string },
 ): Promise<GradeResult> {
-  const { out, only, bar } = options;
-  const underBar = bar === undefined ? undefined : await readUnderBar(bar, options);
-  const answers = await readAnswers(source, underBar?.reading ?? options);
+  const { out, only, audit = USUAL_AUDIT_RATE } = options;
+  const bar = options.bar === undefined ? undefined : await readBar(options.bar, true);
+  const policy = bar && readPolicy(spellOutCutoffs(bar));
+  const answers = await readAnswers(source, bar ? findVerdictRules(bar, options) : options);
   const { run, rows, items } = answers;
-  if (underBar) requireCategories(underBar.policy, run);
+  if (policy) requireCategories(policy, run);
   const priceOf = listPrices(rows, run.table.scale, options.prices);
   const stages = await loadJudges(options.judges as JudgeModule, only ? [only as Stage] : ["first", "reference"]);
   const judges = new Judges<Item>(only ? pick(stages, only as Stage) : stages, run.table.scale, options.timeoutMs);
   const names = { first: stages.first?.name ?? "", reference: stages.reference?.name ?? "" };
+  function chooseMethod(logged: Stamp | undefined): Method {
+    if (policy) return runCutoffs(policy, audit, { names, seed: readSeed(options.seed ?? logged?.audit_seed) });
+    return only ? useOneJudge(only as Stage, names) : proveAsked(rows, run, names, options);
+  }
 
   return takeTurn(out, PATIENCE_MS, async () => {
     const logged = await readLog(out);
-    const method = await chooseMethod(answers, names, underBar?.policy, options, logged);
+    const method = chooseMethod(logged.stamp);
     const hashes = await hashRequests(answers, judges, method);
     const stamp = { ...stampOf(method), run_hash: hashes.whole };
     requireSameRun(out, logged.stamp, stamp);
@@ -127,28 +93,19 @@ export async function gradeWithJudges(
       judges.hasWorked[judge] = rows.some((row) => hasAnswered(row[judge]));
 
     if (options.retry) reopenFailures(rows, method);
-    const saveAll = (): Promise<void> =>
-      rewriteLog(
-        out,
-        mapLazily(
-          rows.filter(({ first, reference }) => first ?? reference),
-          (row) => writeUnfinishedLine(row, stamp),
-        ),
-      );
-    const save = (row: JudgedRow): void => appendToLog(out, writeUnfinishedLine(row, stamp));
+    const toUnfinished = (row: JudgedRow): string => writeUnfinishedLine(row, stamp);
+    const listAsked = (): JudgedRow[] => rows.filter(({ first, reference }) => first ?? reference);
+    const saveAll = (): Promise<void> => rewriteLog(out, listAsked(), toUnfinished);
+    const save = (row: JudgedRow): void => appendToLog(out, toUnfinished(row));
     const caller = new Caller({ judges, items, priceOf, save, options });
     let [isLogOpen, pause] = [false, null as Pause | null];
     let next = findNextRound(rows, method);
     for (; next.rows.length > 0 && !pause; next = findNextRound(rows, method)) {
       if (!isLogOpen) await saveAll();
       isLogOpen = true;
-      const { judge, routing } = next;
-      const announcement =
-        judge === "first"
-          ? `The cheap judge takes ${plural(next.rows.length, "call")}.`
-          : announceTrustedRound(routing.rounds.length, next.rows, method, (row) => priceOf(judge, row));
+      const { judge } = next;
       try {
-        await caller.askRound(judge, next.rows, announcement);
+        await caller.askRound(judge, next.rows, announce(next, method, priceOf));
       } catch (error) {
         caller.forgetFailures(judge, error);
         await saveAll();
@@ -159,7 +116,7 @@ export async function gradeWithJudges(
     if (isFinished && (isLogOpen || !logged.looksFinished)) {
       const toLine = (row: JudgedRow): string =>
         writeFinalLine(row, items.get(row) as Item, run, method, { ...stamp, ...hashes.byRow.get(row) });
-      await rewriteLog(out, mapLazily(rows, toLine));
+      await rewriteLog(out, rows, toLine);
     }
     return summarise(
       { run, rows, method, routing: next.routing, prices: options.prices },
@@ -169,7 +126,7 @@ export async function gradeWithJudges(
         pause: isFinished ? null : pause,
         log: out,
         ask: null,
-        inputs: present([run.input, underBar && describeYaml(underBar.file, "bar")]),
+        inputs: present([run.input, bar && describeYaml(bar, "bar")]),
         warnings: answers.warnings,
       },
     );

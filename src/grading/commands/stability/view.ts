@@ -22,7 +22,7 @@ import {
 } from "../../blocks/scale-words.js";
 import { defineScoreChange } from "../../blocks/terms.js";
 import type { Scores } from "../../measure/scores.js";
-import type { RunScore, StabilityResult, Step } from "./follow-scores.js";
+import type { RunScore, StabilityResult, Step } from "./stability.js";
 
 type TestedRow = Scores & Pick<Step, "pValueHolm" | "corrected" | "outcome">;
 

@@ -6,7 +6,7 @@ import { sumMoments } from "../../../stats/cluster-sums.js";
 import { sum } from "../../../stats/counts.js";
 import { fisherExact } from "../../../stats/fisher.js";
 import { exactMcNemar } from "../../../stats/mcnemar.js";
-import { routeAt } from "../../measure/route.js";
+import { routeUnder } from "../../measure/route.js";
 import { type Cell, findDisagreement, isCheckable, scaleOf } from "../../pair/tally.js";
 import { categoryOf } from "../../read/row.js";
 import { findInput, nameGraders } from "./graders.js";
@@ -55,12 +55,9 @@ function collectOutcomes({ questions }: StudyPart, outcomeOf: (cell: Cell) => bo
 }
 
 function findAgreements({ part, cutoffs }: Line): Map<string, boolean> {
-  return collectOutcomes(part, (cell) => {
-    const cutoff = cutoffs.get(categoryOf(cell));
-    return cutoff !== undefined && isCheckable(cell) && routeAt(cell, cutoff) === "handled"
-      ? findDisagreement(cell) === null
-      : null;
-  });
+  const isCompared = (cell: Cell): boolean =>
+    cutoffs.has(categoryOf(cell)) && isCheckable(cell) && routeUnder(cutoffs, cell) === "handled";
+  return collectOutcomes(part, (cell) => (isCompared(cell) ? findDisagreement(cell) === null : null));
 }
 
 export function poolLines(alike: readonly Line[], unitOf: UnitOf): Pooled[] {
@@ -153,9 +150,8 @@ function pairPassRates(parts: readonly StudyPart[]): [Sample, Sample][] {
 
 function findFlips({ part, cutoffs }: Line): Map<string, boolean> {
   return collectOutcomes(part, (cell) => {
-    const cutoff = cutoffs.get(categoryOf(cell));
-    if (cutoff === undefined || cell.step !== "comparable") return null;
-    return routeAt(cell, cutoff) === "handled" && findDisagreement(cell) !== null;
+    if (!cutoffs.has(categoryOf(cell)) || cell.step !== "comparable") return null;
+    return routeUnder(cutoffs, cell) === "handled" && findDisagreement(cell) !== null;
   });
 }
 
@@ -165,19 +161,19 @@ function pairLines(alike: readonly (readonly Line[])[], findOutcomes: (line: Lin
   return alike.filter((lines) => lines.length > 1).flatMap((lines) => listPairs(lines.map(toSample)));
 }
 
-/** The rows that both cheap judges handle are the easy ones. Judges differ on those that only one of them handles. */
-export function testFlips(alike: readonly (readonly Line[])[], unitOf: UnitOf): Difference[] {
-  return testPairs("flipped", pairLines(alike, findFlips), unitOf);
-}
-
+/** `alike` holds the lines of each slice at each cutoff. */
 export function testDifferences(
   parts: readonly StudyPart[],
   alike: readonly (readonly Line[])[],
   unitOf: UnitOf,
-): Difference[] {
+): Record<"differencesOnAllRows" | "differences", Difference[]> {
   const measured = alike.map((lines) => lines.filter(({ row }) => row.compared > 0));
-  return [
-    ...testPairs("agreement", pairLines(measured, findAgreements), unitOf),
-    ...testPairs("passRate", pairPassRates(parts), unitOf),
-  ];
+  return {
+    // The rows that both cheap judges handle are the easy ones. Judges differ on those that only one of them handles.
+    differencesOnAllRows: testPairs("flipped", pairLines(alike, findFlips), unitOf),
+    differences: [
+      ...testPairs("agreement", pairLines(measured, findAgreements), unitOf),
+      ...testPairs("passRate", pairPassRates(parts), unitOf),
+    ],
+  };
 }

@@ -4,15 +4,20 @@ import { type Message, say } from "../../../base/message.js";
 import { distinctInputs, type InputInfo, type Outcome, type ResultOf, toResult } from "../../../base/result.js";
 import { list, quote } from "../../../base/words.js";
 import { combined } from "../../bar/bar.js";
-import { type BarHistory, findStanding, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
+import { findStanding, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
 import { overlaid } from "../../bar/recut.js";
 import { packRecuttables, type RecutSource, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
-import { type ComparedAtCutoffs, type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import {
+  type ComparedAtCutoffs,
+  type Comparison,
+  compareAtCutoffs,
+  type SliceFigures,
+} from "../../measure/comparison.js";
 import { findSlices } from "../../measure/slices.js";
 import { topSlices } from "../../measure/top-slices.js";
 import { scaleOf } from "../../pair/tally.js";
-import { type Difference, type Pooled, poolLines, testDifferences, testFlips } from "./across-comparisons.js";
+import { type Difference, type Pooled, poolLines, testDifferences } from "./across-comparisons.js";
 import { type Choice, type ChoiceResult, tryChoice } from "./choices.js";
 import { nameGraders } from "./graders.js";
 import { chooseLead, inComparison, type Line, type StudyPart, type StudyRow } from "./parts.js";
@@ -52,15 +57,13 @@ function listLines(part: StudyPart, { comparison, cutoffs }: ComparedAtCutoffs):
   const shown =
     comparison.categories.length > 1 && top.length <= MOST_SLICES ? top.filter(({ handled }) => handled > 0) : [];
   const isWhole = shown.length === 0 || (shown.length > 1 && comparison.groups.length === 0);
-  const whole = { figures: comparison.overall, name: null, members: [...cutoffs.keys()] };
-  return [
-    ...(isWhole ? [whole] : []),
-    ...shown.map(({ name, members, ...figures }) => ({ figures, name, members })),
-  ].map(({ figures, name, members }) => ({
+  const toLine = (slice: string | null, members: readonly string[], figures: SliceFigures): Line => ({
     part,
-    row: { comparison: part.name, slice: name, ...figures },
+    row: { comparison: part.name, slice, ...figures },
     cutoffs: new Map(members.map((member) => [member, cutoffs.get(member) ?? null])),
-  }));
+  });
+  const lines = shown.map(({ name, members, ...figures }) => toLine(name, members, figures));
+  return isWhole ? [toLine(null, [...cutoffs.keys()], comparison.overall), ...lines] : lines;
 }
 
 /** Lines with one key are the same slice at the same cutoffs, on the same scale. */
@@ -73,11 +76,9 @@ function analyse(
   part: StudyPart,
   requirements: Requirements,
 ): { comparison: StudyComparison; lines: Line[]; source: RecutSource; warnings: Message[] } {
-  const { name, pairing, options } = part;
+  const { name, pairing, options, barHistory, recut } = part;
   const slices = findSlices(pairing.tally, options.groups);
-  const { recut, ...barHistory } = part.review ?? {};
-  const reviewed =
-    part.review && reviewPairing(pairing, barHistory as BarHistory, { ...options, cutoff: recut, ...requirements });
+  const reviewed = barHistory && reviewPairing(pairing, barHistory, { ...options, cutoff: recut, ...requirements });
   const changes = [...(reviewed?.review.recutTo ? [reviewed.review.recutTo] : []), ...part.alsoAt];
   const cutoffs = [options.cutoff, ...changes.map((change) => overlaid(slices, options.cutoff, change))];
   const settings = cutoffs.map((cutoff) => ({ cutoff, ...compareAtCutoffs(pairing, { ...options, cutoff }) }));
@@ -96,7 +97,7 @@ function analyse(
       pairing,
       options: { ...options, cutoff: settings[reviewed?.review.recut ? 1 : 0]?.cutoff },
       remark: "",
-      bar: part.review && { content: part.review.bar.content, standing: findStanding(part.review.bar) },
+      bar: barHistory && { content: barHistory.bar.content, standing: findStanding(barHistory.bar) },
     },
     lines: [...new Map(lines.map((line) => [identifyLine(line), line])).values()],
     warnings: warnings.map((warning) => inComparison(name, warning)),
@@ -132,8 +133,7 @@ export function analyseStudy({ title, parts, choices, files }: Study, requiremen
     decidingOutcome: combine(({ decidingOutcome }) => decidingOutcome),
     results: lines.map(({ row }) => row),
     pooled,
-    differencesOnAllRows: testFlips(alike, unitOf),
-    differences: testDifferences(parts, alike, unitOf),
+    ...testDifferences(parts, alike, unitOf),
     choices: chosen,
     comparisons,
     inputs: distinctInputs([...files, ...parts.flatMap(({ pairing }) => pairing.inputs)]),

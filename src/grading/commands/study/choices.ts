@@ -1,3 +1,5 @@
+import { present } from "../../../base/words.js";
+import { hasProbabilities } from "../../measure/curve.js";
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import { type Figures, measureFigures } from "../../measure/figures.js";
 import { Ledger } from "../../measure/ledger.js";
@@ -99,23 +101,21 @@ export function tryChoice(choice: Choice, parts: readonly StudyPart[], unitOf: U
   );
   const cutoff = choice.cutoff ?? certificate?.shortCutoff ?? null;
 
-  function trialOn(part: StudyPart, at: number): Trial[] {
+  function trialOn(part: StudyPart, at: number): Trial | null {
     const members = membersIn(part, choice.in);
     const cells = cellsIn(part.pairing.tally, members);
-    if (!cells.some(({ probability }) => probability !== null)) return [];
+    if (!hasProbabilities(cells)) return null;
     const wanted = new Set(members);
     const ids = [...part.questions]
       .filter(([, { cell }]) => wanted.has(categoryOf(cell)) && cell.probability !== null)
       .map(([id]) => id);
-    return [
-      {
-        comparison: part.name,
-        standing: findTrialStanding(ids, part, seen),
-        sharedQuestions: ids.filter((id) => seenUnits.has(unitOf(id))).length,
-        ...measureFigures(new Ledger(part.pairing.tally, part.options).accountAt(cells, at)),
-      },
-    ];
+    return {
+      comparison: part.name,
+      standing: findTrialStanding(ids, part, seen),
+      sharedQuestions: ids.filter((id) => seenUnits.has(unitOf(id))).length,
+      ...measureFigures(new Ledger(part.pairing.tally, part.options).accountAt(cells, at)),
+    };
   }
-  const trials = cutoff === null ? [] : parts.flatMap((part) => trialOn(part, cutoff));
+  const trials = cutoff === null ? [] : present(parts.map((part) => trialOn(part, cutoff)));
   return { slice: choice.in ?? null, chosenOn: choice.chosenOn, cutoff, certificate, trials };
 }

@@ -4,6 +4,7 @@ import type { BySlice } from "../../../base/options.js";
 import { quote } from "../../../base/words.js";
 import type { BarHistory } from "../../bar/judged-run.js";
 import type { SliceFigures } from "../../measure/comparison.js";
+import type { CutoffMap } from "../../measure/route.js";
 import type { CompareOptions } from "../../measure/slices.js";
 import type { Pairing } from "../../pair/pairing.js";
 import type { Cell } from "../../pair/tally.js";
@@ -16,7 +17,8 @@ export interface StudyPart {
   readonly questions: ReadonlyMap<string, { readonly cell: Cell; readonly clusterHash: number | null }>;
   readonly options: CompareOptions;
   readonly alsoAt: readonly BySlice<Cutoff>[];
-  readonly review: (BarHistory & { readonly recut: BySlice<Cutoff> | undefined }) | null;
+  readonly barHistory: BarHistory | null;
+  readonly recut: BySlice<Cutoff> | undefined;
 }
 
 /** A line of the results table. */
@@ -31,7 +33,7 @@ export interface Line {
   readonly part: StudyPart;
   readonly row: StudyRow;
   /** Of the slice's categories. */
-  readonly cutoffs: ReadonlyMap<string, Cutoff | null>;
+  readonly cutoffs: CutoffMap;
 }
 
 /** A study's warning says which comparison it is of. */

@@ -19,8 +19,8 @@ import {
 import { type BarFile, readBar } from "../../bar/bar-file.js";
 import { findRulesThatMustGovern, readingUnder } from "../../bar/bar-reading.js";
 import { findRequirement, REQUIREMENTS } from "../../bar/judged-run.js";
-import { gatherBarHistory } from "../../bar/pair-under-bar.js";
-import { mentionsIn, requireSlices } from "../../bar/slice-names.js";
+import { fitBar } from "../../bar/pair-under-bar.js";
+import { listScopes, mentionsIn, requireSlices } from "../../bar/slice-names.js";
 import { cellAt } from "../../pair/amounts.js";
 import { idOf, joinRuns, type Questions } from "../../pair/join.js";
 import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
@@ -28,7 +28,7 @@ import { planRuns, readRuns, withAnswers } from "../../pair/pair-runs.js";
 import { buildPairing, type Pairing } from "../../pair/pairing.js";
 import { listCategories } from "../../pair/tally.js";
 import { numberAt } from "../../read/number-column.js";
-import { type ReadOptions, readingIn } from "../../read/options.js";
+import { readingIn } from "../../read/options.js";
 import type { ReadRun } from "../../read/read-run.js";
 import { requireRulesUsed } from "../../read/require-fit.js";
 import { cachingReader } from "../../read/run-cache.js";
@@ -52,7 +52,6 @@ interface Planned {
   /** The same files, with only the study's own reading options. */
   readonly given: PairOptions;
   readonly bar: BarFile | undefined;
-  readonly notFixed: string[];
 }
 
 async function planComparison(file: StudyFile, own: Entry, index: number, options: StudyOptions): Promise<Planned> {
@@ -77,7 +76,6 @@ async function planComparison(file: StudyFile, own: Entry, index: number, option
       "a comparison with a bar takes its cutoffs from the bar. For stricter ones use recut, and for any others alsoAt.",
     );
   }
-  const given: ReadOptions = readingIn(entry);
   const files = {
     reference: entry.reference && beside(entry.reference),
     candidate: beside(entry.candidate),
@@ -86,8 +84,8 @@ async function planComparison(file: StudyFile, own: Entry, index: number, option
     randomLabels: entry.randomLabels,
     rankBy: entry.rankBy,
   };
-  const { reading, notFixed } = bar ? readingUnder(bar, { ...files, ...given }) : { reading: given, notFixed: [] };
-  return { entry, path, runs: { ...files, ...reading }, given: { ...files, ...given }, bar, notFixed };
+  const given = { ...files, ...readingIn(entry) };
+  return { entry, path, runs: bar ? { ...files, ...readingUnder(bar, given).reading } : given, given, bar };
 }
 
 function listById(joined: Questions): StudyPart["questions"] {
@@ -132,9 +130,7 @@ function requireStudyNames(file: StudyFile, planned: readonly Planned[], categor
   const mentions = [
     ...settingsIn(file.data, []),
     ...comparisons.flatMap((own, index) => settingsIn(own, ["comparisons", index])),
-    ...choices.flatMap((choice, index) =>
-      choice.in === undefined ? [] : [{ name: choice.in, path: ["choices", index, "in"] }],
-    ),
+    ...listScopes(choices, "choices"),
   ];
   requireSlices(file, mentions, categories, Object.keys(gatherGroups(file, planned)));
 }
@@ -227,10 +223,10 @@ async function runStudy(path: string, options: StudyOptions): Promise<StudyResul
 
   const parts: StudyPart[] = [];
   for (const { plan, pairing, questions } of paired) {
-    const { entry, bar, given, notFixed } = plan;
-    const review = bar && { ...(await gatherBarHistory(bar, given, pairing, notFixed, history)), recut: entry.recut };
+    const { entry, bar, given } = plan;
+    const fitted = bar ? await fitBar(bar, given, pairing, history) : { pairing, barHistory: null };
     const settings = settingsFor(plan, pairing, gatherGroups(file, planned), evals);
-    parts.push({ name: entry.name, pairing, questions, review: review ?? null, ...settings });
+    parts.push({ name: entry.name, ...fitted, questions, recut: entry.recut, ...settings });
   }
   const bars = present(planned.map(({ bar }) => bar)).map((bar) => describeYaml(bar, "bar"));
   return analyseStudy({ title, parts, choices, files: [describeYaml(file, "study"), ...bars] }, requirements);

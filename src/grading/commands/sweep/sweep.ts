@@ -9,8 +9,7 @@ import { count, present } from "../../../base/words.js";
 import type { Review, Reviewed } from "../../bar/judged-run.js";
 import { packRecuttables, type Recuttable, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
-import type { ComparedAtCutoffs } from "../../measure/comparison.js";
-import { type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
+import { type ComparedAtCutoffs, type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import {
   measurePoint,
   recordedCutoffs,

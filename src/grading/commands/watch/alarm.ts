@@ -7,10 +7,11 @@ import type { Scale } from "../../../base/scale.js";
 import { byText, list } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
 import { type AuditedRun, averageEvidence, findLikeliestStart, traceEvidence } from "../../../stats/drift.js";
-import { measureFigures } from "../../measure/figures.js";
+import { type Counts, measureCounts } from "../../measure/figures.js";
 import { ledgerAt } from "../../measure/ledger.js";
+import { isHandledAsRun } from "../../measure/route.js";
 import { countRows, isCheckable, listAuditRates, listCategories, type Tally } from "../../pair/tally.js";
-import { countLog, findAllowedRate, isHandledAsRun } from "../../proof/audited-log.js";
+import { countLog, findAllowedRate } from "../../proof/audited-log.js";
 import { isError, type Limit } from "../../proof/limit.js";
 import { categoryOf } from "../../read/row.js";
 import type { ScopedLimit, UnwatchedTest } from "./watched-limits.js";
@@ -21,15 +22,10 @@ export interface Log {
   readonly tally: Tally;
 }
 
-export interface WatchedRun {
+export interface WatchedRun extends Pick<Counts, "rows" | "coverage" | "lenient" | "strict"> {
   readonly name: string;
-  readonly rows: number;
-  readonly coverage: number | null;
   readonly audits: number;
   readonly disagreements: number;
-  /** Null for labels with no order. */
-  readonly lenient: number | null;
-  readonly strict: number | null;
   /** The share of the trusted judge's fails that were passed, as the audits estimate it. For pass/fail only. */
   readonly missed: number | null;
   /** After this run, over all limits. The alarm is raised at 1 / delta. */
@@ -95,18 +91,6 @@ function auditUnder(limit: Limit, cells: Tally): AuditedRun {
   };
 }
 
-/** A log's cells in a category or a group, or under null all of them. */
-type CellsIn = (slice: string | null) => Tally;
-
-function sliceLog({ tally }: Log, groups: Groups): CellsIn {
-  const byCategory = groupBy(tally, categoryOf);
-  return (slice) => {
-    if (slice === null) return tally;
-    const members = (Object.hasOwn(groups, slice) && groups[slice]) || [slice];
-    return [...new Set(members)].flatMap((member) => byCategory.get(member) ?? []);
-  };
-}
-
 function listSlices(limit: ScopedLimit, { tally }: Log, groups: Groups): (string | null)[] {
   if (limit.each === "group") return Object.keys(groups);
   const categories = limit.each ? listCategories(tally) : [];
@@ -119,7 +103,12 @@ function listSlices(limit: ScopedLimit, { tally }: Log, groups: Groups): (string
  */
 function auditSlices(limit: ScopedLimit, logs: readonly Log[], groups: Groups): Map<string | null, AuditedRun[]> {
   const runs = logs.map((log) => {
-    const [cellsIn, own] = [sliceLog(log, groups), listSlices(limit, log, groups)];
+    const byCategory = groupBy(log.tally, categoryOf);
+    const membersOf = (slice: string): Set<string> =>
+      new Set((Object.hasOwn(groups, slice) && groups[slice]) || [slice]);
+    const cellsIn = (slice: string | null): Tally =>
+      slice === null ? log.tally : [...membersOf(slice)].flatMap((member) => byCategory.get(member) ?? []);
+    const own = listSlices(limit, log, groups);
     const staked = limit.each ? own.filter((slice) => cellsIn(slice).some(isHandledAsRun)) : own;
     return { cellsIn, staked: new Set(staked) };
   });
@@ -136,9 +125,8 @@ function auditSlices(limit: ScopedLimit, logs: readonly Log[], groups: Groups): 
 }
 
 function describeRun({ name, tally }: Log, evidence: number): WatchedRun {
-  const { rows, coverage, compared, differing, lenient, strict, missed } = measureFigures(
-    ledgerAt(tally, {}).ledger.overall,
-  );
+  const { overall } = ledgerAt(tally, {}).ledger;
+  const { rows, coverage, compared, differing, lenient, strict, missed } = measureCounts(overall);
   return { name, rows, coverage, audits: compared, disagreements: differing, evidence, lenient, strict, missed };
 }
 

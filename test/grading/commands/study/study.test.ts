@@ -144,3 +144,44 @@ test("stability pairs runs of one instrument, and refuses others", async () => {
   await expect(stability([run(10, "x"), run(10, "y")])).rejects.toThrow(/not graded by one instrument/);
   await expect(stability([run(10, "x"), run(10)])).rejects.toThrow(/no identity/);
 });
+
+test("stability refuses one file given twice, and warns of a copy", async () => {
+  const rows = runsOf([3, "pass", kept]).candidate;
+  const folder = folderWith({ "a.jsonl": rows, "b.jsonl": rows.slice(1), "copy.jsonl": rows });
+  const [a, b, copy] = ["a", "b", "copy"].map((name) => join(folder, `${name}.jsonl`));
+  await expect(stability([a, b, a])).rejects.toThrow(/same rows of .*a\.jsonl\. Give each run once/);
+  await expect(stability([rows, rows])).rejects.toThrow(/Give each run once/);
+  expect((await stability([a, b, copy])).warnings.join()).toContain(`${copy} is an exact copy of ${a}`);
+});
+
+test("a study applies a bar as a review does", async () => {
+  const audited = { ...kept, category: "a", decided_by: "first", audit_verdict: "pass", audit_rate: 1 };
+  const folder = folderWith({
+    "log.jsonl": runsOf([9, "pass", audited], [1, "pass", { ...audited, audit_verdict: "fail" }]).candidate,
+    "bar.yaml": `cutoffs: { "*": 0.9, b: never }
+fields: { cluster: topic }
+readsLogs: false
+chosenOn: []
+criteria: [{ minAgreement: 0.9 }]`,
+    "study.yaml": "comparisons: [{ name: one, candidate: log.jsonl, bar: bar.yaml }]",
+  });
+  const { comparisons, warnings } = await study(join(folder, "study.yaml"));
+  expect(comparisons[0].review.criteria[0].checks[0]).toMatchObject({ value: 9 / 10, outcome: "pass" });
+  expect(warnings.join()).toContain('The bar has a cutoff for "b", of which this run has no row.');
+  expect(warnings.join()).toContain("The bar's runs had clusters, and none are read here");
+});
+
+test("a sweep under a bar with no cutoffs shows the run as recorded, beside the certified cutoff", () => {
+  const unsure = { verdict: "pass", probability: 0.6 };
+  const runs = runsOf([200, "pass", kept], [200, "fail", { ...kept, verdict: "fail" }], [100, "fail", unsure]);
+  const folder = folderWith({
+    "r.jsonl": runs.reference,
+    "c.jsonl": runs.candidate,
+    "bar.yaml": "criteria: [{ minAgreement: 0.9 }]",
+  });
+  const { shown, atCertified } = JSON.parse(
+    recut("sweep r.jsonl c.jsonl --bar bar.yaml --target 0.95 --json", folder).stdout,
+  );
+  expect(shown.overall).toMatchObject({ cutoff: null, handled: 500, agreement: 0.8 });
+  expect(atCertified.overall).toMatchObject({ handled: 400, agreement: 1 });
+});
