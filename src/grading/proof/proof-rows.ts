@@ -27,24 +27,31 @@ export class ProofRows {
 
   /** `isAsked` tells the rows that the cheap judge could handle. In a tested category any other is from an outage. */
   constructor(cells: Tally, isAsked: (cell: Cell) => boolean = hasProbability) {
-    // A log's audits were drawn at a recorded rate, so they are a fair sample already.
-    this.sample = new FairSample(cells.filter((cell) => cell.step !== "unpaired" && isAsked(cell)));
-    this.asked = cells.filter((cell) => isCheckable(cell) && isAsked(cell));
-    const { thin } = this.sample;
-    this.tested = thin.size === 0 ? this.asked : this.asked.filter((cell) => !thin.has(categoryOf(cell)));
-    for (const cell of this.tested)
+    const [sampled, asked, others]: [Cell[], Cell[], Cell[]] = [[], [], []];
+    const oneOfEach = new Map<string | null, Cell>();
+    for (const cell of cells) {
+      if (cell.step !== "onlyReference" || cell.category !== null) oneOfEach.set(cell.category, cell);
+      if (!isAsked(cell)) {
+        others.push(cell);
+        continue;
+      }
+      // A log's audits were drawn at a recorded rate, so they are a fair sample already.
+      if (cell.step !== "unpaired") sampled.push(cell);
+      if (!isCheckable(cell)) continue;
+      asked.push(cell);
       if (!this.testedFrom.has(categoryOf(cell))) this.testedFrom.set(categoryOf(cell), cell.probability);
+    }
+    this.categories = listCategories([...oneOfEach.values()]);
+    this.sample = new FairSample(sampled);
+    const { thin } = this.sample;
+    for (const category of thin.keys()) this.testedFrom.delete(category);
+    this.asked = asked;
+    this.tested = thin.size === 0 ? asked : asked.filter((cell) => !thin.has(categoryOf(cell)));
 
-    const unasked = cells.filter(
-      (cell) => cell.step !== "onlyReference" && !isAsked(cell) && !this.testedFrom.has(categoryOf(cell)),
-    );
+    const unasked = others.filter((cell) => cell.step !== "onlyReference" && !this.testedFrom.has(categoryOf(cell)));
     this.direct = unasked.filter(({ step }) => step === "comparable");
     const directRows = countRows(this.direct);
     this.directShare = directRows && Math.min(1, (this.sample.rate * countRows(unasked)) / directRows);
-
-    this.categories = listCategories(
-      cells.filter(({ step, category }) => step !== "onlyReference" || category !== null),
-    );
   }
 
   /** How many of some rows count as evidence. */
