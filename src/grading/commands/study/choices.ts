@@ -100,6 +100,7 @@ export function tryChoice(choice: Choice, parts: readonly StudyPart[], unitOf: U
     ),
   );
   const cutoff = choice.cutoff ?? certificate?.shortCutoff ?? null;
+  const untested = new Set(certificate?.untested);
 
   function trialOn(part: StudyPart, at: number): Trial | null {
     const members = membersIn(part, choice.in);
@@ -113,7 +114,7 @@ export function tryChoice(choice: Choice, parts: readonly StudyPart[], unitOf: U
       comparison: part.name,
       standing: findTrialStanding(ids, part, seen),
       sharedQuestions: ids.filter((id) => seenUnits.has(unitOf(id))).length,
-      ...measureFigures(new Ledger(part.pairing.tally, part.options).accountAt(cells, at)),
+      ...measureFigures(new Ledger(part.pairing.tally, part.options).accountAt(cells, at, untested)),
     };
   }
   const trials = cutoff === null ? [] : present(parts.map((part) => trialOn(part, cutoff)));

@@ -92,6 +92,26 @@ test("first passes with no names are pooled on a stated assumption", async () =>
   expect(warnings.join()).toContain("assume that it is one judge");
 });
 
+test("a category that a certificate left untested stays with the trusted judge in its trials", async () => {
+  const [a, b] = ["a", "b"].map((category) => ({ ...kept, category }));
+  const one = runsOf([100, "pass", a], [20, "fail", { ...b, probability: 0.6 }]);
+  const two = runsOf([10, "pass", a], [5, "fail", b]);
+  const folder = folderWith({
+    "r1.jsonl": one.reference,
+    "c1.jsonl": one.candidate,
+    "r2.jsonl": renamed(two.reference, "other-"),
+    "c2.jsonl": renamed(two.candidate, "other-"),
+    "study.yaml": `comparisons:
+  - { name: one, reference: r1.jsonl, candidate: c1.jsonl }
+  - { name: two, reference: r2.jsonl, candidate: c2.jsonl }
+choices: [{ target: 0.9, chosenOn: one }, { cutoff: 1, chosenOn: one }]`,
+  });
+  const [certified, stated] = (await study(join(folder, "study.yaml"))).choices;
+  expect(certified.certificate.untested).toEqual(["b"]);
+  expect(certified.trials[1]).toMatchObject({ standing: "held-out", coverage: 10 / 15, agreement: 1 });
+  expect(stated.trials[1]).toMatchObject({ coverage: 1, agreement: 10 / 15 });
+});
+
 test("a pooled certificate counts each question once", async () => {
   const choice = "choices: [{ target: 0.8, chosenOn: [one, two] }]";
   const rowsWith = async (prefix) =>
