@@ -1,5 +1,6 @@
 import { getOrInsert } from "../../base/group-by.js";
 import type { OtherCharges } from "../pricing/other-charges.js";
+import type { Pricing } from "../pricing/prices.js";
 import type { Usage } from "../pricing/usage.js";
 import type { ToolDefinition } from "./messages/definitions.js";
 import type { Piece } from "./messages/pieces.js";
@@ -35,19 +36,21 @@ export interface CountedTool extends ToolDefinition {
   readonly tokens: number;
 }
 
-/** One model call. */
+/** One model call. What is not readonly is filled in once every log is read. */
 export interface Turn {
   /** What its input has that the turn before had not; all of it, where it `restarts`. */
-  readonly added: readonly Part[];
+  added: readonly Part[];
   /** True for a first turn, and wherever the history was rewritten. */
-  readonly restarts: boolean;
+  restarts: boolean;
   /** Equal lists are one array. Null where the trace does not say. */
-  readonly tools: readonly CountedTool[] | null;
-  readonly output: readonly Part[];
+  tools: readonly CountedTool[] | null;
+  output: readonly Part[];
   readonly usage: Usage | null;
   /** The part of its cache writes that lasts an hour. */
   readonly oneHourWrites: number;
   readonly billedAs: BilledAs;
+  /** The rates that it pays. Null where there are none. */
+  pricing: Pricing | null;
   /** The log has neither its definitions nor all of its system prompt. */
   readonly omitsPrefix: boolean;
   /** The size of what the log so omits, once that is measured, less any catalogue. */
@@ -57,51 +60,12 @@ export interface Turn {
   /** For a client with tools of its own, such as Claude Code: its id for the session, which its file is named by. */
   readonly clientSession: string | null;
   /** The ids that its session shares with subagents. A call that was copied has that of each copy. */
-  readonly families: readonly unknown[];
+  families: readonly unknown[];
   /** It follows a call that is not in the log. */
-  readonly lacksHistory?: boolean;
-}
-
-export type TurnSetting = Omit<Turn, "added" | "restarts" | "output" | "unrecorded" | "lacksHistory">;
-
-/** Written out, since an object made by spreading is several times slower to make and to read. */
-export function toTurn(setting: TurnSetting, added: readonly Part[], restarts: boolean, output: readonly Part[]): Turn {
-  const { tools, usage, oneHourWrites, billedAs, omitsPrefix, deferredNames, clientSession, families } = setting;
-  return {
-    added,
-    restarts,
-    tools,
-    output,
-    usage,
-    oneHourWrites,
-    billedAs,
-    omitsPrefix,
-    unrecorded: 0,
-    deferredNames,
-    clientSession,
-    families,
-  };
+  lacksHistory: boolean;
 }
 
 export type Session = readonly Turn[];
-
-/** What the logs say of the tools, beyond each turn's own definitions. */
-export interface ToolFacts {
-  /** MCP servers that were asked for their resources, which needs none of their tools. */
-  readonly resourceServers: ReadonlySet<string>;
-  /** Those that wait for a search. */
-  readonly deferred: ReadonlySet<string>;
-  /** Those that a log with no definitions names as deferred, whether a catalogue has them or not. */
-  readonly namedAsDeferred: ReadonlySet<string>;
-  /** A client's own, which are not the user's to remove. */
-  readonly builtIn: ReadonlySet<string>;
-  /** All that such a client called, its own or not. */
-  readonly calledByClient: ReadonlySet<string>;
-  /** A client searched for tools, and its log does not name those that waited. */
-  readonly searchesUnnamed: boolean;
-  /** As the names in the calls give them. */
-  readonly servers: ReadonlyMap<string, string>;
-}
 
 export function tokensIn(parts: readonly { readonly tokens: number }[] | null): number {
   let total = 0;

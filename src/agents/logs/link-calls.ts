@@ -1,11 +1,13 @@
 import { getOrInsert, groupBy } from "../../base/group-by.js";
-import { type Part, type Session, type Turn, type TurnSetting, toTurn } from "./conversation.js";
+import { Trie } from "../../base/trie.js";
+import type { Part, Session, Turn } from "./conversation.js";
 import type { Exchange } from "./dialects/dialect.js";
 
 /** One logged request and its reply, counted. */
 export interface Call
   extends Pick<Exchange, "session" | "follows" | "conversation" | "isCompacted" | "time" | "identify"> {
-  readonly setting: TurnSetting;
+  /** It gets its parts when the call is placed in its session. */
+  readonly turn: Turn;
   readonly responseIds: readonly unknown[];
   readonly instructions: readonly Part[];
   readonly sent: readonly Part[];
@@ -16,7 +18,6 @@ export interface Call
 
 interface OpenSession {
   readonly turns: Turn[];
-  last?: Call;
   /** All that its last call had as input. */
   context: Part[];
 }
@@ -30,47 +31,38 @@ interface PlacedCall {
   readonly end: number;
 }
 
-/** The requests seen so far, as a tree of their parts. `waiting` holds the sessions whose last request ends here. */
-interface Branch {
-  readonly next: Map<Part, Branch>;
-  readonly waiting: OpenSession[];
-}
-
 function withoutSystem(parts: readonly Part[]): Part[] {
   return parts.filter(({ kind }) => kind !== "system");
 }
 
 /** A request continues the session whose last one is the longest start of it. System prompts may change on the way. */
-function sessionLeadingTo(root: Branch, context: readonly Part[]): OpenSession {
-  let branch = root;
-  let found: Branch | undefined;
+function sessionLeadingTo(requests: Trie<OpenSession[]>, context: readonly Part[]): OpenSession {
+  let branch = requests;
+  let waiting: OpenSession[] | undefined;
   for (const part of withoutSystem(context)) {
-    if (branch !== root && branch.waiting.length > 0) found = branch;
-    branch = getOrInsert(branch.next, part, () => ({ next: new Map(), waiting: [] }));
+    if (branch !== requests && branch.value?.length) waiting = branch.value;
+    branch = branch.under(part);
   }
-  const session = found?.waiting.pop() ?? { turns: [], context: [] };
-  branch.waiting.push(session);
+  const session = waiting?.pop() ?? { turns: [], context: [] };
+  branch.value ??= [];
+  branch.value.push(session);
   return session;
 }
 
-function addTurn(session: OpenSession, call: Call, added: readonly Part[], restarts: boolean): void {
+function addTurn(session: OpenSession, { turn, output }: Call, added: readonly Part[], restarts: boolean): void {
   const last = session.turns.at(-1);
   // A log of requests alone shows each reply only in the next one's history. A tool's run is no reply.
   if (last && !restarts && last.output.every(({ kind, tokens }) => kind === "arguments" && tokens === 0)) {
     const reply = added.filter(({ kind }) => ["assistant", "arguments", "unknown"].includes(kind));
-    session.turns[session.turns.length - 1] = {
-      ...last,
-      output: reply.concat(last.output.filter((part) => !reply.includes(part))),
-    };
+    last.output = reply.concat(last.output.filter((part) => !reply.includes(part)));
   }
-  session.turns.push(toTurn(call.setting, added, restarts, call.output));
-  session.last = call;
+  session.turns.push(Object.assign(turn, { added, restarts, output }));
   if (restarts) session.context = [];
   for (const part of added) session.context.push(part);
 }
 
 function addWholeRequest(session: OpenSession, call: Call, context: readonly Part[]): void {
-  const restarts = !session.last || session.context.some((part, at) => context[at] !== part);
+  const restarts = session.turns.length === 0 || session.context.some((part, at) => context[at] !== part);
   addTurn(session, call, restarts ? context : context.slice(session.context.length), restarts);
 }
 
@@ -117,7 +109,8 @@ function sortByLength(calls: readonly Call[]): Call[] {
 /** Gives each call its session, and its turn there. */
 class Linker {
   readonly placed = new Map<Call, PlacedCall>();
-  private readonly root: Branch = { next: new Map(), waiting: [] };
+  /** The requests seen so far, by their parts. Each holds the sessions whose last request it is. */
+  private readonly requests = new Trie<OpenSession[]>();
   private readonly named = new Map<unknown, OpenSession>();
 
   constructor(private readonly followers: ReadonlyMap<Call | undefined, readonly Call[]>) {}
@@ -136,18 +129,17 @@ class Linker {
   }
 
   private findSession(call: Call): OpenSession {
-    if (!call.session) return sessionLeadingTo(this.root, call.sent);
+    if (!call.session) return sessionLeadingTo(this.requests, call.sent);
     return getOrInsert(this.named, call.session, () => ({ turns: [], context: [] }));
   }
 
   private place(call: Call, earlier: PlacedCall | undefined): PlacedCall {
     const session = earlier?.session ?? this.findSession(call);
     const inherited = call.isCompacted ? undefined : earlier;
-    const continues = inherited !== undefined && inherited.call === session.last;
+    const continues = inherited !== undefined && inherited.call.turn === session.turns.at(-1);
     if (continues) addTurn(session, call, listAdded(call, inherited.call), false);
     else addWholeRequest(session, call, listInput(call, inherited));
-    if (call.follows && !earlier && !call.isCompacted)
-      session.turns.push({ ...(session.turns.pop() as Turn), lacksHistory: true });
+    call.turn.lacksHistory = Boolean(call.follows) && !earlier && !call.isCompacted;
     const start = continues ? inherited.start : call.instructions.length;
     return { call, session, context: session.context, start, end: session.context.length };
   }

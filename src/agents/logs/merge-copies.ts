@@ -3,7 +3,7 @@ import type { Call } from "./link-calls.js";
 
 /** A copy may be cut short, have its usage set to zero, lack the lines before it, or bear the time of the copying. */
 const FULLNESS: readonly ((call: Call) => number)[] = [
-  ({ setting: { usage } }) => (usage ? allTokensOf(usage) : 0),
+  ({ turn: { usage } }) => (usage ? allTokensOf(usage) : 0),
   ({ output }) => output.length,
   ({ sent }) => sent.length,
   ({ follows }) => (follows ? 1 : 0),
@@ -14,16 +14,15 @@ const FULLNESS: readonly ((call: Call) => number)[] = [
 function mergeTwo(copy: Call, kept: Call): Call {
   const firstDifference = FULLNESS.map((measure) => measure(copy) - measure(kept)).find(Boolean) ?? 0;
   const fuller = firstDifference > 0 ? copy : kept;
-  const responseIds = [...new Set([...kept.responseIds, ...copy.responseIds])];
-  const families = [...new Set([...kept.setting.families, ...copy.setting.families])];
-  return { ...fuller, responseIds, setting: { ...fuller.setting, families } };
+  fuller.turn.families = [...new Set([...kept.turn.families, ...copy.turn.families])];
+  return { ...fuller, responseIds: [...new Set([...kept.responseIds, ...copy.responseIds])] };
 }
 
 /** Some relays give every response one id, so the id makes a copy only where all else agrees too. */
-function nameByResponse({ responseIds: [id], session, time, sent, output, setting }: Call): string | undefined {
+function nameByResponse({ responseIds: [id], session, time, sent, output, turn }: Call): string | undefined {
   if (typeof id !== "string" || id === "" || typeof session === "symbol") return undefined;
   const sizes = [sent, output].map((parts) => parts.reduce((hash, { tokens }) => (31 * hash + tokens + 1) | 0, 0));
-  return `${id} ${session} ${time} ${sizes} ${setting.billedAs.model} ${setting.usage?.output}`;
+  return `${id} ${session} ${time} ${sizes} ${turn.billedAs.model} ${turn.usage?.output}`;
 }
 
 /** Each call once, however many files or lines hold it. */

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { InputError } from "../../base/input-error.js";
-import { type Message, MessageSet, mapText, option, say } from "../../base/message.js";
-import { pick, recordOf } from "../../base/objects.js";
+import { type Message, mapText, option, say } from "../../base/message.js";
+import { recordOf } from "../../base/objects.js";
 import type { InputInfo } from "../../base/result.js";
 import { count, list, plural, sentences } from "../../base/words.js";
 import { HARNESSES } from "../../harnesses/harnesses.js";
@@ -12,17 +12,29 @@ import { planFile } from "../../io/records/file-plan.js";
 import { readRecords } from "../../io/records/read-records.js";
 import { type Source, unpack } from "../../io/records/records.js";
 import { sum } from "../../stats/counts.js";
-import { readTier } from "../pricing/other-charges.js";
 import { type ReadUsage, readUsage } from "../pricing/read-usage.js";
 import { allTokensOf } from "../pricing/usage.js";
-import type { Session } from "./conversation.js";
+import type { Session, Turn } from "./conversation.js";
 import type { Dialect, DialectReader, Exchange } from "./dialects/dialect.js";
 import { DIALECTS, findDialect } from "./dialects/dialects.js";
-import { type Period, toDate } from "./dialects/period.js";
+import type { Period } from "./dialects/period.js";
 import { ReadingNotes, type Unread } from "./dialects/reading-notes.js";
 import { splitIntoCalls } from "./dialects/split-calls.js";
 import { describeShape } from "./messages/message.js";
-import type { Billed, SessionBuilder } from "./session-builder.js";
+import type { SessionBuilder } from "./session-builder.js";
+import type { ToolFacts } from "./toolsets.js";
+
+/** What the logs hold. */
+export interface Logs {
+  readonly sessions: readonly Session[];
+  /** Billed, but part of no session. */
+  readonly sideCalls: readonly Turn[];
+  readonly facts: ToolFacts;
+  readonly period: Period | null;
+  readonly inputs: readonly InputInfo[];
+  readonly unread: readonly Unread[];
+  readonly warnings: readonly Message[];
+}
 
 const KNOWN_LOGS = `recut reads the logs of ${DIALECTS.map(({ name }) => name).join("; ")}.`;
 const RECORD_KEYS = DIALECTS.flatMap(({ keys = [] }) => keys);
@@ -30,15 +42,15 @@ const RECORD_KEYS = DIALECTS.flatMap(({ keys = [] }) => keys);
 const MOST_UNKNOWN = 0.25;
 
 /** The split rests on the text, so a usage object that cannot be read costs only the comparison with it. */
-function tryUsage({ usage: given, form, tier }: Exchange, notes: ReadingNotes, warnings: MessageSet): ReadUsage | null {
+function tryUsage({ usage: given, form, tier }: Exchange, notes: ReadingNotes): ReadUsage | null {
   if (Object.keys(given ?? {}).length === 0) return null;
   if (form === "transcript") {
-    warnings.add("A whole conversation's usage may be that of one call or of all, so it is not used.");
+    notes.warnings.add("A whole conversation's usage may be that of one call or of all, so it is not used.");
     return null;
   }
   try {
     const read = readUsage(given, tier);
-    for (const assumption of read.assumptions) warnings.add(assumption);
+    for (const assumption of read.assumptions) notes.warnings.add(assumption);
     if (read.overlap) notes.add("overlap");
     if (read.mismatch) notes.add("mismatch", read.mismatch);
     // Tracing tools write zeros where they were told nothing.
@@ -48,17 +60,6 @@ function tryUsage({ usage: given, form, tier }: Exchange, notes: ReadingNotes, w
     notes.add("unknownUsage", error.message);
     return null;
   }
-}
-
-function toBilled({ model, provider, time, tier }: Exchange, read: ReadUsage | null): Billed {
-  const billedAs = {
-    model: typeof model === "string" ? model : null,
-    provider: typeof provider === "string" ? provider : undefined,
-    date: toDate(time),
-    tier: read ? read.tier : readTier({}, tier),
-    extras: read?.extras ?? {},
-  };
-  return { usage: read?.usage ?? null, oneHourWrites: read?.oneHourWrites ?? 0, billedAs };
 }
 
 /** A tracing tool was told to keep no text. A client's call may rightly have only a count. */
@@ -88,7 +89,6 @@ async function readSource(
   readers: ReadonlyMap<Dialect, DialectReader>,
   options: FileOptions,
   notes: ReadingNotes,
-  warnings: MessageSet,
 ): Promise<InputInfo> {
   const { map = (row) => row, ...from } = unpack(source, "traces");
   const unclaimed = { records: 0, firstPlace: 0, firstShape: "", isCatalogue: false };
@@ -125,7 +125,7 @@ async function readSource(
   const read = await readRecords(
     { ...from, map: (row) => (Array.isArray(row) ? { messages: row } : map(row)) },
     "input",
-    planFile(pick(options, "encoding", "format")),
+    planFile(options),
     {
       harnesses: HARNESSES,
       mixesKinds: true,
@@ -149,7 +149,8 @@ async function readSource(
     const example = `${unclaimed.firstShape}, in ${placeIn(read.where, unclaimed.firstPlace)}`;
     notes.add("unknownRecord", withoutLogFolders(example, location), unclaimed.records);
   }
-  for (const warning of read.warnings) warnings.add(mapText(warning, (text) => withoutLogFolders(text, location)));
+  for (const warning of read.warnings)
+    notes.warnings.add(mapText(warning, (text) => withoutLogFolders(text, location)));
   return read.input;
 }
 
@@ -174,14 +175,14 @@ export async function readLogs(
   sources: readonly Source[],
   builder: SessionBuilder,
   options: FileOptions,
-): Promise<{ sessions: Session[]; period: Period | null; inputs: InputInfo[]; unread: Unread[]; warnings: Message[] }> {
-  const [notes, warnings] = [new ReadingNotes(), new MessageSet()];
+): Promise<Logs> {
+  const notes = new ReadingNotes();
   function addCall(exchange: Exchange): void {
     const { notRun, unreadResponse } = exchange;
-    const billed = toBilled(exchange, tryUsage(exchange, notes, warnings));
+    const reported = tryUsage(exchange, notes);
     // A call that failed after the model read it is still billed.
-    if (notRun === "cached" || (notRun && !billed.usage?.output)) notes.add(notRun);
-    else builder.add(exchange, billed);
+    if (notRun === "cached" || (notRun && !reported?.usage.output)) notes.add(notRun);
+    else builder.add(exchange, reported);
     if (!notRun && lacksContent(exchange)) notes.add("noContent");
     if (unreadResponse && !notRun) notes.add("unknownResponse", describeShape(unreadResponse));
   }
@@ -191,14 +192,14 @@ export async function readLogs(
   }
   const readers = new Map(DIALECTS.map((dialect) => [dialect, dialect.open(add, notes)]));
   const inputs: InputInfo[] = [];
-  for (const source of sources) inputs.push(await readSource(source, readers, options, notes, warnings));
+  for (const source of sources) inputs.push(await readSource(source, readers, options, notes));
   for (const reader of readers.values()) reader.finish?.();
   checkUnknownBlocks(builder.pieces, notes);
   const { sessions, period, copies } = builder.finish();
+  const { sideCalls, toolsets } = builder;
   notes.add("copy", "", copies);
-  notes.add("sideCall", "", builder.sideCalls.length);
-  const allWarnings = [...warnings, ...notes.listWarnings()];
-  if (sessions.length === 0)
-    throw new InputError(sentences("The traces hold no model call.", ...allWarnings, KNOWN_LOGS));
-  return { sessions, period, inputs, unread: notes.listUnread(), warnings: allWarnings };
+  notes.add("sideCall", "", sideCalls.length);
+  const warnings = notes.listWarnings();
+  if (sessions.length === 0) throw new InputError(sentences("The traces hold no model call.", ...warnings, KNOWN_LOGS));
+  return { sessions, sideCalls, facts: toolsets.facts, period, inputs, unread: notes.listUnread(), warnings };
 }

@@ -1,29 +1,19 @@
 import { recordOf } from "../../base/objects.js";
 import { shorten } from "../../base/words.js";
 import type { TextHash } from "../../io/records/text-hash.js";
-import { type Part, type Session, type Turn, type TurnSetting, toTurn } from "./conversation.js";
+import { readTier } from "../pricing/other-charges.js";
+import type { ReadUsage } from "../pricing/read-usage.js";
+import type { Part, Session, Turn } from "./conversation.js";
 import type { Exchange } from "./dialects/dialect.js";
-import { findPeriod, type Period } from "./dialects/period.js";
+import { findPeriod, type Period, toDate } from "./dialects/period.js";
 import { type Call, linkCalls } from "./link-calls.js";
 import { mergeCopies } from "./merge-copies.js";
 import type { ToolDefinition } from "./messages/definitions.js";
 import { type Piece, splitIntoPieces } from "./messages/pieces.js";
-import { countTokens } from "./tokenizer.js";
+import { tokensOf } from "./tokenizer.js";
 import { Toolsets } from "./toolsets.js";
 
-/** The tokenizer is quadratic in a run without spaces, such as base64, so it gets long texts in slices. */
-const SLICE = 8000;
-const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
-
-export function tokensOf(text: string): number {
-  let tokens = 0;
-  for (let at = 0; at < text.length; at += SLICE) tokens += countTokens(text.slice(at, at + SLICE), AS_PLAIN_TEXT);
-  return tokens;
-}
-
 const UNKNOWN: Part = { kind: "unknown", tool: null, tokens: 0, excerpt: null };
-
-export type Billed = Pick<Turn, "usage" | "oneHourWrites" | "billedAs">;
 
 /** Turns exchanges into sessions. Each distinct text is tokenised once, and only its hash and count are kept. */
 export class SessionBuilder {
@@ -44,62 +34,78 @@ export class SessionBuilder {
     catalogue: readonly ToolDefinition[] | null,
     private readonly keepsText: boolean,
   ) {
-    this.toolsets = new Toolsets(hash, tokensOf, catalogue);
+    this.toolsets = new Toolsets(hash, catalogue);
   }
 
   finish(): { sessions: Session[]; period: Period | null; copies: number } {
-    const withCatalogue = (turn: Turn): Turn => {
-      const tools = turn.tools ?? this.toolsets.assumeLoaded(turn);
-      return tools === turn.tools ? turn : { ...turn, tools };
-    };
     const calls = mergeCopies(this.calls);
+    const sessions = [...this.transcripts, ...linkCalls(calls)];
+    for (const session of sessions) for (const turn of session) turn.tools ??= this.toolsets.assumeLoaded(turn);
     return {
-      sessions: [...this.transcripts, ...linkCalls(calls)].map((session) => session.map(withCatalogue)),
+      sessions,
       period: this.transcripts.length > 0 ? null : findPeriod(calls.map(({ time }) => time)),
       copies: this.calls.length - calls.length,
     };
   }
 
-  add(exchange: Exchange, billed: Billed): void {
-    const { form, messages, identify, follows, conversation, isCompacted = false, omitsPrefix = false } = exchange;
-    const isClient = omitsPrefix || exchange.hasBuiltInTools === true;
-    const setting: TurnSetting = {
-      usage: billed.usage,
-      oneHourWrites: billed.oneHourWrites,
-      billedAs: billed.billedAs,
-      tools: this.toolsets.readOwn(this.findTools(exchange), isClient),
-      omitsPrefix,
-      deferredNames: exchange.deferredNames,
-      clientSession: isClient ? String(exchange.session) : null,
-      families: isClient ? [exchange.family ?? exchange.session] : [],
-    };
+  add(exchange: Exchange, reported: ReadUsage | null): void {
+    const { form, messages, identify, follows, conversation, isCompacted = false } = exchange;
+    const turn = this.openTurn(exchange, reported);
     if (form === "sideCall") {
-      this.sideCalls.push(toTurn(setting, [], true, []));
+      this.sideCalls.push(turn);
       return;
     }
     const read = (given: readonly unknown[]): Piece[] =>
-      splitIntoPieces(given).map((piece) => this.notePiece(piece, setting));
+      splitIntoPieces(given).map((piece) => this.notePiece(piece, turn));
     const count = (pieces: readonly Piece[]): Part[] => pieces.map((piece) => this.partOf(piece));
     const instructions = exchange.instructions ? read([{ role: "system", content: exchange.instructions }]) : [];
     if (form === "transcript") {
-      this.addTranscript([...instructions, ...read(messages)], setting);
+      this.addTranscript([...instructions, ...read(messages)], turn);
       return;
     }
     const reply = read(exchange.reply ?? []);
     this.calls.push({
       identify,
-      setting,
+      turn,
       instructions: count(instructions),
       sent: count(read(messages)),
-      output: count(reply).concat(this.listOtherUses(exchange, setting)),
+      output: count(reply).concat(this.listOtherUses(exchange, turn)),
       asked: reply.filter(({ kind }) => kind === "arguments").map(({ callId, tool }) => ({ callId, tool })),
       session: exchange.session ?? conversation,
       responseIds: exchange.responseIds ?? [],
       follows,
       conversation,
       isCompacted,
-      time: billed.billedAs.date ?? exchange.time,
+      time: turn.billedAs.date ?? exchange.time,
     });
+  }
+
+  /** A turn with no parts yet. */
+  private openTurn(exchange: Exchange, reported: ReadUsage | null): Turn {
+    const { model, provider, time, tier, session, omitsPrefix = false } = exchange;
+    const isClient = omitsPrefix || exchange.hasBuiltInTools === true;
+    return {
+      added: [],
+      restarts: true,
+      tools: this.toolsets.readOwn(this.findTools(exchange), isClient),
+      output: [],
+      usage: reported?.usage ?? null,
+      oneHourWrites: reported?.oneHourWrites ?? 0,
+      billedAs: {
+        model: typeof model === "string" ? model : null,
+        provider: typeof provider === "string" ? provider : undefined,
+        date: toDate(time),
+        tier: reported ? reported.tier : readTier({}, tier),
+        extras: reported?.extras ?? {},
+      },
+      pricing: null,
+      omitsPrefix,
+      unrecorded: 0,
+      deferredNames: exchange.deferredNames,
+      clientSession: isClient ? String(session) : null,
+      families: isClient ? [exchange.family ?? session] : [],
+      lacksHistory: false,
+    };
   }
 
   /** The responses API also takes definitions as an item of the input, which later calls inherit with the rest. */
@@ -113,10 +119,10 @@ export class SessionBuilder {
   }
 
   /** They take no tokens, since the log does not show that the model read or wrote any for them. */
-  private listOtherUses({ toolsRun = [], toolsNamed = [] }: Exchange, setting: TurnSetting): Part[] {
+  private listOtherUses({ toolsRun = [], toolsNamed = [] }: Exchange, turn: Turn): Part[] {
     return [...toolsRun, ...toolsNamed].map((logged, at) => ({
       kind: "arguments",
-      tool: this.toolsets.noteUse(logged, setting),
+      tool: this.toolsets.noteUse(logged, turn),
       tokens: 0,
       excerpt: null,
       isOnlyNamed: at >= toolsRun.length,
@@ -124,23 +130,23 @@ export class SessionBuilder {
   }
 
   /** Counts a piece, and gives its tool the name that the catalogue has. */
-  private notePiece(piece: Piece, setting: TurnSetting): Piece {
+  private notePiece(piece: Piece, turn: Turn): Piece {
     const { unknown } = this.pieces;
     this.pieces.total += 1;
     if (piece.kind === "unknown") unknown.set(piece.text, (unknown.get(piece.text) ?? 0) + 1);
     if (typeof piece.server === "string") this.toolsets.facts.resourceServers.add(piece.server);
     if (piece.tool === null) return piece;
-    const tool = this.toolsets.noteUse(piece.tool, setting);
+    const tool = this.toolsets.noteUse(piece.tool, turn);
     return tool === piece.tool ? piece : { ...piece, tool };
   }
 
-  private addTranscript(pieces: readonly Piece[], setting: TurnSetting): void {
+  private addTranscript(pieces: readonly Piece[], turn: Turn): void {
     const turns: Turn[] = [];
     let [added, output]: [Part[], Part[] | null] = [[], null];
     for (const piece of pieces) {
       if (piece.opensTurn) {
         output = [];
-        turns.push(toTurn(setting, added, turns.length === 0, output));
+        turns.push({ ...turn, added, restarts: turns.length === 0, output });
         added = [];
       }
       const part = this.partOf(piece);

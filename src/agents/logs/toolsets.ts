@@ -1,12 +1,26 @@
 import { getOrInsert } from "../../base/group-by.js";
-import { exactJson } from "../../base/words.js";
 import type { TextHash } from "../../io/records/text-hash.js";
-import type { CountedTool, ToolFacts, Turn, TurnSetting } from "./conversation.js";
-import { findDefinitions, findServerInName, type ToolDefinition } from "./messages/definitions.js";
+import type { CountedTool, Turn } from "./conversation.js";
+import { definitionText, findDefinitions, findServerInName, type ToolDefinition } from "./messages/definitions.js";
 import { hasServerPrefix, ToolNames } from "./messages/tool-names.js";
+import { tokensOf } from "./tokenizer.js";
 
-export function definitionText({ name, description, parameters }: Omit<ToolDefinition, "server">): string {
-  return exactJson({ name, description, parameters });
+/** What the logs say of the tools, beyond each turn's own definitions. */
+export class ToolFacts {
+  /** MCP servers that were asked for their resources, which needs none of their tools. */
+  readonly resourceServers = new Set<string>();
+  /** Those that wait for a search. */
+  readonly deferred = new Set<string>();
+  /** Those that a log with no definitions names as deferred, whether a catalogue has them or not. */
+  readonly namedAsDeferred = new Set<string>();
+  /** A client's own, which are not the user's to remove. */
+  readonly builtIn = new Set<string>();
+  /** All that such a client called, its own or not. */
+  readonly calledByClient = new Set<string>();
+  /** A client searched for tools, and its log does not name those that waited. */
+  searchesUnnamed = false;
+  /** As the names in the calls give them. */
+  readonly servers = new Map<string, string>();
 }
 
 /** Claude Code's and Codex's own search for tools. */
@@ -16,15 +30,7 @@ const EVERY_NAME: ReadonlySet<string> = new Set();
 
 /** Works out which tools each turn had loaded: those that it records, or else the catalogue's. */
 export class Toolsets {
-  readonly facts = {
-    deferred: new Set<string>(),
-    namedAsDeferred: new Set<string>(),
-    builtIn: new Set<string>(),
-    calledByClient: new Set<string>(),
-    servers: new Map<string, string>(),
-    resourceServers: new Set<string>(),
-    searchesUnnamed: false as boolean,
-  } satisfies ToolFacts;
+  readonly facts = new ToolFacts();
   private readonly names: ToolNames;
   private readonly definitionTokens = new Map<string, number>();
   private readonly byHash = new Map<number, readonly CountedTool[]>();
@@ -34,7 +40,6 @@ export class Toolsets {
 
   constructor(
     private readonly hash: TextHash,
-    private readonly countTokens: (text: string) => number,
     private readonly catalogue: readonly ToolDefinition[] | null,
   ) {
     this.names = new ToolNames(catalogue ?? []);
@@ -50,7 +55,7 @@ export class Toolsets {
   }
 
   /** Records what a call or a result tells of its tool, and gives the name that the definitions have for it. */
-  noteUse(logged: string, { tools, clientSession, deferredNames }: TurnSetting): string {
+  noteUse(logged: string, { tools, clientSession, deferredNames }: Turn): string {
     const tool = tools ? logged : this.names.match(logged);
     const server = findServerInName(logged);
     if (server !== null) this.facts.servers.set(tool, server);
@@ -87,7 +92,7 @@ export class Toolsets {
     const countTool = (tool: ToolDefinition, text: string = ""): CountedTool => ({
       ...tool,
       server: tool.server ?? this.names.findServer(tool.name),
-      tokens: getOrInsert(this.definitionTokens, text, () => this.countTokens(text)),
+      tokens: getOrInsert(this.definitionTokens, text, () => tokensOf(text)),
     });
     return getOrInsert(this.byHash, this.hash(texts.join("\n")), () =>
       tools.map((tool, at) => countTool(tool, texts[at])),

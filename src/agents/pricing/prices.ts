@@ -92,20 +92,16 @@ export async function findTariff(name: string, provider?: string): Promise<Tarif
   };
 }
 
-/** The rates of one call, by its whole input, cached tokens included. Never pass a sum of calls. */
-export function chooseLevel(pricing: Pricing, inputTokens: number): PriceLevel {
-  return pricing.longContext.findLast(({ above }) => inputTokens > above) ?? pricing;
-}
-
 /** In dollars. One-hour writes pay the five-minute rate where the level has none of their own. */
 export function priceAtLevel({ rates, oneHourWriteRate }: PriceLevel, usage: Usage, oneHourWrites: number): number {
   const surcharge = (oneHourWriteRate ?? rates.cacheWrite) - rates.cacheWrite;
   return sum(TOKEN_KINDS.map((kind) => usage[kind] * rates[kind])) / 1e6 + (oneHourWrites * surcharge) / 1e6;
 }
 
-/** Dollars for one call. */
-export function priceCall(pricing: Pricing, usage: Usage, oneHourWrites: number = 0): number {
-  return priceAtLevel(chooseLevel(pricing, inputTokensOf(usage)), usage, oneHourWrites);
+/** Dollars for one call, or a `part` of it. The rates go by its whole input, cached tokens included: never pass a sum of calls. */
+export function priceCall(pricing: Pricing, usage: Usage, oneHourWrites: number = 0, part: Usage = usage): number {
+  const level = pricing.longContext.findLast(({ above }) => inputTokensOf(usage) > above) ?? pricing;
+  return priceAtLevel(level, part, Math.min(oneHourWrites, part.cacheWrite));
 }
 
 export async function requireTariff(model: string): Promise<Tariff> {

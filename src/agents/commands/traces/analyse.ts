@@ -1,15 +1,19 @@
 import type { ResultOf } from "../../../base/result.js";
+import { byText, present } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
-import { listDefinitions, type Session, type ToolFacts, type Turn } from "../../logs/conversation.js";
+import { listDefinitions } from "../../logs/conversation.js";
 import type { Period } from "../../logs/dialects/period.js";
 import type { Unread } from "../../logs/dialects/reading-notes.js";
-import { type Pricing, priceCall } from "../../pricing/prices.js";
-import { totalUsage } from "../../pricing/usage.js";
+import type { Logs } from "../../logs/read-logs.js";
+import type { ToolFacts } from "../../logs/toolsets.js";
+import type { Pricing } from "../../pricing/prices.js";
 import { type Audit, auditSessions } from "./audit.js";
 import { findHeldOutMisses, groupConversations, type HeldOut } from "./held-out.js";
 import { type Neighbours, neighboursAmong } from "./neighbours.js";
+import type { TurnPrices } from "./price-turns.js";
+import { listCosts } from "./price-turns.js";
 import { type Recommendation, recommend } from "./recommend.js";
-import { mostUsedTools, type Replay, type ReplaySettings, replaySessions } from "./replays.js";
+import { type Replay, type ReplaySettings, replaySessions } from "./replays.js";
 import { summarisePrefixes, type UnrecordedPrefix } from "./unrecorded-prefix.js";
 
 /** The one total that a report quotes. */
@@ -58,99 +62,72 @@ function listPrunable({ tools }: Audit, { builtIn, calledByClient }: ToolFacts):
   });
 }
 
-/** The reported usage, where every priced call has one or the estimate itself rests on it. Otherwise the replay. */
-function chooseBasis(
-  priced: readonly Turn[],
-  costs: readonly number[],
-  audit: Audit,
-  replay?: Replay,
-): Pick<TotalCost, "dollars" | "turns" | "basis"> | null {
-  if (costs.length > 0 && (costs.length === priced.length || audit.tokens.unrecorded !== null))
-    return { dollars: sum(costs), turns: costs.length, basis: "usage" };
-  return replay && priced.length > 0 ? { dollars: replay.pricedCost, turns: priced.length, basis: "replay" } : null;
+function listMostUsed({ tools }: Audit): string[] {
+  return tools
+    .filter(({ tool, sessions }) => tool !== null && sessions > 0)
+    .sort((a, b) => b.sessions - a.sessions || b.calls - a.calls || byText(a.tool ?? "", b.tool ?? ""))
+    .map(({ tool }) => tool as string);
 }
 
-/** Of the turns that report a usage. Null for one with no price. */
-function listCosts(turns: readonly Turn[], findPricing: ReplaySettings["findPricing"]): (number | null)[] {
-  return turns.flatMap((turn) => {
-    const pricing = findPricing(turn);
-    return turn.usage ? [pricing && priceCall(pricing, turn.usage, turn.oneHourWrites)] : [];
-  });
+/** By the reported usage, where every priced call has one or the estimate itself rests on it. Otherwise by the replay. */
+function addUpBill(
+  { sessions, sideCalls }: Logs,
+  { tokens }: Audit,
+  replayedCost: number,
+  unpricedCharges: readonly string[],
+): Pick<TracesResult, "reportedCost" | "totalCost"> {
+  const turns = sessions.flat();
+  const priced = turns.filter(({ pricing }) => pricing).length;
+  const [costs, sideCosts] = [listCosts(turns), listCosts(sideCalls)];
+  const [allCosts, known] = [[...costs, ...sideCosts], costs.filter((cost) => cost !== null)];
+  const isByUsage = known.length > 0 && (known.length === priced || tokens.unrecorded !== null);
+  const isComplete = unpricedCharges.length === 0;
+  const total: TotalCost = {
+    dollars: (isByUsage ? sum(known) : replayedCost) + sum(present(sideCosts)),
+    turns: isByUsage ? known.length : priced,
+    basis: isByUsage ? "usage" : "replay",
+    unpricedCharges,
+    isReported: isComplete && isByUsage,
+  };
+  return {
+    reportedCost: isComplete && allCosts.length > 0 && allCosts.every((cost) => cost !== null) ? sum(allCosts) : null,
+    totalCost: priced > 0 ? total : null,
+  };
 }
 
 interface Settings extends Omit<ReplaySettings, "alwaysLoaded"> {
   readonly alwaysTop: number;
   readonly sandbox: boolean;
-  readonly facts: ToolFacts;
-  readonly unread: readonly Unread[];
-  readonly sideCalls: readonly Turn[];
-  readonly unpricedCharges: readonly string[];
-}
-
-function addUpBill(
-  turns: readonly Turn[],
-  audit: Audit,
-  replay: Replay | undefined,
-  { findPricing, sideCalls, unpricedCharges }: Settings,
-): Pick<TracesResult, "usage" | "reportedCost" | "totalCost"> {
-  const [costs, sideCosts] = [listCosts(turns, findPricing), listCosts(sideCalls, findPricing)];
-  const allCosts = [...costs, ...sideCosts];
-  const usages = [audit.usage, ...sideCalls.map(({ usage }) => usage)].filter((usage) => usage !== null);
-  const total = chooseBasis(
-    turns.filter(findPricing),
-    costs.filter((cost) => cost !== null),
-    audit,
-    replay,
-  );
-  const isComplete = unpricedCharges.length === 0;
-  return {
-    usage: usages.length > 0 ? totalUsage(usages) : null,
-    reportedCost: isComplete && allCosts.length > 0 && allCosts.every((cost) => cost !== null) ? sum(allCosts) : null,
-    totalCost: total && {
-      ...total,
-      dollars: total.dollars + sum(sideCosts.map((cost) => cost ?? 0)),
-      unpricedCharges,
-      isReported: isComplete && total.basis === "usage",
-    },
-  };
 }
 
 export function analyseTraces(
-  sessions: readonly Session[],
+  logs: Logs,
+  { pricings, unpricedCharges }: TurnPrices,
   settings: Settings,
-): Omit<TracesResult, keyof ResultOf<string> | "pricings" | "period"> {
-  const mayHideCalls = settings.unread.some((own) => own.mayHideCalls);
-  const audit = auditSessions(sessions, settings.facts, mayHideCalls);
-  const [used, unused] = [mostUsedTools(audit), new Set(audit.unusedTools)];
+): Omit<TracesResult, keyof ResultOf<string>> {
+  const { sessions, facts, unread } = logs;
+  const mayHideCalls = unread.some((own) => own.mayHideCalls);
+  const audit = auditSessions(logs, mayHideCalls);
+  const [used, unused] = [listMostUsed(audit), new Set(audit.unusedTools)];
   const others = audit.tools.flatMap(({ tool }) => (tool === null || unused.has(tool) ? [] : tool));
-  const keep = [...new Set([...used, ...others, ...audit.deferredTools])];
-  const [conversations, prunable] = [groupConversations(sessions), listPrunable(audit, settings.facts)];
+  const [conversations, prunable] = [groupConversations(sessions), listPrunable(audit, facts)];
   const alwaysLoaded = used.filter((tool) => prunable.includes(tool)).slice(0, settings.alwaysTop);
-  const { heldOut, rareTools } = findHeldOutMisses(conversations, prunable);
-  const turns = sessions.flat();
-  const offered = new Map(listDefinitions(turns).map((tool) => [tool.name, tool]));
-  const replays = replaySessions(sessions, audit, { ...settings, alwaysLoaded });
-  return {
-    ...audit,
-    recommendation: recommend({
-      audit,
-      conversations: conversations.length,
-      prunable,
-      heldOut,
-      replays,
-      mayHideCalls,
-      hasSandbox: settings.sandbox,
-    }),
+  const offered = new Map(listDefinitions(sessions.flat()).map((tool) => [tool.name, tool]));
+  const replays = replaySessions(sessions, audit, { ...settings, alwaysLoaded: [...alwaysLoaded, ...facts.builtIn] });
+  const findings = {
     replays,
-    keep,
+    keep: [...new Set([...used, ...others, ...audit.deferredTools])],
     alwaysLoaded,
     top: settings.top,
     conversations: conversations.length,
-    heldOut,
-    rareTools,
+    ...findHeldOutMisses(conversations, prunable),
     neighbours: neighboursAmong([...offered.values()]),
-    unread: settings.unread,
-    ...addUpBill(turns, audit, replays[0], settings),
-    unrecordedPrefix: summarisePrefixes(sessions, settings.findPricing, settings.facts),
+    unread,
+    ...addUpBill(logs, audit, replays[0]?.pricedCost ?? 0, unpricedCharges),
+    unrecordedPrefix: summarisePrefixes(sessions, audit.reported?.inputTokens ?? 0, facts),
+    period: logs.period,
+    pricings,
   };
+  const recommendation = recommend({ ...audit, ...findings, prunable, mayHideCalls, hasSandbox: settings.sandbox });
+  return { ...audit, recommendation, ...findings };
 }

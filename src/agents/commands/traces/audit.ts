@@ -7,14 +7,15 @@ import {
   type Part,
   perToolset,
   type Session,
-  type ToolFacts,
   tokensIn,
   toolsUsedIn,
 } from "../../logs/conversation.js";
 import { PART_KINDS, type PartKind } from "../../logs/messages/pieces.js";
 import { simplifyServer } from "../../logs/messages/tool-names.js";
+import type { Logs } from "../../logs/read-logs.js";
+import type { ToolFacts } from "../../logs/toolsets.js";
 import { inputTokensOf, totalUsage, type Usage } from "../../pricing/usage.js";
-import { measureResentReasoning } from "./hidden-reasoning.js";
+import { measureHiddenOutput } from "./measure-prefix.js";
 
 export type Split<Value> = Readonly<Record<PartKind, Value>> & {
   /** Null means that the trace does not have them, not that there were none. */
@@ -155,33 +156,53 @@ function listUnusedServers(turns: Session, costs: readonly ToolCost[], unused: R
   return [...new Set(servers)].sort(byText);
 }
 
+/** Follows each session's context from turn to turn. */
+function addUpInput(sessions: readonly Session[]): {
+  byTurn: (Sums & { sessions: number })[];
+  reported: NonNullable<Audit["reported"]>;
+  resentReasoning: number;
+} {
+  const definitionsIn = perToolset(tokensIn);
+  const byTurn: (Sums & { sessions: number })[] = [];
+  const reported = { turns: 0, inputTokens: 0, estimatedInputTokens: 0 };
+  let resentReasoning = 0;
+  for (const session of sessions) {
+    let [context, hiddenReasoning] = [mapSums(() => 0), 0];
+    for (const [index, turn] of session.entries()) {
+      if (turn.restarts) [context, hiddenReasoning] = [mapSums(() => 0), 0];
+      for (const { kind, tokens } of turn.added) if (kind !== "skipped" && kind !== "unknown") context[kind] += tokens;
+      context.definitions = definitionsIn(turn.tools);
+      context.unrecorded = turn.unrecorded;
+      const sums = byTurn[index] ?? { ...mapSums(() => 0), sessions: 0 };
+      byTurn[index] = sums;
+      sums.sessions += 1;
+      for (const key of KEYS) sums[key] += context[key];
+      if (!turn.usage) continue;
+      const [input, estimate] = [inputTokensOf(turn.usage), sum(Object.values(context))];
+      reported.turns += 1;
+      reported.inputTokens += input;
+      reported.estimatedInputTokens += estimate;
+      // A provider may drop some of the earlier replies' reasoning, so each call's own count bounds it.
+      resentReasoning += Math.max(0, Math.min(hiddenReasoning, input - estimate));
+      hiddenReasoning += measureHiddenOutput(turn);
+    }
+  }
+  return { byTurn, reported, resentReasoning };
+}
+
+/** The estimated input over all turns. */
+export function countInput({ tokens }: Audit): number {
+  return sum(KEYS.map((key) => tokens[key] ?? 0));
+}
+
 /** A provider's own search is not always logged as a call. */
 const SEARCH_TOOL = /tool_?search|search_?tools/i;
 
 /** Deferred tools are offered, at no cost, so there is no call to prune them. */
-export function auditSessions(sessions: readonly Session[], facts: ToolFacts, mayHideCalls: boolean): Audit {
+export function auditSessions({ sessions, sideCalls, facts }: Logs, mayHideCalls: boolean): Audit {
   const { deferred, builtIn } = facts;
-  const definitionsIn = perToolset(tokensIn);
-  const total = mapSums(() => 0);
-  const byTurn: (Sums & { sessions: number })[] = [];
-  const reported = { turns: 0, inputTokens: 0, estimatedInputTokens: 0 };
-  for (const session of sessions) {
-    let context = mapSums(() => 0);
-    for (const [index, { added, restarts, tools, unrecorded, usage }] of session.entries()) {
-      if (restarts) context = mapSums(() => 0);
-      for (const { kind, tokens } of added) if (kind !== "skipped" && kind !== "unknown") context[kind] += tokens;
-      context.definitions = definitionsIn(tools);
-      context.unrecorded = unrecorded;
-      const sums = byTurn[index] ?? { ...mapSums(() => 0), sessions: 0 };
-      byTurn[index] = sums;
-      sums.sessions += 1;
-      for (const key of KEYS) for (const target of [total, sums]) target[key] += context[key];
-      if (!usage) continue;
-      reported.turns += 1;
-      reported.inputTokens += inputTokensOf(usage);
-      reported.estimatedInputTokens += sum(Object.values(context));
-    }
-  }
+  const { byTurn, reported, resentReasoning } = addUpInput(sessions);
+  const total = mapSums((key) => sum(byTurn.map((sums) => sums[key])));
   const { tools, offered: loaded } = toolCosts(sessions, facts);
   const offered = new Set([...loaded, ...deferred, ...(loaded.size + deferred.size > 0 ? builtIn : [])]);
   const isNeeded = (name: string): boolean => builtIn.has(name) || (deferred.size > 0 && SEARCH_TOOL.test(name));
@@ -194,6 +215,7 @@ export function auditSessions(sessions: readonly Session[], facts: ToolFacts, ma
     ({ tool, sessions: used }) => tool !== null && loaded.has(tool) && used === 0 && !isNeeded(tool) && !mayHideCalls,
   );
   const turns = sessions.flat();
+  const usages = [...turns, ...sideCalls].flatMap(({ usage }) => usage ?? []);
   const withResources = new Set([...facts.resourceServers].map(simplifyServer));
   const [opening] = byTurn;
   const omitsPrefix = turns.some((turn) => turn.omitsPrefix);
@@ -247,8 +269,8 @@ export function auditSessions(sessions: readonly Session[], facts: ToolFacts, ma
         timesSent,
       })),
     skippedParts: listSent(sessions, "skipped").length,
-    resentReasoning: sum(sessions.map(measureResentReasoning)),
-    usage: reported.turns > 0 ? totalUsage(turns.flatMap(({ usage }) => usage ?? [])) : null,
+    resentReasoning,
+    usage: usages.length > 0 ? totalUsage(usages) : null,
     reported: reported.turns > 0 ? reported : null,
   };
 }

@@ -1,6 +1,5 @@
 import { type Part, type Session, type Turn, tokensIn } from "../../logs/conversation.js";
 import { inputTokensOf } from "../../pricing/usage.js";
-import { measureHiddenOutput } from "./hidden-reasoning.js";
 
 /** A smaller rise may be no more than a reminder that the client added. */
 const SMALLEST_GROWTH = 2000;
@@ -13,6 +12,12 @@ const UNCACHED_TAIL = 256;
 interface Stretch {
   tokens: number;
   readonly turns: Turn[];
+}
+
+/** The reported output beyond the reply's text, where the reply has reasoning that is encrypted or left empty. */
+export function measureHiddenOutput({ usage, output }: Turn): number {
+  const hidesSome = output.some(({ kind, tokens }) => kind === "skipped" || (kind === "assistant" && tokens === 0));
+  return usage && hidesSome ? Math.max(0, usage.output - tokensIn(output)) : 0;
 }
 
 function countSkipped(parts: readonly Part[]): number {

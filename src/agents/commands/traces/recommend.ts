@@ -24,8 +24,7 @@ export interface Recommendation {
   readonly codeExecution: "consider" | "needsSandbox" | "no" | "unknown";
 }
 
-interface Evidence {
-  readonly audit: Audit;
+interface Evidence extends Audit {
   readonly conversations: number;
   /** The used tools that pruning or a search could take away. */
   readonly prunable: readonly string[];
@@ -78,45 +77,43 @@ function namesDiffer({ tools, unofferedTools, unusedServers, builtInTools }: Aud
   return ofUnusedServers.some(({ tool }) => strays.has(dropServerPrefix(tool as string)));
 }
 
-function adviseOnDefinitions({
-  audit,
-  conversations,
-  prunable,
-  heldOut,
-  replays,
-  mayHideCalls,
-}: Evidence): Omit<Recommendation, "codeExecution"> {
-  const { share, toolsOffered, toolsUsed, unusedTools, builtInTools, deferredTools } = audit;
+type Advice = Omit<Recommendation, "codeExecution">;
+
+function adviseOnDefinitions(evidence: Evidence): Advice {
+  const { share, toolsOffered, unusedTools, builtInTools, deferredTools, conversations, prunable, heldOut } = evidence;
   const usesFew = prunable.length <= RULES.fewTools;
   const isSteady = !heldOut || heldOut.missed <= RULES.rareMisses * heldOut.sessions;
-  function leave(because: Recommendation["because"]): ReturnType<typeof adviseOnDefinitions> {
+  function leave(because: Recommendation["because"]): Advice {
     return { option: "nothing", because: deferredTools.length > 0 ? "alreadySearches" : because };
   }
-  function prune(because: Recommendation["because"]): ReturnType<typeof adviseOnDefinitions> {
+  function prune(because: Recommendation["because"]): Advice {
     if (unusedTools.length === 0) return leave(because);
     if (conversations < RULES.fewestSessions) return { option: "unknown", because: "fewSessions" };
     return isSteady ? { option: "prune", because } : { option: "unknown", because: "unsteady" };
   }
   if (share.definitions === null || toolsOffered === null) return { option: "unknown", because: "noDefinitions" };
-  if (mayHideCalls) return { option: "unknown", because: "partlyUnread" };
-  if (differsFromReported(audit, RULES.largeGap)) return { option: "unknown", because: "farFromReported" };
-  if (toolsUsed === 0) return { option: "unknown", because: "noCalls" };
-  if (namesDiffer(audit)) return { option: "unknown", because: "namesDiffer" };
+  if (evidence.mayHideCalls) return { option: "unknown", because: "partlyUnread" };
+  if (differsFromReported(evidence, RULES.largeGap)) return { option: "unknown", because: "farFromReported" };
+  if (evidence.toolsUsed === 0) return { option: "unknown", because: "noCalls" };
+  if (namesDiffer(evidence)) return { option: "unknown", because: "namesDiffer" };
   if (share.definitions < RULES.smallShare) return prune("smallShare");
   if (toolsOffered - builtInTools.length <= RULES.fewTools) return prune("fewOffered");
   if (usesFew && isSteady) return prune("sameFew");
-  if (searchPays(replays)) return { option: "discovery", because: "longTail" };
+  if (searchPays(evidence.replays)) return { option: "discovery", because: "longTail" };
   return usesFew ? prune("sameFew") : leave("searchSavesLittle");
 }
 
-function adviseOnResults({ audit, mayHideCalls, hasSandbox }: Evidence): Recommendation["codeExecution"] {
-  const { share, toolCalls, reported } = audit;
+function adviseOnResults(evidence: Evidence): Recommendation["codeExecution"] {
+  const { share, toolCalls, reported, mayHideCalls, hasSandbox } = evidence;
   const results = share.results ?? 0;
-  if ((toolCalls > 0 && results === 0) || mayHideCalls || differsFromReported(audit, RULES.largeGap)) return "unknown";
+  if ((toolCalls > 0 && results === 0) || mayHideCalls || differsFromReported(evidence, RULES.largeGap))
+    return "unknown";
   if (results <= RULES.dominantShare) return "no";
   // Results must be most of all the input, and not only of the part that the log shows.
   const shown =
-    reported && differsFromReported(audit, RULES.notableGap) ? reported.estimatedInputTokens / reported.inputTokens : 1;
+    reported && differsFromReported(evidence, RULES.notableGap)
+      ? reported.estimatedInputTokens / reported.inputTokens
+      : 1;
   if (results * shown <= RULES.dominantShare) return "unknown";
   return hasSandbox ? "consider" : "needsSandbox";
 }

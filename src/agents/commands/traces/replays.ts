@@ -1,5 +1,5 @@
-import { byText } from "../../../base/words.js";
-import { share, sum } from "../../../stats/counts.js";
+import { present } from "../../../base/words.js";
+import { share } from "../../../stats/counts.js";
 import {
   type Part,
   perToolset,
@@ -9,8 +9,8 @@ import {
   toolsCalledIn,
   toolsUsedIn,
 } from "../../logs/conversation.js";
-import { type Pricing, priceCall } from "../../pricing/prices.js";
-import type { Audit } from "./audit.js";
+import { priceCall } from "../../pricing/prices.js";
+import { type Audit, countInput } from "./audit.js";
 
 export interface Replay {
   readonly option: "asRecorded" | "prune" | "discovery" | "codeExecution";
@@ -26,7 +26,6 @@ export interface Replay {
 }
 
 export interface ReplaySettings {
-  readonly findPricing: (turn: Turn) => Pricing | null;
   readonly alwaysLoaded: readonly string[];
   readonly top: number;
   readonly searchToolTokens: number;
@@ -45,18 +44,15 @@ class Meter {
   private context = 0;
   private before = { prefix: -1, input: 0 };
 
-  constructor(private readonly findPricing: ReplaySettings["findPricing"]) {}
-
   append(tokens: number, restarts: boolean = false): void {
     if (restarts) this.before = { prefix: -1, input: 0 };
     this.context = (restarts ? 0 : this.context) + tokens;
   }
 
-  call(definitions: number, output: number, turn: Turn): void {
-    const prefix = definitions + turn.unrecorded;
+  call(definitions: number, output: number, { unrecorded, pricing }: Turn): void {
+    const prefix = definitions + unrecorded;
     const input = prefix + this.context;
     const cacheRead = prefix === this.before.prefix ? this.before.input : 0;
-    const pricing = this.findPricing(turn);
     if (pricing) {
       this.costWithCaching += priceCall(pricing, { input: 0, cacheWrite: input - cacheRead, cacheRead, output });
       this.costWithoutCaching += priceCall(pricing, { input, cacheWrite: 0, cacheRead: 0, output });
@@ -69,7 +65,8 @@ class Meter {
 
 type Policy = (session: Session, meter: Meter) => void;
 
-function withDefinitions(definitionsOf: (tools: Turn["tools"]) => number): Policy {
+function withoutTools(removed: ReadonlySet<string>): Policy {
+  const definitionsOf = perToolset((tools) => tokensIn(tools.filter(({ name }) => !removed.has(name))));
   return (session, meter) => {
     for (const turn of session) {
       meter.append(tokensIn(turn.added), turn.restarts);
@@ -124,39 +121,29 @@ const withCode: Policy = (session, meter) => {
   }
 };
 
+/** The first is the trace as recorded. */
 export function replaySessions(sessions: readonly Session[], audit: Audit, settings: ReplaySettings): Replay[] {
-  const unused = new Set(audit.unusedTools);
-  const policies: [Replay["option"], Policy][] = [
-    ["asRecorded", withDefinitions(perToolset(tokensIn))],
-    ["prune", withDefinitions(perToolset((tools) => tokensIn(tools.filter(({ name }) => !unused.has(name)))))],
-    ["discovery", withSearch({ ...settings, alwaysLoaded: [...settings.alwaysLoaded, ...audit.builtInTools] })],
+  const knowsUnused = audit.unusedTokens !== null;
+  const canSearch = knowsUnused && audit.deferredTools.length === 0;
+  const policies = present<[Replay["option"], Policy]>([
+    ["asRecorded", withoutTools(new Set())],
+    knowsUnused && ["prune", withoutTools(new Set(audit.unusedTools))],
+    canSearch && ["discovery", withSearch(settings)],
     ["codeExecution", withCode],
-  ];
-  const recorded = sum(Object.values(audit.tokens).map((tokens) => tokens ?? 0));
-  return policies
-    .filter(([option]) => audit.unusedTokens !== null || option === "asRecorded" || option === "codeExecution")
-    .filter(([option]) => option !== "discovery" || audit.deferredTools.length === 0)
-    .map(([option, policy]) => {
-      const meter = new Meter(settings.findPricing);
-      for (const session of sessions) policy(session, meter);
-      const { inputTokens, turns } = meter;
-      const [costWithCaching = null, costWithoutCaching = null] =
-        recorded > 0 && meter.isAllPriced ? [meter.costWithCaching, meter.costWithoutCaching] : [];
-      return {
-        option,
-        inputTokens,
-        saving: share(recorded - inputTokens, recorded),
-        extraTurns: turns - audit.turns,
-        costWithCaching,
-        costWithoutCaching,
-        pricedCost: meter.costWithCaching,
-      };
-    });
-}
-
-export function mostUsedTools({ tools }: Audit): string[] {
-  return tools
-    .filter(({ tool, sessions }) => tool !== null && sessions > 0)
-    .sort((a, b) => b.sessions - a.sessions || b.calls - a.calls || byText(a.tool ?? "", b.tool ?? ""))
-    .map(({ tool }) => tool as string);
+  ]);
+  const recorded = countInput(audit);
+  return policies.map(([option, policy]) => {
+    const meter = new Meter();
+    for (const session of sessions) policy(session, meter);
+    const hasCost = recorded > 0 && meter.isAllPriced;
+    return {
+      option,
+      inputTokens: meter.inputTokens,
+      saving: share(recorded - meter.inputTokens, recorded),
+      extraTurns: meter.turns - audit.turns,
+      costWithCaching: hasCost ? meter.costWithCaching : null,
+      costWithoutCaching: hasCost ? meter.costWithoutCaching : null,
+      pricedCost: meter.costWithCaching,
+    };
+  });
 }

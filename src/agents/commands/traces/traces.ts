@@ -9,9 +9,10 @@ import type { Source } from "../../../io/records/records.js";
 import { loadTextHash } from "../../../io/records/text-hash.js";
 import { searchDefinition } from "../../../runtime/tool-search.js";
 import { readCatalogue } from "../../logs/catalogue.js";
-import { type ToolFacts, type Turn, tokensIn } from "../../logs/conversation.js";
+import { type Turn, tokensIn } from "../../logs/conversation.js";
+import { definitionText } from "../../logs/messages/definitions.js";
 import { readLogs } from "../../logs/read-logs.js";
-import { definitionText } from "../../logs/toolsets.js";
+import type { ToolFacts } from "../../logs/toolsets.js";
 import { givenPricing, requireTariff, type Tariff, TOKEN_PRICE } from "../../pricing/prices.js";
 import { analyseTraces, type TracesResult } from "./analyse.js";
 import { addUnrecordedPrefix } from "./measure-prefix.js";
@@ -86,40 +87,27 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const chosen = await chooseTariff(options);
   const catalogue = options.tools === undefined ? null : await readCatalogue(options.tools, options.encoding);
   const reading = { encoding: catalogue?.otherEncoding ?? options.encoding, format: options.format };
-  const { SessionBuilder, tokensOf } = await import("../../logs/session-builder.js");
+  // The tokenizer is slow to load.
+  const { SessionBuilder } = await import("../../logs/session-builder.js");
+  const { tokensOf } = await import("../../logs/tokenizer.js");
   const builder = new SessionBuilder(await loadTextHash(), catalogue?.tools ?? null, answers);
   const logs = await readLogs(typeof sources === "string" ? [sources] : sources, builder, reading);
   const turns = logs.sessions.flat();
-  const [{ sideCalls }, { facts }] = [builder, builder.toolsets];
-  const prices = await priceTurns([...turns, ...sideCalls], chosen);
+  const prices = await priceTurns([...turns, ...logs.sideCalls], chosen);
   const sessions = logs.sessions.map(addUnrecordedPrefix);
-  const warnings = [
-    ...logs.warnings,
-    ...listWarnings(turns),
-    ...prices.warnings,
-    ...listCatalogueWarnings(turns, sessions.flat(), facts),
-  ];
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
-  const result = analyseTraces(sessions, {
-    ...prices,
-    alwaysTop,
-    top,
-    sandbox,
-    searchToolTokens,
-    facts,
-    sideCalls,
-    unread: logs.unread,
-  });
-  if (result.unofferedTools.length > 0)
-    warnings.push(
-      `Called, but not among the definitions: ${list(result.unofferedTools.map(quote), 5)}. If these or their servers have other names there, they wrongly count as unused.`,
-    );
+  const result = analyseTraces({ ...logs, sessions }, prices, { alwaysTop, top, sandbox, searchToolTokens });
   return toResult("traces", {
     ...result,
-    period: logs.period,
-    pricings: prices.pricings,
-    inputs: [...logs.inputs, ...(catalogue ? [catalogue.input] : [])],
-    warnings,
+    inputs: present([...logs.inputs, catalogue?.input]),
+    warnings: present([
+      ...logs.warnings,
+      ...listWarnings(turns),
+      ...prices.warnings,
+      ...listCatalogueWarnings(turns, sessions.flat(), logs.facts),
+      result.unofferedTools.length > 0 &&
+        `Called, but not among the definitions: ${list(result.unofferedTools.map(quote), 5)}. If these or their servers have other names there, they wrongly count as unused.`,
+    ]),
   });
 }

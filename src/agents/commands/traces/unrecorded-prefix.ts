@@ -1,7 +1,8 @@
 import { share, sum } from "../../../stats/counts.js";
-import type { Session, ToolFacts, Turn } from "../../logs/conversation.js";
-import { chooseLevel, type Pricing, priceAtLevel } from "../../pricing/prices.js";
-import { inputTokensOf, type Usage } from "../../pricing/usage.js";
+import type { Session, Turn } from "../../logs/conversation.js";
+import type { ToolFacts } from "../../logs/toolsets.js";
+import type { Usage } from "../../pricing/usage.js";
+import { listCosts } from "./price-turns.js";
 
 /** The system prompt and tools that every call starts with, where the log leaves them out. */
 export interface UnrecordedPrefix {
@@ -22,38 +23,30 @@ export interface UnrecordedPrefix {
 }
 
 /** A cache holds the start of the input, so the prefix takes a call's reads first, and then its writes. */
-function pricePrefix(tokens: number, usage: Usage, oneHourWrites: number, pricing: Pricing): number {
-  const level = chooseLevel(pricing, inputTokensOf(usage));
-  const cacheRead = Math.min(tokens, usage.cacheRead);
-  const cacheWrite = Math.min(tokens - cacheRead, usage.cacheWrite);
-  const input = Math.min(tokens - cacheRead - cacheWrite, usage.input);
-  return priceAtLevel(level, { input, cacheWrite, cacheRead, output: 0 }, Math.min(cacheWrite, oneHourWrites));
+function findPrefixUsage(usage: Usage, { unrecorded }: Turn): Usage {
+  const cacheRead = Math.min(unrecorded, usage.cacheRead);
+  const cacheWrite = Math.min(unrecorded - cacheRead, usage.cacheWrite);
+  return { input: Math.min(unrecorded - cacheRead - cacheWrite, usage.input), cacheWrite, cacheRead, output: 0 };
 }
 
 export function summarisePrefixes(
   sessions: readonly Session[],
-  findPricing: (turn: Turn) => Pricing | null,
-  { namedAsDeferred, searchesUnnamed }: ToolFacts,
+  reportedInput: number,
+  facts: ToolFacts,
 ): UnrecordedPrefix | null {
-  const measured = sessions
-    .map((session) => session.filter(({ unrecorded }) => unrecorded > 0))
-    .filter((own) => own.length > 0);
-  if (measured.length === 0) return null;
-  const turns = measured.flat();
-  const reported = sum(sessions.flat().map(({ usage }) => (usage ? inputTokensOf(usage) : 0)));
-  const costs = turns.flatMap((turn) => {
-    const pricing = findPricing(turn);
-    return turn.usage ? [pricing && pricePrefix(turn.unrecorded, turn.usage, turn.oneHourWrites, pricing)] : [];
-  });
+  const hasPrefix = ({ unrecorded }: Turn): boolean => unrecorded > 0;
+  const turns = sessions.flat().filter(hasPrefix);
+  if (turns.length === 0) return null;
+  const costs = listCosts(turns, findPrefixUsage);
   const pricedCost = sum(costs.map((cost) => cost ?? 0));
   return {
-    sessions: measured.length,
+    sessions: sessions.filter((session) => session.some(hasPrefix)).length,
     turns: turns.length,
     meanTokens: sum(turns.map(({ unrecorded }) => unrecorded)) / turns.length,
-    shareOfReported: share(sum(turns.map(({ usage, unrecorded }) => (usage ? unrecorded : 0))), reported),
+    shareOfReported: share(sum(turns.map(({ usage, unrecorded }) => (usage ? unrecorded : 0))), reportedInput),
     cost: costs.includes(null) ? null : pricedCost,
     pricedCost,
-    searches: searchesUnnamed || namedAsDeferred.size > 0,
-    deferredTools: namedAsDeferred.size,
+    searches: facts.searchesUnnamed || facts.namedAsDeferred.size > 0,
+    deferredTools: facts.namedAsDeferred.size,
   };
 }

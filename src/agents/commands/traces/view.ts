@@ -19,12 +19,12 @@ import { bands, barChart, chart, STACKED_LEGEND } from "../../../report/chart-pa
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
-import { sum } from "../../../stats/counts.js";
 import type { Unread } from "../../logs/dialects/reading-notes.js";
 import { pricingInWords, wordUnpriced } from "../../pricing/prices-view.js";
 import type { TracesResult } from "./analyse.js";
 import { answerTraces, wordCaching, wordCodeExecution, wordRareTools } from "./answer.js";
 import type { ToolCost } from "./audit.js";
+import { countInput } from "./audit.js";
 import { type Replay, SEARCH_CALL_TOKENS } from "./replays.js";
 
 const KINDS = {
@@ -249,7 +249,7 @@ function listLeftOut({ unread, deferredTools, skippedParts, resentReasoning }: T
 
 export function viewTraces(result: TracesResult): View {
   const { tokens, share, tools, servers, reported, largestResults, unrecordedPrefix, inputs } = result;
-  const total = sum(Object.values(tokens).map((own) => own ?? 0));
+  const total = countInput(result);
   const shareLabel = reported ? "Share of the estimate" : "Share of input";
   const tokenColumns: Column<Omit<ToolCost, "tool" | "sessions">>[] = [
     ["Calls", ({ calls }) => count(calls)],

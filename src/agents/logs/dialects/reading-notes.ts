@@ -1,3 +1,5 @@
+import type { Message } from "../../../base/message.js";
+import { MessageSet } from "../../../base/message.js";
 import { plural } from "../../../base/words.js";
 
 interface Finding {
@@ -113,6 +115,8 @@ export interface Unread {
 
 /** Counts what the readers leave out or doubt, and keeps the first example of each. */
 export class ReadingNotes {
+  /** Those that need no count. */
+  readonly warnings = new MessageSet();
   private readonly found = new Map<Reason, { count: number; readonly example: string }>();
 
   add(reason: Reason, example: string = "", count: number = 1): void {
@@ -128,10 +132,11 @@ export class ReadingNotes {
     });
   }
 
-  listWarnings(): string[] {
-    return [...this.found].flatMap(([reason, { count, example }]) => {
+  listWarnings(): Message[] {
+    const counted = [...this.found].flatMap(([reason, { count, example }]) => {
       const { unit, warn }: Finding = FINDINGS[reason];
       return warn?.(plural(count, unit), example) ?? [];
     });
+    return [...this.warnings, ...counted];
   }
 }

@@ -1,4 +1,5 @@
 import { isRecord, readEitherCase, recordOf } from "../../../base/objects.js";
+import { exactJson } from "../../../base/words.js";
 import { unwrapped } from "../../../io/records/values.js";
 import { toText } from "./block.js";
 
@@ -9,6 +10,11 @@ export interface ToolDefinition {
   readonly parameters: unknown;
   /** Not in the context until a search finds it. */
   readonly isDeferred?: boolean;
+}
+
+/** What a definition's tokens are counted on. */
+export function definitionText({ name, description, parameters }: Omit<ToolDefinition, "server">): string {
+  return exactJson({ name, description, parameters });
 }
 
 /** A client names a server's tool `mcp__server__tool`. */
