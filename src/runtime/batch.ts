@@ -3,7 +3,7 @@ import { requireKnownOptions, requireWhole } from "../base/options.js";
 import type { Label } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
 import { plural, quote } from "../base/words.js";
-import { isRowsFault, messageOf, Outage } from "./failures.js";
+import { isRowsFault, toOutage } from "./failures.js";
 import { type GradedRow, type Item, requireId } from "./log-row.js";
 import { type Call, hasAnswered } from "./stage.js";
 
@@ -24,14 +24,6 @@ export interface BatchOf<Row> extends AsyncGenerator<Row> {
 
 /** What `gradeAll` returns: the rows, each as it finishes. */
 export interface Batch<Given extends Label = Verdict> extends BatchOf<GradedRow<Given>> {}
-
-/** The rows of a batch that the caller has yet to get. They outlive the loop. */
-interface PendingRows<Row> {
-  readonly finished: Row[];
-  readonly running: Set<Promise<void>>;
-  /** Stops the batch even while it waits for an item, which a generator's `return` cannot. */
-  leave(): void;
-}
 
 /** What stops a batch that its caller has left. It is no failure. */
 const LEFT = new Error("the batch was left");
@@ -94,34 +86,24 @@ async function warmUp<Input, Started extends Begun, Row>(
     if (hasAnswered(begun.first) || control.isStopped()) return;
     if (begun.first) (isRowsFault(begun.first.error) ? turnedAway : failures).push(begun.first.error);
   }
+  const unsent = "so nothing was sent to the trusted judge.";
   if (turnedAway.length >= TURNED_AWAY.wholeBatch) {
-    throw new Outage(
-      `The cheap judge took no item, and turned away ${plural(turnedAway.length, "item")} for length or content, so nothing was ` +
-        "sent to the trusted judge. Check its prompt or, if the items are at fault, put an ordinary one first. " +
-        `The last failure: ${messageOf(turnedAway.at(-1))}`,
-      { cause: turnedAway.at(-1) },
-    );
+    const finding = `The cheap judge took no item, and turned away ${plural(turnedAway.length, "item")} for length or content`;
+    const remedy = "Check its prompt or, if the items are at fault, put an ordinary one first.";
+    throw toOutage(`${finding}, ${unsent} ${remedy}`, turnedAway.at(-1));
   }
-  if (failures.length === 0) return;
-  throw new Outage(
-    `The cheap judge never worked, in ${plural(failures.length, "call")}, so nothing was sent to the trusted judge. ` +
-      `The last failure: ${messageOf(failures.at(-1))}`,
-    { cause: failures.at(-1) },
-  );
+  if (failures.length > 0)
+    throw toOutage(`The cheap judge never worked, in ${plural(failures.length, "call")}, ${unsent}`, failures.at(-1));
 }
 
-/** Items are taken only as fast as rows are, so a slow consumer holds at most `concurrency` paid rows unsaved. */
-async function* yieldRows<Input extends Item, Started extends Begun, Row>(
+export function gradeBatch<Input extends Item, Started extends Begun, Row>(
   items: Iterable<Input> | AsyncIterable<Input>,
   steps: Steps<Input, Started, Row>,
   options: BatchOptions,
-  pending: PendingRows<Row>,
-): AsyncGenerator<Row> {
-  const { finished, running } = pending;
-  requireKnownOptions(options, ["concurrency", "signal"], "gradeAll");
-  const { concurrency = 8, signal } = options;
-  requireWhole(concurrency, "concurrency", 1);
-
+): BatchOf<Row> {
+  /** The rows that the caller has yet to get. They outlive the loop. */
+  const finished: Row[] = [];
+  const running = new Set<Promise<void>>();
   const source = distinct(items);
   const cancel = new AbortController();
   const held: Started[] = [];
@@ -138,11 +120,6 @@ async function* yieldRows<Input extends Item, Started extends Begun, Row>(
       stopped ??= { error };
       wake();
     },
-  };
-  pending.leave = () => control.stop(LEFT);
-  const abort = (): void => {
-    control.stop(signal?.reason);
-    cancel.abort(signal?.reason);
   };
 
   async function finish(begun: Started | Promise<Started>): Promise<void> {
@@ -176,42 +153,46 @@ async function* yieldRows<Input extends Item, Started extends Begun, Row>(
     wake();
   }
 
-  signal?.throwIfAborted();
-  signal?.addEventListener("abort", abort);
-  try {
-    if (steps.warmsUp) await warmUp(source, held, steps, control, whenStopped).catch(control.stop);
-    held.reverse();
-    for (;;) {
-      const hasRoom = running.size + finished.length + Number(isReading) < concurrency;
-      if (hasRoom && held.length > 0) run(held.pop() as Started);
-      else if (hasRoom && !stopped && !isDrained && !isReading) void read();
-      else if (finished.length > 0) yield finished.shift() as Row;
-      else if (running.size === 0 && (stopped || isDrained)) break;
-      else await new Promise<void>((resolve) => (wake = resolve));
+  /** Items are taken only as fast as rows are, so a slow consumer holds at most `concurrency` paid rows unsaved. */
+  async function* yieldRows(): AsyncGenerator<Row> {
+    requireKnownOptions(options, ["concurrency", "signal"], "gradeAll");
+    const { concurrency = 8, signal } = options;
+    requireWhole(concurrency, "concurrency", 1);
+    const abort = (): void => {
+      control.stop(signal?.reason);
+      cancel.abort(signal?.reason);
+    };
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", abort);
+    try {
+      if (steps.warmsUp) await warmUp(source, held, steps, control, whenStopped).catch(control.stop);
+      held.reverse();
+      for (;;) {
+        const hasRoom = running.size + finished.length + Number(isReading) < concurrency;
+        if (hasRoom && held.length > 0) run(held.pop() as Started);
+        else if (hasRoom && !stopped && !isDrained && !isReading) void read();
+        else if (finished.length > 0) yield finished.shift() as Row;
+        else if (running.size === 0 && (stopped || isDrained)) break;
+        else await new Promise<void>((resolve) => (wake = resolve));
+      }
+      const failure = stopped ?? sourceFailure;
+      if (failure && failure.error !== LEFT) throw failure.error;
+    } finally {
+      // Calls in flight are billed even if they are cancelled, so only the caller's signal cuts them short.
+      control.stop(LEFT);
+      for (const begun of held.reverse()) run(begun);
+      void Promise.all(running).then(() => signal?.removeEventListener("abort", abort));
+      source.return(undefined).catch(() => {});
     }
-    const failure = stopped ?? sourceFailure;
-    if (failure && failure.error !== LEFT) throw failure.error;
-  } finally {
-    // Calls in flight are billed even if they are cancelled, so only the caller's signal cuts them short.
-    control.stop(LEFT);
-    for (const begun of held.reverse()) run(begun);
-    void Promise.all(running).then(() => signal?.removeEventListener("abort", abort));
-    source.return(undefined).catch(() => {});
   }
-}
 
-export function gradeBatch<Input extends Item, Started extends Begun, Row>(
-  items: Iterable<Input> | AsyncIterable<Input>,
-  steps: Steps<Input, Started, Row>,
-  options: BatchOptions,
-): BatchOf<Row> {
-  const pending: PendingRows<Row> = { finished: [], running: new Set(), leave() {} };
-  const rows = yieldRows(items, steps, options, pending);
+  const rows = yieldRows();
   async function unread(): Promise<Row[]> {
-    pending.leave();
+    // This stops the batch even while it waits for an item, which a generator's `return` cannot.
+    control.stop(LEFT);
     await rows.return(undefined);
-    await Promise.all(pending.running);
-    return pending.finished.splice(0);
+    await Promise.all(running);
+    return finished.splice(0);
   }
   return Object.assign(rows, { unread });
 }

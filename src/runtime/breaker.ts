@@ -1,6 +1,6 @@
 import { plural } from "../base/words.js";
 import { type BatchControl, MOST_FAILURES_AT_START } from "./batch.js";
-import { classifyFailure, messageOf, Outage } from "./failures.js";
+import { classifyFailure, toOutage } from "./failures.js";
 import { type Call, hasAnswered } from "./stage.js";
 
 /** After so many failures in a row, calls go one at a time. That also eases a rate limit. */
@@ -70,9 +70,7 @@ export class Breaker {
       if (isLone) this.loneFailures += 1;
     }
     const finding = this.findBreakdown();
-    if (finding === undefined) return;
-    const message = `${finding}, so the batch was stopped. The last failure: ${messageOf(call.error)}`;
-    control.stop(new Outage(message, { cause: call.error }));
+    if (finding) control.stop(toOutage(`${finding}, so the batch was stopped.`, call.error));
   }
 
   private findBreakdown(): string | undefined {

@@ -47,6 +47,10 @@ export function messageOf(error: unknown): string {
   return typeof message === "string" && message !== "" ? shorten(message, 300) : quote(error);
 }
 
+export function toOutage(finding: string, lastFailure: unknown): Outage {
+  return new Outage(`${finding} The last failure: ${messageOf(lastFailure)}`, { cause: lastFailure });
+}
+
 /** A 429 is a rate limit unless it says otherwise. Many rate limits speak of "quota" or "too many tokens". */
 function classifyTooManyRequests(words: string): Failure {
   // OpenAI, where one request is larger than a whole minute's allowance.

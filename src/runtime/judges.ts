@@ -8,8 +8,8 @@ import { Breaker } from "./breaker.js";
 import { isSetupsFault } from "./failures.js";
 import type { GradedRow } from "./log-row.js";
 import { type RequestWriter, readAndNameImages } from "./name-images.js";
-import { ask, type Call, type Grader, hasAnswered } from "./stage.js";
-import { requireTimeout } from "./time-limit.js";
+import { type Call, type Grader, hasAnswered, readAnswer } from "./stage.js";
+import { requireTimeout, withinTime } from "./time-limit.js";
 
 /** Either judge may be left out where it is never asked. */
 export type Stages<Input> = { readonly [Role in Stage]?: Grader<Input, unknown> | undefined };
@@ -55,11 +55,12 @@ export class Judges<Input> {
     return stage === "first" ? new Breaker("cheap") : new Breaker("trusted", () => !this.hasWorked.reference);
   }
 
-  /** A fault of the setup would fail every call, so it stops the batch. */
+  /** Never throws: a failure is part of the result. A fault of the setup would fail every call, so it stops the batch. */
   async ask(stage: Stage, item: Input, control: BatchControl): Promise<Call> {
-    const { scale, timeoutMs } = this;
-    const options = { needsProbability: stage === "first", scale, timeoutMs, signal: control.signal };
-    const call = await ask(this.stages[stage] as Grader<Input, unknown>, item, options);
+    const grader = this.stages[stage] as Grader<Input, unknown>;
+    const call = await withinTime(this.timeoutMs, control.signal, (signal) => grader.grade(item, { signal }))
+      .then((answer) => readAnswer(answer, stage === "first", this.scale))
+      .catch((error): Call => ({ error: error ?? new Error("the call failed"), threw: true }));
     if (hasAnswered(call)) this.hasWorked[stage] = true;
     else if (isSetupsFault(call.error)) control.stop(call.error);
     return call;

@@ -17,6 +17,8 @@ export interface Item {
   readonly truth?: string | boolean | undefined;
 }
 
+export const ITEM_FIELDS = ["id", "category", "answer", "context", "cluster", "truth"] as const;
+
 /** A row of a live log, as every grading command reads it. */
 export interface GradedRow<Given extends Label = Verdict> extends Item {
   /** Null, with an `error`, where the trusted judge failed. */
@@ -56,11 +58,6 @@ type Origin = Pick<GradedRow, "instrument" | "audit_seed" | "request_hash" | "re
 
 /** What a row knows before any call. */
 export type RowStart<Own = Origin> = Item & { readonly origin: Own };
-
-export function startRow(item: Item, origin: Origin): RowStart {
-  const { id, category, answer, context, cluster, truth } = item;
-  return { id, category, answer, context, cluster, truth, origin };
-}
 
 export function finishRow<Own extends object>(
   { origin, ...item }: RowStart<Own>,

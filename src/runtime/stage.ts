@@ -4,7 +4,6 @@ import { isShare } from "../base/options.js";
 import { foldLabel, isPassFail, type Label, type Scale, type ScaleOptions } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
 import { list, quote } from "../base/words.js";
-import { withinTime } from "./time-limit.js";
 
 export const SCALE_KEYS: readonly (keyof ScaleOptions)[] = ["scale", "labels", "tolerance"];
 
@@ -66,7 +65,7 @@ function matchLabel(given: unknown, scale: Scale): Label | undefined {
   return alike.length > 1 ? alike.find((label) => label === String(given).trim()) : alike[0];
 }
 
-function readAnswer(answer: unknown, needsProbability: boolean, scale: Scale): Call {
+export function readAnswer(answer: unknown, needsProbability: boolean, scale: Scale): Call {
   const { verdict: given, probability, passProbability, cost, reason } = Object(answer);
   const bill = Number.isFinite(cost) && cost >= 0 ? { cost } : {};
   if (needsProbability && given === undefined && isShare(passProbability) && isPassFail(scale))
@@ -85,18 +84,4 @@ function readAnswer(answer: unknown, needsProbability: boolean, scale: Scale): C
   return isShare(probability)
     ? { ...bill, verdict, probability }
     : { ...bill, error: new Error(`the probability is ${quote(probability)}; expected a number from 0 to 1`) };
-}
-
-/** Never throws: a failure is part of the result. */
-export async function ask<Input>(
-  grader: Grader<Input, unknown>,
-  item: Input,
-  options: { needsProbability: boolean; scale: Scale; timeoutMs: number; signal: AbortSignal | undefined },
-): Promise<Call> {
-  try {
-    const answer = await withinTime(options.timeoutMs, options.signal, (signal) => grader.grade(item, { signal }));
-    return readAnswer(answer, options.needsProbability, options.scale);
-  } catch (error) {
-    return { error: error ?? new Error("the call failed"), threw: true };
-  }
 }

@@ -1,5 +1,6 @@
 import { type Cutoff, clears } from "../base/cutoff.js";
 import { InputError } from "../base/input-error.js";
+import { pick } from "../base/objects.js";
 import { type BySlice, requireKnownOptions, requireShare } from "../base/options.js";
 import { type Label, readScale, type ScaleOptions } from "../base/scale.js";
 import type { Verdict } from "../base/verdict.js";
@@ -7,7 +8,7 @@ import { type Batch, type BatchControl, type BatchOptions, type Begun, gradeBatc
 import type { Breaker } from "./breaker.js";
 import { classifyFailure, isSetupsFault } from "./failures.js";
 import { copyOf, Judges } from "./judges.js";
-import { finishRow, type GradedRow, type Item, type RowStart, requireId, startRow } from "./log-row.js";
+import { finishRow, type GradedRow, ITEM_FIELDS, type Item, type RowStart, requireId } from "./log-row.js";
 import { cutoffFor, drawUnit, nameInstrument, readPolicy, readSeed, type Seed } from "./policy.js";
 import {
   type Call,
@@ -100,11 +101,9 @@ export function twoStageGrader<Input extends Item>(options: ScaledOptions<Input>
     requireId(item);
     const asksFirst = cutoffFor(policy, item.category) !== "never";
     // Each step gets a copy, so that nothing it does can change what the trusted judge sees.
-    const [logged, graded] = [copyOf(item), copyOf(item)];
-    const start = startRow(logged, {
-      ...origin,
-      ...(await judges.hashRequest(asksFirst ? "first" : "reference", item)),
-    });
+    const [logged, graded] = [pick(copyOf(item), ...ITEM_FIELDS), copyOf(item)];
+    const hash = await judges.hashRequest(asksFirst ? "first" : "reference", item);
+    const start = { ...logged, origin: { ...origin, ...hash } };
     const call = asksFirst ? await breaker.admit(() => judges.ask("first", graded, control), control) : undefined;
     if (hasAnswered(call)) refusalsLeft = MOST_REFUSALS;
     else if (call && isSetupsFault(call.error)) throw call.error;
