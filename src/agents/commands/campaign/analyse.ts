@@ -61,11 +61,8 @@ export interface CampaignResult extends ResultOf<"campaign"> {
   readonly failures: readonly Failures[];
 }
 
-export interface CampaignSettings
-  extends Pick<CampaignResult, "baseline" | "pricings" | "helperPrice" | "monthlyRuns"> {
-  readonly combined: Groups | undefined;
-  readonly seed: number;
-}
+/** Those that the result repeats. */
+type Settings = Pick<CampaignResult, "baseline" | "pricings" | "helperPrice" | "monthlyRuns">;
 
 /** Without `combined`, an arm named `a+b` joins the arms a and b, and one named `both` the only two others. */
 function combinationsIn(arms: readonly string[], baseline: string): Groups {
@@ -109,14 +106,13 @@ function measureInterference(combined: Groups, tasks: readonly TaskResult[]): In
 
 export function compareArms(
   rows: readonly CampaignRow[],
-  settings: CampaignSettings,
-): Omit<CampaignResult, "formatVersion" | "analysis" | "inputs" | "failures" | "warnings"> & {
-  warnings: Maybe<string>[];
-} {
-  const { baseline, pricings, helperPrice, monthlyRuns, seed } = settings;
+  settings: Settings,
+  { combined: named, seed = 1 }: { readonly combined?: Groups | undefined; readonly seed?: number | undefined },
+): Omit<CampaignResult, keyof ResultOf<string> | "failures"> & { warnings: Maybe<string>[] } {
+  const { baseline, pricings, helperPrice, monthlyRuns } = settings;
   const traffic = trafficByArm(rows);
   const names = [...traffic.keys()];
-  const unknown = [baseline, ...Object.entries(settings.combined ?? {}).flat(2)].find((arm) => !traffic.has(arm));
+  const unknown = [baseline, ...Object.entries(named ?? {}).flat(2)].find((arm) => !traffic.has(arm));
   if (unknown !== undefined) throw new InputError(`There is no arm ${quote(unknown)}. ${suggest(unknown, names)}`);
   const base = traffic.get(baseline) as Map<string, Traffic>;
   const mainPricing = pricings[0] as Pricing;
@@ -171,18 +167,7 @@ export function compareArms(
     return { result, tasks, repriced };
   });
   const tasks = analysed.flatMap((arm) => arm.tasks);
-  const combined = settings.combined ?? combinationsIn(names, baseline);
+  const combined = named ?? combinationsIn(names, baseline);
   const [arms, repriced] = [analysed.map(({ result }) => result), analysed.flatMap((arm) => arm.repriced)];
-  return {
-    arms,
-    baseline,
-    pricings,
-    helperPrice,
-    monthlyRuns,
-    tasks,
-    repriced,
-    combined,
-    interference: measureInterference(combined, tasks),
-    warnings,
-  };
+  return { arms, ...settings, tasks, repriced, combined, interference: measureInterference(combined, tasks), warnings };
 }

@@ -64,20 +64,15 @@ function describeCost(best: ArmResult, result: CampaignResult): string {
 }
 
 /** The other models whose prices turn the answer around. */
-function findReversals(best: ArmResult, { repriced }: CampaignResult): Repriced[] {
+function describeReversals(best: ArmResult, { repriced }: CampaignResult): Maybe<string> {
   const isDearer = ({ saving }: Pick<Repriced, "saving">): boolean => (saving ?? 0) < 0;
-  return repriced.filter(
+  const reversals = repriced.filter(
     (row) => row.arm === best.arm && row.billing === "measured" && isDearer(row) !== isDearer(best),
   );
-}
-
-function describeReversals(best: ArmResult, reversals: readonly Repriced[]): Maybe<string> {
-  const way = (best.saving ?? 0) < 0 ? "less" : "more";
+  if (reversals.length === 0) return null;
+  const way = isDearer(best) ? "less" : "more";
   const name = ({ model, saving }: Repriced): string => `${model} (${percent(Math.abs(saving ?? 0))} ${way})`;
-  return (
-    reversals.length > 0 &&
-    `But it costs ${way} than the baseline at the prices of ${list(reversals, reversals.length, name)}.`
-  );
+  return `But it costs ${way} than the baseline at the prices of ${list(reversals, reversals.length, name)}.`;
 }
 
 function advise(best: ArmResult, result: CampaignResult, hasReversals: boolean): string {
@@ -106,16 +101,16 @@ export function answerCampaign(result: CampaignResult): Answer {
       support: [failures, caution],
       next: failures ? "find why those runs fail, and run them again." : "add the runs of another arm to compare.",
     };
-  const reversals = findReversals(best, result);
+  const reversals = describeReversals(best, result);
   return {
     headline: describeCost(best, result),
-    tone: isUnfit(best, result) ? "bad" : doubt || reversals.length > 0 ? "unsure" : undefined,
+    tone: isUnfit(best, result) ? "bad" : doubt || reversals ? "unsure" : undefined,
     support: [
-      describeReversals(best, reversals),
+      reversals,
       failures,
       caution,
       describeQuality(best) || "No quality was recorded, so nothing shows that the change is safe.",
     ],
-    next: doubt && !isUnfit(best, result) ? doubt.remedy : advise(best, result, reversals.length > 0),
+    next: doubt && !isUnfit(best, result) ? doubt.remedy : advise(best, result, Boolean(reversals)),
   };
 }

@@ -1,6 +1,6 @@
 import { sortedGroups } from "../../../base/group-by.js";
 import { share, sum } from "../../../stats/counts.js";
-import { type Charge, listCharges, type OtherCharges } from "../../pricing/other-charges.js";
+import { listCharges, type OtherCharges } from "../../pricing/other-charges.js";
 import { byKind, type Usage } from "../../pricing/usage.js";
 
 /** Means for one run, and counts. */
@@ -32,31 +32,23 @@ export interface CampaignRow extends Traffic {
   readonly hasCrashed: boolean;
 }
 
-function meanOf(values: readonly (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return share(sum(known), known.length);
-}
-
-function meanCharges(parts: readonly OtherCharges[]): OtherCharges {
-  const average = (charge: Charge): number => sum(parts.map((part) => part[charge] ?? 0)) / parts.length;
-  return Object.fromEntries([...new Set(parts.flatMap(listCharges))].sort().map((charge) => [charge, average(charge)]));
-}
-
 /** Each part weighs the same, so a task with more repetitions does not count for more. */
 export function meanTraffic(parts: readonly Traffic[]): Traffic {
-  const total = (key: "runs" | "checksPassed" | "checks" | "checkedRuns"): number =>
-    sum(parts.map((part) => part[key]));
+  const total = (read: (part: Traffic) => number): number => sum(parts.map(read));
+  const mean = (read: (part: Traffic) => number): number => total(read) / parts.length;
+  const turns = parts.flatMap((part) => part.turns ?? []);
+  const charges = [...new Set(parts.flatMap(({ otherCharges }) => listCharges(otherCharges)))].sort();
   return {
-    runs: total("runs"),
-    turns: meanOf(parts.map(({ turns }) => turns)),
-    usage: byKind((kind) => meanOf(parts.map(({ usage }) => usage[kind])) ?? 0),
-    oneHourWrites: meanOf(parts.map(({ oneHourWrites }) => oneHourWrites)) ?? 0,
-    otherCharges: meanCharges(parts.map(({ otherCharges }) => otherCharges)),
-    unexplainedTokens: meanOf(parts.map(({ unexplainedTokens }) => unexplainedTokens)) ?? 0,
-    helperTokens: meanOf(parts.map(({ helperTokens }) => helperTokens)) ?? 0,
-    checksPassed: total("checksPassed"),
-    checks: total("checks"),
-    checkedRuns: total("checkedRuns"),
+    runs: total(({ runs }) => runs),
+    turns: share(sum(turns), turns.length),
+    usage: byKind((kind) => mean(({ usage }) => usage[kind])),
+    oneHourWrites: mean(({ oneHourWrites }) => oneHourWrites),
+    otherCharges: Object.fromEntries(charges.map((charge) => [charge, mean((part) => part.otherCharges[charge] ?? 0)])),
+    unexplainedTokens: mean(({ unexplainedTokens }) => unexplainedTokens),
+    helperTokens: mean(({ helperTokens }) => helperTokens),
+    checksPassed: total(({ checksPassed }) => checksPassed),
+    checks: total(({ checks }) => checks),
+    checkedRuns: total(({ checkedRuns }) => checkedRuns),
   };
 }
 

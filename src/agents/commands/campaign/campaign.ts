@@ -91,7 +91,8 @@ function nameApart(pricings: readonly Pricing[]): Pricing[] {
  */
 export async function campaign(source: Source, options: CampaignOptions): Promise<CampaignResult> {
   requireKnownOptions(options, CAMPAIGN_OPTIONS, "campaign");
-  const { baseline, models = [], price, helperPrice, monthlyRuns = null, combined, seed = 1 } = options;
+  const { models = [], price, helperPrice, monthlyRuns = null, seed } = options;
+  const baseline = String(options.baseline);
   if (!price && models.length === 0)
     throw new InputError(say`Give the agent's prices: ${option("models", ["ID"])}, or ${EXAMPLE_PRICE}.`);
   for (const [name, value] of Object.entries({ helperPrice, monthlyRuns, seed })) {
@@ -150,8 +151,8 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
         `${read.placeOf(place)}: the ${kind} token count is blank, though other runs have one. Fill it in, with 0 if there were none, or delete the run.`,
       );
   }
-  if (leftOut.some(({ arm }) => arm === String(baseline)) && !rows.some(({ arm }) => arm === String(baseline)))
-    throw new InputError(`Every run of ${quote(baseline)} has an error or no tokens, so there is no baseline.`);
+  if (leftOut.some(({ arm }) => arm === baseline) && !rows.some(({ arm }) => arm === baseline))
+    throw new InputError(`Every run of ${quote(options.baseline)} has an error or no tokens, so there is no baseline.`);
   if (helperPrice === undefined && rows.some(({ helperTokens }) => helperTokens)) {
     throw new InputError(
       say`The runs used helper tokens, which are part of the bill. Give their price in dollars a million: ${option("helperPrice", 0.042)}, or 0.`,
@@ -161,14 +162,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     ...(price ? [givenPricing(price, totalUsage(rows.map(({ usage }) => usage)))] : []),
     ...nameApart(listed),
   ];
-  const result = compareArms(rows, {
-    baseline: String(baseline),
-    pricings,
-    helperPrice: helperPrice ?? 0,
-    monthlyRuns,
-    combined,
-    seed,
-  });
+  const result = compareArms(rows, { baseline, pricings, helperPrice: helperPrice ?? 0, monthlyRuns }, options);
   return toResult("campaign", {
     ...result,
     failures: countFailures(rows, leftOut),
@@ -176,7 +170,7 @@ export async function campaign(source: Source, options: CampaignOptions): Promis
     warnings: present([
       ...read.warnings,
       ...warnOfTotals(rows),
-      helperPrice && warnOfHelperTokens(rows, String(baseline), "helperTokens" in read.input.fields),
+      helperPrice && warnOfHelperTokens(rows, baseline, "helperTokens" in read.input.fields),
       ...cautions,
       warnOfOneHourWrites(rows, pricings),
       ...pricings.map((pricing) => warnOfLongContext(rows, pricing)),

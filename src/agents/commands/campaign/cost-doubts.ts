@@ -2,8 +2,10 @@ import type { Message } from "../../../base/message.js";
 import { list, quote } from "../../../base/words.js";
 import { dollars } from "../../../report/numbers.js";
 import { listCharges, OTHER_CHARGES } from "../../pricing/other-charges.js";
+import type { Pricing } from "../../pricing/prices.js";
 import type { ArmResult, CampaignResult } from "./analyse.js";
 import { meanTraffic, type Traffic } from "./arms.js";
+import { priceArm } from "./reprice.js";
 
 /** Something billed but not priced that could change which arm is cheaper, and what to do about it. */
 export interface CostDoubt {
@@ -44,15 +46,11 @@ function doubtOtherCharges(best: ArmResult, baseline: Traffic): CostDoubt | null
   };
 }
 
-function doubtOneHourWrites(
-  best: ArmResult,
-  baseline: Traffic,
-  { pricings: [pricing] }: CampaignResult,
-): CostDoubt | null {
-  if (!pricing || pricing.oneHourWriteRate !== null) return null;
-  const surcharge = Math.max(0, ONE_HOUR_MULTIPLE * pricing.rates.input - pricing.rates.cacheWrite) / 1e6;
-  const cost = best.meanCost + best.oneHourWrites * surcharge;
-  const baselineCost = best.baselineCost + baseline.oneHourWrites * surcharge;
+function doubtOneHourWrites(best: ArmResult, baseline: Traffic, result: CampaignResult): CostDoubt | null {
+  const { rates, oneHourWriteRate } = result.pricings[0] as Pricing;
+  if (oneHourWriteRate !== null) return null;
+  const likely = { rates, oneHourWriteRate: Math.max(ONE_HOUR_MULTIPLE * rates.input, rates.cacheWrite) };
+  const { meanCost: cost, baselineCost } = priceArm(best, baseline, likely, "measured", result.helperPrice);
   const isReversed = cost < baselineCost !== best.meanCost < best.baselineCost;
   if (!isReversed) return null;
   return {

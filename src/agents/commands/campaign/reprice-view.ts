@@ -1,19 +1,12 @@
 import { count, type Maybe } from "../../../base/words.js";
 import { type Chart, type Column, charts, note, type Section, section, table } from "../../../report/blocks.js";
-import { chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
+import { chart, colourByName, percentAxis, quantity } from "../../../report/chart-parts.js";
 import { dollars, percent, rateText } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import type { Pricing } from "../../pricing/prices.js";
 import { pricingInWords } from "../../pricing/prices-view.js";
 import type { CampaignResult, Repriced } from "./analyse.js";
-import type { Priced } from "./reprice.js";
-
-const BILLING_NAMES = {
-  measured: "as measured",
-  freshAtWriteRate: "fresh at the write rate",
-  freshAtPlainRate: "fresh at the plain rate",
-  noCaching: "no caching",
-} as const;
+import { BILLINGS, type Priced } from "./reprice.js";
 
 export function describeBreakEven({ breakEvenInputPrice: price, cheaper }: Priced): string {
   if (price !== null) return `pays ${cheaper === "arm" ? "above" : "below"} ${dollars(price)}`;
@@ -45,12 +38,8 @@ function breakEvenChart({ arms: [, ...others], pricings: [pricing] }: CampaignRe
       return { arm, price, saving: 1 - at(meanCost, helperCost) / at(baselineCost, baselineHelperCost) };
     }),
   );
-  const x = {
-    field: "price",
-    type: "quantitative",
-    scale: { type: "log", nice: false },
-    axis: { title: "The agent's input price, in dollars a million tokens", format: "$~g", grid: false, tickCount: 4 },
-  };
+  const title = "The agent's input price, in dollars a million tokens";
+  const x = quantity("price", { type: "log", nice: false }, { title, format: "$~g", grid: false, tickCount: 4 });
   return chart(
     `Saving against the agent's price${charted.length < others.length ? `, for ${charted.length} of ${others.length} arms` : ""}`,
     "Each arm's saving as the agent's prices scale together. It breaks even where it crosses zero; the dotted line is the price in use.",
@@ -67,11 +56,7 @@ function breakEvenChart({ arms: [, ...others], pricings: [pricing] }: CampaignRe
         },
         {
           mark: { type: "line", strokeWidth: 2 },
-          encoding: {
-            x,
-            y: { field: "saving", type: "quantitative", axis: percentAxis("Saving") },
-            color,
-          },
+          encoding: { x, y: quantity("saving", undefined, percentAxis("Saving")), color },
         },
       ],
     },
@@ -88,17 +73,11 @@ export function pricesSection(result: CampaignResult): Section {
       `A cache write that lasts an hour costs ${rateText(pricing.oneHourWriteRate)}.`,
   ];
   const order = (row: Repriced): number =>
-    pricings.findIndex(({ model }) => model === row.model) * 4 + Object.keys(BILLING_NAMES).indexOf(row.billing);
-  const isAsMeasured = (row: Repriced): boolean =>
-    row.billing.startsWith("fresh") &&
-    repriced.some(
-      (other) =>
-        other.billing === "measured" &&
-        other.model === row.model &&
-        other.arm === row.arm &&
-        other.meanCost === row.meanCost &&
-        other.baselineCost === row.baselineCost,
-    );
+    pricings.findIndex(({ model }) => model === row.model) * 4 + Object.keys(BILLINGS).indexOf(row.billing);
+  function isAsMeasured({ model, arm, billing, meanCost, baselineCost }: Repriced): boolean {
+    const measured = repriced.find((row) => row.billing === "measured" && row.model === model && row.arm === arm);
+    return billing.startsWith("fresh") && measured?.meanCost === meanCost && measured.baselineCost === baselineCost;
+  }
   const rows = repriced
     .filter((row) => (row.arm !== baseline || result.arms.length === 1) && !isAsMeasured(row))
     .sort((a, b) => order(a) - order(b));
@@ -108,7 +87,7 @@ export function pricesSection(result: CampaignResult): Section {
       ["Model", ({ model }) => model],
       ["Arm", ({ arm }) => arm, "name"],
       ["Saving", ({ saving }) => percent(saving)],
-      ["Billing", ({ billing }) => BILLING_NAMES[billing], "name"],
+      ["Billing", ({ billing }) => BILLINGS[billing].name, "name"],
       ["Baseline", ({ baselineCost }) => dollars(baselineCost)],
       ["Arm's cost", ({ meanCost, baselineCost }) => dollars(meanCost, baselineCost)],
       monthlyColumn(monthlyRuns),

@@ -1,24 +1,25 @@
 import { share } from "../../../stats/counts.js";
 import { type PriceLevel, priceAtLevel } from "../../pricing/prices.js";
+import type { TokenKind } from "../../pricing/usage.js";
+import { byKind } from "../../pricing/usage.js";
 import type { Traffic } from "./arms.js";
 
-/** Ways to bill the same tokens, each as the rates that it comes to. */
+/** Ways to bill the same tokens. In each, some kinds of token pay another kind's rate. */
 export const BILLINGS = {
-  measured: (level: PriceLevel): PriceLevel => level,
-  freshAtWriteRate: ({ rates, oneHourWriteRate }: PriceLevel): PriceLevel => ({
-    rates: { ...rates, input: rates.cacheWrite },
-    oneHourWriteRate,
-  }),
-  freshAtPlainRate: ({ rates }: PriceLevel): PriceLevel => ({
-    rates: { ...rates, cacheWrite: rates.input },
-    oneHourWriteRate: null,
-  }),
-  noCaching: ({ rates }: PriceLevel): PriceLevel => ({
-    rates: { ...rates, cacheWrite: rates.input, cacheRead: rates.input },
-    oneHourWriteRate: null,
-  }),
+  measured: { name: "as measured", paysAs: {} },
+  freshAtWriteRate: { name: "fresh at the write rate", paysAs: { input: "cacheWrite" } },
+  freshAtPlainRate: { name: "fresh at the plain rate", paysAs: { cacheWrite: "input" } },
+  noCaching: { name: "no caching", paysAs: { cacheWrite: "input", cacheRead: "input" } },
 } as const;
 export type Billing = keyof typeof BILLINGS;
+
+function rebill({ rates, oneHourWriteRate }: PriceLevel, billing: Billing): PriceLevel {
+  const paysAs: Partial<Record<TokenKind, TokenKind>> = BILLINGS[billing].paysAs;
+  return {
+    rates: byKind((kind) => rates[paysAs[kind] ?? kind]),
+    oneHourWriteRate: paysAs.cacheWrite ? null : oneHourWriteRate,
+  };
+}
 
 /** Dollars for one run, against the baseline on the same tasks. */
 export interface Priced {
@@ -37,20 +38,19 @@ export interface Priced {
 export function priceArm(
   arm: Traffic,
   baseline: Traffic,
-  level: PriceLevel,
+  listed: PriceLevel,
   billing: Billing,
   helperPrice: number,
 ): Priced {
-  const { rates } = level;
-  const priceAgent = ({ usage, oneHourWrites }: Traffic): number =>
-    priceAtLevel(BILLINGS[billing](level), usage, oneHourWrites);
+  const level = rebill(listed, billing);
+  const priceAgent = ({ usage, oneHourWrites }: Traffic): number => priceAtLevel(level, usage, oneHourWrites);
+  const priceHelper = ({ helperTokens }: Traffic): number => (helperTokens * helperPrice) / 1e6;
   const [agent, baselineAgent] = [priceAgent(arm), priceAgent(baseline)];
-  const [helperCost, baselineHelperCost] = [arm, baseline].map(
-    ({ helperTokens }) => (helperTokens * helperPrice) / 1e6,
-  ) as [number, number];
+  const [helperCost, baselineHelperCost] = [priceHelper(arm), priceHelper(baseline)];
   const [meanCost, baselineCost] = [agent + helperCost, baselineAgent + baselineHelperCost];
   const gap = (a: number, b: number): number => (Math.abs(a - b) <= 1e-12 * Math.max(a, b) ? 0 : a - b);
   const [agentSaves, helperAdds] = [gap(baselineAgent, agent), gap(helperCost, baselineHelperCost)];
+  const { input } = listed.rates;
   const lead = agentSaves || -helperAdds;
   return {
     meanCost,
@@ -59,8 +59,7 @@ export function priceArm(
     baselineCost,
     baselineHelperCost,
     saving: share(gap(baselineCost, meanCost), baselineCost),
-    breakEvenInputPrice:
-      agentSaves * helperAdds > 0 && rates.input > 0 ? (rates.input * helperAdds) / agentSaves : null,
+    breakEvenInputPrice: agentSaves * helperAdds > 0 && input > 0 ? (input * helperAdds) / agentSaves : null,
     cheaper: lead > 0 ? "arm" : lead < 0 ? "baseline" : "neither",
   };
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../base/group-by.js";
 import { byText, count, list, type Maybe, quote } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
-import { type Block, type Column, charts, note, section, table, type View } from "../../../report/blocks.js";
+import { type Block, type Column, charts, note, section, shownOf, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { decimal, dollars, percent, pStatement, UNDEFINED, whole } from "../../../report/numbers.js";
@@ -107,10 +107,7 @@ export function viewCampaign(result: CampaignResult): View {
             [["Task", ({ task }) => task], ["Arm", ({ arm }) => arm, "name"], ...trafficColumns(tasks)],
             ({ arm }) => arm === baseline,
           ),
-          note(
-            tasks.length > MOST_TASK_ROWS &&
-              `Shown are ${MOST_TASK_ROWS} of ${count(tasks.length)} lines; the JSON has all.`,
-          ),
+          note(shownOf(tasks.length, MOST_TASK_ROWS)),
         ]),
         isAppendix: tasks.length > 40,
       },

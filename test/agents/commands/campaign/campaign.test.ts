@@ -64,6 +64,14 @@ describe("prices", () => {
     await expect(campaign(rows, options)).rejects.toThrow(/helperPrice/);
   });
 
+  test("a break-even is a plain input price, however the tokens are billed", async () => {
+    const rows = [run("a", "plain", 10), run("a", "trim", 6, { helperTokens: 2e6 })];
+    const { repriced } = await campaign(rows, { ...options, helperPrice: 0.5 });
+    // At twice the input price, 4 million tokens are worth the helper's $1 where that price is $0.125.
+    const atWriteRate = repriced.find(({ arm, billing }) => arm === "trim" && billing === "freshAtWriteRate");
+    expect(atWriteRate.breakEvenInputPrice).toBe(0.125);
+  });
+
   test("with no break-even, the side that always wins is named", async () => {
     const result = await campaign([run("a", "plain", 10), run("a", "trim", 11, { helperTokens: 1e6 })], {
       ...options,
