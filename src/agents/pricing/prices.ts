@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { closest } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 import { getOrInsert } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
@@ -113,13 +113,9 @@ export async function requireTariff(model: string): Promise<Tariff> {
       (providerId) => findProvider({ providerId })?.models.map(({ id }) => id) ?? [],
     ),
   );
-  const near = [1, 2, 3].map(() => {
-    const name = closest(model, [...names]);
-    names.delete(name);
-    return quote(name);
-  });
+  const near = [...names].sort((a, b) => distance(model, a) - distance(model, b)).slice(0, 3);
   throw new InputError(
-    say`The price table has no model ${quote(model)}. The nearest are ${list(near)}. Or give dollars a million tokens: ${EXAMPLE_PRICE}`,
+    say`The price table has no model ${quote(model)}. The nearest are ${list(near.map(quote))}. Or give dollars a million tokens: ${EXAMPLE_PRICE}`,
   );
 }
 

@@ -9,6 +9,7 @@ import { plural, quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { RecordError } from "../../../io/files/place.js";
 import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
+import type { Fields } from "../../../io/records/read-fields.js";
 import { readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { yesOrNo } from "../../../io/records/usual-labels.js";
@@ -16,13 +17,7 @@ import { readAmount, readName, readShare } from "../../../io/records/values.js";
 import { buildMatcher } from "../../../runtime/path-patterns.js";
 import { scoreOf } from "../../../runtime/preload-skills.js";
 import { leavesOf } from "../../../runtime/trim-payload.js";
-import {
-  PAYLOAD_FIELDS,
-  type PayloadDoubts,
-  type PayloadRow,
-  readPayloadRow,
-  warnOfPayloads,
-} from "../../logs/read-payloads.js";
+import { PAYLOAD_FIELDS, PayloadReader, type PayloadRow } from "../../logs/read-payloads.js";
 import { analyseVariant, type GateResult, type GateRow } from "./analyse.js";
 
 export type { GateResult };
@@ -33,6 +28,8 @@ export const GATE_OPTIONS = {
   ...FIELD_OPTIONS,
 };
 export type GateOptions = OptionsOf<typeof GATE_OPTIONS>;
+
+const GATE_FIELDS = [...PAYLOAD_FIELDS, "item", "score", "needed", "size", "repetition"] as const;
 
 /** A payload's leaves as gate rows. The policy keeps an unscored field, so it is no part of the question. */
 function listFieldRows({ task, tool, variant, payload, scores, critical }: PayloadRow): GateRow[] {
@@ -60,47 +57,34 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
   for (const value of [thresholds ?? [], threshold ?? []].flat()) requireShare(value, "A threshold");
   const rows: GateRow[] = [];
   const seen = new Map<string, Map<string, { needed: boolean; repetitions: Set<string | null> | string | null }>>();
-  const doubts: PayloadDoubts = { strays: new Set(), hiddenNulls: 0 };
+  const payloads = new PayloadReader();
   let blanks = 0;
-  const { input, warnings } = await readFields(
-    source,
-    { names: [...PAYLOAD_FIELDS, "item", "score", "needed", "size", "repetition"], harnesses: HARNESSES },
-    options,
-    (fields) => {
-      if (fields.get("scores") !== undefined) {
-        for (const row of listFieldRows(readPayloadRow(fields, doubts))) rows.push(row);
-        return;
-      }
-      const [task, item, variant] = [
-        fields.name("task"),
-        fields.name("item"),
-        readName(fields.get("variant"), "variant"),
-      ];
-      const stated = yesOrNo(fields.get("needed"), "needed");
-      const [needed, repetition] = [stated ?? false, readName(fields.get("repetition"), "repetition")];
-      const items = getOrInsert(seen, JSON.stringify([variant, task]), () => new Map());
-      const earlier = items.get(item);
-      if (earlier) {
-        if (!(earlier.repetitions instanceof Set)) earlier.repetitions = new Set([earlier.repetitions]);
-        if (earlier.repetitions.has(repetition))
-          throw new RecordError(
-            `${quote(item)} is already scored for ${quote(task)}. Tell the rows apart with a repetition or a variant.`,
-          );
-        if (earlier.needed !== needed)
-          throw new RecordError(`${quote(item)} is needed for ${quote(task)} in one repetition and not in another.`);
-        earlier.repetitions.add(repetition);
-      } else items.set(item, { needed, repetitions: repetition });
-      blanks += Number(stated === null);
-      rows.push({
-        task,
-        item,
-        variant,
-        needed,
-        score: readShare(fields.get("score"), "score"),
-        size: readAmount(fields.get("size"), "size"),
-      });
-    },
-  );
+  function take(fields: Fields<(typeof GATE_FIELDS)[number]>): void {
+    if (fields.get("scores") !== undefined) {
+      for (const row of listFieldRows(payloads.read(fields))) rows.push(row);
+      return;
+    }
+    const [task, item] = [fields.name("task"), fields.name("item")];
+    const variant = readName(fields.get("variant"), "variant");
+    const stated = yesOrNo(fields.get("needed"), "needed");
+    const [needed, repetition] = [stated ?? false, readName(fields.get("repetition"), "repetition")];
+    const items = getOrInsert(seen, JSON.stringify([variant, task]), () => new Map());
+    const earlier = items.get(item);
+    if (earlier) {
+      if (!(earlier.repetitions instanceof Set)) earlier.repetitions = new Set([earlier.repetitions]);
+      if (earlier.repetitions.has(repetition))
+        throw new RecordError(
+          `${quote(item)} is already scored for ${quote(task)}. Tell the rows apart with a repetition or a variant.`,
+        );
+      if (earlier.needed !== needed)
+        throw new RecordError(`${quote(item)} is needed for ${quote(task)} in one repetition and not in another.`);
+      earlier.repetitions.add(repetition);
+    } else items.set(item, { needed, repetitions: repetition });
+    blanks += Number(stated === null);
+    const [score, size] = [readShare(fields.get("score"), "score"), readAmount(fields.get("size"), "size")];
+    rows.push({ task, item, variant, needed, score, size });
+  }
+  const { input, warnings } = await readFields(source, { names: GATE_FIELDS, harnesses: HARNESSES }, options, take);
   const lacking = !("scores" in input.fields) && ["score", "needed"].find((field) => !(field in input.fields));
   if (lacking)
     throw new InputError(say`${input.name} has no ${lacking}. Name its column with ${fieldOption(lacking)}.`);
@@ -119,7 +103,7 @@ export async function gate(source: Source, options: GateOptions = {}): Promise<G
     inputs: [input],
     warnings: [
       ...warnings,
-      ...warnOfPayloads(doubts),
+      ...payloads.listWarnings(),
       ...(blanks > 0 ? [`On ${plural(blanks, "row")} needed is empty, and is taken as no.`] : []),
     ],
   });

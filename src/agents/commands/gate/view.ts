@@ -2,7 +2,7 @@ import { clears } from "../../../base/cutoff.js";
 import { count, type Maybe, plural, present } from "../../../base/words.js";
 import { openingSections } from "../../../report/answer.js";
 import { type Block, type Chart, charts, note, section, table, type View } from "../../../report/blocks.js";
-import { bands, chart, colourByName, percentAxis } from "../../../report/chart-parts.js";
+import { bands, chart, colourByName, DOT, percentAxis, quantity } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { cutoffText, percent, percentRange, probabilityText, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
@@ -17,12 +17,8 @@ function scoreChart({ charted, at }: GateVariant): Maybe<Chart> {
   const values = charted
     .map((item) => ({ ...item, band: tasks.indexOf(item.task), kind: item.needed ? "Needed" : "Not needed" }))
     .reverse();
-  const x = (field: string): object => ({
-    field,
-    type: "quantitative",
-    scale: { domain: [0, 1] },
-    axis: { title: "Lowest score, with its range over repetitions" },
-  });
+  const x = (field: string): object =>
+    quantity(field, { domain: [0, 1] }, { title: "Lowest score, with its range over repetitions" });
   const by = (range: string[]): object => ({
     field: "kind",
     title: null,
@@ -72,7 +68,7 @@ function recallChart({ points, variants }: GateResult): Chart {
       data: { values: points.map(placed).reverse() },
       layer: [
         { mark: { type: "line", interpolate: "step-after", strokeWidth: 2, point: points.length < 8 } },
-        { data: { values: chosen }, mark: { type: "point", filled: true, opacity: 1, size: 70 } },
+        { data: { values: chosen }, mark: DOT },
         {
           data: { values: chosen },
           mark: { type: "text", align: "left", dx: 7, dy: 10 },
@@ -80,13 +76,8 @@ function recallChart({ points, variants }: GateResult): Chart {
         },
       ],
       encoding: {
-        x: {
-          field: "kept",
-          type: "quantitative",
-          scale: { domain: [0, 1] },
-          axis: percentAxis(hasSize ? "Size kept" : "Items kept"),
-        },
-        y: { field: "recall", type: "quantitative", scale: { domain: [0, 1] }, axis: percentAxis("Recall") },
+        x: quantity("kept", { domain: [0, 1] }, percentAxis(hasSize ? "Size kept" : "Items kept")),
+        y: quantity("recall", { domain: [0, 1] }, percentAxis("Recall")),
         ...(variants.length > 1 && { color }),
       },
     },

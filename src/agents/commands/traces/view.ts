@@ -15,7 +15,7 @@ import {
   text,
   type View,
 } from "../../../report/blocks.js";
-import { bands, barChart, chart, STACKED_LEGEND } from "../../../report/chart-parts.js";
+import { bands, barChart, chart, quantity, STACKED_LEGEND } from "../../../report/chart-parts.js";
 import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
 import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
@@ -43,7 +43,7 @@ const OPTIONS = {
   discovery: "Discovery",
   codeExecution: "Code, at best",
 } as const;
-const TOKEN_AXIS = { format: "~s", tickCount: 4 };
+const TOKEN_AXIS = { title: "Input tokens", format: "~s", tickCount: 4 };
 
 function colourBy(kinds: readonly Kind[]): object {
   const all = Object.keys(KINDS);
@@ -88,7 +88,7 @@ function turnChart({ byTurn: allTurns, tokens }: TracesResult): Chart {
           values: byTurn.map(({ turn }) => turn).filter((turn) => (turn - 1) % step === 0),
         },
       },
-      y: { field: "tokens", type: "quantitative", axis: { title: "Input tokens", ...TOKEN_AXIS } },
+      y: quantity("tokens", undefined, TOKEN_AXIS),
       color: { ...colourBy(kinds), legend: STACKED_LEGEND },
       order: { field: "order" },
     },
@@ -103,7 +103,7 @@ function toolChart(tools: readonly ToolCost[]): Maybe<Chart> {
   const values = tools.flatMap((tool, band) =>
     kinds.map((kind, order) => ({ band, order, kind: KINDS[kind], tokens: tool[kind] })),
   );
-  const x = { field: "tokens", type: "quantitative", axis: { title: "Input tokens over all turns", ...TOKEN_AXIS } };
+  const x = quantity("tokens", undefined, { ...TOKEN_AXIS, title: "Input tokens over all turns" });
   return (
     tools.length > 0 &&
     chart("The costliest tools", "Tokens by tool, split into definitions, arguments and results.", {
@@ -138,7 +138,7 @@ function optionsSection(result: TracesResult, opening: Section): Section {
       barChart(
         "Input tokens by option",
         "Input tokens under each option.",
-        { title: "Input tokens", ...TOKEN_AXIS },
+        TOKEN_AXIS,
         replays.map(({ option, inputTokens }) => ({
           name: OPTIONS[option],
           value: inputTokens,

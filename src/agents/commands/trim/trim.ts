@@ -5,13 +5,7 @@ import { HARNESSES } from "../../../harnesses/harnesses.js";
 import { FIELD_OPTIONS } from "../../../io/records/file-options.js";
 import { readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
-import {
-  PAYLOAD_FIELDS,
-  type PayloadDoubts,
-  type PayloadRow,
-  readPayloadRow,
-  warnOfPayloads,
-} from "../../logs/read-payloads.js";
+import { PAYLOAD_FIELDS, PayloadReader, type PayloadRow } from "../../logs/read-payloads.js";
 import { replayTrimming, type TrimResult } from "./replay.js";
 
 export type { TrimResult };
@@ -34,17 +28,17 @@ export async function trim(source: Source, options: TrimReplayOptions): Promise<
   const { threshold } = options;
   requireShare(threshold, "The threshold");
   const rows: PayloadRow[] = [];
-  const doubts: PayloadDoubts = { strays: new Set(), hiddenNulls: 0 };
+  const payloads = new PayloadReader();
   const { input, warnings } = await readFields(
     source,
     { names: PAYLOAD_FIELDS, harnesses: HARNESSES },
     options,
-    (fields) => void rows.push(readPayloadRow(fields, doubts)),
+    (fields) => void rows.push(payloads.read(fields)),
   );
   return toResult("trim", {
     ...replayTrimming(rows, options),
     threshold,
     inputs: [input],
-    warnings: [...warnings, ...warnOfPayloads(doubts)],
+    warnings: [...warnings, ...payloads.listWarnings()],
   });
 }

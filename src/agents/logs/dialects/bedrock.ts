@@ -1,25 +1,17 @@
-import { recordOf } from "../../../base/objects.js";
+import { pick, recordOf } from "../../../base/objects.js";
 import { readApiCall } from "./api-call.js";
 import { type Dialect, type Exchange, toTime } from "./dialect.js";
-
-/** The log's own counts, under Converse's names. They are there even where the response is a stream. */
-function readCounts(input: Record<string, unknown>, output: Record<string, unknown>): object | undefined {
-  if (input.inputTokenCount === undefined) return undefined;
-  return {
-    inputTokens: input.inputTokenCount,
-    cacheReadInputTokens: input.cacheReadInputTokenCount,
-    cacheWriteInputTokens: input.cacheWriteInputTokenCount,
-    outputTokens: output.outputTokenCount,
-  };
-}
 
 function readInvocation(record: Record<string, unknown>): Exchange | undefined {
   const [input, output] = [recordOf(record.input), recordOf(record.output)];
   const call = readApiCall(input.inputBodyJson, output.outputBodyJson);
   if (!call) return undefined;
+  // The log's own counts are there even where the response is a stream.
+  const inputCounts = pick(input, "inputTokenCount", "cacheReadInputTokenCount", "cacheWriteInputTokenCount");
+  const counts = { ...inputCounts, outputTokenCount: output.outputTokenCount };
   return {
     ...call,
-    usage: call.usage ?? readCounts(input, output),
+    usage: call.usage ?? (input.inputTokenCount === undefined ? undefined : counts),
     model: record.modelId,
     responseIds: [record.requestId],
     time: toTime(record.timestamp),

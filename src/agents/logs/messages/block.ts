@@ -8,7 +8,9 @@ export type Block =
   /** Sent to the model, but with no text to count: an image, or encrypted reasoning. */
   | { readonly is: "opaque" }
   /** The start of another model call within one message. */
-  | { readonly is: "step" };
+  | { readonly is: "step" }
+  /** What no reader claims, described by its keys and never by its text. */
+  | { readonly is: "unknown"; readonly shape: string };
 
 /** Gives nothing for a block that is not of its API, and an empty list for one that the model never sees. */
 export type BlockReader = (block: Record<string, unknown>) => readonly Block[] | undefined;

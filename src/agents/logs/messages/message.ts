@@ -7,15 +7,9 @@ import { readGeminiPart } from "./gemini-parts.js";
 import { flattenLangChainMessage } from "./langchain-messages.js";
 import { readCall, readTypedBlock } from "./typed-blocks.js";
 
-/** What no reader claims, described by its keys and never by its text. */
-export interface UnknownBlock {
-  readonly is: "unknown";
-  readonly shape: string;
-}
-
 export interface ChatMessage {
   readonly speaker: "system" | "user" | "assistant" | "tool";
-  readonly blocks: readonly (Block | UnknownBlock)[];
+  readonly blocks: readonly Block[];
   /** The responses API gives one reply as several items, which have no role. */
   readonly isItem: boolean;
 }
@@ -64,19 +58,19 @@ function findBlocks(block: Record<string, unknown>): readonly Block[] | undefine
   return undefined;
 }
 
-function orUnknown(blocks: readonly Block[] | undefined, given: Record<string, unknown>): ChatMessage["blocks"] {
+function orUnknown(blocks: readonly Block[] | undefined, given: Record<string, unknown>): readonly Block[] {
   const isKnown = blocks?.every((block) => block.is !== "call" || typeof block.name === "string");
   return blocks && isKnown ? blocks : [{ is: "unknown", shape: describeShape(given) }];
 }
 
-function readContent(content: unknown): ChatMessage["blocks"] {
+function readContent(content: unknown): readonly Block[] {
   return [content || []]
     .flat()
     .flatMap((block) => (isRecord(block) ? orUnknown(findBlocks(block), block) : { is: "text", text: toText(block) }));
 }
 
 /** Some logs have a call both in the content and beside it. Gemini's has no id in the content, so its name must do. */
-function readCallsBeside(message: Record<string, unknown>, content: ChatMessage["blocks"]): ChatMessage["blocks"] {
+function readCallsBeside(message: Record<string, unknown>, content: readonly Block[]): readonly Block[] {
   const calls = [...listOf(unwrapped(message.tool_calls)), ...(message.function_call ? [message.function_call] : [])];
   const known = new Set<unknown>(content.flatMap((block) => (block.is === "call" && (block.id || block.name)) || []));
   return calls

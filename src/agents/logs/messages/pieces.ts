@@ -55,7 +55,7 @@ export function splitIntoPieces(messages: readonly unknown[]): Piece[] {
     return (at < 0 ? undefined : open.splice(at, 1)[0]?.tool) ?? (typeof name === "string" ? name : null);
   }
 
-  function toPieces(block: ChatMessage["blocks"][number], { speaker }: ChatMessage): Piece[] {
+  function toPieces(block: Block, { speaker }: ChatMessage): Piece[] {
     switch (block.is) {
       case "text":
         return [{ kind: speaker === "tool" ? "results" : speaker, tool: null, text: block.text }];
