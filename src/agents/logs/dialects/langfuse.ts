@@ -30,7 +30,7 @@ function readGeneration(observation: Record<string, unknown>, session: unknown):
     provider: recordOf(unwrapped(observation.metadata)).ls_provider,
     tier: call.tier ?? settings.service_tier,
     session,
-    notRun: observation.level === "ERROR" ? "failed" : undefined,
+    notRun: observation.level === "ERROR" ? "failed" : call.notRun,
   };
 }
 

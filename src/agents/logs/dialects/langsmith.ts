@@ -34,7 +34,7 @@ function readModelRun(run: Record<string, unknown>): Exchange {
     tier: call.tier ?? settings.service_tier,
     // A run's own `session_id` is its project.
     session: metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id ?? run.trace_id,
-    notRun: run.error ? "failed" : undefined,
+    notRun: run.error ? "failed" : call.notRun,
   };
 }
 

@@ -19,3 +19,11 @@ test.each([
 ])("%s is one call of the tool", async (_name, observations) =>
   expect(await traces([observations])).toMatchObject({ tools: [{ tool: "tide", calls: 1 }], unread: [], warnings: [] }),
 );
+
+test.each([
+  ["Langfuse", (output, id) => ({ ...generation(output), id })],
+  ["LangSmith", (outputs, id) => ({ id, run_type: "llm", inputs: { messages: input }, outputs })],
+])("in %s, a call whose response is an error is no turn, though the log does not mark it", async (_name, toRecord) => {
+  const responses = [{ role: "assistant", content: "At noon." }, { error: { message: "Overloaded" } }];
+  expect(await traces([responses.map(toRecord)])).toMatchObject({ turns: 1, unread: [{ reason: "failed", count: 1 }] });
+});
