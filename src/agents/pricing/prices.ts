@@ -120,14 +120,14 @@ export async function requireTariff(model: string): Promise<Tariff> {
 }
 
 /** The user's rates. A cache rate may be left out only where no token is of its kind. */
-export function givenPricing(given: Partial<Rates>, used: Usage | null): Pricing {
+export function givenPricing(given: Partial<Rates>, used: Usage): Pricing {
   const unknown = Object.keys(given).find((key) => !TOKEN_KINDS.some((kind) => kind === key));
   if (unknown !== undefined)
     throw new InputError(
       say`${quote(unknown)} in ${option("price")} is no kind of token. ${suggest(unknown, TOKEN_KINDS)}`,
     );
   const rates = byKind((kind) => {
-    const rate = given[kind] ?? (kind.startsWith("cache") && !used?.[kind] ? given.input : undefined);
+    const rate = given[kind] ?? (kind.startsWith("cache") && !used[kind] ? given.input : undefined);
     if (typeof rate === "number" && rate >= 0 && rate <= 1e6) return rate;
     throw new InputError(
       say`The ${kind} price is ${rate === undefined ? "missing" : quote(rate)}; expected dollars a million tokens, as in ${EXAMPLE_PRICE}.`,

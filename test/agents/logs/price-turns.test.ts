@@ -49,3 +49,12 @@ test("rates by the time of day change only on the half hour, since they are kept
   expect(times.length).toBeGreaterThan(0);
   expect(times.filter((time) => !/^[03]0:00$/.test(time))).toEqual([]);
 });
+
+test("your own prices need a cache rate only where the usage has such tokens", async () => {
+  const price = { input: 5, output: 25 };
+  const cached = call("gpt-5", undefined, { usage: { ...usage, prompt_tokens_details: { cached_tokens: 900 } } });
+  await expect(traces([[cached]], { price })).rejects.toThrow(/cacheRead price is missing/);
+  // 100 tokens at $5, 900 at $0.50 and 100 at $25 a million.
+  expectNear((await traces([[cached]], { price: { ...price, cacheRead: 0.5 } })).reportedCost, 0.00345);
+  expectNear((await traces([[call("gpt-5")]], { price })).reportedCost, 0.0075);
+});

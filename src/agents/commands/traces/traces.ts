@@ -14,6 +14,7 @@ import { definitionText } from "../../logs/messages/definitions.js";
 import { readLogs } from "../../logs/read-logs.js";
 import type { ToolFacts } from "../../logs/toolsets.js";
 import { givenPricing, requireTariff, type Tariff, TOKEN_PRICE } from "../../pricing/prices.js";
+import { totalUsage } from "../../pricing/usage.js";
 import { analyseTraces, type TracesResult } from "./analyse.js";
 import { addUnrecordedPrefix } from "./measure-prefix.js";
 import { priceTurns } from "./price-turns.js";
@@ -32,9 +33,9 @@ export const TRACES_OPTIONS = {
 };
 export type TracesOptions = OptionsOf<typeof TRACES_OPTIONS>;
 
-async function chooseTariff({ price, model }: TracesOptions): Promise<Tariff | null> {
+async function chooseTariff({ price, model }: TracesOptions, turns: readonly Turn[]): Promise<Tariff | null> {
   if (!price) return model === undefined ? null : requireTariff(model);
-  const pricing = givenPricing(price, null);
+  const pricing = givenPricing(price, totalUsage(turns.flatMap(({ usage }) => usage ?? [])));
   return () => pricing;
 }
 
@@ -84,7 +85,8 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const { alwaysTop = 3, top = 5, sandbox = false, answers = false } = options;
   requireWhole(top, "top", 1);
   requireWhole(alwaysTop, "alwaysTop", 0);
-  const chosen = await chooseTariff(options);
+  // A wrong model or price is refused before the long read.
+  await chooseTariff(options, []);
   const catalogue = options.tools === undefined ? null : await readCatalogue(options.tools, options.encoding);
   const reading = { encoding: catalogue?.otherEncoding ?? options.encoding, format: options.format };
   // The tokenizer is slow to load.
@@ -93,7 +95,8 @@ export async function traces(sources: readonly Source[] | string, options: Trace
   const builder = new SessionBuilder(await loadTextHash(), catalogue?.tools ?? null, answers);
   const logs = await readLogs(typeof sources === "string" ? [sources] : sources, builder, reading);
   const turns = logs.sessions.flat();
-  const prices = await priceTurns([...turns, ...logs.sideCalls], chosen);
+  const calls = [...turns, ...logs.sideCalls];
+  const prices = await priceTurns(calls, await chooseTariff(options, calls));
   const sessions = logs.sessions.map(addUnrecordedPrefix);
   const search = searchDefinition(top);
   const searchToolTokens = tokensOf(definitionText({ ...search, parameters: search.inputSchema }));
