@@ -94,24 +94,28 @@ const MOST_THRESHOLDS = 1000;
 const ROOM = { least: 0.05, unmeasured: 0.1 };
 const CHARTED = { tasks: 20, items: 60 };
 
+function itemOf(rows: readonly GateRow[]): ItemScores {
+  const { task, item, needed } = rows[0] as GateRow;
+  let [lowest, highest, unscored] = [2, -1, 0];
+  for (const { score } of rows) {
+    if (score === null) unscored += 1;
+    else [lowest, highest] = [Math.min(lowest, score), Math.max(highest, score)];
+  }
+  return {
+    task,
+    item,
+    needed,
+    repetitions: rows.length,
+    unscored,
+    lowest: highest < 0 ? null : lowest,
+    highest: highest < 0 ? null : highest,
+  };
+}
+
 interface Task {
   readonly items: readonly ItemScores[];
-  /** The lowest score of a needed item; above any score with none. */
+  /** The lowest score of a needed item; infinite with none. */
   readonly lowestNeeded: number;
-}
-
-/** Here and below, rows come highest score first. */
-function itemOf(rows: readonly GateRow[]): ItemScores {
-  const { task, item, needed, score: highest } = rows[0] as GateRow;
-  const scored = rows.findLastIndex(({ score }) => score !== null) + 1;
-  const lowest = rows[scored - 1]?.score ?? null;
-  return { task, item, needed, repetitions: rows.length, unscored: rows.length - scored, lowest, highest };
-}
-
-function toTask(rows: readonly GateRow[]): Task {
-  // One path of a tool's result may be critical in one call and not in another.
-  const items = sortedGroups(rows, ({ item, needed }) => `${item} ${needed}`).map(([, own]) => itemOf(own));
-  return { items, lowestNeeded: rows.findLast(({ needed, score }) => needed && score !== null)?.score ?? 2 };
 }
 
 /** Lowers the threshold through `thresholds`, highest first, and passes each row once. */
@@ -177,10 +181,19 @@ export function analyseVariant(
   thresholds: readonly number[] | undefined,
   given: number | undefined,
 ): { variant: GateVariant; points: GatePoint[] } {
-  const rows = unsorted.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1));
-  const tasks = sortedGroups(rows, ({ task }) => task)
-    .map(([, own]) => toTask(own))
+  const tasks = sortedGroups(unsorted, ({ task }) => task)
+    .map(([, own]): Task => {
+      // One path of a tool's result may be critical in one call and not in another.
+      const items = sortedGroups(own, ({ item, needed }) => `${item} ${needed}`).map(([, repetitions]) =>
+        itemOf(repetitions),
+      );
+      return {
+        items,
+        lowestNeeded: items.reduce((least, { needed, lowest }) => Math.min(least, (needed ? lowest : null) ?? 2), 2),
+      };
+    })
     .sort((a, b) => a.lowestNeeded - b.lowestNeeded);
+  const rows = unsorted.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1));
   const safe = tasks[0] && tasks[0].lowestNeeded <= 1 ? tasks[0].lowestNeeded : null;
   const threshold = given ?? safe;
   const recorded = rows.flatMap(({ score }, index) =>
