@@ -34,13 +34,16 @@ function warnOfTier(tier: string, calls: number, unpriced: number): string {
 
 /** Gives each call the rates of its own date and tier, as its own model unless one is chosen. */
 export async function priceTurns(turns: readonly Turn[], chosen: Tariff | null): Promise<TurnPrices> {
-  const byModel = [...groupBy(turns, ({ billedAs }) => `${billedAs.model} ${billedAs.provider}`).values()];
-  for (const own of byModel) {
+  const pricings = new Set<Pricing>();
+  for (const own of groupBy(turns, ({ billedAs }) => `${billedAs.model} ${billedAs.provider}`).values()) {
     const { model, provider } = (own[0] as Turn).billedAs;
     const tariff = chosen ?? (model === null ? null : await findTariff(model, provider));
-    for (const turn of own) turn.pricing = tariff?.(turn.billedAs.date, turn.billedAs.tier) ?? null;
+    if (!tariff) continue;
+    for (const turn of own) {
+      turn.pricing = tariff(turn.billedAs.date, turn.billedAs.tier);
+      pricings.add(turn.pricing);
+    }
   }
-  const pricings = new Set(byModel.flat().flatMap(({ pricing }) => pricing ?? []));
   const inTiers = turns.filter(({ billedAs }) => billedAs.tier !== null);
   const tiers = [...groupBy(inTiers, ({ billedAs }) => billedAs.tier as string)].map(([tier, own]) => ({
     tier,
