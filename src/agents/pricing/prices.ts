@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { closest } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 import { getOrInsert } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
@@ -92,20 +92,16 @@ export async function findTariff(name: string, provider?: string): Promise<Tarif
   };
 }
 
-/** The rates of one call, by its whole input, cached tokens included. Never pass a sum of calls. */
-export function chooseLevel(pricing: Pricing, inputTokens: number): PriceLevel {
-  return pricing.longContext.findLast(({ above }) => inputTokens > above) ?? pricing;
-}
-
 /** In dollars. One-hour writes pay the five-minute rate where the level has none of their own. */
 export function priceAtLevel({ rates, oneHourWriteRate }: PriceLevel, usage: Usage, oneHourWrites: number): number {
   const surcharge = (oneHourWriteRate ?? rates.cacheWrite) - rates.cacheWrite;
   return sum(TOKEN_KINDS.map((kind) => usage[kind] * rates[kind])) / 1e6 + (oneHourWrites * surcharge) / 1e6;
 }
 
-/** Dollars for one call. */
-export function priceCall(pricing: Pricing, usage: Usage, oneHourWrites: number = 0): number {
-  return priceAtLevel(chooseLevel(pricing, inputTokensOf(usage)), usage, oneHourWrites);
+/** Dollars for one call, or a `part` of it. The rates go by its whole input, cached tokens included: never pass a sum of calls. */
+export function priceCall(pricing: Pricing, usage: Usage, oneHourWrites: number = 0, part: Usage = usage): number {
+  const level = pricing.longContext.findLast(({ above }) => inputTokensOf(usage) > above) ?? pricing;
+  return priceAtLevel(level, part, Math.min(oneHourWrites, part.cacheWrite));
 }
 
 export async function requireTariff(model: string): Promise<Tariff> {
@@ -117,25 +113,21 @@ export async function requireTariff(model: string): Promise<Tariff> {
       (providerId) => findProvider({ providerId })?.models.map(({ id }) => id) ?? [],
     ),
   );
-  const near = [1, 2, 3].map(() => {
-    const name = closest(model, [...names]);
-    names.delete(name);
-    return quote(name);
-  });
+  const near = [...names].sort((a, b) => distance(model, a) - distance(model, b)).slice(0, 3);
   throw new InputError(
-    say`The price table has no model ${quote(model)}. The nearest are ${list(near)}. Or give dollars a million tokens: ${EXAMPLE_PRICE}`,
+    say`The price table has no model ${quote(model)}. The nearest are ${list(near.map(quote))}. Or give dollars a million tokens: ${EXAMPLE_PRICE}`,
   );
 }
 
 /** The user's rates. A cache rate may be left out only where no token is of its kind. */
-export function givenPricing(given: Partial<Rates>, used: Usage | null): Pricing {
+export function givenPricing(given: Partial<Rates>, used: Usage): Pricing {
   const unknown = Object.keys(given).find((key) => !TOKEN_KINDS.some((kind) => kind === key));
   if (unknown !== undefined)
     throw new InputError(
       say`${quote(unknown)} in ${option("price")} is no kind of token. ${suggest(unknown, TOKEN_KINDS)}`,
     );
   const rates = byKind((kind) => {
-    const rate = given[kind] ?? (kind.startsWith("cache") && !used?.[kind] ? given.input : undefined);
+    const rate = given[kind] ?? (kind.startsWith("cache") && !used[kind] ? given.input : undefined);
     if (typeof rate === "number" && rate >= 0 && rate <= 1e6) return rate;
     throw new InputError(
       say`The ${kind} price is ${rate === undefined ? "missing" : quote(rate)}; expected dollars a million tokens, as in ${EXAMPLE_PRICE}.`,
