@@ -1,7 +1,7 @@
 import { count, list, type Maybe, plural, present } from "../../../base/words.js";
-import { type Answer, openingSections } from "../../../report/answer.js";
+import type { Answer } from "../../../report/answer.js";
 import { type Column, MOST_LISTED, note, section, shownOf, table, type View } from "../../../report/blocks.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import { frame } from "../../../report/frame.js";
 import { dollars, rateText, UNDEFINED } from "../../../report/numbers.js";
 import { sum } from "../../../stats/counts.js";
 import type { TokenKind } from "../../pricing/usage.js";
@@ -62,16 +62,15 @@ function answerBilling({ models, misfits }: BillingResult): Answer {
 }
 
 export function viewBilling(result: BillingResult): View {
-  const { models, misfits, inputs } = result;
+  const { models, misfits } = result;
   const rate = (label: string, kind: TokenKind): Column<ModelRates> => [
     label,
     ({ rates, unchecked }) => `${rateText(rates[kind])}${unchecked.includes(kind) ? "?" : ""}`,
   ];
-  return {
+  return frame(result, {
     title: "Rates from bills",
-    subtitle: subtitleOf(inputs),
-    sections: [
-      ...openingSections(answerBilling(result), warningsOf(result)),
+    answer: answerBilling(result),
+    detail: [
       section("finding", null, [
         table<ModelRates>("Dollars a million tokens", models, [
           ["Model", ({ model }) => model],
@@ -99,12 +98,12 @@ export function viewBilling(result: BillingResult): View {
         ]),
         note(shownOf(misfits.length)),
       ]),
-      methodSection(inputs, [
-        [
-          "Fit",
-          "For each model, the bill as a sum of four token counts times four rates, by relative error. Least absolute deviations single out calls that are off by over 1% and six times the median, or by over 10%; least squares on the rest gives the rates. A rate is left out where it could trade against another, or where its standard error is over a quarter of it.",
-        ],
-      ]),
     ],
-  };
+    terms: [
+      [
+        "Fit",
+        "For each model, the bill as a sum of four token counts times four rates, by relative error. Least absolute deviations single out calls that are off by over 1% and six times the median, or by over 10%; least squares on the rest gives the rates. A rate is left out where it could trade against another, or where its standard error is over a quarter of it.",
+      ],
+    ],
+  });
 }

@@ -1,6 +1,6 @@
 import { count, type Maybe } from "../../../base/words.js";
 import { type Chart, type Column, charts, note, type Section, section, table } from "../../../report/blocks.js";
-import { chart, colourByName, percentAxis, quantity } from "../../../report/chart-parts.js";
+import { chart, colourByName, LINE, layer, percentAxis, quantity } from "../../../report/chart-parts.js";
 import { dollars, percent, rateText } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import type { Pricing } from "../../pricing/prices.js";
@@ -48,16 +48,9 @@ function breakEvenChart({ arms: [, ...others], pricings: [pricing] }: CampaignRe
       params,
       data: { values: values.filter(({ saving }) => saving > -0.5) },
       layer: [
-        { data: { values: [{}] }, mark: { type: "rule", color: COLOUR.ink }, encoding: { y: { datum: 0 } } },
-        {
-          data: { values: [{ price: input }] },
-          mark: { type: "rule", color: COLOUR.muted, strokeDash: [2, 2] },
-          encoding: { x },
-        },
-        {
-          mark: { type: "line", strokeWidth: 2 },
-          encoding: { x, y: quantity("saving", undefined, percentAxis("Saving")), color },
-        },
+        layer({ type: "rule", color: COLOUR.ink }, { y: { datum: 0 } }, [{}]),
+        layer({ type: "rule", color: COLOUR.muted, strokeDash: [2, 2] }, { x }, [{ price: input }]),
+        layer(LINE, { x, y: quantity("saving", undefined, percentAxis("Saving")), color }),
       ],
     },
   );

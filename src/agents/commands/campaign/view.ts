@@ -1,9 +1,8 @@
 import { groupBy } from "../../../base/group-by.js";
 import { byText, count, list, type Maybe, quote } from "../../../base/words.js";
-import { openingSections } from "../../../report/answer.js";
 import { type Block, type Column, charts, note, section, shownOf, table, type View } from "../../../report/blocks.js";
 import { intervalChart } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import { frame } from "../../../report/frame.js";
 import { decimal, dollars, percent, pStatement, UNDEFINED, whole } from "../../../report/numbers.js";
 import type { ArmResult, CampaignResult, TaskResult } from "./analyse.js";
 import { answerCampaign, describeInterval, nameQuality } from "./answer.js";
@@ -42,18 +41,17 @@ function qualityTable(arms: readonly ArmResult[]): Maybe<Block> {
 }
 
 export function viewCampaign(result: CampaignResult): View {
-  const { arms, baseline, tasks, interference, inputs } = result;
+  const { arms, baseline, tasks, interference } = result;
   const others = arms.slice(1);
   const onTask = (own: ArmResult["bestTask"]): string => (own ? `${percent(own.saving, 0)}, ${own.task}` : UNDEFINED);
   const clashes = [...groupBy(interference, ({ arm, part }) => JSON.stringify([arm, part])).values()].map(
     (own) =>
       `The arm ${quote(own[0]?.arm)} saves less than ${quote(own[0]?.part)} alone on ${list(own, 5, ({ task }) => (task === null ? "all tasks together" : quote(task)))}.`,
   );
-  return {
+  return frame(result, {
     title: "Agent cost campaign",
-    subtitle: subtitleOf(inputs),
-    sections: [
-      ...openingSections(answerCampaign(result), warningsOf(result)),
+    answer: answerCampaign(result),
+    detail: [
       section("figures", null, [
         table("Saving by arm", others, [
           ["Arm", ({ arm }) => arm],
@@ -111,24 +109,24 @@ export function viewCampaign(result: CampaignResult): View {
         ]),
         isAppendix: tasks.length > 40,
       },
-      methodSection(inputs, [
-        [
-          "Saving",
-          "One less the arm's cost over the baseline's, helper included, on the tasks that both have. Its interval is a seeded percentile bootstrap over tasks.",
-        ],
-        [
-          "Fresh, cached",
-          "Fresh input is billed at the plain or the cache-write rate, and cached input at the cache-read rate.",
-        ],
-        [
-          "Quality",
-          "Each run's share of checks passed. A difference is called real at p under 0.05, from shuffling the two arms' runs within each task. A difference that is too small to tell at this sample size may still be real.",
-        ],
-        [
-          "Break-even",
-          "The agent's input price at which the arm and the baseline cost the same, with its four prices scaled together and the helper's held.",
-        ],
-      ]),
     ],
-  };
+    terms: [
+      [
+        "Saving",
+        "One less the arm's cost over the baseline's, helper included, on the tasks that both have. Its interval is a seeded percentile bootstrap over tasks.",
+      ],
+      [
+        "Fresh, cached",
+        "Fresh input is billed at the plain or the cache-write rate, and cached input at the cache-read rate.",
+      ],
+      [
+        "Quality",
+        "Each run's share of checks passed. A difference is called real at p under 0.05, from shuffling the two arms' runs within each task. A difference that is too small to tell at this sample size may still be real.",
+      ],
+      [
+        "Break-even",
+        "The agent's input price at which the arm and the baseline cost the same, with its four prices scaled together and the helper's held.",
+      ],
+    ],
+  });
 }

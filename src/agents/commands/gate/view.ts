@@ -1,9 +1,19 @@
 import { clears } from "../../../base/cutoff.js";
 import { count, type Maybe, plural, present } from "../../../base/words.js";
-import { openingSections } from "../../../report/answer.js";
+import type { Section } from "../../../report/blocks.js";
 import { type Block, type Chart, charts, note, section, table, type View } from "../../../report/blocks.js";
-import { bands, chart, colourByName, DOT, percentAxis, quantity } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import {
+  bands,
+  bySeries,
+  chart,
+  colourByName,
+  DOT,
+  LINE,
+  layer,
+  percentAxis,
+  quantity,
+} from "../../../report/chart-parts.js";
+import { frame } from "../../../report/frame.js";
 import { cutoffText, percent, percentRange, probabilityText, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import type { GatePoint, GateResult, GateVariant, ItemList, ItemScores } from "./analyse.js";
@@ -14,33 +24,27 @@ const USUAL_THRESHOLDS = [0, 0.2, 0.3, 0.35, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9,
 function scoreChart({ charted, at }: GateVariant): Maybe<Chart> {
   const tasks = [...new Set(charted.map(({ task }) => task))];
   const { y, ...frame } = bands(tasks);
+  const kinds = ["Needed", "Not needed"];
   const values = charted
-    .map((item) => ({ ...item, band: tasks.indexOf(item.task), kind: item.needed ? "Needed" : "Not needed" }))
+    .map(({ task, needed, lowest, highest }) => ({
+      band: tasks.indexOf(task),
+      series: kinds[needed ? 0 : 1],
+      lowest,
+      highest,
+    }))
     .reverse();
   const x = (field: string): object =>
     quantity(field, { domain: [0, 1] }, { title: "Lowest score, with its range over repetitions" });
-  const by = (range: string[]): object => ({
-    field: "kind",
-    title: null,
-    scale: { domain: ["Needed", "Not needed"], range },
-  });
-  const color = by([COLOUR.accent, COLOUR.faint]);
+  const [color, shape] = [bySeries(kinds, [COLOUR.accent, COLOUR.faint]), bySeries(kinds, ["diamond", "circle"])];
   return (
     at &&
     chart("Scores by task", "Each task's scores, needed or not. The vertical line is the threshold.", {
       ...frame,
-      data: { values: values.map(({ band, kind, lowest, highest }) => ({ band, kind, lowest, highest })) },
+      data: { values },
       layer: [
-        { mark: "rule", encoding: { y, x: x("lowest"), x2: { field: "highest" }, color } },
-        {
-          mark: { type: "point", filled: true, opacity: 0.9, size: 55 },
-          encoding: { y, x: x("lowest"), color, shape: by(["diamond", "circle"]) },
-        },
-        {
-          data: { values: [{ lowest: at.threshold }] },
-          mark: { type: "rule", color: COLOUR.ink },
-          encoding: { x: x("lowest") },
-        },
+        layer("rule", { y, x: x("lowest"), x2: { field: "highest" }, color }),
+        layer({ ...DOT, opacity: 0.9, size: 55 }, { y, x: x("lowest"), color, shape }),
+        layer({ type: "rule", color: COLOUR.ink }, { x: x("lowest") }, [{ lowest: at.threshold }]),
       ],
     })
   );
@@ -67,13 +71,9 @@ function recallChart({ points, variants }: GateResult): Chart {
       params,
       data: { values: points.map(placed).reverse() },
       layer: [
-        { mark: { type: "line", interpolate: "step-after", strokeWidth: 2, point: points.length < 8 } },
-        { data: { values: chosen }, mark: DOT },
-        {
-          data: { values: chosen },
-          mark: { type: "text", align: "left", dx: 7, dy: 10 },
-          encoding: { text: { field: "label" } },
-        },
+        layer({ ...LINE, interpolate: "step-after", point: points.length < 8 }, {}),
+        layer(DOT, {}, chosen),
+        layer({ type: "text", align: "left", dx: 7, dy: 10 }, { text: { field: "label" } }, chosen),
       ],
       encoding: {
         x: quantity("kept", { domain: [0, 1] }, percentAxis(hasSize ? "Size kept" : "Items kept")),
@@ -99,14 +99,16 @@ function listBlocks(title: string, { count: total, items }: ItemList): Maybe<Blo
   ];
 }
 
-function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block>[] {
+function variantSection(own: GateVariant, index: number, { points }: GateResult): Section {
+  const all = points.filter(({ variant }) => variant === own.variant);
   const { highestSafeThreshold: safe, leaveOneTaskOut: held, at, suggested } = own;
   const marks = [...USUAL_THRESHOLDS, safe ?? 0].map((mark) => all.find(({ threshold }) => clears(threshold, mark)));
   const listed = [...all.filter((point) => all.length <= 16 || marks.includes(point)), ...present([suggested, at])];
   const shown = [...new Map(listed.map((point) => [point.threshold, point])).values()].sort(
     (a, b) => a.threshold - b.threshold,
   );
-  return [
+  const title = own.variant === null ? "By threshold" : `By threshold: ${own.variant}`;
+  return section(index === 0 ? "thresholds" : `thresholds-${index + 1}`, title, [
     table<GatePoint>(
       "By threshold",
       shown,
@@ -132,16 +134,15 @@ function variantBlocks(own: GateVariant, all: readonly GatePoint[]): Maybe<Block
     ...listBlocks("Needed but never scored", own.unscored),
     ...listBlocks("Kept in every repetition, though not needed", own.falsePositives),
     ...listBlocks("Crossing the threshold between repetitions", own.crossing),
-  ];
+  ]);
 }
 
 export function viewGate(result: GateResult): View {
-  const { variants, points, inputs } = result;
-  return {
+  const { variants } = result;
+  return frame(result, {
     title: "Gate threshold",
-    subtitle: subtitleOf(inputs),
-    sections: [
-      ...openingSections(answerGate(variants), warningsOf(result)),
+    answer: answerGate(variants),
+    detail: [
       section("finding", null, [
         table("Thresholds", variants, [
           variants.length > 1 && ["Variant", ({ variant }) => variant ?? "(none)"],
@@ -160,28 +161,19 @@ export function viewGate(result: GateResult): View {
         ),
         charts(recallChart(result)),
       ]),
-      ...variants.slice(0, 8).map((own, index) =>
-        section(
-          index === 0 ? "thresholds" : `thresholds-${index + 1}`,
-          own.variant === null ? "By threshold" : `By threshold: ${own.variant}`,
-          variantBlocks(
-            own,
-            points.filter(({ variant }) => variant === own.variant),
-          ),
-        ),
-      ),
-      methodSection(inputs, [
-        ["Kept", "An item whose score is at or above the threshold. Each repetition counts."],
-        [
-          "Recall",
-          "The share of needed items that are kept; one with no score is missed. Its 95% Clopper-Pearson interval counts an item's repetitions as one trial, and takes the items of a task as independent.",
-        ],
-        [
-          "Threshold to set",
-          "The lowest score of a needed item, less room for noise: the most that a needed item's score moved between repetitions and at least 0.05, or 0.10 with no repetitions. It is a rule of thumb, not a guarantee.",
-        ],
-        ["Complete", "A task that keeps every needed item in every repetition."],
-      ]),
+      ...variants.slice(0, 8).map((own, index) => variantSection(own, index, result)),
     ],
-  };
+    terms: [
+      ["Kept", "An item whose score is at or above the threshold. Each repetition counts."],
+      [
+        "Recall",
+        "The share of needed items that are kept; one with no score is missed. Its 95% Clopper-Pearson interval counts an item's repetitions as one trial, and takes the items of a task as independent.",
+      ],
+      [
+        "Threshold to set",
+        "The lowest score of a needed item, less room for noise: the most that a needed item's score moved between repetitions and at least 0.05, or 0.10 with no repetitions. It is a rule of thumb, not a guarantee.",
+      ],
+      ["Complete", "A task that keeps every needed item in every repetition."],
+    ],
+  });
 }

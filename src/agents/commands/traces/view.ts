@@ -15,16 +15,15 @@ import {
   text,
   type View,
 } from "../../../report/blocks.js";
-import { bands, barChart, chart, quantity, STACKED_LEGEND } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import { BAR, bands, barChart, bySeries, chart, quantity, STACKED_LEGEND } from "../../../report/chart-parts.js";
+import { frame } from "../../../report/frame.js";
 import { decimal, dollars, percent, whole } from "../../../report/numbers.js";
 import { COLOUR, SERIES } from "../../../report/palette.js";
 import type { Unread } from "../../logs/dialects/reading-notes.js";
 import { pricingInWords, wordUnpriced } from "../../pricing/prices-view.js";
 import type { TracesResult } from "./analyse.js";
 import { answerTraces, wordCaching, wordCodeExecution, wordRareTools } from "./answer.js";
-import type { ToolCost } from "./audit.js";
-import { countInput } from "./audit.js";
+import { countInput, type ToolCost } from "./audit.js";
 import { type Replay, SEARCH_CALL_TOKENS } from "./replays.js";
 
 const KINDS = {
@@ -47,14 +46,11 @@ const TOKEN_AXIS = { title: "Input tokens", format: "~s", tickCount: 4 };
 
 function colourBy(kinds: readonly Kind[]): object {
   const all = Object.keys(KINDS);
-  return {
-    field: "kind",
-    title: null,
-    scale: {
-      domain: kinds.map((kind) => KINDS[kind]),
-      range: kinds.map((kind) => SERIES[all.indexOf(kind)] ?? COLOUR.ink),
-    },
-  };
+  const colours = kinds.map((kind) => SERIES[all.indexOf(kind)] ?? COLOUR.ink);
+  return bySeries(
+    kinds.map((kind) => KINDS[kind]),
+    colours,
+  );
 }
 
 const MOST_TURNS_CHARTED = 200;
@@ -68,7 +64,7 @@ function turnChart({ byTurn: allTurns, tokens }: TracesResult): Chart {
   const values = byTurn.flatMap((row) =>
     kinds.map((kind) => ({
       turn: row.turn,
-      kind: KINDS[kind],
+      series: KINDS[kind],
       order: order.indexOf(kind),
       tokens: Math.round(row[kind] ?? 0),
     })),
@@ -101,7 +97,7 @@ function toolChart(tools: readonly ToolCost[]): Maybe<Chart> {
   const kinds = ["definitions", "arguments", "results"] as const;
   const { y, ...frame } = bands(tools.map(nameOf));
   const values = tools.flatMap((tool, band) =>
-    kinds.map((kind, order) => ({ band, order, kind: KINDS[kind], tokens: tool[kind] })),
+    kinds.map((kind, order) => ({ band, order, series: KINDS[kind], tokens: tool[kind] })),
   );
   const x = quantity("tokens", undefined, { ...TOKEN_AXIS, title: "Input tokens over all turns" });
   return (
@@ -109,7 +105,7 @@ function toolChart(tools: readonly ToolCost[]): Maybe<Chart> {
     chart("The costliest tools", "Tokens by tool, split into definitions, arguments and results.", {
       ...frame,
       data: { values },
-      mark: { type: "bar", height: 14 },
+      mark: BAR,
       encoding: { y, x, color: colourBy(kinds), order: { field: "order" } },
     })
   );
@@ -248,7 +244,7 @@ function listLeftOut({ unread, deferredTools, skippedParts, resentReasoning }: T
 }
 
 export function viewTraces(result: TracesResult): View {
-  const { tokens, share, tools, servers, reported, largestResults, unrecordedPrefix, inputs } = result;
+  const { tokens, share, tools, servers, reported, largestResults, unrecordedPrefix } = result;
   const total = countInput(result);
   const shareLabel = reported ? "Share of the estimate" : "Share of input";
   const tokenColumns: Column<Omit<ToolCost, "tool" | "sessions">>[] = [
@@ -264,13 +260,12 @@ export function viewTraces(result: TracesResult): View {
   );
   const isUnknown = (kind: Kind): boolean =>
     tokens[kind] === null || (kind === "system" && result.omitsPrefix && tokens.system === 0);
-  const [opening, warnings] = openingSections(answerTraces(result, total), warningsOf(result));
-  return {
+  const answer = answerTraces(result, total);
+  const [opening] = openingSections(answer);
+  return frame(result, {
     title: "Where the tokens go",
-    subtitle: subtitleOf(inputs),
-    sections: [
-      opening,
-      warnings,
+    answer,
+    detail: [
       section("figures", null, totalsTables(result, total)),
       section("tools", "Tools to keep and to remove", [
         ...listTools(result, opening),
@@ -318,16 +313,16 @@ export function viewTraces(result: TracesResult): View {
           ["May hold tool calls", ({ mayHideCalls }) => (mayHideCalls ? "yes" : "no")],
         ]),
       ]),
-      methodSection(inputs, [
-        [
-          "Tokens",
-          "Counted with OpenAI's o200k tokenizer, on each text and on each definition as JSON. Providers format both in their own ways, so the truth may differ by a quarter, and by much more on tiny calls with tools.",
-        ],
-        [
-          "The rules",
-          "Definitions under a tenth of the input gain nothing from discovery. With at most 20 tools in use, and few sessions needing one of their own, prune. Otherwise search, if that saves a tenth of the input. Code execution only where results are over half of the input and someone runs the sandbox.",
-        ],
-      ]),
     ],
-  };
+    terms: [
+      [
+        "Tokens",
+        "Counted with OpenAI's o200k tokenizer, on each text and on each definition as JSON. Providers format both in their own ways, so the truth may differ by a quarter, and by much more on tiny calls with tools.",
+      ],
+      [
+        "The rules",
+        "Definitions under a tenth of the input gain nothing from discovery. With at most 20 tools in use, and few sessions needing one of their own, prune. Otherwise search, if that saves a tenth of the input. Code execution only where results are over half of the input and someone runs the sandbox.",
+      ],
+    ],
+  });
 }

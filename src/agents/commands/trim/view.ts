@@ -1,9 +1,9 @@
 import { type Message, say } from "../../../base/message.js";
 import { count, list, type Maybe, plural, quote } from "../../../base/words.js";
-import { type Answer, openingSections } from "../../../report/answer.js";
+import type { Answer } from "../../../report/answer.js";
 import { type Column, charts, note, section, table, type View } from "../../../report/blocks.js";
 import { barChart, percentAxis } from "../../../report/chart-parts.js";
-import { methodSection, subtitleOf, warningsOf } from "../../../report/method.js";
+import { frame } from "../../../report/frame.js";
 import { cutoffText, percent } from "../../../report/numbers.js";
 import type { ToolSaving, TrimResult } from "./replay.js";
 
@@ -59,7 +59,7 @@ function answerTrim(totals: readonly ToolSaving[], threshold: number): Answer {
 }
 
 export function viewTrim(result: TrimResult): View {
-  const { tools, threshold, droppedCritical, inputs } = result;
+  const { tools, threshold, droppedCritical } = result;
   const variantColumn: Maybe<Column<{ variant: string | null }>> = tools.some(({ variant }) => variant !== null) && [
     "Variant",
     ({ variant }) => variant ?? "(none)",
@@ -71,11 +71,10 @@ export function viewTrim(result: TrimResult): View {
       ? []
       : { name: variant === null ? tool : `${tool}, ${variant}`, value: saving ?? 0, label: percent(saving, 0) },
   );
-  return {
+  return frame(result, {
     title: "Payload trimming",
-    subtitle: subtitleOf(inputs),
-    sections: [
-      ...openingSections(answerTrim(totals, threshold), warningsOf(result)),
+    answer: answerTrim(totals, threshold),
+    detail: [
       section("critical", "Critical fields that the scores alone drop", [
         table<TrimResult["droppedCritical"][number]>("Dropped critical fields", droppedCritical.slice(0, 50), [
           ["Task", ({ task }) => task],
@@ -113,7 +112,7 @@ export function viewTrim(result: TrimResult): View {
           ),
         ),
       ]),
-      methodSection(inputs, []),
     ],
-  };
+    terms: [],
+  });
 }
