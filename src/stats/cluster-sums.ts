@@ -26,7 +26,7 @@ export function packCluster(cluster: number, rows: number): number {
 
 /** The same rows with each cluster once, in the order of their numbers. */
 export function addUpClusters(packed: readonly number[]): RowsByCluster {
-  const keys = packed.length > 1 ? Float64Array.from(packed).sort() : packed;
+  const keys = packed.length > 1 ? new Float64Array(packed).sort() : packed;
   const sums = new Int32Array(2 * keys.length);
   let end = 0;
   for (const key of keys) {

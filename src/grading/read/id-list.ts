@@ -56,14 +56,15 @@ export function appendId(list: IdList, id: string): void {
   list.bounds[list.count] = start + id.length;
 }
 
-export function idAt({ units, bounds }: IdList, index: number): string {
-  const width = units.BYTES_PER_ELEMENT;
-  const bytes = Buffer.from(units.buffer);
-  return bytes.toString(
-    width === 1 ? "latin1" : "utf16le",
-    width * (bounds[index] as number),
-    width * (bounds[index + 1] as number),
-  );
+/** For many ids of a list that is complete. */
+export function openIds({ units, bounds }: IdList): (index: number) => string {
+  const [bytes, width] = [Buffer.from(units.buffer), units.BYTES_PER_ELEMENT];
+  const encoding = width === 1 ? "latin1" : "utf16le";
+  return (index) => bytes.toString(encoding, width * (bounds[index] as number), width * (bounds[index + 1] as number));
+}
+
+export function idAt(list: IdList, index: number): string {
+  return openIds(list)(index);
 }
 
 function areSame(left: IdList, a: number, right: IdList, b: number): boolean {
