@@ -4,7 +4,8 @@ import { entriesOf, REST } from "../../base/options.js";
 import { canonicalJson, quote } from "../../base/words.js";
 import { MOST_LOST } from "../measure/cautions.js";
 import { BASE_OF } from "../proof/limit.js";
-import { type Bar, type Criterion, TESTS, type Test } from "./bar.js";
+import { TESTS, type Test } from "./bar.js";
+import type { Bar, Criterion } from "./bar-schema.js";
 
 /** `changed` is neither, or cannot be told: another cutoff, group or way of reading, a number in place of the floor. */
 export type ChangeDirection = "tightened" | "loosened" | "changed";
@@ -32,7 +33,7 @@ interface Term {
 }
 
 export function cutoffFor({ cutoffs, groups = {} }: Bar, name: string): Cutoff | null {
-  const given = new Map(entriesOf(cutoffs));
+  const given = new Map(entriesOf<Cutoff>(cutoffs));
   const group = Object.keys(groups).find((other) => given.has(other) && groups[other]?.includes(name));
   return given.size === 0 ? null : (given.get(name) ?? given.get(group ?? REST) ?? "never");
 }

@@ -7,15 +7,14 @@ import { readYaml, type YamlFile } from "../../io/files/yaml-file.js";
 import type { Pairing } from "../pair/pairing.js";
 import { listCategories } from "../pair/tally.js";
 import { compareBars } from "./amendments.js";
-import { BAR, type BarDocument } from "./bar-schema.js";
+import { BAR, type Bar } from "./bar-schema.js";
 import type { BarRecord } from "./judged-run.js";
-import { buildBarRecord, type LockEntry, lockPathOf, readLock, versionsIn } from "./lock.js";
+import { buildBarRecord, lockPathOf, readLock } from "./lock.js";
 
-export interface BarFile extends YamlFile<BarDocument> {
+export interface BarFile extends YamlFile<Bar> {
   readonly record: BarRecord;
-  /** The lock's entry that gave the bar its present content. */
-  readonly version: LockEntry | undefined;
-  readonly firstVersion: LockEntry | undefined;
+  /** As first registered, where an amendment has changed it since. */
+  readonly original: Bar | null;
 }
 
 /** Reads a bar, and refuses one that differs from its lock. */
@@ -23,7 +22,7 @@ export async function readBar(path: string, requireRegistered: boolean = false):
   const file = await readYaml(path, BAR);
   const entries = await readLock(path);
   const record = buildBarRecord(file, entries);
-  const version = versionsIn(entries).at(-1);
+  const version = entries.at(-1);
   if (version && version.sha256 !== record.sha256) {
     const changes = compareBars(BAR.parse(version.bar), file.data).changes.map(
       ({ what, from, to }) => `${what} went from ${from ?? "none"} to ${to ?? "none"}`,
@@ -38,7 +37,7 @@ export async function readBar(path: string, requireRegistered: boolean = false):
       say`${path} is not registered: there is no ${lockPathOf(path)}. Run \`recut register ${path}\` before the eval.`,
     );
   }
-  return { ...file, record, version, firstVersion: entries[0] };
+  return { ...file, record, original: record.amendments.length > 0 ? BAR.parse(entries[0]?.bar) : null };
 }
 
 /** The names in a bar that `choose` wrote are no slips of the pen, so a later run may lack some of them. */

@@ -11,13 +11,13 @@ import type { Pairing } from "../pair/pairing.js";
 import { type ReadOptions, readingFlags, readingIn, VERDICT_RULES, withoutReferenceSide } from "../read/options.js";
 import { listSettings } from "../read/plan.js";
 import type { BarFile } from "./bar-file.js";
-import type { BarDocument } from "./bar-schema.js";
+import type { Bar } from "./bar-schema.js";
 
 /** The options given with some runs. With a candidate and no reference, they are for a log alone. */
 export type GivenReading = ReadOptions & { readonly reference?: unknown; readonly candidate?: unknown };
 
 /** The reading options that a bar has for these runs. A log alone has no reference, and may have its own columns. */
-export function findFixedReading(bar: BarDocument, { reference, candidate }: GivenReading): ReadOptions {
+export function findFixedReading(bar: Bar, { reference, candidate }: GivenReading): ReadOptions {
   if (reference !== undefined || candidate === undefined) return readingIn(bar);
   return bar.readsLogs === false ? readingIn(pick(bar, "scale", "labels", "tolerance")) : withoutReferenceSide(bar);
 }
@@ -87,7 +87,7 @@ export function findRulesThatMustGovern(given: GivenReading, inForce: ReadOption
 }
 
 /** A log that is read by its own columns would otherwise count clustered rows as independent, in silence. */
-export function warnOfLostClusters({ readsLogs, fields }: BarDocument, { inputs }: Pick<Pairing, "inputs">): Message[] {
+export function warnOfLostClusters({ readsLogs, fields }: Bar, { inputs }: Pick<Pairing, "inputs">): Message[] {
   const column = listSettings({ fields }).fields.find(({ name, value }) => name === "cluster" && value !== "")?.value;
   if (readsLogs !== false || column === undefined || inputs.some((input) => "cluster" in input.fields)) return [];
   return [

@@ -5,6 +5,7 @@ import { LIMIT_TESTS } from "../proof/limit.js";
 import { READ_OPTIONS, type ReadOptions } from "../read/options.js";
 import { TESTS } from "./bar.js";
 import * as is from "./schema-parts.js";
+
 export const rows = z.int(is.expected("a whole number")).min(0, is.expected("zero or more"));
 const label = is.either([z.string(), z.number(), z.boolean()], "a label");
 const cutoff = is.either([is.share, z.literal("never")], "a number from 0 to 1, or never");
@@ -97,4 +98,8 @@ export const BAR = is
   })
   .meta({ title: "recut pass bar" });
 
-export type BarDocument = z.output<typeof BAR>;
+/** What a two-stage grader must show, written down before its results are seen. */
+export type Bar = z.output<typeof BAR>;
+
+/** Where it applies, and the bound of each test that it has. */
+export type Criterion = z.output<typeof criterion>;

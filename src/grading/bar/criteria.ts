@@ -10,25 +10,18 @@ import type { Account } from "../measure/account.js";
 import { type Counts, measureCounts, READABLE_ROWS } from "../measure/figures.js";
 import type { Ledger } from "../measure/ledger.js";
 import type { PairedTotals } from "../measure/paired-totals.js";
+import { type CutoffMap, routeUnder } from "../measure/route.js";
 import type { Cell, Tally } from "../pair/tally.js";
 import { boundTest } from "../proof/bounds.js";
 import { BASE_OF, listLimits, requireFittingScale } from "../proof/limit.js";
-import { type Criterion, combined, TESTS, type Test } from "./bar.js";
+import { combined, TESTS, type Test } from "./bar.js";
+import type { Criterion } from "./bar-schema.js";
 import { type Evidence, judgeValue, type Ruling, weighEvidence } from "./evidence.js";
 
-const CHECK_COUNTS = [
-  "rows",
-  "handled",
-  "compared",
-  "comparable",
-  "failures",
-  "lenient",
-  "strict",
-  "differing",
-] as const;
+const COUNTS = ["rows", "handled", "compared", "comparable", "failures", "lenient", "strict", "differing"] as const;
 
 /** One test of one slice. */
-export interface Check extends Pick<Counts, (typeof CHECK_COUNTS)[number]> {
+export interface Check extends Pick<Counts, (typeof COUNTS)[number]> {
   /** A category or a group; null for all rows. */
   readonly slice: string | null;
   readonly test: Test;
@@ -59,10 +52,10 @@ export interface CriterionResult {
 /** A run at its cutoffs, ready to be judged. */
 export interface JudgedRun {
   readonly ledger: Ledger;
+  readonly cutoffs: CutoffMap;
   readonly isLogAlone: boolean;
-  /** With their probabilities as recorded, by which a proof finds gaps in its sample. */
-  readonly listCells: (account: Account) => Tally;
-  readonly isHandled: (cell: Cell) => boolean;
+  /** Each slice's, with their probabilities as recorded, by which a proof finds gaps in its sample. */
+  readonly cells: ReadonlyMap<string | null, Tally>;
   /** A search through many cutoffs has no use for `moreRows`, which is slow. */
   readonly estimatesRows: boolean;
 }
@@ -102,7 +95,8 @@ function judge(test: Test, criterion: Criterion, counts: Counts, account: Accoun
   if (!(test in BASE_OF)) return asWritten;
 
   const { clustering } = run.ledger;
-  const setting = { cells: run.listCells(account), isHandled: run.isHandled, usesDraw: clustering !== "named" };
+  const isHandled = (cell: Cell): boolean => routeUnder(run.cutoffs, cell) === "handled";
+  const setting = { cells: run.cells.get(account.name) ?? [], isHandled, usesDraw: clustering !== "named" };
   const bounded = value === null || clustering === "mixed" ? null : boundTest(listLimits({ [test]: bound }), setting);
   return weighEvidence(asWritten, side, bounded, criterion.confidence);
 }
@@ -122,7 +116,7 @@ function runCheck(test: Test, criterion: Criterion, account: Account, run: Judge
     outcome: isJudged ? ruling.outcome : isSkipped ? "skipped" : "inconclusive",
     value: isJudged || isMinimum ? ruling.value : null,
     bound: ruling.bound,
-    ...pick(counts, ...CHECK_COUNTS, "clusters"),
+    ...pick(counts, ...COUNTS, "clusters"),
     evidence: ruling.evidence ?? null,
     moreRows: growth ? Math.ceil((growth - 1) * counts.rows - 1e-9) : null,
     tooSmallToFail: isJudged && (ruling.tooSmallToFail ?? false),

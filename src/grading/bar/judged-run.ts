@@ -8,9 +8,9 @@ import { type CompareOptions, findSlices, resolveCutoffs } from "../measure/slic
 import type { UnlistedRows } from "../pair/disagreements.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Change, ChangeDirection } from "./amendments.js";
-import type { Bar } from "./bar.js";
+import type { Bar } from "./bar-schema.js";
 import type { CriterionResult } from "./criteria.js";
-import { countRowsToSettle, type Judgement, judgeRun } from "./judgement.js";
+import { countRowsToSettle, type Judgement, judgeRun, listChecks } from "./judgement.js";
 import { bySlice, type Cutoffs, passingRecut, resolveRecut } from "./recut.js";
 
 export interface Amendment {
@@ -110,24 +110,17 @@ export const REQUIREMENTS = {
 };
 export type Requirements = OptionsOf<typeof REQUIREMENTS>;
 
-export interface JudgeOptions extends CompareOptions, Requirements {}
-
 /** The option that asks for a registered bar, if any does. */
 export function findRequirement({ requireRegistered, requireOriginal }: Requirements): Message | null {
   if (requireOriginal) return option("requireOriginal");
   return requireRegistered ? option("requireRegistered") : null;
 }
 
-function unjudged({ criteria }: Judgement): string[] {
-  const skipped = criteria
-    .flatMap(({ checks }) => checks)
-    .filter(({ outcome, handled }) => outcome === "skipped" && handled > 0);
-  const names = [...new Set(skipped.map(({ slice }) => quote(slice)))];
-  return names.length > 0
-    ? [
-        `The cheap judge handles rows in ${list(names, 5)}, but none is compared, so no criterion for each slice was judged there.`,
-      ]
-    : [];
+function warnOfUnjudged(judgement: Judgement): string[] {
+  const skipped = listChecks(judgement, "skipped").filter(({ handled }) => handled > 0);
+  const names = list([...new Set(skipped.map(({ slice }) => quote(slice)))], 5);
+  const warning = `The cheap judge handles rows in ${names}, but none is compared, so no criterion for each slice was judged there.`;
+  return skipped.length > 0 ? [warning] : [];
 }
 
 function findAmendedPass(
@@ -150,7 +143,7 @@ export interface Reviewed extends ComparedAtCutoffs {
 export function reviewPairing(
   pairing: Pairing,
   barHistory: BarHistory,
-  { cutoff, prices, evals, groups, ...requirements }: JudgeOptions,
+  { cutoff, prices, evals, groups, ...requirements }: CompareOptions & Requirements,
 ): Reviewed {
   const { tally } = pairing;
   const bar = barHistory.bar.content;
@@ -184,5 +177,5 @@ export function reviewPairing(
     ...barHistory,
     comparison,
   };
-  return { ...compared, review, warnings: [...warnings, ...unjudged(judgement)] };
+  return { ...compared, review, warnings: [...warnings, ...warnOfUnjudged(judgement)] };
 }

@@ -7,11 +7,11 @@ import { MOST_LOST } from "../measure/cautions.js";
 import { findOnlyVerdict } from "../measure/empty-agreement.js";
 import { shrinkFor } from "../measure/grid-tally.js";
 import { ledgerAt } from "../measure/ledger.js";
-import { routeUnder } from "../measure/route.js";
 import { cellsBySlice, numericCutoffs } from "../measure/slices.js";
 import { countRows, isJoined, isLogAlone, scaleOf, type Tally } from "../pair/tally.js";
-import { type Bar, combined } from "./bar.js";
-import { type CriterionResult, type JudgedRun, judgeCriterion } from "./criteria.js";
+import { combined } from "./bar.js";
+import type { Bar } from "./bar-schema.js";
+import { type Check, type CriterionResult, judgeCriterion } from "./criteria.js";
 
 /** A limit on rows that are lost, or that show nothing. Past it the run may be broken, and the review is inconclusive. */
 export interface Safeguard {
@@ -27,6 +27,10 @@ export interface Judgement {
   /** In the bar's order. */
   readonly criteria: readonly CriterionResult[];
   readonly safeguards: readonly Safeguard[];
+}
+
+export function listChecks({ criteria }: Judgement, outcome: Check["outcome"]): Check[] {
+  return criteria.flatMap(({ checks }) => checks).filter((check) => check.outcome === outcome);
 }
 
 function checkSafeguards(tally: Tally, { maxUngraded = MOST_LOST, maxUnjoined = MOST_LOST }: Bar): Safeguard[] {
@@ -68,23 +72,17 @@ export function judgeRun(
   const tally = shrinkFor(whole, numericCutoffs(cutoff));
   const { ledger, cutoffs } = ledgerAt(tally, { groups: bar.groups, cutoff });
   const cells = cellsBySlice(whole, ledger.slices);
-  const run: JudgedRun = {
-    ledger,
-    isLogAlone: isLogAlone(tally),
-    listCells: ({ name }) => cells.get(name) ?? [],
-    isHandled: (cell) => routeUnder(cutoffs, cell) === "handled",
-    estimatesRows,
-  };
+  const run = { ledger, cutoffs, cells, isLogAlone: isLogAlone(tally), estimatesRows };
   const criteria = bar.criteria.map((criterion) => judgeCriterion(criterion, run));
   const safeguards = [...checkSafeguards(tally, bar), ...guardAgainstNoPass(tally)];
   return { outcome: combined([...criteria, ...safeguards].map(({ outcome }) => outcome)), criteria, safeguards };
 }
 
 /** The further rows, of the same mix, that would settle an inconclusive review. Null where rows alone would not. */
-export function countRowsToSettle({ outcome, criteria, safeguards }: Judgement, rows: number): number | null {
-  const open = criteria.flatMap(({ checks }) => checks).filter((check) => check.outcome === "inconclusive");
-  const isBroken = safeguards.some((safeguard) => safeguard.outcome !== "pass");
-  if (outcome !== "inconclusive" || isBroken || open.length === 0) return null;
+export function countRowsToSettle(judgement: Judgement, rows: number): number | null {
+  const open = listChecks(judgement, "inconclusive");
+  const isBroken = judgement.safeguards.some(({ outcome }) => outcome !== "pass");
+  if (judgement.outcome !== "inconclusive" || isBroken || open.length === 0) return null;
   if (open.some(({ moreRows }) => moreRows === null)) return null;
   return Math.ceil(open.reduce((most, check) => Math.max(most, ((check.moreRows ?? 0) * rows) / check.rows), 0));
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { fileError, InputError } from "../../base/input-error.js";
@@ -6,7 +6,7 @@ import { isRecord } from "../../base/objects.js";
 import { canonicalJson } from "../../base/words.js";
 import type { YamlFile } from "../../io/files/yaml-file.js";
 import { compareBars } from "./amendments.js";
-import { BAR, type BarDocument } from "./bar-schema.js";
+import { BAR, type Bar } from "./bar-schema.js";
 import type { Amendment, BarRecord } from "./judged-run.js";
 
 const LOCK_VERSION = 1;
@@ -30,9 +30,7 @@ export function lockPathOf(bar: string): string {
 
 /** Of the parsed content with its keys in order, so that comments and layout do not count. */
 export function contentHash(content: unknown): string {
-  return createHash("sha256")
-    .update(canonicalJson(content ?? null))
-    .digest("hex");
+  return hash("sha256", canonicalJson(content ?? null));
 }
 
 export function lockText(entries: readonly LockEntry[]): string {
@@ -64,7 +62,7 @@ export function versionsIn(entries: readonly LockEntry[]): LockEntry[] {
   return entries.filter(({ sha256 }, index) => sha256 !== entries[index - 1]?.sha256);
 }
 
-export function buildBarRecord(file: YamlFile<BarDocument>, entries: readonly LockEntry[]): BarRecord {
+export function buildBarRecord(file: YamlFile<Bar>, entries: readonly LockEntry[]): BarRecord {
   const versions = versionsIn(entries);
   const amendments = versions.slice(1).map(
     (entry, index): Amendment => ({

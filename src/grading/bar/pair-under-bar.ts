@@ -18,7 +18,6 @@ import {
   readingUnder,
   warnOfLostClusters,
 } from "./bar-reading.js";
-import { BAR, type BarDocument } from "./bar-schema.js";
 import { commitOrder, firstCommitOf, firstCommitWith } from "./git-history.js";
 import type { BarHistory, OriginalJudgement, RunStanding } from "./judged-run.js";
 import { judgeRun } from "./judgement.js";
@@ -26,11 +25,6 @@ import { lockPathOf } from "./lock.js";
 import { listScopes, mentionsIn, requireSlices } from "./slice-names.js";
 
 type GivenRuns = PairOptions | TallyOptions;
-
-/** The bar as first registered, where an amendment has changed it since. */
-function findOriginal({ record, firstVersion }: BarFile): BarDocument | null {
-  return record.amendments.length > 0 ? BAR.parse(firstVersion?.bar) : null;
-}
 
 /** A tally keeps each verdict's label, so of the reading options only the scale applies to it. */
 function pairBy(reading: ReadOptions, runs: GivenRuns, checkRules: RuleCheck): Promise<Pairing> {
@@ -43,7 +37,7 @@ function pairBy(reading: ReadOptions, runs: GivenRuns, checkRules: RuleCheck): P
  * that, they are read again. `runs` holds the user's own reading options, and `pairing` is under the present bar.
  */
 async function judgeByOriginal(bar: BarFile, runs: GivenRuns, pairing: Pairing): Promise<OriginalJudgement | null> {
-  const content = findOriginal(bar);
+  const content = bar.original;
   if (!content) return null;
   try {
     const fixed = findFixedReading(content, runs);
@@ -63,8 +57,9 @@ async function judgeByOriginal(bar: BarFile, runs: GivenRuns, pairing: Pairing):
 
 /** Gathers what can be shown of which came first, the bar or each run. */
 async function listStandings(bar: BarFile, { inputs }: Pairing, asksGit: boolean): Promise<RunStanding[]> {
+  const { registeredAt } = bar.record.amendments.at(-1) ?? bar.record;
   const findCommit = (): Promise<string | null> =>
-    bar.version ? firstCommitWith(lockPathOf(bar.name), bar.version.registeredAt) : firstCommitOf(bar.name);
+    registeredAt ? firstCommitWith(lockPathOf(bar.name), registeredAt) : firstCommitOf(bar.name);
   const barCommit = asksGit ? await findCommit() : null;
   const seen = new Set([...bar.record.seen.map((run) => run.sha256), ...(bar.data.chosenOn ?? [])]);
   const runs = inputs.filter(({ role }) => role !== "questions");
@@ -75,12 +70,6 @@ async function listStandings(bar: BarFile, { inputs }: Pairing, asksGit: boolean
       committed: await commitOrder(sha256 === null ? null : barCommit, name),
     })),
   );
-}
-
-function requireNames(bar: BarFile, { tally }: Pairing): void {
-  requireGroupsForEach(bar);
-  const mentions = [...mentionsIn(bar.data.cutoffs, ["cutoffs"]), ...listScopes(bar.data.criteria, "criteria")];
-  requireSlices(bar, mentions, listCategories(tally));
 }
 
 /** The verdicts that a tally brings along are held to the bar as if they had been given as options. */
@@ -109,7 +98,9 @@ export async function fitBar(written: BarFile, runs: GivenRuns, read: Pairing, a
   const { reading } = readingUnder(bar, runs);
   const stored = isTally && !reading.scale && !reading.labels ? toScaleOptions(scaleOf(read.tally)) : {};
   const { notFixed } = readingUnder(bar, { ...runs, ...stored });
-  requireNames(bar, read);
+  requireGroupsForEach(bar);
+  const mentions = [...mentionsIn(bar.data.cutoffs, ["cutoffs"]), ...listScopes(bar.data.criteria, "criteria")];
+  requireSlices(bar, mentions, listCategories(read.tally));
   const barHistory = {
     bar: bar.record,
     runs: await listStandings(bar, read, asksGit),
@@ -122,7 +113,7 @@ export async function fitBar(written: BarFile, runs: GivenRuns, read: Pairing, a
 /** Reads the runs as the bar says. A tally was counted elsewhere, where the bar's reading options could not reach. */
 export async function pairUnder(bar: BarFile, given: GivenRuns, asksGit: boolean): Promise<UnderBar> {
   // An amended bar may need the rows twice.
-  const runs = "tally" in given || !findOriginal(bar) ? given : await keepRows(given);
+  const runs = "tally" in given || !bar.original ? given : await keepRows(given);
   const { reading } = readingUnder(bar, runs);
   const read = await pairBy(reading, runs, (own) => requireRulesUsed(own, findRulesThatMustGovern(runs, reading)));
   return fitBar(bar, runs, read, asksGit);

@@ -14,8 +14,8 @@ import { findClustering } from "../pair/clusters.js";
 import type { Tally } from "../pair/tally.js";
 import { mergeCells } from "../pair/tally-builder.js";
 import { categoryOf } from "../read/row.js";
-import type { Bar } from "./bar.js";
-import { type Judgement, judgeRun } from "./judgement.js";
+import type { Bar } from "./bar-schema.js";
+import { type Judgement, judgeRun, listChecks } from "./judgement.js";
 
 export type Cutoffs = Readonly<Record<string, Cutoff>>;
 
@@ -23,12 +23,21 @@ export function strictness(cutoff: Cutoff): number {
   return cutoff === "never" ? 2 : cutoff;
 }
 
+/** The categories of a group, of a category, or with null of all rows. */
+export function listMembers({ parts, groups }: Slices, slice: string | null): readonly string[] {
+  return slice === null ? parts : (groups.get(slice) ?? [slice]);
+}
+
+/** A cutoff for each category by name, from the first of some layers that has one. */
+export function toSetting(slices: Slices, ...layers: CutoffMap[]): Cutoffs {
+  const cutoffOf = (part: string): Cutoff => layers.flatMap((layer) => layer.get(part) ?? [])[0] ?? "never";
+  return Object.fromEntries(slices.parts.map((part) => [slices.categories.length > 0 ? part : REST, cutoffOf(part)]));
+}
+
 /** Each category's cutoff once `change` is laid over `base`. */
 export function overlaid(slices: Slices, base: BySlice<Cutoff> | undefined, change: BySlice<Cutoff>): Cutoffs {
   resolveCutoffs(slices, change);
-  const [own, changed] = [resolveCutoffs(slices, base), byCategory(slices, change, "cutoff")];
-  const nameOf = (part: string): string => (slices.categories.length > 0 ? part : REST);
-  return Object.fromEntries(slices.parts.map((part) => [nameOf(part), changed.get(part) ?? own.get(part) ?? "never"]));
+  return toSetting(slices, byCategory(slices, change, "cutoff"), resolveCutoffs(slices, base));
 }
 
 /** Why `cutoffs` would let the cheap judge decide more than the bar does, or null where they would not. */
@@ -83,11 +92,7 @@ export function passingRecut(
 ): Cutoffs | null {
   const slices = findSlices(whole, bar.groups);
   const current = resolveCutoffs(slices, at);
-  const checks = failed.criteria.flatMap(({ checks }) => checks).filter(({ outcome }) => outcome === "fail");
-  const names = [...new Set(checks.map(({ slice }) => slice ?? REST))];
-  const membersOf = (name: string): readonly string[] =>
-    name === REST ? slices.parts : (slices.groups.get(name) ?? [name]);
-
+  const names = [...new Set(listChecks(failed, "fail").map(({ slice }) => slice))];
   const lowestHandled = findCutoffsAsRun(whole);
   const recorded = listProbabilities(whole.filter((cell) => routeUnder(current, cell) === "handled"));
   const base = new Map(slices.parts.map((part) => [part, current.get(part) ?? lowestHandled.get(part) ?? "never"]));
@@ -102,17 +107,16 @@ export function passingRecut(
   const criteria = bar.criteria.map((own) => ({ ...own, notLenientAt: undefined, confidence: undefined }));
   const withoutLeniency = { ...bar, criteria };
 
-  function raised(raises: ReadonlyMap<string, number>): Map<string, Cutoff> {
+  function raised(raises: ReadonlyMap<string | null, number>): Map<string, Cutoff> {
     const cutoffs = new Map(base);
     for (const [name, cutoff] of raises) {
-      for (const part of membersOf(name))
+      for (const part of listMembers(slices, name))
         if (cutoff > strictness(cutoffs.get(part) ?? "never")) cutoffs.set(part, cutoff);
     }
     return cutoffs;
   }
-  const passes = (raises: ReadonlyMap<string, number>): boolean => {
-    const cutoffs = raised(raises);
-    const setting = slices.categories.length > 0 ? Object.fromEntries(cutoffs) : [...cutoffs.values()][0];
+  const passes = (raises: ReadonlyMap<string | null, number>): boolean => {
+    const setting = toSetting(slices, raised(raises));
     const judge = (cells: Tally, by: Bar): Outcome => judgeRun(cells, by, setting, { estimatesRows: false }).outcome;
     const meetsValues = !unclustered || judge(unclustered, withoutLeniency) !== "fail";
     return meetsValues && judge(tally, bar) === "pass";

@@ -11,8 +11,8 @@ import { type Disagreement, LISTED_PER_DIRECTION, ROW_TEXTS } from "../pair/disa
 import { type PackedTally, packTally } from "../pair/packed-tally.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Tally, WholeTally } from "../pair/tally.js";
-import type { Bar } from "./bar.js";
-import type { BarStanding } from "./judged-run.js";
+import type { Bar } from "./bar-schema.js";
+import { type BarRecord, type BarStanding, findStanding } from "./judged-run.js";
 
 /** A comparison, small enough for a report to hold and re-cut. It is plain JSON. */
 export interface Recuttable extends Pick<Pairing, "source" | "superseded" | "mismatchedLabels" | "ungradedReasons"> {
@@ -43,8 +43,9 @@ export interface Recuttables {
 }
 
 /** A comparison with all of its rows. */
-export interface RecutSource extends Pick<Recuttable, "name" | "options" | "remark" | "bar"> {
+export interface RecutSource extends Pick<Recuttable, "name" | "options" | "remark"> {
   readonly pairing: Pairing;
+  readonly bar?: BarRecord | undefined;
 }
 
 /** Where a page has no room for whole answers, each is cut to this many characters. */
@@ -138,7 +139,7 @@ function pack(source: RecutSource, position: number, share: number): Recuttable 
     ...fitRows(pairing.disagreements, ROOM.disagreements * share),
     options: { cutoff, groups, prices, evals },
     remark,
-    bar,
+    bar: bar ? { content: bar.content, standing: findStanding(bar) } : null,
     command: commandLine && ["recut compare", commandLine, ...toFlags({ groups, prices, evals })].join(" "),
   };
 }

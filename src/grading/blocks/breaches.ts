@@ -1,11 +1,10 @@
 import { count, list, type Maybe, plural, shortenApart } from "../../base/words.js";
 import type { KeyFigure } from "../../report/blocks.js";
 import { chosenPercent, percent } from "../../report/numbers.js";
-import type { Judgement } from "../bar/judgement.js";
+import { type Judgement, listChecks } from "../bar/judgement.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { Figures } from "../measure/figures.js";
 import { countUnder, type FlipCounts, findBrokenLimit, type Limits } from "../proof/flip-limits.js";
-import { listChecks } from "./checks.js";
 import { ALL_ROWS } from "./slices.js";
 
 const MOST_NAMED = 3;

@@ -1,7 +1,8 @@
-import { count, list, plural, present } from "../../base/words.js";
+import { count, list, type Maybe, plural, present } from "../../base/words.js";
 import type { Tone } from "../../report/blocks.js";
 import { chosenPercent, percent, pStatement, UNDEFINED } from "../../report/numbers.js";
 import type { Check, CriterionResult } from "../bar/criteria.js";
+import type { Evidence } from "../bar/evidence.js";
 import type { OriginalJudgement } from "../bar/judged-run.js";
 import type { Judgement, Safeguard } from "../bar/judgement.js";
 import { describeShortfall } from "../measure/shortfall.js";
@@ -34,16 +35,18 @@ const NO_FLOOR =
   "the bar is the trusted judge's agreement with itself, which takes a second run of that judge to measure";
 const NO_FAILURE = "the trusted judge failed no answer, so nothing shows how many failures would pass";
 
-export function listChecks({ criteria }: Judgement, outcome: Check["outcome"]): Check[] {
-  return criteria.flatMap(({ checks }) => checks).filter((check) => check.outcome === outcome);
-}
-
 /** The end of a check's bounds that lies on the other side of the bar from its value, where they show nothing. */
 export function findOpenEnd({ test, value, bound, evidence }: Check): { side: "low" | "high"; at: number } | null {
   if (evidence?.outcome !== "inconclusive" || value === null || bound === null) return null;
   const meetsBar = test === "minAgreement" ? value >= bound : value <= bound;
   const [low, high] = evidence.bounds;
   return (test === "minAgreement") === meetsBar ? { side: "low", at: low } : { side: "high", at: high };
+}
+
+/** Why some bounds are wider than their rows alone would make them. */
+export function describeGap({ shortfall, untested }: Evidence): Maybe<string> {
+  if (shortfall) return describeShortfall(shortfall);
+  return untested.length > 0 && `too few answers in ${list(untested, 3)} can be compared`;
 }
 
 function describeEvidence(check: Check): string {
@@ -57,10 +60,7 @@ function describeEvidence(check: Check): string {
   if (evidence.outcome === "fail") return `shown to miss: ${atBest}`;
   // Only the end that lies across the bar is given: the two together would read as a second interval.
   const across = findOpenEnd(check)?.side === "low" ? `as low as ${low}` : `as high as ${high}`;
-  const { shortfall, untested } = evidence;
-  const gap = shortfall
-    ? describeShortfall(shortfall)
-    : untested.length > 0 && `it was not tested in ${list(untested, 3)}`;
+  const gap = describeGap(evidence);
   if (outcome === "fail") return `could be chance: the true rate could be ${across} at ${level}`;
   return `not shown: the true rate could be ${across} at ${level}${gap ? `, since ${gap}` : ""}`;
 }
@@ -203,7 +203,9 @@ function toEmptyLine(number: number | null, slice: string, asks: string, evidenc
   return { number, slice, asks, value: UNDEFINED, counts: "", evidence, clause: evidence, outcome: "inconclusive" };
 }
 
-export function checkLines({ criteria, safeguards }: Omit<Judgement, "outcome">): CheckLine[] {
+export function checkLines({ criteria, safeguards, fault }: Judgement & Partial<OriginalJudgement>): CheckLine[] {
+  // A first version that cannot be applied has no checks, and must not read as a clean list of none.
+  if (fault) return [toEmptyLine(null, ALL_ROWS, "runs that it can be applied to", fault)];
   const lines = criteria.flatMap((result, index): CheckLine[] => {
     const number = index + 1;
     const own = result.checks.map((check) => ({ number, ...wordCheck(check, result) }));
@@ -212,10 +214,4 @@ export function checkLines({ criteria, safeguards }: Omit<Judgement, "outcome">)
     return isUnexplained ? [...own, none] : own;
   });
   return [...lines, ...safeguards.map(wordSafeguard)];
-}
-
-/** A first version that cannot be applied has no checks, and must not read as a clean list of none. */
-export function listOriginalLines(original: OriginalJudgement): CheckLine[] {
-  if (original.fault === null) return checkLines(original);
-  return [toEmptyLine(null, ALL_ROWS, "runs that it can be applied to", original.fault)];
 }

@@ -7,11 +7,11 @@ import type { Answer } from "../../report/answer.js";
 import { hideFolders } from "../../report/method.js";
 import { cutoffInProse, cutoffText, roughly } from "../../report/numbers.js";
 import type { Check } from "../bar/criteria.js";
-import { findStanding, type Review } from "../bar/judged-run.js";
-import type { Judgement } from "../bar/judgement.js";
+import { findStanding, type OriginalJudgement, type Review } from "../bar/judged-run.js";
+import { type Judgement, listChecks } from "../bar/judgement.js";
 import type { Comparison } from "../measure/comparison.js";
-import { describeShortfall, MEND_SHORTFALL } from "../measure/shortfall.js";
-import { findOpenEnd, listChecks, NOTHING_CHECKED, TONE_OF, wordCheck, wordSafeguard } from "./checks.js";
+import { MEND_SHORTFALL } from "../measure/shortfall.js";
+import { describeGap, findOpenEnd, NOTHING_CHECKED, TONE_OF, wordCheck, wordSafeguard } from "./checks.js";
 import { describeLeanIn, describeMatches, describeUse, startSentence } from "./comparison-answer.js";
 import { JUDGE_SENTENCES } from "./lean.js";
 import { describeRanking, describeUpset } from "./ranking.js";
@@ -24,13 +24,11 @@ const VERBS: Readonly<Record<Outcome, string>> = { pass: "met", fail: "missed", 
 
 /** A run against one form of its bar. */
 interface BarJudgement {
-  readonly judgement: Judgement;
+  readonly judgement: Judgement & Partial<OriginalJudgement>;
   /** Follows "met" or "missed". */
   readonly against: string;
   /** Starts a sentence on it, where a run has several. */
   readonly when?: string;
-  /** This form of the bar does not fit the runs, as where it names a category that they lack. */
-  readonly isInapplicable?: boolean;
 }
 
 interface Verdict {
@@ -82,7 +80,7 @@ function describeMiss({ outcome, criteria, safeguards }: Judgement, when: string
 function describeEvidence({ judgements, comparison, outcome, isLatePass }: Verdict): Maybe<string> {
   const isConfirmed = outcome === "pass" && !isLatePass && judgements.at(-1)?.judgement.outcome === "pass";
   const missed = isConfirmed ? undefined : judgements.find(({ judgement }) => judgement.outcome !== "pass");
-  if (missed?.isInapplicable) return startSentence(missed.when, "the bar could not be applied to these runs.");
+  if (missed?.judgement.fault) return startSentence(missed.when, "the bar could not be applied to these runs.");
   if (missed) return describeMiss(missed.judgement, judgements.length > 1 ? missed.when : undefined);
   const doubt = describeUnshownPass((judgements.at(-1) as BarJudgement).judgement);
   return doubt || (comparison.overall.compared > 0 && `It ${describeMatches(comparison)}.`);
@@ -145,15 +143,10 @@ function describeRecut({ recutTo, comparison }: Review, word = cutoffText): stri
 function listJudgements(review: Review): Verdict["judgements"] {
   const { recutTo, beforeAmendments, bar } = review;
   const atOwnCutoffs = judgeAtOwnCutoffs(review);
-  const original = beforeAmendments?.outcome === atOwnCutoffs.outcome ? null : beforeAmendments;
-  const earlier = present<BarJudgement>([
-    original && {
-      judgement: original,
-      against: "the pass bar as first registered",
-      when: "Before it was amended",
-      isInapplicable: original.fault !== null,
-    },
-  ]);
+  const earlier =
+    beforeAmendments && beforeAmendments.outcome !== atOwnCutoffs.outcome
+      ? [{ judgement: beforeAmendments, against: "the pass bar as first registered", when: "Before it was amended" }]
+      : [];
   const own = {
     judgement: atOwnCutoffs,
     against: `the ${findStanding(bar)} pass bar`,
@@ -216,9 +209,7 @@ function isEndless({ evidence, moreRows }: Check): boolean {
 /** Where more of the same rows would leave a check open because they are no fair sample: why. */
 function explainGap(judgement: Judgement): Maybe<string> {
   const endless = listChecks(judgement, judgement.outcome === "pass" ? "pass" : "inconclusive").filter(isEndless);
-  const gap = endless.map(({ evidence }) => evidence).find((own) => own?.untested.length || own?.shortfall);
-  if (gap?.shortfall) return describeShortfall(gap.shortfall);
-  return gap && `too few answers in ${list(gap.untested, 3)} can be compared`;
+  return endless.map(({ evidence }) => evidence && describeGap(evidence)).find(Boolean);
 }
 
 function adviseOnDoubt(review: Review): string {

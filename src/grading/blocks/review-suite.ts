@@ -2,7 +2,7 @@ import { present } from "../../base/words.js";
 import { listSentences } from "../../report/answer.js";
 import type { TestSuite } from "../../report/junit.js";
 import type { Requirements, Review } from "../bar/judged-run.js";
-import { checkLines, listOriginalLines } from "./checks.js";
+import { checkLines } from "./checks.js";
 import { warnOfStanding } from "./review.js";
 import { answerReview, explainUnconfirmed } from "./review-answer.js";
 import { settingInWords } from "./setting.js";
@@ -12,8 +12,7 @@ export function toReviewSuite(subject: string, review: Review, { requireOriginal
   const original = requireOriginal ? review.beforeAmendments : null;
   const history = [registration, ...bar.amendments.map(({ direction }) => `amended: ${direction}`)];
   const name = `${subject} (${original ? "as first registered" : history.join("; ")})`;
-  const lines = original ? listOriginalLines(original) : checkLines(review);
-  const cases = lines.map((line) => ({
+  const cases = checkLines(original ?? review).map((line) => ({
     name: `${line.number ?? "safeguard"}. ${line.slice}: ${line.asks}`,
     outcome: line.outcome,
     message: present([line.clause, line.evidence !== line.clause && line.evidence]).join("; "),

@@ -40,7 +40,7 @@ export function warnOfStanding({ bar, runs }: Review): string[] {
 const MOST_LINES = 60;
 const WORST_FIRST: readonly Check["outcome"][] = ["fail", "inconclusive", "pass", "skipped"];
 
-function criteriaBlocks(judgement: Omit<Judgement, "outcome">): Blocks {
+function criteriaBlocks(judgement: Judgement): Blocks {
   const all = checkLines(judgement);
   const judged = all.filter(({ number, outcome }) => number !== null || outcome !== "pass");
   const worstFirst = WORST_FIRST.flatMap((wanted) => judged.filter(({ outcome }) => outcome === wanted));

@@ -2,6 +2,7 @@ import { count, type Maybe } from "../../base/words.js";
 import { dollars, percent } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { Cost } from "../measure/figures.js";
+import type { CutoffChoice } from "../proof/certificate.js";
 
 export function isBilled({ twoStageBasis, allReferenceBasis }: Cost): boolean {
   return twoStageBasis === "billed" && allReferenceBasis === "billed";
@@ -19,10 +20,7 @@ export function describeSaving(saving: number, verb: "save" | "saves" | "saved")
     : `${verb === "saves" ? "costs" : "cost"} ${percent(-saving, 0)} more`;
 }
 
-interface Gain {
-  readonly coverage: number | null;
-  readonly saving: number | null;
-}
+type Gain = Pick<CutoffChoice, "coverage" | "saving">;
 
 /** "save 75%" or, with no prices, "grade 80%". It follows "would". */
 export function describeGainBriefly({ saving, coverage }: Gain): string {

@@ -1,12 +1,12 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { wordAsFlags } from "../../base/flags.js";
 import { asText, type Message, MessageSet } from "../../base/message.js";
-import { type BySlice, entriesOf, REST } from "../../base/options.js";
+import { entriesOf } from "../../base/options.js";
 import { present, quote } from "../../base/words.js";
 import { type Answer, openingSections } from "../../report/answer.js";
 import { type Section, section, warnings } from "../../report/blocks.js";
 import { judgeRun } from "../bar/judgement.js";
-import { overlaid } from "../bar/recut.js";
+import { overlaid, toSetting } from "../bar/recut.js";
 import { findFailures, findMisses } from "../blocks/breaches.js";
 import { detailSections } from "../blocks/comparison.js";
 import { curveBlocks } from "../blocks/curve-charts.js";
@@ -38,7 +38,7 @@ export class LiveView {
   /** The categories that the candidate has rows in. */
   readonly filled: ReadonlySet<string>;
   /** What a slice that was not moved stays at. */
-  readonly base: BySlice<Cutoff>;
+  private readonly base: Cut["setting"];
   private readonly pairing: Pairing;
   private readonly initialCut: Cut;
   private readonly shownAtFirst: readonly string[];
@@ -57,14 +57,8 @@ export class LiveView {
     this.slices = findSlices(tally, options.groups);
     this.marked = resolveCutoffs(this.slices, bar ? bar.content.cutoffs : options.cutoff);
     this.filled = new Set(tally.filter(({ step }) => step !== "onlyReference").map(categoryOf));
-    const asRan = [...findCutoffsAsRun(tally)].map(([part, cutoff]) => [
-      this.slices.categories.length > 0 ? part : REST,
-      cutoff,
-    ]);
-    this.base =
-      entriesOf(options.cutoff).length > 0
-        ? (options.cutoff as BySlice<Cutoff>)
-        : { [REST]: "never", ...Object.fromEntries(asRan) };
+    const hasCutoffs = entriesOf(options.cutoff).length > 0;
+    this.base = hasCutoffs ? options.cutoff : toSetting(this.slices, findCutoffsAsRun(tally));
     this.initialCut = this.measure(options.cutoff);
   }
 

@@ -1,5 +1,6 @@
 // The script of a report that re-cuts itself. The build bundles it with the library code that it calls.
 
+import { listMembers } from "../bar/recut.js";
 import { button, choice, element, keepInPlace, sectionById, toolbar } from "./dom.js";
 import { filterBar } from "./filters.js";
 import { forwardingControls } from "./forwarding.js";
@@ -35,9 +36,7 @@ let detailsTimer: ReturnType<typeof setTimeout> | undefined;
 const painter = new Painter(showMarkers);
 
 function showMarkers(): void {
-  const listMembers = (slice: string | null): readonly string[] =>
-    slice === null ? live.slices.parts : (live.slices.groups.get(slice) ?? [slice]);
-  moveMarkers((slice) => live.sharedCutoff(cut.cutoffs, listMembers(slice)));
+  moveMarkers((slice) => live.sharedCutoff(cut.cutoffs, listMembers(live.slices, slice)));
 }
 
 function showDetails(): void {

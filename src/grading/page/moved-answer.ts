@@ -1,7 +1,7 @@
 import { say } from "../../base/message.js";
 import type { Answer } from "../../report/answer.js";
 import { cutoffText } from "../../report/numbers.js";
-import type { Bar } from "../bar/bar.js";
+import type { Bar } from "../bar/bar-schema.js";
 import type { Judgement } from "../bar/judgement.js";
 import { findLoosening } from "../bar/recut.js";
 import { describeMiss } from "../blocks/breaches.js";

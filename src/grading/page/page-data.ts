@@ -69,11 +69,6 @@ function findProved(result: RecuttableResult, position: number): number | null {
   return (result.analysis === "choose" ? result.graders : result.certified)[position]?.shortCutoff ?? null;
 }
 
-function concludes(result: RecuttableResult): boolean {
-  if (result.analysis === "sweep") return result.certified.length > 0 || result.review !== null;
-  return result.analysis === "choose" || result.outcome !== null;
-}
-
 /** What a report embeds to re-cut itself. Null for a result that has no cutoff to move, or too many categories or clusters to fit. */
 export function buildPageData(result: RecuttableResult, { sections }: View): PageData | null {
   const { recuttables = [], leadName } = result.forViews ?? {};
@@ -85,6 +80,7 @@ export function buildPageData(result: RecuttableResult, { sections }: View): Pag
   });
   const lead = panels.findIndex(({ name }) => name === leadName);
   if (lead < 0) return null;
+  const goal = findGoal(result);
   const blocks = sections.find(({ id }) => id === "warnings")?.blocks ?? [];
   return {
     layout: result.analysis,
@@ -93,8 +89,8 @@ export function buildPageData(result: RecuttableResult, { sections }: View): Pag
     answer: sections.filter(({ id }) => id === "answer" || id === "finding"),
     caveats: blocks.filter((block) => "isCaveat" in block),
     warnings: blocks.flatMap((block) => (block.kind === "warning" && !block.isCaveat ? block.text : [])),
-    concludes: concludes(result),
-    goal: findGoal(result),
+    concludes: goal !== null || panels[lead]?.bar !== null,
+    goal,
     points: result.analysis === "sweep" ? selectReadable(result) : null,
   };
 }

@@ -41,11 +41,6 @@ export function listLimits(written: WrittenLimits): Limit[] {
   });
 }
 
-/** The share of its base that a limit allows to be errors. */
-export function findAllowedShare({ test, bound }: Limit): number {
-  return test === "minAgreement" ? 1 - bound : bound;
-}
-
 /** For a row that the cheap judge handles. */
 export function isError(cell: Cell, direction: Limit["direction"]): boolean {
   const found = findDisagreement(cell);

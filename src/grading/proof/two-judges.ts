@@ -38,17 +38,11 @@ function traceVerdicts(file: ReadFile): string {
   });
 }
 
-function areOneSource(reference: ReadFile, candidate: ReadFile): boolean {
-  const [trusted, cheap] = [unpack(reference.source, "reference"), unpack(candidate.source, "candidate")];
-  const { sha256 } = reference.input;
-  return (
-    (sha256 === null ? trusted.from === cheap.from : sha256 === candidate.input.sha256) && trusted.map === cheap.map
-  );
-}
-
 /** Whether two sides read the very same verdicts. */
 function areOneRun(one: ReadFile, other: ReadFile): boolean {
-  return areOneSource(one, other) && traceVerdicts(one) === traceVerdicts(other);
+  const [own, others] = [unpack(one.source, "reference"), unpack(other.source, "candidate")];
+  const isOneSource = one.input.sha256 === null ? own.from === others.from : one.input.sha256 === other.input.sha256;
+  return isOneSource && own.map === others.map && traceVerdicts(one) === traceVerdicts(other);
 }
 
 /** A copy may be a new run in which nothing changed, as in CI, so it gets a warning. Only the very same file is refused. */

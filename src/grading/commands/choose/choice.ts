@@ -59,13 +59,12 @@ type Opened = RecutSource & ComparedAtCutoffs;
 
 /** A grader's comparison at its safe cutoff or, with none, at an explored one or one that is about as strict as the limit. */
 function compareAtOpening(grader: Contender, limits: Limits, safe: number | null, explored?: number | null): Opened {
-  const { name, pairing, prices } = grader.candidate;
+  const { name, pairing } = grader.candidate;
   const mostFlipped = limits.maxFlipped ?? limits.maxShift ?? 0.01;
   const example = grader.curve.findLast(({ flipped }) => (flipped ?? 0) <= mostFlipped) ?? grader.curve[0];
-  const at = safe ?? explored ?? example?.shortCutoff;
-  const options = { cutoff: at === undefined ? "never" : grader.settingAt(at), prices } as const;
+  const options = grader.optionsAt(safe ?? explored ?? example?.shortCutoff ?? null);
   const remark = CUTOFF_REMARKS[safe === null ? "example" : "certified"];
-  return { name, pairing, options, remark, bar: null, ...compareAtCutoffs(pairing, options, grader.tally) };
+  return { name, pairing, options, remark, ...compareAtCutoffs(pairing, options, grader.tally) };
 }
 
 /** A warning that holds for only some of the graders names them. */

@@ -5,7 +5,6 @@ import { type OrNull, pick } from "../../../base/objects.js";
 import type { BySlice } from "../../../base/options.js";
 import type { Label } from "../../../base/scale.js";
 import { count } from "../../../base/words.js";
-import type { Account } from "../../measure/account.js";
 import { recordedCutoffs, usableCutoffs, walkCutoffs } from "../../measure/curve.js";
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import type { Shortfall } from "../../measure/fair-sample.js";
@@ -78,11 +77,6 @@ const NO_POINT = Object.fromEntries(
   ["cutoff", "shortCutoff", ...POINT_FIGURES, "saving", "cost"].map((key) => [key, null]),
 ) as OrNull<ChoicePoint>;
 
-function toPoint(cutoff: number, shortCutoff: number, account: Account): ChoicePoint {
-  const cost = measureCost(account);
-  return { cutoff, shortCutoff, ...pick(measureCounts(account), ...POINT_FIGURES), saving: cost?.saving ?? null, cost };
-}
-
 /** With no prices, any row that is handled may. */
 function mayPay(cost: Cost | null): boolean {
   return cost === null || cost.twoStage < cost.allReference;
@@ -119,19 +113,18 @@ export class Contender {
     this.safeCutoffs = new Map(allLimits.map((limits) => [limits, findSafe(limits)]));
     const safe = [...this.safeCutoffs.values()].filter((cutoff) => cutoff !== null);
     const cutoffs = [...new Set([...usableCutoffs(tally, CURVE_POINTS), ...safe])].sort((a, b) => b - a);
-    const short = this.shorten(cutoffs);
-    this.tally = shrinkFor(tally, [...cutoffs, ...short.values()]);
-    this.curve = this.traceCurve(this.tally, short);
+    this.tally = shrinkFor(tally, [...cutoffs, ...cutoffs.map((cutoff) => shortenCutoff(tally, cutoff))]);
+    this.curve = this.traceCurve(this.tally, cutoffs);
   }
 
-  settingAt(cutoff: number): BySlice<Cutoff> {
-    return this.walk.rows.settingAt(cutoff);
+  /** The options that apply a cutoff to the tested categories or, with null, to none. */
+  optionsAt(cutoff: number | null): { cutoff: BySlice<Cutoff>; prices: Prices | undefined } {
+    return { cutoff: cutoff === null ? "never" : this.walk.rows.settingAt(cutoff), prices: this.candidate.prices };
   }
 
   chooseUnder(limits: Limits | null): GraderChoice {
-    const { name, prices } = this.candidate;
     const cutoff = (limits && this.safeCutoffs.get(limits)) ?? null;
-    const { ledger } = ledgerAt(this.tally, { cutoff: cutoff === null ? "never" : this.settingAt(cutoff), prices });
+    const { ledger } = ledgerAt(this.tally, this.optionsAt(cutoff));
     const point = this.curve.find((own) => own.cutoff === cutoff) ?? NO_POINT;
     const worse = ledger.categories.flatMap((account): WorseCategory[] => {
       const own = pick(measureCounts(account), "comparable", "failures", "differing", "lenient", "strict", "flipped");
@@ -139,7 +132,7 @@ export class Contender {
     });
     const { drawn } = this.walk.countAt(cutoff);
     return {
-      name,
+      name: this.candidate.name,
       ...point,
       untested: this.walk.rows.listUntested(cutoff ?? 0),
       ...pick(measureCounts(ledger.overall), "rows", "comparable", "failures"),
@@ -191,17 +184,21 @@ export class Contender {
     const { tally } = this.candidate.pairing;
     const between = recordedCutoffs(tally).cutoffs.filter((cutoff) => cutoff > onGrid.cutoff && cutoff < before);
     const tried = thinned(between, FINE_POINTS).filter((cutoff) => cutoff > onGrid.cutoff);
-    return (tried.length > 0 && this.traceCurve(tally, this.shorten(tried)).find(isUseful)) || onGrid;
+    return (tried.length > 0 && this.traceCurve(tally, tried).find(isUseful)) || onGrid;
   }
 
-  /** From each cutoff to its shortest spelling. */
-  private shorten(cutoffs: readonly number[]): Map<number, number> {
-    return new Map(cutoffs.map((cutoff) => [cutoff, shortenCutoff(this.candidate.pairing.tally, cutoff)]));
-  }
-
-  private traceCurve(tally: Tally, short: ReadonlyMap<number, number>): ChoicePoint[] {
-    const measure = (cutoff: number, { overall }: Ledger): ChoicePoint =>
-      toPoint(cutoff, short.get(cutoff) as number, overall);
-    return walkCutoffs(tally, { prices: this.candidate.prices }, [...short.keys()], measure, this.walk.rows.openings);
+  private traceCurve(tally: Tally, cutoffs: readonly number[]): ChoicePoint[] {
+    const { pairing, prices } = this.candidate;
+    function measure(cutoff: number, { overall }: Ledger): ChoicePoint {
+      const [figures, cost] = [pick(measureCounts(overall), ...POINT_FIGURES), measureCost(overall)];
+      return {
+        cutoff,
+        shortCutoff: shortenCutoff(pairing.tally, cutoff),
+        ...figures,
+        saving: cost?.saving ?? null,
+        cost,
+      };
+    }
+    return walkCutoffs(tally, { prices }, cutoffs, measure, this.walk.rows.openings);
   }
 }

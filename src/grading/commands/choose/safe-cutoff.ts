@@ -11,18 +11,15 @@ import { BASE_OF, type Limit, listLimits } from "../../proof/limit.js";
 import { ProofRows } from "../../proof/proof-rows.js";
 
 /** What a cutoff flips among all rows that are evidence, and among those that a draw from their clusters took. */
-export interface FlipsAtCutoff {
-  readonly all: FlipCounts;
-  readonly drawn: FlipCounts;
-}
+type FlipsAtCutoff = Record<"all" | "drawn", { -readonly [Key in keyof FlipCounts]: FlipCounts[Key] }>;
 
-type Counter = { -readonly [Key in keyof FlipCounts]: FlipCounts[Key] };
-
-function addFlip(counter: Counter, cell: Cell): void {
+function addFlip({ all, drawn }: FlipsAtCutoff, cell: Cell): void {
   const direction = findDisagreement(cell);
   if (direction === null) return;
-  counter.differing += cell.rows;
-  if (direction !== "differs") counter[direction] = (counter[direction] ?? 0) + cell.rows;
+  for (const counter of cell.independent ? [all, drawn] : [all]) {
+    counter.differing += cell.rows;
+    if (direction !== "differs") counter[direction] = (counter[direction] ?? 0) + cell.rows;
+  }
 }
 
 /** The test of `choose`: exact binomial budgets, spent as the cutoff loosens. */
@@ -61,7 +58,7 @@ export class CutoffWalk {
     const counts = { all: { ...this.start.all }, drawn: { ...this.start.drawn } };
     for (const cell of this.rows.tested) {
       if (!clears(cell.probability, cutoff ?? "never")) break;
-      this.add(counts, cell);
+      addFlip(counts, cell);
     }
     return counts;
   }
@@ -80,7 +77,7 @@ export class CutoffWalk {
     for (const [index, cell] of tested.entries()) {
       const cutoff = cell.probability as number;
       if (this.blockedAt !== null && cutoff <= this.blockedAt) break;
-      this.add(counts, cell);
+      addFlip(counts, cell);
       if (tested[index + 1]?.probability === cutoff) continue;
       if (!tests.every((isKept) => isKept(counts, cutoff))) break;
       safe = cutoff;
@@ -115,11 +112,6 @@ export class CutoffWalk {
       });
     const moreDrawn = smallestWhere(wouldShow, 0, MOST_ROWS);
     return moreDrawn && moreDrawn * perDrawn;
-  }
-
-  private add({ all, drawn }: FlipsAtCutoff, cell: Cell): void {
-    addFlip(all, cell);
-    if (cell.independent) addFlip(drawn, cell);
   }
 
   /** Tells whether the counts at a cutoff are within a limit's budget. */

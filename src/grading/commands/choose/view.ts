@@ -102,15 +102,11 @@ function gradersSection(result: ChooseResult): Section {
 }
 
 export function viewChoose(result: ChooseResult): View {
-  const { shown, shownGrader, choice, inputs } = result;
+  const { shown, shownGrader, inputs } = result;
   const [reference] = inputs.filter(({ role }) => role === "reference").map(nameAmong(inputs));
   const isCertified = result.graders.some(({ name, cutoff }) => name === shownGrader && cutoff !== null);
-  const remark = CUTOFF_REMARKS[choice || isCertified ? "certified" : "example"];
-  const keyFigures = figuresSection(shown, {
-    subject: `With ${shownGrader}`,
-    remark,
-    breaches: findMisses(shown, result),
-  });
+  const [remark, breaches] = [CUTOFF_REMARKS[isCertified ? "certified" : "example"], findMisses(shown, result)];
+  const keyFigures = figuresSection(shown, { subject: `With ${shownGrader}`, remark, breaches });
   return frame(result, {
     title: "Choice of cheap judge",
     subtitle: `${list(result.graders, 4, ({ name }) => name)} against ${reference}`,

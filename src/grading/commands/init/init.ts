@@ -1,20 +1,23 @@
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { flag, type OptionSpec, type OptionsOf } from "../../../base/option-specs.js";
+import { pathFlag } from "../../../base/parsers.js";
 import { type ResultOf, toResult } from "../../../base/result.js";
 import { requireAbsent, writeFiles } from "../../../io/files/write-files.js";
 import { inline, pathFrom, readingText, schemaLine } from "../../bar/yaml-text.js";
 import { hasProbabilities } from "../../measure/curve.js";
-import type { PairOptions } from "../../pair/options.js";
+import { type nameRuns, PAIR_OPTIONS } from "../../pair/options.js";
 import { pairRuns } from "../../pair/pair-runs.js";
 import { listCategories } from "../../pair/tally.js";
-import { type ReadOptions, readingIn } from "../../read/options.js";
+import { READ_OPTIONS, type ReadOptions, readingIn } from "../../read/options.js";
 
-export interface InitOptions extends Omit<PairOptions, "answers"> {
-  readonly reference?: string | undefined;
-  readonly candidate: string;
-  readonly repeat?: string | undefined;
-  readonly questions?: readonly string[] | undefined;
-}
+export const INIT_OPTIONS = {
+  out: flag("<folder>", "where to write them (default: here)", pathFlag),
+  ...READ_OPTIONS,
+  questions: PAIR_OPTIONS.questions as OptionSpec<readonly string[]>,
+  repeat: PAIR_OPTIONS.repeat as OptionSpec<string>,
+};
+type InitOptions = OptionsOf<typeof INIT_OPTIONS> & ReturnType<typeof nameRuns>;
 
 export interface InitResult extends ResultOf<"init"> {
   readonly study: string;
@@ -64,7 +67,7 @@ ${stringify(comparison, { lineWidth: 0 }).trimEnd().replace(/^/gm, "    ")}
 }
 
 /** Writes a commented study and bar for the given runs. It shows no result, so the bar can still be set blind. */
-export async function init(options: InitOptions, folder: string): Promise<InitResult> {
+export async function init({ out: folder = ".", ...options }: InitOptions): Promise<InitResult> {
   const [study, bar] = [join(folder, "study.yaml"), join(folder, "bar.yaml")];
   await requireAbsent([study, bar]);
   const { tally, inputs } = await pairRuns(options);

@@ -9,7 +9,7 @@ import { takeTurn } from "../../../io/files/take-turn.js";
 import { rewriting, writeFiles } from "../../../io/files/write-files.js";
 import { describeYaml, readYaml, type YamlFile } from "../../../io/files/yaml-file.js";
 import { fingerprintPath } from "../../../io/records/shards.js";
-import { BAR, type BarDocument } from "../../bar/bar-schema.js";
+import { BAR, type Bar } from "../../bar/bar-schema.js";
 import { headCommit } from "../../bar/git-history.js";
 import type { BarRecord } from "../../bar/judged-run.js";
 import {
@@ -43,7 +43,7 @@ export interface RegisterResult extends ResultOf<"register"> {
 type SeenRun = LockEntry["seen"][number];
 
 interface Registration {
-  readonly file: YamlFile<BarDocument>;
+  readonly file: YamlFile<Bar>;
   readonly entries: readonly LockEntry[];
   readonly action: RegisterResult["action"];
   /** The named runs that the lock does not hold for this version of the bar. */
@@ -51,7 +51,7 @@ interface Registration {
 }
 
 /** A slip that is locked in takes an amendment to mend. */
-async function requireExpressions(bar: YamlFile<BarDocument>): Promise<void> {
+async function requireExpressions(bar: YamlFile<Bar>): Promise<void> {
   for (const step of listSettings(pick(bar.data, "rows", "derive")).steps.filter(({ text }) => text.trim() !== "")) {
     const { Expression } = await import("../../../io/expressions/expression.js");
     try {

@@ -5,10 +5,11 @@ import { toResult } from "../../../base/result.js";
 import { sharingPipes } from "../../../io/files/pipes.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
 import { readBar } from "../../bar/bar-file.js";
-import { REQUIREMENTS, type ReviewResult, reviewPairing } from "../../bar/judged-run.js";
+import { REQUIREMENTS, type Reviewed, type ReviewResult, reviewPairing } from "../../bar/judged-run.js";
 import { pairUnder } from "../../bar/pair-under-bar.js";
 import { COMPARE_OPTIONS } from "../../measure/slices.js";
 import type { PairOptions, TallyOptions } from "../../pair/options.js";
+import type { Pairing } from "../../pair/pairing.js";
 
 export type { ReviewResult };
 
@@ -21,6 +22,20 @@ export const REVIEW_OPTIONS = {
 };
 export type ReviewOptions = OptionsOf<typeof REVIEW_OPTIONS> & (PairOptions | TallyOptions);
 
+export interface ReviewedRuns extends Reviewed, Pick<ReviewResult, "inputs"> {
+  readonly pairing: Pairing;
+}
+
+/** Reads a bar, then the runs as it says, and judges them by it. */
+export async function reviewRuns(options: ReviewOptions): Promise<ReviewedRuns> {
+  const { bar: path, history = true, cutoff, prices, evals, requireRegistered, requireOriginal, ...runs } = options;
+  if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');
+  const bar = await readBar(path, requireRegistered || requireOriginal);
+  const { pairing, barHistory } = await sharingPipes(() => pairUnder(bar, runs, history));
+  const judged = reviewPairing(pairing, barHistory, { cutoff, prices, evals, requireRegistered, requireOriginal });
+  return { ...judged, pairing, inputs: [...pairing.inputs, describeYaml(bar, "bar")] };
+}
+
 /**
  * Judges a run against a pass bar. A failure is the result's `outcome`, not an error.
  * @example
@@ -28,11 +43,6 @@ export type ReviewOptions = OptionsOf<typeof REVIEW_OPTIONS> & (PairOptions | Ta
  * (await review({ ...runs, bar: "data/bar.yaml" })).outcome; // "fail"
  */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {
-  const { bar: path, history = true, cutoff, prices, evals, requireRegistered, requireOriginal, ...runs } = options;
-  if (typeof path !== "string") throw new InputError('A review needs the path of its bar, such as bar: "bar.yaml".');
-  const bar = await readBar(path, requireRegistered || requireOriginal);
-  const { pairing, barHistory } = await sharingPipes(() => pairUnder(bar, runs, history));
-  const judged = reviewPairing(pairing, barHistory, { cutoff, prices, evals, requireRegistered, requireOriginal });
-  const inputs = [...pairing.inputs, describeYaml(bar, "bar")];
-  return toResult("review", { ...judged.review, inputs, warnings: judged.warnings }, pick(judged, "unlisted"));
+  const { review, inputs, warnings, unlisted } = await reviewRuns(options);
+  return toResult("review", { ...review, inputs, warnings }, { unlisted });
 }

@@ -1,10 +1,12 @@
+import { basename } from "node:path";
 import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
 import { type Message, say } from "../../../base/message.js";
 import { distinctInputs, type InputInfo, type Outcome, type ResultOf, toResult } from "../../../base/result.js";
 import { list, quote } from "../../../base/words.js";
+import { describeYaml, type YamlFile } from "../../../io/files/yaml-file.js";
 import { combined } from "../../bar/bar.js";
-import { findStanding, type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
+import { type Requirements, type Review, reviewPairing } from "../../bar/judged-run.js";
 import { overlaid } from "../../bar/recut.js";
 import { packRecuttables, type RecutSource, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
@@ -18,10 +20,11 @@ import { findSlices } from "../../measure/slices.js";
 import { topSlices } from "../../measure/top-slices.js";
 import { scaleOf } from "../../pair/tally.js";
 import { type Difference, type Pooled, poolLines, testDifferences } from "./across-comparisons.js";
-import { type Choice, type ChoiceResult, tryChoice } from "./choices.js";
+import { type ChoiceResult, tryChoice } from "./choices.js";
 import { nameGraders } from "./graders.js";
 import { chooseLead, inComparison, type Line, type StudyPart, type StudyRow } from "./parts.js";
 import { linkUnits } from "./shared-clusters.js";
+import type { StudyDocument } from "./study-schema.js";
 
 export interface StudyComparison {
   readonly name: string;
@@ -97,23 +100,28 @@ function analyse(
       pairing,
       options: { ...options, cutoff: settings[reviewed?.review.recut ? 1 : 0]?.cutoff },
       remark: "",
-      bar: barHistory && { content: barHistory.bar.content, standing: findStanding(barHistory.bar) },
+      bar: barHistory?.bar,
     },
     lines: [...new Map(lines.map((line) => [identifyLine(line), line])).values()],
     warnings: warnings.map((warning) => inComparison(name, warning)),
   };
 }
 
-interface Study {
-  readonly title: string;
-  readonly parts: readonly StudyPart[];
-  readonly choices: readonly Choice[];
-  /** The study's own file, and its bars'. */
-  readonly files: readonly InputInfo[];
-}
-
-export function analyseStudy({ title, parts, choices, files }: Study, requirements: Requirements): StudyResult {
-  const analysed = parts.map((part) => inPart(part.name, () => analyse(part, requirements)));
+export function analyseStudy(
+  file: YamlFile<StudyDocument>,
+  parts: readonly StudyPart[],
+  bars: readonly InputInfo[],
+  requirements: Requirements,
+): StudyResult {
+  const { title = basename(file.name), choices = [] } = file.data;
+  const analysed = parts.map((part) => {
+    try {
+      return analyse(part, requirements);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(say`In the comparison ${quote(part.name)}: ${error.detail}`);
+    }
+  });
   const comparisons = analysed.map(({ comparison }) => comparison);
   const lines = analysed.flatMap((own) => own.lines);
   const alike = [...groupBy(lines, identifyLine).values()];
@@ -136,7 +144,7 @@ export function analyseStudy({ title, parts, choices, files }: Study, requiremen
     ...testDifferences(parts, alike, unitOf),
     choices: chosen,
     comparisons,
-    inputs: distinctInputs([...files, ...parts.flatMap(({ pairing }) => pairing.inputs)]),
+    inputs: distinctInputs([describeYaml(file, "study"), ...bars, ...parts.flatMap(({ pairing }) => pairing.inputs)]),
     warnings: [...analysed.flatMap(({ warnings }) => warnings), ...warnOfUnnamedGraders(parts, pooled, chosen)],
   };
   const sources = analysed.map(({ source }) => source);
@@ -159,12 +167,4 @@ function warnOfUnnamedGraders(
     `The cheap judge has no name in ${list(unnamed, 5, ({ name }) => quote(name))}, so pooled and held-out figures assume that it is one judge throughout. ` +
       "If it is not, disregard them, and record each judge's name in an instrument column.",
   ];
-}
-
-function inPart<Value>(name: string, work: () => Value): Value {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(say`In the comparison ${quote(name)}: ${error.detail}`) : error;
-  }
 }

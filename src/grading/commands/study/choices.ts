@@ -1,4 +1,5 @@
 import { present } from "../../../base/words.js";
+import { listMembers } from "../../bar/recut.js";
 import { hasProbabilities } from "../../measure/curve.js";
 import { findEmptyVerdict } from "../../measure/empty-agreement.js";
 import { type Figures, measureFigures } from "../../measure/figures.js";
@@ -8,18 +9,12 @@ import { drawFromClusters, shuffleKey } from "../../pair/cluster-draw.js";
 import { type Cell, isCheckable, type Tally } from "../../pair/tally.js";
 import { mergeCells } from "../../pair/tally-builder.js";
 import { type Certificate, certifySlice } from "../../proof/certificate.js";
-import { type ClaimOptions, readClaim } from "../../proof/claim.js";
+import { readClaim } from "../../proof/claim.js";
 import { categoryOf } from "../../read/row.js";
 import { areOtherGraders } from "./graders.js";
 import type { StudyPart } from "./parts.js";
 import type { UnitOf } from "./shared-clusters.js";
-
-/** A cutoff that was picked by looking at some comparisons: stated, or else certified for a target. */
-export interface Choice extends ClaimOptions {
-  readonly in?: string | undefined;
-  readonly chosenOn: readonly string[];
-  readonly cutoff?: number | undefined;
-}
+import type { Choice } from "./study-schema.js";
 
 export interface Trial extends Figures {
   readonly comparison: string;
@@ -42,8 +37,7 @@ export interface ChoiceResult {
 }
 
 function membersIn({ pairing, options }: StudyPart, slice: string | undefined): readonly string[] {
-  const { parts, groups } = findSlices(pairing.tally, options.groups);
-  return slice === undefined ? parts : (groups.get(slice) ?? [slice]);
+  return listMembers(findSlices(pairing.tally, options.groups), slice ?? null);
 }
 
 /** Several runs as one tally. One of its gradings stands for each question, and the questions go through the clusters' draw. */

@@ -4,17 +4,12 @@ import { canonicalJson } from "../../../base/words.js";
 import { scaleOf } from "../../pair/tally.js";
 import type { StudyPart } from "./parts.js";
 
-/** The names of a comparison's two graders. Null where the runs record none. */
-export interface Graders {
-  readonly first: string | null;
-  readonly reference: string | null;
-}
-
 export function findInput({ pairing }: StudyPart, role: InputInfo["role"]): InputInfo | undefined {
   return pairing.inputs.find((input) => input.role === role);
 }
 
-export function nameGraders(part: StudyPart): Graders {
+/** The names of a comparison's two graders. Null where the runs record none. */
+export function nameGraders(part: StudyPart): Record<"first" | "reference", string | null> {
   const [candidate, reference] = [findInput(part, "candidate"), findInput(part, "reference")];
   const [identity, trusted] = [candidate?.instruments[0], reference?.instruments[0]];
   // Only a two-stage log's identity has parts. Anywhere else a "+" belongs to the name, as in "command-r+".

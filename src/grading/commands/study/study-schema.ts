@@ -75,4 +75,7 @@ export const STUDY = is
   })
   .meta({ title: "recut study" });
 
+/** A cutoff that was picked by looking at some comparisons: stated, or else certified for a target. */
+export type Choice = z.output<typeof choice>;
+
 export type StudyDocument = z.output<typeof STUDY>;

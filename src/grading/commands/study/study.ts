@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Cutoff } from "../../../base/cutoff.js";
 import { groupBy } from "../../../base/group-by.js";
@@ -190,7 +190,7 @@ export function study(path: string, options: StudyOptions = {}): Promise<StudyRe
 async function runStudy(path: string, options: StudyOptions): Promise<StudyResult> {
   requireKnownOptions(options, STUDY_OPTIONS, "study");
   const file = await readYaml(path, STUDY);
-  const { comparisons, choices = [], title = basename(path), history = true, evals } = file.data;
+  const { comparisons, choices = [], history = true, evals } = file.data;
   const names = comparisons.map(({ name }) => name);
   const twice = names.findIndex((name, index) => names.indexOf(name) !== index);
   if (twice >= 0)
@@ -229,5 +229,5 @@ async function runStudy(path: string, options: StudyOptions): Promise<StudyResul
     parts.push({ name: entry.name, ...fitted, questions, recut: entry.recut, ...settings });
   }
   const bars = present(planned.map(({ bar }) => bar)).map((bar) => describeYaml(bar, "bar"));
-  return analyseStudy({ title, parts, choices, files: [describeYaml(file, "study"), ...bars] }, requirements);
+  return analyseStudy(file, parts, bars, requirements);
 }

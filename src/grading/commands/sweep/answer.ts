@@ -1,4 +1,3 @@
-import { clears } from "../../../base/cutoff.js";
 import { type Message, say } from "../../../base/message.js";
 import { list, lowerFirst } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
@@ -11,6 +10,7 @@ import { answerReview } from "../../blocks/review-answer.js";
 import { describeGain, describeWholeClusters } from "../../blocks/saving.js";
 import { withinSteps } from "../../blocks/scale-words.js";
 import { cutoffsInWords } from "../../blocks/setting.js";
+import type { Comparison } from "../../measure/comparison.js";
 import { describeShortfall, MEND_SHORTFALL } from "../../measure/shortfall.js";
 import type { Certificate } from "../../proof/certificate.js";
 import type { SweepResult } from "./sweep.js";
@@ -44,23 +44,18 @@ function answerUnproved(all: Certificate, slices: readonly Certificate[], claim:
 }
 
 /** An opening names only a few of the categories that are under the target, so those must be the worst. */
-function withWorstFirst(all: Certificate, points: SweepResult["points"]): Certificate {
-  const agreements = new Map<string | null, number | null>();
-  for (const { category, cutoff, agreement } of points) {
-    const isReached = clears(cutoff, all.cutoff ?? "never");
-    if (isReached && !agreements.has(category)) agreements.set(category, agreement);
-  }
-  const agreementIn = (category: string): number => agreements.get(category) ?? 1;
+function withWorstFirst(all: Certificate, { categories }: Comparison): Certificate {
+  const agreementIn = (name: string): number => categories.find(({ category }) => category === name)?.agreement ?? 1;
   return { ...all, underTarget: all.underTarget.toSorted((a, b) => agreementIn(a) - agreementIn(b)) };
 }
 
 /** The first certificate is for all rows. */
 function answerCertificates(result: SweepResult, all: Certificate): Answer {
-  const { certified, points, shown, shownBecause } = result;
+  const { certified, shown, shownBecause } = result;
   const claim = `match the trusted judge${withinSteps(shown.scale)} on ${chosenPercent(all.target)} of the answers that it grades, on average`;
   if (all.cutoff === null) return answerUnproved(all, certified.slice(1), claim);
   const atCutoff = result.atCertified ?? shown;
-  const exceptions = remarkOn(withWorstFirst(all, points));
+  const exceptions = remarkOn(withWorstFirst(all, atCutoff));
   const isElsewhere = shownBecause === "given" && shown.overall.cutoff !== all.shortCutoff;
   const butNot = all.untested.length > 0 ? `, with the cutoff "never" for ${list(all.untested, MOST_NAMED)},` : "";
   const isDearer = all.saving !== null && all.saving <= 0;

@@ -4,10 +4,10 @@ import { fieldOption, type Message, option, say } from "../../../base/message.js
 import { flag, type OptionsOf } from "../../../base/option-specs.js";
 import { entriesOf, requireKnownOptions, requireShare } from "../../../base/options.js";
 import { numberList } from "../../../base/parsers.js";
-import { type InputInfo, type ResultOf, toResult } from "../../../base/result.js";
-import { count, present } from "../../../base/words.js";
-import type { Review, Reviewed } from "../../bar/judged-run.js";
-import { packRecuttables, type Recuttable, type Recuttables } from "../../bar/recuttable.js";
+import { type ResultOf, toResult } from "../../../base/result.js";
+import { count } from "../../../base/words.js";
+import type { Review } from "../../bar/judged-run.js";
+import { packRecuttables, type Recuttables } from "../../bar/recuttable.js";
 import { type Calibration, measureCalibration } from "../../measure/calibration.js";
 import { type ComparedAtCutoffs, type Comparison, compareAtCutoffs } from "../../measure/comparison.js";
 import {
@@ -26,6 +26,7 @@ import type { Pairing } from "../../pair/pairing.js";
 import { scaleOf } from "../../pair/tally.js";
 import { type Certificate, certifySlices } from "../../proof/certificate.js";
 import { CLAIM_OPTIONS, readClaim } from "../../proof/claim.js";
+import type { ReviewedRuns } from "../review/review.js";
 
 export const SWEEP_OPTIONS = {
   ...COMPARE_OPTIONS,
@@ -100,11 +101,6 @@ function exampleAmong(cutoffs: readonly number[], areRecorded: boolean): number 
   );
 }
 
-/** A bar that was judged at its own cutoffs, which a report then opens at. */
-interface JudgedBar extends Reviewed, Pick<Recuttable, "bar"> {
-  readonly input: InputInfo;
-}
-
 /**
  * Coverage, agreement and cost at every cutoff, for all rows, each group and each category.
  * @example
@@ -116,7 +112,8 @@ export function sweep(pairing: Pairing, options: SweepOptions = {}): SweepResult
   return sweepUnder(null, pairing, options);
 }
 
-export function sweepUnder(judged: JudgedBar | null, pairing: Pairing, options: SweepOptions): SweepResult {
+/** Where the runs were `judged` by a bar, the report opens at its cutoffs, and judges every re-cut against it. */
+export function sweepUnder(judged: ReviewedRuns | null, pairing: Pairing, options: SweepOptions): SweepResult {
   const claim = (options.target ?? options.delta) === undefined ? null : readClaim(options);
   requireProbabilities(pairing);
   const ownWarnings: Message[] = [];
@@ -148,11 +145,11 @@ export function sweepUnder(judged: JudgedBar | null, pairing: Pairing, options: 
     shown: comparison,
     shownBecause,
     atCertified: isGiven && proved !== null ? compareAt(proved).comparison : null,
-    inputs: present([...pairing.inputs, judged?.input]),
+    inputs: (judged ?? pairing).inputs,
     review: judged?.review ?? null,
     warnings: [...warnings, ...ownWarnings],
   } as const;
-  const [remark, bar] = [CUTOFF_REMARKS[shownBecause], judged?.bar ?? null];
+  const [remark, bar] = [CUTOFF_REMARKS[shownBecause], judged?.review.bar];
   const page = packRecuttables([{ name: "sweep", pairing, options: { ...options, cutoff }, remark, bar }], "sweep");
   return toResult("sweep", printed, { ...page, shortCutoffs: shortCutoffs.toReversed(), unlisted });
 }

@@ -2,24 +2,37 @@ import { groupBy } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
 import { fieldOption, option, say } from "../../../base/message.js";
 import type { Groups } from "../../../base/options.js";
-import type { ResultOf } from "../../../base/result.js";
+import type { InputInfo, ResultOf } from "../../../base/result.js";
 import type { Scale } from "../../../base/scale.js";
 import { byText, list } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
 import { type AuditedRun, averageEvidence, findLikeliestStart, traceEvidence } from "../../../stats/drift.js";
+import type { Test } from "../../bar/bar.js";
+import type { Criterion } from "../../bar/bar-schema.js";
 import { type Counts, measureCounts } from "../../measure/figures.js";
 import { ledgerAt } from "../../measure/ledger.js";
 import { isHandledAsRun } from "../../measure/route.js";
+import type { Pairing } from "../../pair/pairing.js";
 import { countRows, isCheckable, listAuditRates, listCategories, type Tally } from "../../pair/tally.js";
 import { countLog, findAllowedRate } from "../../proof/audited-log.js";
 import { isError, type Limit } from "../../proof/limit.js";
 import { categoryOf } from "../../read/row.js";
-import type { ScopedLimit, UnwatchedTest } from "./watched-limits.js";
 
 /** One whole run of a two-stage grader, with its audits. */
-export interface Log {
+export interface Log extends Pairing {
   readonly name: string;
-  readonly tally: Tally;
+  readonly input: InputInfo;
+  readonly auditedIds: readonly string[];
+}
+
+/** A limit, and where its criterion applies: with neither, to all rows. */
+export type ScopedLimit = Limit & Pick<Criterion, "in" | "each">;
+
+/** A test of a bar that no audit can judge. */
+export interface UnwatchedTest {
+  readonly test: Test;
+  readonly slice: string | null;
+  readonly each: NonNullable<Criterion["each"]> | null;
 }
 
 export interface WatchedRun extends Pick<Counts, "rows" | "coverage" | "lenient" | "strict"> {
@@ -49,7 +62,7 @@ export interface LimitRecord extends Limit, AuditTotals {
   readonly evidence: number;
 }
 
-export interface Watch {
+export interface WatchResult extends ResultOf<"watch"> {
   readonly outcome: "alarm" | "quiet";
   /** The run that raised the alarm, from 1. */
   readonly alarmAt: number | null;
@@ -57,9 +70,6 @@ export interface Watch {
   readonly delta: number;
   readonly runs: readonly WatchedRun[];
   readonly limits: readonly LimitRecord[];
-}
-
-export interface WatchResult extends ResultOf<"watch">, Watch {
   readonly scale: Scale;
   readonly unwatched: readonly UnwatchedTest[];
 }
@@ -149,7 +159,7 @@ export function followLogs(
   limits: readonly ScopedLimit[],
   delta: number,
   groups: Groups = {},
-): Watch {
+): Pick<WatchResult, "outcome" | "alarmAt" | "delta" | "runs" | "limits"> {
   const traces = limits.flatMap((limit) =>
     [...auditSlices(limit, logs, groups)].map(([slice, audited]) => {
       const { test, bound, direction } = limit;

@@ -1,23 +1,16 @@
 import { InputError } from "../../../base/input-error.js";
 import { provesItself } from "../../../base/instrument.js";
 import { type Message, option, say } from "../../../base/message.js";
-import type { InputInfo } from "../../../base/result.js";
 import { byText, count, list, quote } from "../../../base/words.js";
 import { cutoffFor } from "../../bar/amendments.js";
-import type { Bar } from "../../bar/bar.js";
+import type { Bar } from "../../bar/bar-schema.js";
 import { strictness } from "../../bar/recut.js";
 import { findCutoffsAsRun } from "../../measure/route.js";
 import { listAuditRates } from "../../pair/tally.js";
 import type { Log } from "./alarm.js";
 
-/** A log, with what only its rows show. */
-export interface ReadLog extends Log {
-  readonly input: InputInfo;
-  readonly auditedIds: readonly string[];
-}
-
 /** Evidence is about one grader, and a run counts once. */
-export function requireOneHistory(logs: readonly ReadLog[]): void {
+export function requireOneHistory(logs: readonly Log[]): void {
   const [first, ...others] = logs.filter(({ input }) => input.instruments.length > 0);
   const other = others.find(({ input }) => input.instruments[0] !== first?.input.instruments[0]);
   if (first && other) {
@@ -26,7 +19,7 @@ export function requireOneHistory(logs: readonly ReadLog[]): void {
         "Evidence against one grader says nothing of another, so start a new watch where the model or the cutoff changed.",
     );
   }
-  const byContent = new Map<string | null, ReadLog>();
+  const byContent = new Map<string | null, Log>();
   for (const log of logs) {
     const twin = log.input.sha256 && byContent.get(log.input.sha256);
     if (twin)
@@ -38,7 +31,7 @@ export function requireOneHistory(logs: readonly ReadLog[]): void {
 }
 
 /** A run that proves itself moves its stop until a set number of checks disagree, so a worse judge shows in its coverage. */
-export function checkSelfProving(logs: readonly ReadLog[], bar: Bar | undefined): Message[] {
+export function checkSelfProving(logs: readonly Log[], bar: Bar | undefined): Message[] {
   const log = logs.find(({ input }) => provesItself(input.instruments[0]));
   if (!log) return [];
   const finding = `${log.name} was graded under a limit of its own, where a cheap judge that drifts grades fewer rows and raises no alarm.`;
@@ -67,10 +60,10 @@ export function requireNumbersInOrder(names: readonly string[]): void {
 const FEWEST_SHARED = 5;
 
 /** Fresh draws share about the audit rate's worth of questions with any earlier run, and one seed shares them all. */
-export function warnOfRepeatedAudits(logs: readonly ReadLog[]): string[] {
-  const lastAuditedIn = new Map<string, ReadLog>();
+export function warnOfRepeatedAudits(logs: readonly Log[]): string[] {
+  const lastAuditedIn = new Map<string, Log>();
   const repeats = logs.flatMap((log) => {
-    const shared = new Map<ReadLog | undefined, number>();
+    const shared = new Map<Log | undefined, number>();
     for (const id of log.auditedIds) {
       shared.set(lastAuditedIn.get(id), (shared.get(lastAuditedIn.get(id)) ?? 0) + 1);
       lastAuditedIn.set(id, log);

@@ -8,29 +8,36 @@ import { sharingPipes } from "../../../io/files/pipes.js";
 import { describeYaml } from "../../../io/files/yaml-file.js";
 import { type Source, unpack } from "../../../io/records/records.js";
 import { hideFolders } from "../../../report/method.js";
+import { TESTS, type Test } from "../../bar/bar.js";
 import { type BarFile, readBar, requireGroupsForEach } from "../../bar/bar-file.js";
 import { readingUnder } from "../../bar/bar-reading.js";
+import type { Criterion } from "../../bar/bar-schema.js";
 import { warnOfMissingAudits } from "../../measure/audits.js";
 import { idOf, joinRuns, listQuestions } from "../../pair/join.js";
 import { PAIR_OPTIONS, type PairOptions } from "../../pair/options.js";
 import { keepRows, planRuns, readRuns } from "../../pair/pair-runs.js";
-import { buildPairing, type Pairing } from "../../pair/pairing.js";
+import { buildPairing } from "../../pair/pairing.js";
 import { isCheckable, scaleOf } from "../../pair/tally.js";
 import { readClaim, readDelta } from "../../proof/claim.js";
 import { listLimits, requireFittingScale } from "../../proof/limit.js";
 import { READ_OPTIONS } from "../../read/options.js";
 import { requireRulesUsed } from "../../read/require-fit.js";
 import { cachingReader } from "../../read/run-cache.js";
-import { followLogs, requireAudits, type WatchResult } from "./alarm.js";
+import {
+  followLogs,
+  type Log,
+  requireAudits,
+  type ScopedLimit,
+  type UnwatchedTest,
+  type WatchResult,
+} from "./alarm.js";
 import {
   checkSelfProving,
-  type ReadLog,
   requireNumbersInOrder,
   requireOneHistory,
   warnOfLooserCutoffs,
   warnOfRepeatedAudits,
 } from "./log-checks.js";
-import { listScopedLimits, listUnwatched, type ScopedLimit, type UnwatchedTest } from "./watched-limits.js";
 
 export type { WatchResult };
 
@@ -55,12 +62,20 @@ function findLimits(target: number | undefined, bar: BarFile | undefined): Scope
   }
   if (!bar) return listLimits({ minAgreement: readClaim({ target }).target });
   requireGroupsForEach(bar);
-  const limits = listScopedLimits(bar.data);
+  const limits = bar.data.criteria.flatMap((criterion) =>
+    listLimits(criterion).map((limit) => ({ ...limit, in: criterion.in, each: criterion.each })),
+  );
   if (limits.length > 0) return limits;
   throw bar.errorAt(
     ["criteria"],
     "no criterion can be watched. Add maxFlipped, maxShift, maxMissed or a numeric minAgreement.",
   );
+}
+
+function listUnwatched(criterion: Criterion): UnwatchedTest[] {
+  const watched = new Set<Test>(listLimits(criterion).map(({ test }) => test));
+  const others = TESTS.filter((test) => criterion[test] !== undefined && !watched.has(test));
+  return others.map((test) => ({ test, slice: criterion.in ?? null, each: criterion.each ?? null }));
 }
 
 function warnOfUnwatched(unwatched: readonly UnwatchedTest[]): Message[] {
@@ -76,10 +91,10 @@ async function readLogs(
   sources: readonly Source[],
   given: Omit<PairOptions, "candidate">,
   bar: BarFile | undefined,
-): Promise<(ReadLog & Pairing)[]> {
+): Promise<Log[]> {
   const { questions } = await keepRows({ ...given, candidate: "" });
   const read = cachingReader((role) => role === "questions");
-  const logs: (ReadLog & Pairing)[] = [];
+  const logs: Log[] = [];
   for (const [index, source] of sources.entries()) {
     const own = {
       ...given,
@@ -122,18 +137,17 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
   requireFittingScale(scale, limits, (test) => `The bar's ${test}`);
 
   const followed = followLogs(logs, limits, risk, bar?.data.groups);
-  const unaudited = new Set(
-    followed.limits.flatMap(({ slice, audits }) => (audits === 0 && slice !== null ? slice : [])),
-  );
-  if (followed.limits.every(({ audits }) => audits === 0)) {
+  const empty = followed.limits.filter(({ audits }) => audits === 0);
+  const unaudited = list([...new Set(empty.flatMap(({ slice }) => slice ?? []))], 5, quote);
+  if (empty.length === followed.limits.length) {
     throw new InputError(
-      unaudited.size > 0
-        ? `Nothing can be watched: the bar's limits are for ${list([...unaudited].map(quote), 5)}, and no audit in these logs falls there. Check the names, or add a limit for all rows.`
+      unaudited
+        ? `Nothing can be watched: the bar's limits are for ${unaudited}, and no audit in these logs falls there. Check the names, or add a limit for all rows.`
         : "Nothing can be watched: the cheap judge handled no row of these logs, so they have no audits.",
     );
   }
   const sideTables = logs[0]?.inputs.filter(({ role }) => role === "questions") ?? [];
-  const unwatched = bar ? listUnwatched(bar.data) : [];
+  const unwatched = bar?.data.criteria.flatMap(listUnwatched) ?? [];
   return toResult("watch", {
     ...followed,
     scale,
@@ -146,8 +160,7 @@ export async function watch(sources: readonly Source[], options: WatchOptions): 
     warnings: present([
       ...onSelfProving,
       ...warnOfRepeatedAudits(logs),
-      unaudited.size > 0 &&
-        `No audit fell in ${list([...unaudited].map(quote), 5)}, so the bar's limits there are not watched.`,
+      unaudited && `No audit fell in ${unaudited}, so the bar's limits there are not watched.`,
       ...warnOfUnwatched(unwatched),
       ...(bar ? warnOfLooserCutoffs(logs, bar.data) : []),
       ...logs.flatMap(({ name, tally, warnings }) => [
