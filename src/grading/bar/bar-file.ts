@@ -22,9 +22,9 @@ export async function readBar(path: string, requireRegistered: boolean = false):
   const file = await readYaml(path, BAR);
   const entries = await readLock(path);
   const record = buildBarRecord(file, entries);
-  const version = entries.at(-1);
-  if (version && version.sha256 !== record.sha256) {
-    const changes = compareBars(BAR.parse(version.bar), file.data).changes.map(
+  const latest = entries.at(-1);
+  if (latest && latest.sha256 !== record.sha256) {
+    const changes = compareBars(BAR.parse(latest.bar), file.data).changes.map(
       ({ what, from, to }) => `${what} went from ${from ?? "none"} to ${to ?? "none"}`,
     );
     throw new InputError(
@@ -32,7 +32,7 @@ export async function readBar(path: string, requireRegistered: boolean = false):
         register it again with a reason and the runs that prompted the change (\`recut register ${path} --reason "…" --seen RUN…\`), which records an amendment that every later report shows.`,
     );
   }
-  if (!version && requireRegistered) {
+  if (!latest && requireRegistered) {
     throw new InputError(
       say`${path} is not registered: there is no ${lockPathOf(path)}. Run \`recut register ${path}\` before the eval.`,
     );

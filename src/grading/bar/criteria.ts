@@ -18,10 +18,19 @@ import { combined, TESTS, type Test } from "./bar.js";
 import type { Criterion } from "./bar-schema.js";
 import { type Evidence, judgeValue, type Ruling, weighEvidence } from "./evidence.js";
 
-const COUNTS = ["rows", "handled", "compared", "comparable", "failures", "lenient", "strict", "differing"] as const;
+const CHECK_COUNTS = [
+  "rows",
+  "handled",
+  "compared",
+  "comparable",
+  "failures",
+  "lenient",
+  "strict",
+  "differing",
+] as const;
 
 /** One test of one slice. */
-export interface Check extends Pick<Counts, (typeof COUNTS)[number]> {
+export interface Check extends Pick<Counts, (typeof CHECK_COUNTS)[number]> {
   /** A category or a group; null for all rows. */
   readonly slice: string | null;
   readonly test: Test;
@@ -116,7 +125,7 @@ function runCheck(test: Test, criterion: Criterion, account: Account, run: Judge
     outcome: isJudged ? ruling.outcome : isSkipped ? "skipped" : "inconclusive",
     value: isJudged || isMinimum ? ruling.value : null,
     bound: ruling.bound,
-    ...pick(counts, ...COUNTS, "clusters"),
+    ...pick(counts, ...CHECK_COUNTS, "clusters"),
     evidence: ruling.evidence ?? null,
     moreRows: growth ? Math.ceil((growth - 1) * counts.rows - 1e-9) : null,
     tooSmallToFail: isJudged && (ruling.tooSmallToFail ?? false),

@@ -1,5 +1,6 @@
 import type { Cutoff } from "../../base/cutoff.js";
 import { thinned } from "../../base/cutoff-grid.js";
+import { groupBy } from "../../base/group-by.js";
 import { InputError } from "../../base/input-error.js";
 import { type BySlice, entriesOf, REST } from "../../base/options.js";
 import type { Outcome } from "../../base/result.js";
@@ -146,9 +147,8 @@ export function bySlice(slices: Slices, cutoffs: CutoffMap, before: CutoffMap): 
 
 /** The same cutoffs in the fewest entries: the commonest for all rows, and then the exceptions. */
 export function condenseCutoffs(slices: Slices, cutoffs: CutoffMap): Cutoffs {
-  const counts = new Map<Cutoff, number>();
-  for (const cutoff of cutoffs.values()) counts.set(cutoff ?? "never", (counts.get(cutoff ?? "never") ?? 0) + 1);
-  const [commonest] = [...counts].reduce((most, entry) => (entry[1] > most[1] ? entry : most));
+  const alike = groupBy(cutoffs.values(), (cutoff) => cutoff ?? "never");
+  const [commonest] = [...alike].reduce((most, entry) => (entry[1].length > most[1].length ? entry : most));
   const everywhere = new Map(slices.parts.map((part) => [part, commonest]));
   return { [REST]: commonest, ...bySlice(slices, cutoffs, everywhere) };
 }

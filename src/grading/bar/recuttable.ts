@@ -1,5 +1,6 @@
 import { thinned } from "../../base/cutoff-grid.js";
 import { toFlags } from "../../base/flags.js";
+import { groupBy } from "../../base/group-by.js";
 import { pick } from "../../base/objects.js";
 import { count, present, shorten, shortenMiddle } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
@@ -105,12 +106,9 @@ function cutAnswer(row: Disagreement): Disagreement {
 
 /** The list is in order of importance, so each category keeps its first rows of each direction. */
 function keepFirst(all: readonly Disagreement[], most: number): Disagreement[] {
-  const taken = new Map<string, number>();
-  return all.filter(({ direction, category }) => {
-    const key = `${direction} ${category}`;
-    taken.set(key, (taken.get(key) ?? 0) + 1);
-    return (taken.get(key) as number) <= most;
-  });
+  const alike = groupBy(all, ({ direction, category }) => `${direction} ${category}`);
+  const kept = new Set([...alike.values()].flatMap((rows) => rows.slice(0, most)));
+  return all.filter((row) => kept.has(row));
 }
 
 /** Where the rows do not fit, long answers are cut first, and then rows are left out. */

@@ -39,3 +39,11 @@ test("a category that is over the limit by one flip comes after a plainly bad on
     "worse in bad (8 of 200 verdicts flip, or 4.0%) and few (1 of 10 verdicts flip, or 10.0%, which may be chance)",
   );
 });
+
+test("an opening names the worst categories first, whichever cutoffs are swept", async () => {
+  // Of 20 rows each, a to d have 3 to 6 errors: they agree on 85%, 80%, 75% and 70%.
+  const weak = ["a", "b", "c", "d"].map((category, at) => [20, 3 + at, { probability: 0.9, category }]);
+  const pairing = await pairRuns(runsOf([1000, 0, { probability: 0.9, category: "sound" }], ...weak));
+  const result = sweep(pairing, { target: 0.95, cutoffs: [0.5] });
+  expect(textOf(result)).toContain("under the target in d, c, b and 1 more");
+});

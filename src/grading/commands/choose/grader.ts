@@ -190,14 +190,9 @@ export class Contender {
   private traceCurve(tally: Tally, cutoffs: readonly number[]): ChoicePoint[] {
     const { pairing, prices } = this.candidate;
     function measure(cutoff: number, { overall }: Ledger): ChoicePoint {
+      const shortCutoff = shortenCutoff(pairing.tally, cutoff);
       const [figures, cost] = [pick(measureCounts(overall), ...POINT_FIGURES), measureCost(overall)];
-      return {
-        cutoff,
-        shortCutoff: shortenCutoff(pairing.tally, cutoff),
-        ...figures,
-        saving: cost?.saving ?? null,
-        cost,
-      };
+      return { cutoff, shortCutoff, ...figures, saving: cost?.saving ?? null, cost };
     }
     return walkCutoffs(tally, { prices }, cutoffs, measure, this.walk.rows.openings);
   }

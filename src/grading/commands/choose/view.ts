@@ -105,7 +105,8 @@ export function viewChoose(result: ChooseResult): View {
   const { shown, shownGrader, inputs } = result;
   const [reference] = inputs.filter(({ role }) => role === "reference").map(nameAmong(inputs));
   const isCertified = result.graders.some(({ name, cutoff }) => name === shownGrader && cutoff !== null);
-  const [remark, breaches] = [CUTOFF_REMARKS[isCertified ? "certified" : "example"], findMisses(shown, result)];
+  const remark = CUTOFF_REMARKS[isCertified ? "certified" : "example"];
+  const breaches = findMisses(shown, result);
   const keyFigures = figuresSection(shown, { subject: `With ${shownGrader}`, remark, breaches });
   return frame(result, {
     title: "Choice of cheap judge",
