@@ -10,10 +10,12 @@ import type { Account } from "../measure/account.js";
 import { type Counts, measureCounts, READABLE_ROWS } from "../measure/figures.js";
 import type { Ledger } from "../measure/ledger.js";
 import type { PairedTotals } from "../measure/paired-totals.js";
+import { type CutoffMap, routeUnder } from "../measure/route.js";
 import type { Cell, Tally } from "../pair/tally.js";
 import { boundTest } from "../proof/bounds.js";
 import { BASE_OF, listLimits, requireFittingScale } from "../proof/limit.js";
-import { type Criterion, combined, TESTS, type Test } from "./bar.js";
+import { combined, TESTS, type Test } from "./bar.js";
+import type { Criterion } from "./bar-schema.js";
 import { type Evidence, judgeValue, type Ruling, weighEvidence } from "./evidence.js";
 
 const CHECK_COUNTS = [
@@ -59,10 +61,10 @@ export interface CriterionResult {
 /** A run at its cutoffs, ready to be judged. */
 export interface JudgedRun {
   readonly ledger: Ledger;
+  readonly cutoffs: CutoffMap;
   readonly isLogAlone: boolean;
-  /** With their probabilities as recorded, by which a proof finds gaps in its sample. */
-  readonly listCells: (account: Account) => Tally;
-  readonly isHandled: (cell: Cell) => boolean;
+  /** Each slice's, with their probabilities as recorded, by which a proof finds gaps in its sample. */
+  readonly cells: ReadonlyMap<string | null, Tally>;
   /** A search through many cutoffs has no use for `moreRows`, which is slow. */
   readonly estimatesRows: boolean;
 }
@@ -102,7 +104,8 @@ function judge(test: Test, criterion: Criterion, counts: Counts, account: Accoun
   if (!(test in BASE_OF)) return asWritten;
 
   const { clustering } = run.ledger;
-  const setting = { cells: run.listCells(account), isHandled: run.isHandled, usesDraw: clustering !== "named" };
+  const isHandled = (cell: Cell): boolean => routeUnder(run.cutoffs, cell) === "handled";
+  const setting = { cells: run.cells.get(account.name) ?? [], isHandled, usesDraw: clustering !== "named" };
   const bounded = value === null || clustering === "mixed" ? null : boundTest(listLimits({ [test]: bound }), setting);
   return weighEvidence(asWritten, side, bounded, criterion.confidence);
 }

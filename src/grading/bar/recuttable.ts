@@ -1,5 +1,6 @@
 import { thinned } from "../../base/cutoff-grid.js";
 import { toFlags } from "../../base/flags.js";
+import { groupBy } from "../../base/group-by.js";
 import { pick } from "../../base/objects.js";
 import { count, present, shorten, shortenMiddle } from "../../base/words.js";
 import { sum } from "../../stats/counts.js";
@@ -11,8 +12,8 @@ import { type Disagreement, LISTED_PER_DIRECTION, ROW_TEXTS } from "../pair/disa
 import { type PackedTally, packTally } from "../pair/packed-tally.js";
 import type { Pairing } from "../pair/pairing.js";
 import type { Tally, WholeTally } from "../pair/tally.js";
-import type { Bar } from "./bar.js";
-import type { BarStanding } from "./judged-run.js";
+import type { Bar } from "./bar-schema.js";
+import { type BarRecord, type BarStanding, findStanding } from "./judged-run.js";
 
 /** A comparison, small enough for a report to hold and re-cut. It is plain JSON. */
 export interface Recuttable extends Pick<Pairing, "source" | "superseded" | "mismatchedLabels" | "ungradedReasons"> {
@@ -43,8 +44,9 @@ export interface Recuttables {
 }
 
 /** A comparison with all of its rows. */
-export interface RecutSource extends Pick<Recuttable, "name" | "options" | "remark" | "bar"> {
+export interface RecutSource extends Pick<Recuttable, "name" | "options" | "remark"> {
   readonly pairing: Pairing;
+  readonly bar?: BarRecord | undefined;
 }
 
 /** Where a page has no room for whole answers, each is cut to this many characters. */
@@ -104,12 +106,9 @@ function cutAnswer(row: Disagreement): Disagreement {
 
 /** The list is in order of importance, so each category keeps its first rows of each direction. */
 function keepFirst(all: readonly Disagreement[], most: number): Disagreement[] {
-  const taken = new Map<string, number>();
-  return all.filter(({ direction, category }) => {
-    const key = `${direction} ${category}`;
-    taken.set(key, (taken.get(key) ?? 0) + 1);
-    return (taken.get(key) as number) <= most;
-  });
+  const alike = groupBy(all, ({ direction, category }) => `${direction} ${category}`);
+  const kept = new Set([...alike.values()].flatMap((rows) => rows.slice(0, most)));
+  return all.filter((row) => kept.has(row));
 }
 
 /** Where the rows do not fit, long answers are cut first, and then rows are left out. */
@@ -138,7 +137,7 @@ function pack(source: RecutSource, position: number, share: number): Recuttable 
     ...fitRows(pairing.disagreements, ROOM.disagreements * share),
     options: { cutoff, groups, prices, evals },
     remark,
-    bar,
+    bar: bar ? { content: bar.content, standing: findStanding(bar) } : null,
     command: commandLine && ["recut compare", commandLine, ...toFlags({ groups, prices, evals })].join(" "),
   };
 }
