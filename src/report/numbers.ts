@@ -31,13 +31,16 @@ export function percentRange(interval: Interval | null | undefined): string {
   return interval ? `${percent(interval[0]).slice(0, -1)}–${percent(interval[1])}` : UNDEFINED;
 }
 
+/** A change, with its sign. One that would round to zero keeps its first digit. */
+export function signed(value: number, decimals: number): string {
+  const size = Math.abs(value);
+  const digits = size > 0 && size < 0.5 / 10 ** decimals ? size.toPrecision(1) : rounded(size, decimals);
+  return `${value > 0 ? "+" : value < 0 ? "−" : ""}${digits}`;
+}
+
 /** A difference of two shares, in points. */
 export function points(value: number, decimals: number = 1): string {
-  const digits =
-    value !== 0 && Math.abs(value) < 0.005 / 10 ** decimals
-      ? (Math.abs(value) * 100).toPrecision(1)
-      : rounded(Math.abs(value) * 100, decimals);
-  return `${value > 0 ? "+" : value < 0 ? "−" : ""}${digits}`;
+  return signed(100 * value, decimals);
 }
 
 /** Two significant digits, or more where those would land on the other side of `level`. */

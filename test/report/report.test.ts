@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { changeText } from "../../src/grading/blocks/scale-words.js";
 import { compare, pairRuns, sweep, toHtml, toMarkdown, toText } from "../../src/index.js";
 import { shortNames } from "../../src/report/method.js";
 import { decimal, dollars, percent, points, pValue } from "../../src/report/numbers.js";
@@ -43,6 +44,17 @@ test("a half rounds up, whichever side of it its double lies", () => {
     "2.18%",
     "−2.18",
     "1.01",
+  ]);
+});
+
+test("a change on a scale rounds as its scores do", () => {
+  // 29 steps in 200 rows are 0.145, which lies just under that in binary.
+  const scale = { labels: ["1", "2", "3"], ordered: true, tolerance: 0 };
+  expect([29 / 200, -29 / 200, 0.004, 0].map((change) => changeText(scale, change))).toEqual([
+    "+0.15",
+    "−0.15",
+    "+0.004",
+    "0.00",
   ]);
 });
 

@@ -1,8 +1,9 @@
 import { type Direction, isPassFail, listScores, PASS_FAIL, type Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural } from "../../base/words.js";
 import type { Column } from "../../report/blocks.js";
-import { decimal, percent, percentRange, points, pValue, whole } from "../../report/numbers.js";
+import { decimal, percent, percentRange, points, pValue, signed, whole } from "../../report/numbers.js";
 import type { Interval } from "../../stats/counts.js";
+import type { CorrectedChange } from "../measure/change-sums.js";
 import type { Figures } from "../measure/figures.js";
 import type { Scores } from "../measure/scores.js";
 
@@ -87,9 +88,7 @@ export function scoreRange(scale: Scale, interval: Interval | null): string {
 
 /** A change of score, with its sign: in points for a pass rate. */
 export function changeText(scale: Scale, change: number): string {
-  if (isPassFail(scale)) return points(change);
-  const size = change !== 0 && Math.abs(change) < 0.005 ? Math.abs(change).toPrecision(1) : Math.abs(change).toFixed(2);
-  return `${change > 0 ? "+" : change < 0 ? "−" : ""}${size}`;
+  return isPassFail(scale) ? points(change) : signed(change, 2);
 }
 
 export function changeRange(scale: Scale, [low, high]: Interval): string {
@@ -104,12 +103,13 @@ export function directionColumns(scale: Scale): Column<Pick<Figures, "lenient" |
   ]);
 }
 
-export function changeColumns(scale: Scale): Column<Scores>[] {
+/** A change as it was recorded, with the p of the test that decides. */
+export function changeColumns(scale: Scale): Column<Scores & { readonly corrected?: CorrectedChange | null }>[] {
   return [
     [isPassFail(scale) ? "Points" : "Change", ({ difference }) => changeText(scale, difference)],
     ["95% interval", ({ interval }) => changeRange(scale, interval)],
     ["Gained", ({ gained }) => count(gained)],
     ["Lost", ({ lost }) => count(lost)],
-    ["p", (scores) => pValue(scores)],
+    ["p", (scores) => pValue(scores.corrected ?? scores)],
   ];
 }

@@ -22,18 +22,21 @@ import {
   withinSteps,
 } from "../../blocks/scale-words.js";
 import type { Named } from "../../blocks/slices.js";
+import { MOST_CATEGORIES } from "../../blocks/slices.js";
 import { defineScoreChange } from "../../blocks/terms.js";
 import type { Scores } from "../../measure/scores.js";
 import type { RunScore, StabilityResult, Step } from "./stability.js";
 
-type TestedRow = Scores & Pick<Step, "pValueHolm" | "corrected" | "outcome">;
+type TestedRow = Named<Scores & Pick<Step, "pValueHolm" | "corrected" | "outcome">>;
 
-function testedColumns(scale: Scale, steps: readonly Step[]): Maybe<Column<TestedRow>>[] {
+/** The outcome goes by the corrected test where there is one, so both p-values are that test's. */
+function testedColumns(scale: Scale, heading: string, isCorrected: boolean): Maybe<Column<TestedRow>>[] {
   const describe = ({ corrected }: TestedRow): string =>
     corrected ? `${changeText(scale, corrected.difference)} (${changeRange(scale, corrected.interval)})` : UNDEFINED;
   return [
+    [heading, ({ name }) => name],
     ["Outcome", ({ outcome }) => outcome, "name"],
-    steps.some(({ corrected }) => corrected) && ["Corrected", describe],
+    isCorrected && ["Corrected", describe],
     ...changeColumns(scale),
     [HOLM_COLUMN[0], ({ pValueHolm, corrected }) => pValue({ pValue: corrected?.pValueHolm ?? pValueHolm })],
     ["Rows", ({ rows }) => count(rows)],
@@ -91,6 +94,8 @@ function answerOnLabels(steps: readonly NamedStep[]): Answer {
 
 function runsSection({ scale }: StabilityResult, runs: readonly RunScore[]): Section {
   const score = capitalise(chooseWords(scale).score);
+  const estimates = runs.map(({ name, meanScore, interval }) => ({ name, value: meanScore, interval }));
+  const format = isPassFail(scale) ? undefined : ".3~f";
   return section("runs", "Runs", [
     table(scale.ordered ? `${score} by run` : "Verdicts by run", runs, [
       ["Run", ({ name }) => name],
@@ -100,31 +105,21 @@ function runsSection({ scale }: StabilityResult, runs: readonly RunScore[]): Sec
       scale.ordered && ["95% interval", ({ interval }) => scoreRange(scale, interval)],
     ]),
     note(scale.ordered && explainSteps(scale)),
-    charts(
-      intervalChart(
-        `${score} by run`,
-        `${score}, with 95% interval`,
-        runs.map(({ name, meanScore, interval }) => ({ name, value: meanScore, interval })),
-        isPassFail(scale) ? undefined : ".3~f",
-      ),
-    ),
+    charts(intervalChart(`${score} by run`, `${score}, with 95% interval`, estimates, format)),
   ]);
 }
 
 function stepsSection({ scale }: StabilityResult, steps: readonly NamedStep[]): Section {
   const tested = steps.flatMap((step) => (step.scores ? [{ ...step, ...step.scores }] : []));
-  const categories = steps
+  const isCorrected = steps.some(({ corrected }) => corrected);
+  const moved = steps
     .filter((step) => step.categories.length > 1)
     .flatMap(({ name, categories: own }) =>
       own.map(({ category, scores, ...tested }) => ({ ...scores, ...tested, name: `${category}, ${name}` })),
     )
     .filter((slice) => (slice.corrected ?? slice).pValue < 0.05);
   return section("steps", "From run to run", [
-    table<(typeof tested)[number]>("Paired changes", tested, [
-      ["Step", ({ name }) => name],
-      ...testedColumns(scale, steps),
-      FLIPS_COLUMN,
-    ]),
+    table<TestedRow & Step>("Paired changes", tested, [...testedColumns(scale, "Step", isCorrected), FLIPS_COLUMN]),
     !scale.ordered &&
       table<NamedStep>("Changed verdicts", steps, [
         ["Step", ({ name }) => name],
@@ -134,13 +129,16 @@ function stepsSection({ scale }: StabilityResult, steps: readonly NamedStep[]): 
       ]),
     note(
       "Each step is on the questions that both runs graded. A verdict that flips on an identical answer is the judge's own noise.",
+      isCorrected &&
+        "Where a change is corrected, p and Holm's p test that change, and the other figures are as recorded.",
       scale.tolerance > 0 &&
         `A verdict that stays the same${withinSteps(scale)} is no flip, though it counts as gained or lost.`,
     ),
-    table<(typeof categories)[number]>("Categories that moved", categories.slice(0, 40), [
-      ["Category with p < 0.05", ({ name }) => name],
-      ...testedColumns(scale, steps),
-    ]),
+    table(
+      "Categories that moved",
+      moved.slice(0, MOST_CATEGORIES),
+      testedColumns(scale, "Category with p < 0.05", isCorrected),
+    ),
   ]);
 }
 

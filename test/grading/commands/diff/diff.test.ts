@@ -75,6 +75,13 @@ describe("audits", () => {
     expect(toText(followed)).not.toContain("moves more than chance");
   });
 
+  test("give stability's table both of its p-values", async () => {
+    // As recorded, 80 gained and none lost have a p of 2 / 2⁸⁰. Corrected, the change is 0, and its p is 1.
+    const printed = toText(await stability(runsOf(...FLATTERED)));
+    expect(printed).toMatch(/ 80 +0 +1\.0 +1\.0 +400 /);
+    expect(printed).toMatch(/corrected,\sp\sand\sHolm's\sp\stest\sthat\schange/);
+  });
+
   test("start from the cheap verdict where they overruled it", async () => {
     const overruled = { ...cheap("fail", "fail"), first_verdict: "pass" };
     const { overall } = await diff(...runsOf(...FLATTERED.with(3, [20, cheap("fail", "fail"), overruled])));
