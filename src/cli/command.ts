@@ -6,7 +6,7 @@ import { omit } from "../base/objects.js";
 import type { OptionSpec, OptionSpecs, OptionsOf } from "../base/option-specs.js";
 import { present } from "../base/words.js";
 import { type Command, TOPICS, type Usage } from "../command/command.js";
-import { OUTPUT_OPTIONS, Output, type OutputOptions } from "./output.js";
+import { OUTPUT_OPTIONS, runCommand } from "./output.js";
 
 function toFlag(name: string, { usage, help, parse, choices, heading, isRequired }: OptionSpec): Option {
   const option = new Option(`${nameFlag(name)} ${usage}`.trim(), help).makeOptionMandatory(isRequired === true);
@@ -54,8 +54,6 @@ export function declare<Specs extends OptionSpecs>(
 export function addCommand(program: Program, command: Command): void {
   const lacking = present([!command.suites && ("junit" as const), command.hasNoTable && ("csv" as const)]);
   const outputs = omit(OUTPUT_OPTIONS, ...lacking);
-  declare(program, { ...command, options: { ...command.options, ...outputs } }, (paths, given, inFlags) => {
-    const { brief, json, html, markdown, csv, junit, ...options } = given as OutputOptions;
-    return new Output(command, options, { brief, json, html, markdown, csv, junit }, inFlags).run(paths);
-  });
+  const usage: Usage = { ...command, options: { ...command.options, ...outputs } };
+  declare(program, usage, (paths, given, inFlags) => runCommand(command, paths, given, inFlags));
 }

@@ -8,8 +8,7 @@ import { plainText } from "../report/plain-text.js";
 import { addCommand } from "./command.js";
 import { addNotebookCommands } from "./notebook-commands.js";
 import { EXIT } from "./output.js";
-import { print } from "./print.js";
-import { clearProgress, showProgress } from "./progress.js";
+import { clearProgress, print, showProgress } from "./terminal.js";
 
 const readJson = createRequire(import.meta.url);
 const { version, description } = readJson("../../package.json");

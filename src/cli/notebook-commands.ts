@@ -14,7 +14,7 @@ import { jsonText } from "../report/json.js";
 import { plainText } from "../report/plain-text.js";
 import { declare } from "./command.js";
 import { EXIT, OUTPUT_OPTIONS } from "./output.js";
-import { print } from "./print.js";
+import { print } from "./terminal.js";
 
 const DEFAULT_NOTEBOOK = "recut.ipynb";
 

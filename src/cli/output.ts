@@ -11,7 +11,7 @@ import { requireFreePaths, requireReplaceable } from "../io/files/free-paths.js"
 import { sealPathOf } from "../io/files/seal-path.js";
 import { PendingFiles } from "../io/files/write-files.js";
 import { keepOpening } from "../report/answer.js";
-import { rewordView, type View } from "../report/blocks.js";
+import { rewordView } from "../report/blocks.js";
 import { renderComment } from "../report/comment.js";
 import { jsonText } from "../report/json.js";
 import type { TestSuite } from "../report/junit.js";
@@ -20,8 +20,8 @@ import { warningsOf } from "../report/method.js";
 import { plainText } from "../report/plain-text.js";
 import { renderText } from "../report/terminal.js";
 import type { Result } from "../results/view.js";
-import { print } from "./print.js";
-import { clearProgress, showStatus } from "./progress.js";
+import { sum } from "../stats/counts.js";
+import { clearProgress, print, showStatus } from "./terminal.js";
 
 export const OUTPUT_OPTIONS = under("Output:", {
   brief: toggle("print only the answer and its warnings; Markdown then fits a pull request"),
@@ -50,95 +50,76 @@ async function protectFiles(outputs: readonly string[], kept: readonly string[])
   await requireReplaceable(outputs);
 }
 
+function mentionEngine(inputs: readonly InputInfo[]): void {
+  const runs = inputs.filter(({ role }) => role !== "bar");
+  const isLong = sum(runs.map(({ rows }) => rows)) >= ROWS_WORTH_AN_ENGINE;
+  if (isLong && runs.every(({ format, reshaped }) => ["jsonl", "parquet"].includes(format) && !reshaped))
+    process.stderr.write("For runs this large, --engine duckdb gives the same result, and is often quicker.\n");
+}
+
 /** Runs a command and hands out its result. Its own files, such as a bar, and its reports appear together or not at all. */
-export class Output {
-  private readonly pending = new PendingFiles();
-  private builtView: View | undefined;
+export async function runCommand(
+  command: Command,
+  paths: [string, ...string[]],
+  given: OutputOptions & Readonly<Record<string, unknown>>,
+  inFlags: (message: Message) => Message,
+): Promise<void> {
+  const { brief, json, html, markdown, csv, junit, ...options } = given;
+  const pending = new PendingFiles();
 
-  constructor(
-    private readonly command: Command,
-    private readonly options: Readonly<Record<string, unknown>>,
-    private readonly flags: OutputOptions,
-    private readonly inFlags: (message: Message) => Message,
-  ) {}
-
-  async run(paths: [string, ...string[]]): Promise<void> {
-    const { command, options, flags } = this;
-    if (flags.brief && flags.json) throw new InputError("--brief cannot be used with --json. Leave out one.");
-    // Before any reading: an input that was taken for a report's name would otherwise show as some other fault.
-    const kept = (command.protects?.(paths, options) ?? []).flat().filter((path) => typeof path === "string");
-    await protectFiles(present([flags.html, flags.markdown, flags.csv]), kept);
-    await this.pending.collect(async () => {
-      const result = await command.run(paths, options, {
-        wantsReport: Object.values(flags).some(Boolean),
-        announce: (message) => this.announce(message),
-        showStatus,
-      });
-      if ("analysis" in result) await this.emit(result);
-      else this.printAsItIs(result);
-      this.mentionEngine(result.inputs);
-    });
-  }
-
-  /** Renders everything before it writes anything. */
-  private async emit(result: ResultOf<string>): Promise<void> {
-    const { brief, json } = this.flags;
-    const files = await this.renderFiles(result);
-    const printed = json
-      ? jsonText({ ...omit(result, "forViews"), warnings: listWarnings(result).map(this.inFlags).map(asText) })
-      : renderText(brief ? keepOpening(this.view(result)) : this.view(result), process.stdout.columns || undefined);
-    const paths = files.map(([path]) => path);
-    await protectFiles(paths, result.inputs.flatMap(withCompanion));
-    await this.pending.add(files);
+  function announce(message: Message): void {
     clearProgress();
-    await this.pending.writeStreams();
-    print(printed);
-    this.pending.putInPlace();
-    if (!json) for (const path of paths) process.stderr.write(`Wrote ${path}\n`);
-    process.exitCode = EXIT[this.command.outcome?.(result) ?? "pass"];
-  }
-
-  /** Text, HTML and Markdown share one view, and JSON alone needs none. */
-  private view(result: ResultOf<string>): View {
-    this.builtView ??= rewordView(this.command.view(result), this.inFlags);
-    return this.builtView;
-  }
-
-  private async renderFiles(result: ResultOf<string>): Promise<[path: string, text: string][]> {
-    const { command, options } = this;
-    const { brief, html, markdown, csv, junit } = this.flags;
-    const listSuites = (): TestSuite[] =>
-      (command.suites?.(result, options) ?? []).map((suite) => ({
-        ...suite,
-        cases: suite.cases.map((own) => ({ ...own, message: this.inFlags(own.message) })),
-        remarks: [...suite.remarks, ...warningsOf(result)].map(this.inFlags),
-      }));
-    return present<[string, string]>([
-      ...(command.files?.(result, options) ?? []),
-      junit && [junit, (await import("../report/junit.js")).junitXml(listSuites())],
-      html && [html, await (await import("../results/report-page.js")).reportPage(result as Result, this.view(result))],
-      markdown && [markdown, (brief ? renderComment : renderMarkdown)(this.view(result))],
-      csv && [csv, (await import("../io/files/csv-text.js")).csvText(pickTable(command, result))],
-    ]);
+    process.stderr.write(`${plainText(asText(inFlags(message)))}\n`);
   }
 
   /** A file takes users' text as it is, and a terminal must not act on it. */
-  private printAsItIs({ text, notes }: Printout): void {
+  function printAsItIs({ text, notes }: Printout): void {
     print(process.stdout.isTTY ? text.split(/\r?\n/).map(plainText).join("\n") : text);
-    for (const note of notes) this.announce(note);
+    for (const note of notes) announce(note);
   }
 
-  private announce(message: Message): void {
+  function listSuites(result: ResultOf<string>): TestSuite[] {
+    return (command.suites?.(result, options) ?? []).map((suite) => ({
+      ...suite,
+      cases: suite.cases.map((own) => ({ ...own, message: inFlags(own.message) })),
+      remarks: [...suite.remarks, ...warningsOf(result)].map(inFlags),
+    }));
+  }
+
+  /** Renders everything before it writes anything. Text, HTML and Markdown share one view, and JSON alone needs none. */
+  async function emit(result: ResultOf<string>): Promise<void> {
+    const view = json && !html && !markdown ? null : rewordView(command.view(result), inFlags);
+    const files = present<[path: string, text: string]>([
+      ...(command.files?.(result, options) ?? []),
+      junit && [junit, (await import("../report/junit.js")).junitXml(listSuites(result))],
+      html && view && [html, await (await import("../results/report-page.js")).reportPage(result as Result, view)],
+      markdown && view && [markdown, (brief ? renderComment : renderMarkdown)(view)],
+      csv && [csv, (await import("../io/files/csv-text.js")).csvText(pickTable(command, result))],
+    ]);
+    const printed =
+      view && !json
+        ? renderText(brief ? keepOpening(view) : view, process.stdout.columns || undefined)
+        : jsonText({ ...omit(result, "forViews"), warnings: listWarnings(result).map(inFlags).map(asText) });
+    const written = files.map(([path]) => path);
+    await protectFiles(written, result.inputs.flatMap(withCompanion));
+    await pending.add(files);
     clearProgress();
-    process.stderr.write(`${plainText(asText(this.inFlags(message)))}\n`);
+    await pending.writeStreams();
+    print(printed);
+    pending.putInPlace();
+    if (!json) for (const path of written) process.stderr.write(`Wrote ${path}\n`);
+    process.exitCode = EXIT[command.outcome?.(result) ?? "pass"];
   }
 
-  private mentionEngine(inputs: readonly InputInfo[]): void {
-    const couldUseEngine = "engine" in this.command.options && !this.options.engine && !this.options.tally;
-    const runs = inputs.filter(({ role }) => role !== "bar");
-    const isLong = runs.reduce((rows, input) => rows + input.rows, 0) >= ROWS_WORTH_AN_ENGINE;
-    const isReadable = runs.every(({ format, reshaped }) => ["jsonl", "parquet"].includes(format) && !reshaped);
-    if (couldUseEngine && isLong && isReadable)
-      process.stderr.write("For runs this large, --engine duckdb gives the same result, and is often quicker.\n");
-  }
+  if (brief && json) throw new InputError("--brief cannot be used with --json. Leave out one.");
+  // Before any reading: an input that was taken for a report's name would otherwise show as some other fault.
+  const kept = (command.protects?.(paths, options) ?? []).flat().filter((path) => typeof path === "string");
+  await protectFiles(present([html, markdown, csv]), kept);
+  const wantsReport = [brief, json, html, markdown, csv, junit].some(Boolean);
+  await pending.collect(async () => {
+    const result = await command.run(paths, options, { wantsReport, announce, showStatus });
+    if ("analysis" in result) await emit(result);
+    else printAsItIs(result);
+    if ("engine" in command.options && !options.engine && !options.tally) mentionEngine(result.inputs);
+  });
 }

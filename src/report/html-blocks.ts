@@ -1,14 +1,14 @@
 import type { Block, Chart, KeyFigure, Section } from "./blocks.js";
 import { tableHtml } from "./html-table.js";
 import { classes, escapeHtml, proseHtml, textHtml } from "./html-text.js";
-import { needsWholeWidth, toSvg, withOwnIds } from "./svg.js";
+import { findNarrowForm, toSvg, withOwnIds } from "./svg.js";
 
 function keyFigureHtml({ label, value, detail, tone }: KeyFigure): string {
   return `<div><dt>${escapeHtml(label)}</dt><dd${classes("value", tone)}>${escapeHtml(value)}</dd><dd>${textHtml(detail)}</dd></div>`;
 }
 
 function countAcross(charts: readonly Chart[]): number {
-  return charts.some(({ spec }) => needsWholeWidth(spec)) ? 1 : Math.min(3, charts.length);
+  return charts.some(({ spec }) => findNarrowForm(spec)) ? 1 : Math.min(3, charts.length);
 }
 
 /** The markup inside each chart's frame. Without it, the frame stays empty. */

@@ -36,12 +36,8 @@ const THEME: Config = {
 const WIDE_ENOUGH_FOR_ONE_LINE = 420;
 
 /** A spec may hold what replaces some of its keys in a narrow chart. */
-function findNarrowForm(spec: { readonly usermeta?: { readonly whenNarrow?: object | false } }): object | null {
+export function findNarrowForm(spec: { readonly usermeta?: { readonly whenNarrow?: object | false } }): object | null {
   return spec.usermeta?.whenNarrow || null;
-}
-
-export function needsWholeWidth(spec: object): boolean {
-  return findNarrowForm(spec) !== null;
 }
 
 /** Draws a spec `width` pixels wide in all. Vega is loaded here, on first use: it takes half a second. */

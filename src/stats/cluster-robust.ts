@@ -2,7 +2,6 @@ import { type ClusterMoments, countClusters } from "./cluster-sums.js";
 import type { Interval, PairedCounts, Proportion } from "./counts.js";
 import { exactBounds, TAIL_OF_95 } from "./intervals.js";
 import { exactMcNemar, type McNemarTest } from "./mcnemar.js";
-import { newcombePaired } from "./newcombe.js";
 import { studentPValue, studentQuantile } from "./special-functions.js";
 
 // Intervals and tests for rows that come in clusters. Each is the one for independent rows where no cluster repeats, and
@@ -87,10 +86,4 @@ export function meanInterval(moments: ClusterMoments, reach: number): Interval {
 
 export function widest(a: Interval, b: Interval): Interval {
   return [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
-}
-
-/** Newcombe's 95% interval for a difference of paired shares, widened to the t interval. `moments` are as for the test. */
-export function clusteredDifference(counts: PairedCounts, moments: ClusterMoments): Interval | null {
-  const independent = newcombePaired(counts);
-  return independent && countClusters(moments) !== null ? widest(independent, meanInterval(moments, 1)) : independent;
 }

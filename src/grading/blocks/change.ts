@@ -4,6 +4,10 @@ import { plural } from "../../base/words.js";
 import type { SliceChange } from "../measure/change-sums.js";
 import { changeRange } from "./scale-words.js";
 
+export function describeMissing(missing: number): string {
+  return `${plural(missing, "more question is", "more questions are")} absent or ungraded in a run`;
+}
+
 /** Why a change is open, where more questions are not the answer. */
 export function explainObstacle(
   change: Pick<SliceChange, "obstacle" | "missing" | "clusters" | "decidingInterval">,
@@ -23,7 +27,7 @@ export function explainObstacle(
         remedy: say`grade both runs again together or, if the column is at fault, name another with ${fieldOption("answer")}.`,
       },
       missing: {
-        cause: `${plural(missing, "more question is", "more questions are")} absent or ungraded in a run, and could overturn that: with them it could be ${range}.`,
+        cause: `${describeMissing(missing)}, and could overturn that: with them it could be ${range}.`,
         remedy:
           "grade the missing questions in both runs or, if the eval itself changed, leave them out of both files.",
       },

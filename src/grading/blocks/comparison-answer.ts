@@ -4,7 +4,7 @@ import { count, type Maybe, plural } from "../../base/words.js";
 import type { Answer } from "../../report/answer.js";
 import { decimal, percent, percentRange } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
-import { isAlone, isLabelledAlone } from "./key-figures.js";
+import { isAlone, isLabelledAlone, isTwoStage } from "./key-figures.js";
 import { describeLean, JUDGE_SENTENCES } from "./lean.js";
 import { describeRanking, describeUpset } from "./ranking.js";
 import { describeGain, describeWholeClusters } from "./saving.js";
@@ -81,7 +81,7 @@ function describePeople({ people, scale }: Comparison): Maybe<string> {
 }
 
 function answerByLabels(comparison: Comparison, subject: string | undefined): Answer {
-  const { truth, people, corrected, scale, live, overall } = comparison;
+  const { truth, people, corrected, scale } = comparison;
   const own = truth?.twoStage ?? truth?.first;
   const labels = people ? "the raters' most frequent label" : "the labels";
   const rate = own?.interval
@@ -90,16 +90,13 @@ function answerByLabels(comparison: Comparison, subject: string | undefined): An
   const finding = own
     ? `the judge matched ${labels}${withinSteps(scale)} on ${count(own.right)} of ${plural(own.labelled, "answer")}${rate}.`
     : "the raters tie on every answer.";
+  const use = isTwoStage(comparison) && describeUse(comparison);
   const next = people
     ? "judge it against the raters' own agreement, which no judge can be expected to pass by much."
     : "have a second person label the same answers, to see how far people agree with each other.";
   return {
     headline: startSentence(subject, finding),
-    support: [
-      describePeople(comparison),
-      describeCorrection(comparison),
-      (live || overall.cutoff !== null) && describeUse(comparison),
-    ],
+    support: [describePeople(comparison), describeCorrection(comparison), use],
     next:
       corrected.length > 0 || !scale.ordered
         ? next
@@ -112,12 +109,11 @@ export function answerComparison(
   comparison: Comparison,
   { subject, hasProbabilities = true }: { subject?: string | undefined; hasProbabilities?: boolean } = {},
 ): Answer {
-  const { overall, live, cost } = comparison;
   if (isLabelledAlone(comparison)) return answerByLabels(comparison, subject);
-  const gradesAll = overall.cutoff === null && !live;
-  const [headline, second] = gradesAll
-    ? [startSentence(subject, `the cheap judge ${describeEvidence(comparison)}`), cost && describeUse(comparison)]
-    : [describeUse(comparison, subject), `It ${describeEvidence(comparison)}`];
+  const evidence = describeEvidence(comparison);
+  const [headline, second] = isTwoStage(comparison)
+    ? [describeUse(comparison, subject), `It ${evidence}`]
+    : [startSentence(subject, `the cheap judge ${evidence}`), comparison.cost && describeUse(comparison)];
   const next = advise(comparison, hasProbabilities);
   const others = [describeCorrection(comparison), describePeople(comparison), describeWeakest(comparison)];
   const lean = describeLeanIn(comparison);

@@ -1,8 +1,7 @@
 import { findDirection, isPassFail, type Label, type Scale } from "../../base/scale.js";
-import { count, present } from "../../base/words.js";
+import { count } from "../../base/words.js";
 import {
   type Blocks,
-  type Chart,
   type Column,
   chartNote,
   charts,
@@ -12,16 +11,11 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { toChartLabels } from "../../report/chart-labels.js";
-import { chart, layer, NAMES_AXIS, OWN_COLOUR, quantity } from "../../report/chart-parts.js";
 import { decimal, percent } from "../../report/numbers.js";
-import { COLOUR } from "../../report/palette.js";
 import { sum } from "../../stats/counts.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { Confusion } from "../measure/paired-totals.js";
-
-/** Past this many labels, the counts fit neither a terminal's table nor a phone's squares. */
-const MOST_TABLED_LABELS = 11;
+import { confusionChart, MOST_TABLED_LABELS } from "./grading-charts.js";
 
 /** Labels that neither judge gave would only be empty lines. A scale keeps its steps, since their distance shows. */
 function dropUnused(scale: Scale, { labels, counts }: Confusion): Confusion {
@@ -29,41 +23,6 @@ function dropUnused(scale: Scale, { labels, counts }: Confusion): Confusion {
   const kept = [...labels.keys()].filter((at) => scale.ordered || isUsed(at));
   const keep = <Item>(items: readonly Item[]): Item[] => kept.map((at) => items[at] as Item);
   return { labels: keep(labels), counts: keep(counts).map(keep) };
-}
-
-function heatMap(scale: Scale, { labels, counts }: Confusion): Chart {
-  const isLabelled = labels.length <= MOST_TABLED_LABELS;
-  const values = counts.flatMap((row, reference) =>
-    row.flatMap((rows, first) => {
-      const direction = findDirection(scale, labels[first] as Label, labels[reference] as Label);
-      const colour = COLOUR[direction === "differs" ? "violet" : (direction ?? "accent")];
-      return rows === 0 ? [] : [{ reference, first, colour, share: rows / sum(row), label: count(rows) }];
-    }),
-  );
-  const steps = [...labels.keys()];
-  const side = (field: string, title: string, axis: object): object => ({
-    field,
-    type: "ordinal",
-    scale: { domain: steps, paddingInner: isLabelled ? 0.06 : 0 },
-    axis: { ...NAMES_AXIS, title, labelExpr: "verdicts[datum.value]", labelPadding: 6, ...axis },
-  });
-  // Every line has its label. The columns are in the same order, and have room for only some.
-  const across = steps.filter((step) => step % Math.ceil(steps.length / 15) === 0);
-  const fitsAcross = labels.every((label) => label.length * across.length <= 30);
-  const opacity = { ...quantity("share", { domain: [0, 1], range: [0.08, 0.6] }), legend: null };
-  return chart("Where the verdicts fall", "The trusted judge's verdicts down, and the cheap judge's across.", {
-    height: labels.length * (isLabelled ? 36 : 14),
-    params: [{ name: "verdicts", value: toChartLabels(labels, 16) }],
-    data: { values },
-    encoding: {
-      x: side("first", "Cheap judge", { orient: "top", values: across, labelAngle: fitsAcross ? 0 : -90 }),
-      y: side("reference", "Trusted judge", {}),
-    },
-    layer: present([
-      layer("rect", { color: OWN_COLOUR, opacity }),
-      isLabelled && layer("text", { text: { field: "label" } }),
-    ]),
-  });
 }
 
 function countsTable({ labels, counts }: Confusion): Blocks {
@@ -116,7 +75,7 @@ export function confusionSection(comparison: Comparison): Section {
     describeFit(comparison),
     text(!isSmall && overall.differing > 0 && "These are the commonest disagreements:"),
     isSmall ? countsTable(confusion) : commonestTable(scale, confusion),
-    charts(heatMap(scale, confusion)),
+    charts(confusionChart(scale, confusion)),
     chartNote("Green squares agree, and a stronger colour is a larger share of the trusted judge's verdict."),
     note("These are the compared rows.", !isSmall && "The JSON has all the counts."),
   ]);

@@ -1,6 +1,6 @@
 import type { Scale } from "../../base/scale.js";
 import { count, type Maybe, plural, present } from "../../base/words.js";
-import { type Block, figures, type KeyFigure, note, type Section, section } from "../../report/blocks.js";
+import { figures, type KeyFigure, note, type Section, section } from "../../report/blocks.js";
 import { decimal, dollars, percent, percentRange, points, UNDEFINED } from "../../report/numbers.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { CorrectedScore } from "../measure/corrected.js";
@@ -11,6 +11,11 @@ import { cutoffsInWords } from "./setting.js";
 
 export function isAlone({ pairing }: Comparison): boolean {
   return pairing.reference === 0;
+}
+
+/** False where the cheap judge grades every row by itself. */
+export function isTwoStage({ live, overall }: Comparison): boolean {
+  return live || overall.cutoff !== null;
 }
 
 function disagreementFigures({ overall, scale }: Comparison): KeyFigure[] {
@@ -41,9 +46,9 @@ export function isLabelledAlone(comparison: Comparison): boolean {
   return isAlone(comparison) && comparison.overall.compared === 0 && Boolean(comparison.truth ?? comparison.people);
 }
 
-function labelFigures({ truth, people, corrected, scale }: Comparison): Block {
+function labelFigures({ truth, people, scale }: Comparison): Maybe<KeyFigure>[] {
   const own = truth?.twoStage ?? truth?.first;
-  return figures(
+  return [
     own && {
       label: `Right${withinSteps(scale)}, by the labels`,
       value: percent(own.accuracy ?? own.right / own.labelled),
@@ -59,20 +64,17 @@ function labelFigures({ truth, people, corrected, scale }: Comparison): Block {
       value: percent(people.first.agreement),
       detail: `on ${plural(people.first.items, "answer")}`,
     },
-    ...corrected.map((score) => correctedFigure(score, scale)),
-  );
+  ];
 }
 
-function keyFigures(comparison: Comparison, breaches: Maybe<Breaches>): Block {
-  if (isLabelledAlone(comparison) && !comparison.live && comparison.overall.cutoff === null)
-    return labelFigures(comparison);
-  const { overall, cost, scale, corrected } = comparison;
+function agreementFigures(comparison: Comparison, breaches: Maybe<Breaches>): Maybe<KeyFigure>[] {
+  const { overall, cost, scale } = comparison;
   const { handled, rows, compared, clusters, flipped, shift } = overall;
   const evidence = `${count(compared - overall.differing)} of ${count(compared)} ${isAlone(comparison) ? "audited" : "compared"}`;
   const onClusters = clusters === null ? "" : `, on ${plural(clusters, "cluster")}`;
   // For a log, the corrected score says how far the pass rate moves.
   const moves = shift && !isAlone(comparison) ? `; the pass rate moves by ${points(shift, 2)} points` : "";
-  return figures(
+  return [
     breaches && breachFigure(breaches),
     { label: "Coverage", value: percent(overall.coverage), detail: `${count(handled)} of ${plural(rows, "row")}` },
     {
@@ -97,8 +99,7 @@ function keyFigures(comparison: Comparison, breaches: Maybe<Breaches>): Block {
       value: percent(cost.saving, 0),
       detail: `${dollars(cost.twoStage)} against ${dollars(cost.allReference)}`,
     },
-    ...corrected.map((score) => correctedFigure(score, scale)),
-  );
+  ];
 }
 
 function explainNothingCompared(comparison: Comparison): Maybe<string> {
@@ -131,8 +132,10 @@ interface Captions {
 export function figuresSection(comparison: Comparison, { subject, remark, hasBar, breaches }: Captions = {}): Section {
   const setting = comparison.overall.cutoff !== null && `at ${cutoffsInWords(comparison)}`;
   const scope = present([subject?.replace(/^\w+/, "for"), setting]).join(", ");
+  const hasOnlyLabels = isLabelledAlone(comparison) && !isTwoStage(comparison);
+  const own = hasOnlyLabels ? labelFigures(comparison) : agreementFigures(comparison, breaches);
   return section("figures", null, [
-    keyFigures(comparison, breaches),
+    figures(...own, ...comparison.corrected.map((score) => correctedFigure(score, comparison.scale))),
     note(
       scope && `These figures are ${scope}.`,
       remark,

@@ -3,7 +3,6 @@ import type { Scale } from "../../base/scale.js";
 import { count, list, type Maybe, plural, sentences } from "../../base/words.js";
 import {
   type Blocks,
-  type Chart,
   charts,
   MOST_LISTED,
   note,
@@ -14,11 +13,11 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { bands, bySeries, chart, LINE, layer, numbered } from "../../report/chart-parts.js";
 import { decimal, pValue } from "../../report/numbers.js";
-import { COLOUR } from "../../report/palette.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { RankedSystem, Ranking, Swap } from "../measure/ranking.js";
+import { rankChart } from "./grading-charts.js";
+import { isTwoStage } from "./key-figures.js";
 import { capitalise, chooseWords, explainSteps, scoreRange, scoreText } from "./scale-words.js";
 
 const MOST_CHARTED = 40;
@@ -104,31 +103,6 @@ function describeRankingGaps({ systems, unnamed, unranked }: Ranking): string {
   );
 }
 
-/** One line for each system, so that a name of any length stays whole, and a tie hides nothing. */
-function rankChart(systems: readonly RankedSystem[], heading: string): Chart {
-  const { y, ...frame } = bands(systems.map(({ system }) => system));
-  const judges = ["Trusted judge", heading];
-  const values = systems.flatMap(({ referenceRank, candidateRank }, band) =>
-    [referenceRank, candidateRank].map((rank, side) => ({ band, rank, side, series: judges[side] })),
-  );
-  const last = Math.max(...values.map(({ rank }) => rank));
-  const ringOrDot = {
-    stroke: bySeries(judges, [COLOUR.ink, COLOUR.accent]),
-    fill: bySeries(judges, [COLOUR.paper, COLOUR.accent]),
-    size: { condition: { test: "datum.side === 0", value: 170 }, value: 45 },
-  };
-  const about = "A ring at each system's rank by the trusted judge, and a dot at its other rank.";
-  return chart("Rank under each judge", about, {
-    ...frame,
-    data: { values },
-    encoding: { y, x: numbered("rank", last, { title: "Rank" }) },
-    layer: [
-      layer(LINE, { detail: { field: "band" } }),
-      layer({ type: "point", opacity: 1, strokeWidth: 1.5 }, ringOrDot),
-    ],
-  });
-}
-
 function swapBlocks(swaps: readonly Swap[], grader: string, hasClusters: boolean): Blocks {
   const clearestFirst = swaps.toSorted((a, b) => a.pValue - b.pValue);
   const toRealCell = (swap: Swap): TableCell => (isReal(swap) ? { text: "yes", tone: "bad" } : "no");
@@ -170,7 +144,7 @@ function correctedBlocks({ corrected }: Ranking, scale: Scale): Blocks {
 }
 
 export function rankingSection(comparison: Comparison): Section {
-  const { ranking, scale, overall, live } = comparison;
+  const { ranking, scale, overall } = comparison;
   const title = "Does the ranking change?";
   if (!ranking) return section("ranking", title);
   const { systems, swaps } = ranking;
@@ -179,8 +153,9 @@ export function rankingSection(comparison: Comparison): Section {
   const corrected = ranking.corrected.length > 0 && correctedBlocks(ranking, scale);
   if (systems.length < 2) return section("ranking", title, corrected || text(noRanking, gaps));
   const hasStandIns = systems.some(({ withoutCheapVerdict }) => withoutCheapVerdict > 0);
-  const [grader, heading] =
-    overall.cutoff === null && !live ? ["the cheap judge", "Cheap judge"] : ["the two-stage grader", "Two-stage"];
+  const [grader, heading] = isTwoStage(comparison)
+    ? ["the two-stage grader", "Two-stage"]
+    : ["the cheap judge", "Cheap judge"];
   const tone =
     keepsRanks(systems) && !gaps ? "good" : losesFirstPlace(ranking) || swaps.some(isReal) ? "bad" : "unsure";
   const shown = systems.filter((own, place) => place < MOST_CHARTED || own.candidateRank === 1);

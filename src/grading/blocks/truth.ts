@@ -4,7 +4,6 @@ import { count, list, plural, present, quote, sentences } from "../../base/words
 import {
   appendix,
   type Blocks,
-  type Chart,
   type Column,
   chartNote,
   charts,
@@ -14,20 +13,21 @@ import {
   table,
   text,
 } from "../../report/blocks.js";
-import { chart, DASHED_RULE, DOT, layer, percentAxis, quantity, whiskers } from "../../report/chart-parts.js";
 import { cutoffText, decimal, percent, percentRange, points, pValue, UNDEFINED } from "../../report/numbers.js";
 import type { Accuracy, Truth } from "../measure/accuracy.js";
 import type { Calibration } from "../measure/calibration.js";
 import type { Comparison } from "../measure/comparison.js";
 import type { SweepPoint } from "../measure/curve.js";
+import { reliabilityChart } from "./grading-charts.js";
+import { isTwoStage } from "./key-figures.js";
 import { changeRange, withinSteps } from "./scale-words.js";
 import { type Named, namedSlices, sliceTable } from "./slices.js";
 
-function gradersOf({ reference, first, twoStage, rows }: Truth, isTwoStage: boolean): Named<Accuracy>[] {
+function gradersOf({ reference, first, twoStage, rows }: Truth, hasStages: boolean): Named<Accuracy>[] {
   return present([
     reference && { ...reference, name: "The trusted judge alone" },
     first && { ...first, name: first.rows < rows ? "The cheap judge, where recorded" : "The cheap judge alone" },
-    isTwoStage && twoStage && { ...twoStage, name: "Two-stage" },
+    hasStages && twoStage && { ...twoStage, name: "Two-stage" },
   ]);
 }
 
@@ -56,10 +56,9 @@ function explainSample({ categories }: Comparison, truth: Truth, graders: readon
 }
 
 export function truthSection(comparison: Comparison): Section {
-  const { truth, overall, live, scale } = comparison;
+  const { truth, scale } = comparison;
   if (!truth) return section("truth", "Against the labels");
-  const isTwoStage = live || overall.cutoff !== null;
-  const graders = gradersOf(truth, isTwoStage);
+  const graders = gradersOf(truth, isTwoStage(comparison));
   const isSample = truth.labelled < truth.rows;
   const slices = namedSlices(comparison).filter((slice) => slice.truth);
   return section("truth", "Against the labels", [
@@ -74,7 +73,7 @@ export function truthSection(comparison: Comparison): Section {
         ["Labelled", (slice) => count(slice.truth?.labelled ?? 0)],
         ["Trusted judge", (slice) => percent(slice.truth?.reference?.accuracy)],
         ["Cheap judge", (slice) => percent(slice.truth?.first?.accuracy)],
-        isTwoStage && ["Two-stage", (slice) => percent(slice.truth?.twoStage?.accuracy)],
+        isTwoStage(comparison) && ["Two-stage", (slice) => percent(slice.truth?.twoStage?.accuracy)],
       ]),
     note(isSample && "The counts and the paired tests are of the labelled rows, unweighted."),
   ]);
@@ -110,25 +109,6 @@ export function truthByCutoff(points: readonly SweepPoint[]): Blocks {
     ["Two-stage, at cutoff", ({ cutoff }) => cutoffText(cutoff)],
     ...ACCURACY_COLUMNS,
   ]);
-}
-
-function reliabilityChart({ bins, against }: Calibration): Chart {
-  const values = bins.map((bin) => ({ ...bin, low: bin.interval?.[0], high: bin.interval?.[1] }));
-  const left = Math.min(0.5, bins[0]?.from ?? 0);
-  const x = quantity("meanProbability", { domain: [left, 1] }, percentAxis("Stated probability, in bins"));
-  const axis = percentAxis(`${against === "truth" ? "Right" : "Agrees"}, 95% interval`);
-  const y = (field: string): object => quantity(field, { domain: [0, 1] }, axis);
-  const diagonal = [left, 1].map((at) => ({ meanProbability: at, observed: at }));
-  const about = "How often a verdict holds, against its stated probability. The dashed line is perfect calibration.";
-  return chart(`Reliability against the ${against === "truth" ? "labels" : "trusted judge"}`, about, {
-    height: 180,
-    data: { values },
-    layer: [
-      layer({ ...DASHED_RULE, type: "line", strokeWidth: 1 }, { x, y: y("observed") }, diagonal),
-      whiskers("y", y, { x }),
-      layer(DOT, { x, y: y("observed") }),
-    ],
-  });
 }
 
 export function calibrationSection(calibration: readonly Calibration[], scale: Scale): Section {

@@ -96,10 +96,11 @@ export class ChangeSums {
       for (const [after, alike] of sameBefore) totals.add(alike, after, before, 1);
     const scores = measureScores(totals);
     if (!scores) return null;
-    const corrected = correction && this.correct(correction);
+    const pad = findPad(listScores(this.scale)) / (correction?.lowestRate ?? 1) ** 2;
+    const corrected = correction && this.correct(correction.by, pad);
     const { difference, interval, pValue } = corrected ?? scores;
     const clusters = countClusters(totals.gains.moments);
-    const withSameAnswers = this.allowForSameAnswers(interval, scores.rows, correction);
+    const withSameAnswers = this.allowForSameAnswers(interval, scores.rows, pad, corrected !== null);
     const decidingInterval = this.allowForMissing(withSameAnswers, scores.rows);
     const unknown: Interval = [difference - this.slack.down / scores.rows, difference + this.slack.up / scores.rows];
     const evidence = { ...scores, difference, interval, pValue, clusters, unknown, withSameAnswers, decidingInterval };
@@ -107,12 +108,10 @@ export class ChangeSums {
   }
 
   /** A corrected change leaves such verdicts out, and a recorded one counts them. Either may be wrong. */
-  private allowForSameAnswers(interval: Interval, rows: number, correction: Correction | null): Interval {
+  private allowForSameAnswers(interval: Interval, rows: number, pad: number, isCorrected: boolean): Interval {
     if (this.onSameAnswers.rows === 0) return interval;
-    const { mean, pValueAt } = this.onSameAnswers.estimate(
-      findPad(listScores(this.scale)) / (correction?.lowestRate ?? 1) ** 2,
-    );
-    const shift = ((correction ? mean : -mean) * this.onSameAnswers.rows) / rows;
+    const { mean, pValueAt } = this.onSameAnswers.estimate(pad);
+    const shift = ((isCorrected ? mean : -mean) * this.onSameAnswers.rows) / rows;
     return pValueAt(mean) < ONE_WAY ? widest(interval, [interval[0] + shift, interval[1] + shift]) : interval;
   }
 
@@ -122,8 +121,8 @@ export class ChangeSums {
     return rows === 0 ? interval : widest(interval, [pool(interval[0], least), pool(interval[1], most)]);
   }
 
-  private correct({ by, lowestRate }: Correction): CorrectedChange {
-    const { mean, margin, pValueAt } = this.adjusted.estimate(findPad(listScores(this.scale)) / lowestRate ** 2);
+  private correct(by: Correction["by"], pad: number): CorrectedChange {
+    const { mean, margin, pValueAt } = this.adjusted.estimate(pad);
     const [least, most] = [mean - this.slack.down / this.adjusted.rows, mean + this.slack.up / this.adjusted.rows];
     const range = measureRange(this.scale);
     const clip = (change: number): number => Math.min(range, Math.max(-range, change));

@@ -21,9 +21,6 @@ import type { Scores } from "./scores.js";
 
 // The one measure of a change between two runs of one judge, for `diff` and `stability` alike.
 
-/** Where each question went. `paired` are those that both runs graded. */
-export type ChangeFunnel = Record<"paired" | "onlyOld" | "onlyNew" | "ungraded", number>;
-
 export interface CategoryChange extends SliceChange {
   readonly category: string;
   /** Of the recorded change, adjusted for all categories. */
@@ -31,7 +28,8 @@ export interface CategoryChange extends SliceChange {
 }
 
 export interface RunChange {
-  readonly funnel: ChangeFunnel;
+  /** Where each question went. `paired` are those that both runs graded. */
+  readonly funnel: Record<"paired" | "onlyOld" | "onlyNew" | "ungraded", number>;
   readonly overall: SliceChange | null;
   /** A category's outcome allows for testing them all. */
   readonly categories: readonly CategoryChange[];
@@ -69,9 +67,9 @@ export function findSharedInstrument(runs: readonly SettledRun[]): { instrument:
 /** The checks that both runs have. Labels are nearer the truth than audits, so they come first. */
 function chooseChecks(
   runs: readonly [SettledRun, SettledRun],
-  questions: readonly SettledRun[],
-  randomLabels: boolean,
+  { questions, randomLabels }: ChangeContext,
 ): { checks: (Correction & { adjustments: Adjustment[] }) | null; warnings: Message[] } {
+  if (!runs[1].table.scale.ordered) return { checks: null, warnings: [] };
   const labels = runs.map((run) => adjustByLabels(run, questions, randomLabels));
   const hasAudits = runs.some(({ input }) => "audit_verdict" in input.fields);
   const kinds = { truth: labels.map(({ adjustment }) => adjustment), audit: hasAudits ? runs.map(adjustByAudits) : [] };
@@ -112,18 +110,14 @@ export function adjustForMany<Own extends Tested>(measured: readonly Own[]): (Ow
   }));
 }
 
-export function measureChange(
-  runs: readonly [before: SettledRun, after: SettledRun],
-  { questions, randomLabels, maxDrop, onChange }: ChangeContext,
-): RunChange {
+export function measureChange(runs: readonly [old: SettledRun, next: SettledRun], context: ChangeContext): RunChange {
+  const { questions, randomLabels, maxDrop, onChange } = context;
   const [reference, candidate] = runs;
   const { scale } = candidate.table;
   const nameRow = nameRowsOf(runs.map(({ input }) => input));
   for (const other of [reference, ...questions]) requireCommonIds(other, candidate, nameRow);
   if (randomLabels) requireLabels([...runs, ...questions].some(({ input }) => "truth" in input.fields));
-  const { checks, warnings } = scale.ordered
-    ? chooseChecks(runs, questions, randomLabels)
-    : { checks: null, warnings: [] };
+  const { checks, warnings } = chooseChecks(runs, context);
   const [scoreOf, anyScore] = [buildScorer(scale), findScoreRange(scale)];
   const rangeOf = (verdict: Label | null): Interval =>
     verdict === null ? anyScore : [scoreOf(verdict), scoreOf(verdict)];
@@ -175,19 +169,18 @@ export function measureChange(
   const categories = named.flatMap(([category, sums]) =>
     present([sums.measure(checks)]).map((own) => ({ category: categoryOf({ category }), ...own })),
   );
+  categories.sort((a, b) => byText(a.category, b.category));
+  const names = categories.map(({ category }) => category);
   return {
     funnel,
     overall: overall.measure(checks, maxDrop),
-    categories: adjustForMany(categories.sort((a, b) => byText(a.category, b.category))),
+    categories: adjustForMany(categories),
     changed,
     answerChanged,
     flippedOnSameAnswer: hasAnswers ? flipped : null,
     warnings: present([
       ...warnings,
-      ...onNearSpellings(
-        "categories",
-        categories.map(({ category }) => category),
-      ),
+      ...onNearSpellings("categories", names),
       otherQuestions > 0 &&
         say`${reference.input.name} and ${candidate.input.name} record different questions under ${plural(otherQuestions, "id")}, which are not paired. If only the prompt changed, add ${fieldOption("question_hash", "")}.`,
     ]),

@@ -106,24 +106,10 @@ export function measureCost({ rows, cost }: Account): Cost | null {
   };
 }
 
-/** On a scale, McNemar's test of higher against lower is the sign test. */
-function testLean(pairs: PairedTotals): Pick<Figures, "pValue" | "log10PValue"> {
-  return pairs.scale.ordered ? clusteredMcNemar(pairs, pairs.leanings.moments) : { pValue: null, log10PValue: null };
-}
-
 function measureMeanShift(pairs: PairedTotals): number | null {
   const { labels, ordered } = pairs.scale;
   const steps = pairs.total((verdict, reference) => labels.indexOf(verdict) - labels.indexOf(reference));
   return ordered ? share(steps, pairs.rows) : null;
-}
-
-function measureTrueRates(pairs: PairedTotals): Pick<Figures, "truePositiveRate" | "trueNegativeRate"> {
-  if (!isPassFail(pairs.scale)) return { truePositiveRate: null, trueNegativeRate: null };
-  const { bothPass, lenient, strict, bothFail } = pairs.passCounts;
-  return {
-    truePositiveRate: share(bothPass, bothPass + strict),
-    trueNegativeRate: share(bothFail, bothFail + lenient),
-  };
 }
 
 /** The trusted judge would have failed what the log records as a fail, less the strict errors and with the lenient ones. */
@@ -171,6 +157,7 @@ export function measureCounts(account: Account): Counts {
 export function measureFigures(account: Account): Figures {
   const pairs = account.compared;
   const { confusion } = pairs;
+  const passes = isPassFail(pairs.scale) ? pairs.passCounts : null;
   const counts = measureCounts(account);
   const { rows, handled, coverage, compared, lenient, strict, agreement, differing, clusters } = counts;
   // In the order of a table's columns. A sweep makes many, which take far more memory if they begin with a spread.
@@ -184,7 +171,8 @@ export function measureFigures(account: Account): Figures {
     agreement,
     agreementInterval: clusteredShareInterval(pairs.agreements.moments),
     kappa: cohenKappa(confusion.counts),
-    ...testLean(pairs),
+    // On a scale, McNemar's test of higher against lower is the sign test.
+    ...(pairs.scale.ordered ? clusteredMcNemar(pairs, pairs.leanings.moments) : { pValue: null, log10PValue: null }),
     tooSmall: compared < READABLE_ROWS,
     floor: measureFloor(account),
     cost: measureCost(account),
@@ -192,7 +180,8 @@ export function measureFigures(account: Account): Figures {
     clusters,
     weightedKappa: pairs.scale.ordered ? weightedKappa(confusion.counts) : null,
     meanShift: measureMeanShift(pairs),
-    ...measureTrueRates(pairs),
+    truePositiveRate: passes && share(passes.bothPass, passes.bothPass + passes.strict),
+    trueNegativeRate: passes && share(passes.bothFail, passes.bothFail + passes.lenient),
     ...pick(counts, "comparable", "flipped", "shift", "failures", "missed"),
   };
 }

@@ -1,6 +1,6 @@
-import { buildScorer, type Direction, findDirection, type Label, type Scale } from "../../base/scale.js";
+import { buildScorer, findDirection, type Label, type Scale } from "../../base/scale.js";
 import { ClusterSums, type RowGroup } from "../../stats/cluster-sums.js";
-import { type PairedCounts, sum } from "../../stats/counts.js";
+import type { PairedCounts } from "../../stats/counts.js";
 
 /** How often each verdict of one grader met each of the trusted judge's. */
 export interface Confusion {
@@ -9,8 +9,12 @@ export interface Confusion {
   readonly counts: readonly (readonly number[])[];
 }
 
-/** Two graders' verdicts on the same rows, counted as the rows come and go. Every count derives from the confusion matrix. */
+/** Two graders' verdicts on the same rows, counted as the rows come and go. */
 export class PairedTotals {
+  rows = 0;
+  agreed = 0;
+  lenient = 0;
+  strict = 0;
   /** Of 1 for each row on which the two agree. */
   readonly agreements = new ClusterSums();
   /** Of 1 for each lenient row, and −1 for each strict one. */
@@ -29,9 +33,12 @@ export class PairedTotals {
   add(group: RowGroup, verdict: Label | null, reference: Label | null, sign: 1 | -1): void {
     if (verdict === null || reference === null) return;
     const { scale } = this;
+    const rows = sign * group.rows;
     const entry = scale.labels.indexOf(reference) * scale.labels.length + scale.labels.indexOf(verdict);
-    this.matrix.set(entry, (this.matrix.get(entry) ?? 0) + sign * group.rows);
+    this.matrix.set(entry, (this.matrix.get(entry) ?? 0) + rows);
     const direction = findDirection(scale, verdict, reference);
+    this.rows += rows;
+    if (direction !== "differs") this[direction ?? "agreed"] += rows;
     this.agreements.add(group, Number(direction === null), sign);
     this.leanings.add(group, Number(direction === "lenient") - Number(direction === "strict"), sign);
     this.gains.add(group, this.scoreOf(verdict) - this.scoreOf(reference), sign);
@@ -48,22 +55,6 @@ export class PairedTotals {
     return total;
   }
 
-  get rows(): number {
-    return sum(this.matrix.values());
-  }
-
-  get agreed(): number {
-    return this.countDirection(null);
-  }
-
-  get lenient(): number {
-    return this.countDirection("lenient");
-  }
-
-  get strict(): number {
-    return this.countDirection("strict");
-  }
-
   get confusion(): Confusion {
     const { labels } = this.scale;
     const counts = labels.map((_, row) =>
@@ -76,9 +67,5 @@ export class PairedTotals {
   get passCounts(): PairedCounts {
     const [bothFail = 0, lenient = 0, strict = 0, bothPass = 0] = this.confusion.counts.flat();
     return { bothPass, lenient, strict, bothFail };
-  }
-
-  private countDirection(direction: Direction | null): number {
-    return this.total((verdict, reference) => findDirection(this.scale, verdict, reference) === direction);
   }
 }

@@ -1,12 +1,8 @@
 import { isPassFail, type Label, measureRange } from "../../base/scale.js";
-import {
-  clusteredDifference,
-  clusteredMcNemar,
-  meanInterval,
-  testMeanIsZero,
-  widest,
-} from "../../stats/cluster-robust.js";
+import { clusteredMcNemar, meanInterval, testMeanIsZero, widest } from "../../stats/cluster-robust.js";
+import { countClusters } from "../../stats/cluster-sums.js";
 import type { Interval } from "../../stats/counts.js";
+import { newcombePaired } from "../../stats/newcombe.js";
 import type { PairedTotals } from "./paired-totals.js";
 
 /** Two mean scores on the same rows. For pass/fail, they are pass rates. */
@@ -27,12 +23,11 @@ export interface Scores {
 
 type Change = Pick<Scores, "interval" | "pValue" | "log10PValue">;
 
-function testPassRates(pairs: PairedTotals): Change {
-  const { passCounts, leanings } = pairs;
-  return {
-    interval: clusteredDifference(passCounts, leanings.moments) as Interval,
-    ...clusteredMcNemar(passCounts, leanings.moments),
-  };
+/** Where rows share clusters, Newcombe's interval is widened to the t interval. */
+function testPassRates({ passCounts, leanings: { moments } }: PairedTotals): Change {
+  const independent = newcombePaired(passCounts) as Interval;
+  const interval = countClusters(moments) === null ? independent : widest(independent, meanInterval(moments, 1));
+  return { interval, ...clusteredMcNemar(passCounts, moments) };
 }
 
 /** The paired t test, which claims no more with clusters than it would without. */

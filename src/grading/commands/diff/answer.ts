@@ -1,14 +1,13 @@
 import { type Message, option, say } from "../../../base/message.js";
 import type { Outcome } from "../../../base/result.js";
 import { isPassFail, measureRange, type Scale } from "../../../base/scale.js";
-import { count, list, lowerFirst, type Maybe, plural, present, shorten } from "../../../base/words.js";
+import { count, list, lowerFirst, type Maybe, plural, shorten } from "../../../base/words.js";
 import type { Answer } from "../../../report/answer.js";
 import { pStatement, roughly } from "../../../report/numbers.js";
-import { explainObstacle } from "../../blocks/change.js";
+import { describeMissing, explainObstacle } from "../../blocks/change.js";
 import { TONE_OF } from "../../blocks/checks.js";
 import { JUDGE_SENTENCES } from "../../blocks/lean.js";
 import { changeRange, changeText, chooseWords, scoreText } from "../../blocks/scale-words.js";
-import type { ChangeOutcome } from "../../measure/change-decision.js";
 import type { DiffResult, DiffSlice } from "./diff.js";
 
 /** Past this many times the questions in hand, no eval will settle it. */
@@ -60,22 +59,13 @@ function describeRecorded({ overall, scale }: DiffResult): string {
   return `As recorded it ${course}${isMisleading ? lean : ""}.`;
 }
 
-function describeMissing({ overall: { missing, obstacle } }: DiffResult): Maybe<string> {
-  return (
-    missing > 0 &&
-    obstacle !== "missing" &&
-    `${plural(missing, "more question is", "more questions are")} absent or ungraded in a run, and left out.`
-  );
-}
-
 function describeCategories({ categories, scale }: DiffResult): Maybe<string> {
-  const describe = (outcome: ChangeOutcome): Maybe<string> => {
+  const name = (slice: DiffResult["categories"][number]): string =>
+    `${shorten(slice.category, 60)} (${changeText(scale, (slice.corrected ?? slice).difference)})`;
+  const found = ["worse", "better"].flatMap((outcome) => {
     const own = categories.filter((slice) => slice.outcome === outcome);
-    const name = (slice: (typeof own)[number]): string =>
-      `${shorten(slice.category, 60)} (${changeText(scale, (slice.corrected ?? slice).difference)})`;
-    return own.length > 0 && `${outcome} in ${list(own, 3, name)}`;
-  };
-  const found = present([describe("worse"), describe("better")]);
+    return own.length > 0 ? `${outcome} in ${list(own, 3, name)}` : [];
+  });
   return categories.length > 1 && found.length > 0 && `It is ${found.join(", and ")}.`;
 }
 
@@ -128,13 +118,14 @@ function advise(result: DiffResult): Message {
 }
 
 export function answerDiff(result: DiffResult): Answer {
+  const { missing, obstacle } = result.overall;
   return {
     headline: stateOutcome(result),
     tone: TONE_OF[decide(result)],
     support: [describeRecorded(result)],
     caveats: [
       explainObstacle(result.overall, result.scale)?.cause,
-      describeMissing(result),
+      missing > 0 && obstacle !== "missing" && `${describeMissing(missing)}, and left out.`,
       describeDoubt(result),
       describeCategories(result),
     ],

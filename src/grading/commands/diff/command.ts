@@ -28,18 +28,9 @@ export default defineCommand({
   }),
   outcome: ({ gate }) => gate ?? "pass",
   suites(result) {
-    const answer = answerDiff(result);
-    const check = result.gate
-      ? {
-          name: `No drop of over ${describeSize(result.scale, result.maxDrop ?? 0, true)}`,
-          outcome: result.gate,
-          message: answer.headline,
-        }
-      : ({
-          name: "No drop",
-          outcome: "skipped",
-          message: say`Nothing is checked without ${option("maxDrop")}.`,
-        } as const);
-    return [{ name: "Diff", cases: [check], remarks: listSentences(answer) }];
+    const [{ gate, scale, maxDrop }, answer] = [result, answerDiff(result)];
+    const name = gate ? `No drop of over ${describeSize(scale, maxDrop ?? 0, true)}` : "No drop";
+    const message = gate ? answer.headline : say`Nothing is checked without ${option("maxDrop")}.`;
+    return [{ name: "Diff", cases: [{ name, outcome: gate ?? "skipped", message }], remarks: listSentences(answer) }];
   },
 });

@@ -100,13 +100,8 @@ async function addTexts(changes: readonly ChangedQuestion[], files: readonly Sou
   const [before, after] = await Promise.all(files.map((file) => readTexts(file.source, file, ids)));
   return changes.map((row) => {
     const [from, to] = [before?.get(row.id), after?.get(row.id)] as [RowTexts, RowTexts];
-    return {
-      ...row,
-      question: to.question ?? from.question,
-      oldAnswer: from.answer,
-      newAnswer: to.answer,
-      explanation: to.explanation,
-    };
+    const question = to.question ?? from.question;
+    return { ...row, question, oldAnswer: from.answer, newAnswer: to.answer, explanation: to.explanation };
   });
 }
 
@@ -141,32 +136,24 @@ async function measureDiff(sources: readonly [Source, Source], options: DiffOpti
   const stepsOf = (row: ChangedQuestion): number =>
     Math.abs(scale.labels.indexOf(row.new) - scale.labels.indexOf(row.old));
   changed.sort((a, b) => byText(b.change, a.change) || stepsOf(b) - stepsOf(a) || byText(a.id, b.id));
-  const { listed, unlisted } = splitAtLimit(
-    answers ? await addTexts(changed, [old, next]) : changed,
-    (row) => row.change,
-  );
-  return toResult(
-    "diff",
-    {
-      outcome: change.overall.outcome,
-      maxDrop: maxDrop ?? null,
-      gate: change.overall.gate,
-      instrument,
-      scale,
-      isUnchecked: !change.overall.corrected && [old, next].some(hasCheapVerdicts),
-      overall: toSlice(change.overall),
-      categories: change.categories.map((own) => ({
-        category: own.category,
-        ...toSlice(own),
-        pValueHolm: own.pValueHolm,
-      })),
-      ...pick(change, "funnel", "answerChanged", "flippedOnSameAnswer"),
-      changes: listed,
-      inputs: runs.map(({ input, plan }) => ({ ...input, role: plan.side as InputInfo["role"] })),
-      warnings: [...onCopy, ...warnings, ...runs.flatMap((run) => run.warnings), ...change.warnings],
-    },
-    { unlisted },
-  );
+  const rows = answers ? await addTexts(changed, [old, next]) : changed;
+  const { listed, unlisted } = splitAtLimit(rows, (row) => row.change);
+  const { overall, categories } = change;
+  const found = {
+    outcome: overall.outcome,
+    maxDrop: maxDrop ?? null,
+    gate: overall.gate,
+    instrument,
+    scale,
+    isUnchecked: !overall.corrected && [old, next].some(hasCheapVerdicts),
+    overall: toSlice(overall),
+    categories: categories.map((own) => ({ category: own.category, ...toSlice(own), pValueHolm: own.pValueHolm })),
+    ...pick(change, "funnel", "answerChanged", "flippedOnSameAnswer"),
+    changes: listed,
+    inputs: runs.map(({ input, plan }) => ({ ...input, role: plan.side as InputInfo["role"] })),
+    warnings: [...onCopy, ...warnings, ...runs.flatMap((run) => run.warnings), ...change.warnings],
+  };
+  return toResult("diff", found, { unlisted });
 }
 
 /**

@@ -186,12 +186,8 @@ function askForMore(result: GradeResult): Answer {
     const made = `${plural(calls.first, "cheap call")} and ${plural(calls.reference, "trusted call")}`;
     const cause = pause.failure ?? say`It stopped at ${option(pause.reason)}, after ${made}.`;
     const next = `${pause.failure ? "once the judge works again, " : ""}run the same command again to go on.`;
-    return {
-      headline,
-      tone: "unsure",
-      support: [cause, `What was graded is in ${log}, and is not paid for again.`],
-      next,
-    };
+    const support = [cause, `What was graded is in ${log}, and is not paid for again.`];
+    return { headline, tone: "unsure", support, next };
   }
   return {
     headline,

@@ -1,5 +1,3 @@
-import type { ResultOf } from "../../../base/result.js";
-
 /** What a log holds of one request: its SHA-256, and its bytes unless only the hash was kept. */
 export interface Sent {
   readonly hash: string;
@@ -16,18 +14,6 @@ export interface RequestDifference {
   /** The text around that byte, with `answers` only. */
   readonly aroundA: string | null;
   readonly aroundB: string | null;
-}
-
-/** What `requests` returns. */
-export interface RequestsResult extends ResultOf<"requests"> {
-  readonly identical: number;
-  readonly different: number;
-  readonly onlyA: number;
-  readonly onlyB: number;
-  /** True where a log hashed items in place of requests, so that a changed prompt would go unseen. */
-  readonly hasItemHashes: boolean;
-  readonly differences: readonly RequestDifference[];
-  readonly unmatched: readonly { readonly id: string; readonly side: "A" | "B" }[];
 }
 
 const BYTES_AROUND = 24;

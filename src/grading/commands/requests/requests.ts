@@ -4,6 +4,7 @@ import { InputError } from "../../../base/input-error.js";
 import { fieldOption, say } from "../../../base/message.js";
 import { type OptionsOf, toggle } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
+import type { ResultOf } from "../../../base/result.js";
 import { toResult } from "../../../base/result.js";
 import { quote } from "../../../base/words.js";
 import { HARNESSES } from "../../../harnesses/harnesses.js";
@@ -13,12 +14,22 @@ import { FIELD_OPTIONS, type FieldOptions } from "../../../io/records/file-optio
 import { type Fields, type FieldsRead, readFields } from "../../../io/records/read-fields.js";
 import type { Source } from "../../../io/records/records.js";
 import { isMissing } from "../../../io/records/values.js";
-import { locateDifference, type RequestDifference, type RequestsResult, type Sent } from "./difference.js";
-
-export type { RequestsResult };
+import { locateDifference, type RequestDifference, type Sent } from "./difference.js";
 
 export const REQUESTS_OPTIONS = { answers: toggle("show the text around each first differing byte"), ...FIELD_OPTIONS };
 export type RequestsOptions = OptionsOf<typeof REQUESTS_OPTIONS>;
+
+/** What `requests` returns. */
+export interface RequestsResult extends ResultOf<"requests"> {
+  readonly identical: number;
+  readonly different: number;
+  readonly onlyA: number;
+  readonly onlyB: number;
+  /** True where a log hashed items in place of requests, so that a changed prompt would go unseen. */
+  readonly hasItemHashes: boolean;
+  readonly differences: readonly RequestDifference[];
+  readonly unmatched: readonly { readonly id: string; readonly side: "A" | "B" }[];
+}
 
 const NAMES = ["id", "request", "request_hash", "request_hash_of"] as const;
 

@@ -5,7 +5,7 @@ import { MOST_LISTED, note, section, shownOf, table, type View } from "../../../
 import { frame } from "../../../report/frame.js";
 import { nameAmong } from "../../../report/method.js";
 import { UNDEFINED, whole } from "../../../report/numbers.js";
-import type { RequestsResult } from "./difference.js";
+import type { RequestsResult } from "./requests.js";
 
 function byteText(byte: number | null, offset: number | null): string {
   if (byte === null) return offset === null ? UNDEFINED : "the end";
@@ -24,12 +24,8 @@ function answerRequests({ identical, different, onlyA, onlyB, hasItemHashes }: R
   ];
   if (faults.length > 0) {
     const headline = `The requests are not the same: ${list([`${plural(identical, "is", "are")} byte-identical`, ...faults])}.`;
-    return {
-      headline,
-      tone: "bad",
-      support,
-      next: "make them the same, or measure the cutoff again on the requests that ship.",
-    };
+    const next = "make them the same, or measure the cutoff again on the requests that ship.";
+    return { headline, tone: "bad", support, next };
   }
   const headline = `Every ${hasItemHashes ? "hash is identical" : "request is byte-identical"}: ${count(identical)} on each side.`;
   return hasItemHashes

@@ -2,13 +2,10 @@ import { sortedGroups } from "../../../base/group-by.js";
 import { InputError } from "../../../base/input-error.js";
 import { option, say } from "../../../base/message.js";
 import { requireWhole } from "../../../base/options.js";
-import type { ResultOf } from "../../../base/result.js";
-import type { Scale } from "../../../base/scale.js";
 import { byText, quote } from "../../../base/words.js";
 import { sum } from "../../../stats/counts.js";
 import { shuffleKey } from "../../pair/cluster-draw.js";
-import type { Questions } from "../../pair/join.js";
-import { idOf, listQuestions, pairKindAt } from "../../pair/join.js";
+import { idOf, listQuestions, pairKindAt, type Questions } from "../../pair/join.js";
 import { canBeLabelled } from "../../pair/tally.js";
 import { numberAt } from "../../read/number-column.js";
 import { categoryOf } from "../../read/row.js";
@@ -18,17 +15,6 @@ export interface SampleStratum {
   /** The rows that it was drawn from. */
   readonly size: number;
   readonly drawn: number;
-}
-
-export interface SampleResult extends ResultOf<"sample"> {
-  readonly sheet: string;
-  readonly seal: string;
-  readonly seed: number;
-  /** The verdicts that people may write. */
-  readonly scale: Scale;
-  /** Of the drawn ids and their answers' hashes. Filling in labels does not change it. */
-  readonly fingerprint: string;
-  readonly strata: readonly SampleStratum[];
 }
 
 export interface DrawnRow {
@@ -42,16 +28,17 @@ export interface DrawnRow {
 const FEWEST_IN_STRATUM = 10;
 
 /** A floor for every stratum, then one row at a time to the stratum that is sampled most thinly. */
-function allocate(sizes: readonly number[], total: number): number[] {
-  const floor = Math.min(FEWEST_IN_STRATUM, Math.floor(total / sizes.length));
-  const strata = sizes.map((size) => ({ size, drawn: Math.min(size, floor) }));
-  for (let left = Math.min(total, sum(sizes)) - sum(strata.map(({ drawn }) => drawn)); left > 0; left -= 1) {
+function allocate(pools: readonly [category: string, rows: DrawnRow[]][], total: number): SampleStratum[] {
+  const floor = Math.min(FEWEST_IN_STRATUM, Math.floor(total / pools.length));
+  const strata = pools.map(([category, { length }]) => ({ category, size: length, drawn: Math.min(length, floor) }));
+  const wanted = Math.min(total, sum(strata.map(({ size }) => size)));
+  for (let left = wanted - sum(strata.map(({ drawn }) => drawn)); left > 0; left -= 1) {
     const thinnest = strata.reduce((best, next) =>
       (next.drawn + 0.5) / next.size < (best.drawn + 0.5) / best.size ? next : best,
     );
     thinnest.drawn += 1;
   }
-  return strata.map(({ drawn }) => drawn);
+  return strata;
 }
 
 const MOST_SAMPLED = 100_000;
@@ -77,15 +64,8 @@ export function drawRows(joined: Questions, size: number, seed: number): { rows:
       say`A sample of ${size} cannot reach all ${pools.length} categories. Ask for more with ${option("size")}.`,
     );
   }
-  const shares = allocate(
-    pools.map(([, pool]) => pool.length),
-    size,
-  );
+  const strata = allocate(pools, size);
   const byDraw = (a: DrawnRow, b: DrawnRow): number => byText(a.draw, b.draw);
-  return {
-    rows: pools
-      .flatMap(([, pool], index) => pool.sort(byDraw).slice(0, shares[index]))
-      .sort((a, b) => byText(a.draw.slice(32), b.draw.slice(32))),
-    strata: pools.map(([category, pool], index) => ({ category, size: pool.length, drawn: shares[index] ?? 0 })),
-  };
+  const rows = pools.flatMap(([, pool], index) => pool.sort(byDraw).slice(0, strata[index]?.drawn));
+  return { rows: rows.sort((a, b) => byText(a.draw.slice(32), b.draw.slice(32))), strata };
 }

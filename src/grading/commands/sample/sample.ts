@@ -4,7 +4,9 @@ import { pick } from "../../../base/objects.js";
 import { flag, numeric, type OptionsOf } from "../../../base/option-specs.js";
 import { requireKnownOptions } from "../../../base/options.js";
 import { pathFlag } from "../../../base/parsers.js";
+import type { ResultOf } from "../../../base/result.js";
 import { toResult } from "../../../base/result.js";
+import type { Scale } from "../../../base/scale.js";
 import { count, plural, present, shorten } from "../../../base/words.js";
 import { csvText } from "../../../io/files/csv-text.js";
 import { protectFolders, statIfAny } from "../../../io/files/free-paths.js";
@@ -21,9 +23,8 @@ import { READ_OPTIONS } from "../../read/options.js";
 import { revisitRows } from "../../read/read-run.js";
 import { AT } from "../../read/row-builder.js";
 import { SEAL_VERSION, sheetFingerprint, toRowKey } from "../../read/sheet-keys.js";
-import { drawRows, type SampleResult } from "./draw.js";
-
-export type { SampleResult };
+import type { SampleStratum } from "./draw.js";
+import { drawRows } from "./draw.js";
 
 export const DEFAULT_SHEET = "sample.csv";
 
@@ -35,6 +36,17 @@ export const SAMPLE_OPTIONS = {
   ...pick(PAIR_OPTIONS, "reference", "candidate", "questions"),
 };
 export type SampleOptions = OptionsOf<typeof SAMPLE_OPTIONS>;
+
+export interface SampleResult extends ResultOf<"sample"> {
+  readonly sheet: string;
+  readonly seal: string;
+  readonly seed: number;
+  /** The verdicts that people may write. */
+  readonly scale: Scale;
+  /** Of the drawn ids and their answers' hashes. Filling in labels does not change it. */
+  readonly fingerprint: string;
+  readonly strata: readonly SampleStratum[];
+}
 
 /** Excel's limit for a cell, less room for the mark that stops a formula. */
 const LONGEST_CELL = 32_000;

@@ -4,7 +4,7 @@ import { count, plural } from "../../../base/words.js";
 import { note, section, table, type View } from "../../../report/blocks.js";
 import { frame } from "../../../report/frame.js";
 import { sum } from "../../../stats/counts.js";
-import type { SampleResult } from "./draw.js";
+import type { SampleResult } from "./sample.js";
 
 export function viewSample(result: SampleResult): View {
   const { strata, sheet, seal, seed, scale } = result;

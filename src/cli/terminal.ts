@@ -1,4 +1,15 @@
+import { fileError } from "../base/input-error.js";
 import { meter } from "../io/files/progress.js";
+import { writeToDescriptor } from "../io/files/streams.js";
+
+/** Writes all of a text to standard output, or fails. */
+export function print(text: string): void {
+  try {
+    writeToDescriptor(1, text);
+  } catch (error) {
+    throw fileError("standard output", "write", error);
+  }
+}
 
 let isShown = false;
 
