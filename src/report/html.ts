@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { View } from "./blocks.js";
 import { drawCharts, foldedContent } from "./html-blocks.js";
 import { escapeHtml, textHtml } from "./html-text.js";
-import { CONTROL_STYLE, PAGE_STYLE, STYLE } from "./style.js";
+import { CONTROL_STYLE, STYLE } from "./style.js";
 
 export interface PageScript {
   readonly data: object;
@@ -25,7 +25,7 @@ export function pageHtml(title: string, body: string, script?: PageScript): stri
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:${allowed}">
 <title>${escapeHtml(title)}</title>
 <link rel="icon" href="data:,">
-<style>${STYLE}${script ? CONTROL_STYLE : ""}${PAGE_STYLE}</style>
+<style>${(script ? STYLE + CONTROL_STYLE : STYLE).replaceAll("\n", "")}</style>
 </head>
 <body class="recut">
 <main>
