@@ -3,15 +3,7 @@
 // only those tags, and no colour, which leaves the theme in charge. The classes are the reports', for recut's own export.
 
 import { count } from "../base/words.js";
-import {
-  type Block,
-  type KeyFigure,
-  type TableBlock,
-  type TableCell,
-  type TableColumn,
-  textOf,
-  toneOf,
-} from "../report/blocks.js";
+import { type Block, type TableBlock, type TableCell, type TableColumn, textOf, toneOf } from "../report/blocks.js";
 import { MOST_ROWS_IN_VIEW } from "../report/html-table.js";
 import { classes, escapeHtml, proseHtml } from "../report/html-text.js";
 
@@ -50,16 +42,17 @@ function tableHtml({ columns, rows }: TableBlock): string {
   return isLong ? table + paragraphHtml("note", `The table has ${count(rows.length)} rows.`) : table;
 }
 
-function keyFigureHtml({ label, value, detail }: KeyFigure): string {
-  return `<li>${escapeHtml(label)}: ${boldHtml(value)}${detail && ` (${escapeHtml(detail)})`}</li>`;
-}
-
 export function plainBlockHtml(block: Exclude<Block, { kind: "charts" }>): string {
   switch (block.kind) {
     case "table":
       return tableHtml(block);
-    case "figures":
-      return `<ul>${block.figures.map(keyFigureHtml).join("")}</ul>`;
+    case "figures": {
+      const items = block.figures.map(
+        ({ label, value, detail }) =>
+          `<li>${escapeHtml(label)}: ${boldHtml(value)}${detail && ` (${escapeHtml(detail)})`}</li>`,
+      );
+      return `<ul>${items.join("")}</ul>`;
+    }
     case "subheading":
       return paragraphHtml("heading", boldHtml(block.text));
     case "code":

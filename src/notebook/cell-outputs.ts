@@ -29,10 +29,8 @@ export async function bundleSections(sections: readonly Section[]): Promise<Bund
       for (const chart of block.charts) {
         const svg = await drawChartImage(chart);
         if (chart.title) written.push({ kind: "subheading", text: chart.title });
-        bundles.push(bundleBlocks(written, standInHtml(svg)), {
-          "image/svg+xml": svg,
-          "text/plain": chart.description,
-        });
+        const image = { "image/svg+xml": svg, "text/plain": chart.description };
+        bundles.push(bundleBlocks(written, standInHtml(svg)), image);
         written = [];
       }
     }

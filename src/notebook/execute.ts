@@ -25,10 +25,8 @@ class Outputs {
       else for (const line of lines) earlier.push(earlier.at(-1)?.endsWith("\n") ? line : `${earlier.pop()}${line}`);
     } else if (type === "display_data" || type === "update_display_data") {
       const id = (content.transient as { display_id?: string } | undefined)?.display_id;
-      const data = Object.entries(withoutSliders(content.data as Record<string, string>)).map(([mime, text]) => [
-        mime,
-        splitLines(text),
-      ]);
+      const bundle = withoutSliders(content.data as Record<string, string>);
+      const data = Object.entries(bundle).map(([mime, text]) => [mime, splitLines(text)]);
       const at = (id && this.displayAt.get(id)) ?? this.list.length;
       this.displayAt.set(id, Number(at));
       this.list[Number(at)] = { data: Object.fromEntries(data), metadata: {}, output_type: "display_data" };

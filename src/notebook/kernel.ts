@@ -41,13 +41,8 @@ export function loadTypeScript(): typeof import("typescript") {
 /** The command line that starts a kernel. */
 export function kernelCommand(connectionFile: string): [string, ...string[]] {
   requireAsTslab();
-  return [
-    process.execPath,
-    fileURLToPath(new URL("./launcher.cjs", import.meta.url)),
-    "kernel",
-    "--config-path",
-    connectionFile,
-  ];
+  const launcher = fileURLToPath(new URL("./launcher.cjs", import.meta.url));
+  return [process.execPath, launcher, "kernel", "--config-path", connectionFile];
 }
 
 async function freePorts(count: number): Promise<number[]> {
@@ -80,10 +75,8 @@ export class Kernel {
     const ports = { shell_port, iopub_port, stdin_port, control_port, hb_port };
     this.scratch = makeTemporaryFolder();
     const file = join(this.scratch.path, "connection.json");
-    await writeFile(
-      file,
-      JSON.stringify({ ...ports, ip: HOST, transport: "tcp", key: this.key, signature_scheme: "hmac-sha256" }),
-    );
+    const connection = { ...ports, ip: HOST, transport: "tcp", key: this.key, signature_scheme: "hmac-sha256" };
+    await writeFile(file, JSON.stringify(connection));
 
     const [program, ...args] = kernelCommand(file);
     this.child = spawn(program, args, {

@@ -38,13 +38,11 @@ function isPath({ text }: Parameter, given: string, folder: string): boolean {
   return text ? existsSync(resolve(folder, text)) : /[./\\]/.test(given) && existsSync(given);
 }
 
-/** A path is the user's, while the kernel works in the notebook's folder. */
-function rebase(path: string, folder: string): string {
-  return isAbsolute(path) ? path : pathFrom(folder, path);
-}
-
 /** Text stays text, but for `null`, and anything else is read as JSON5. */
-function readValue({ name, text }: Parameter, given: string): unknown {
+function readValue(parameter: Parameter, given: string, folder: string): unknown {
+  const { name, text } = parameter;
+  // A path is the user's, while the kernel works in the notebook's folder.
+  if (isPath(parameter, given, folder)) return isAbsolute(given) ? given : pathFrom(folder, given);
   if (given === "null") return null;
   if (text === undefined) {
     try {
@@ -89,8 +87,7 @@ export function withParameters(
   const parameters = parametersIn(source);
   const values = Object.entries(settings).map(([name, given]) => {
     const parameter = parameters.find((own) => own.name === name);
-    if (parameter)
-      return [name, isPath(parameter, given, folder) ? rebase(given, folder) : readValue(parameter, given)];
+    if (parameter) return [name, readValue(parameter, given, folder)];
     const names = parameters.map((own) => own.name);
     throw new InputError(`The notebook's inputs cell has no ${quote(name)}. ${suggest(name, names)}`);
   });

@@ -1,14 +1,6 @@
 import { asText } from "../base/message.js";
 import { shortenApart } from "../base/words.js";
-import {
-  type Block,
-  describeFigure,
-  type Section,
-  type TableBlock,
-  textOf,
-  type View,
-  withoutCharts,
-} from "./blocks.js";
+import { type Block, describeFigure, type TableBlock, textOf, type View, withoutCharts } from "./blocks.js";
 import { indentCode, plainText } from "./plain-text.js";
 import { measureColumns } from "./text-width.js";
 
@@ -59,8 +51,7 @@ export function blockText(block: Block, width: number = PROSE_WIDTH): string {
 }
 
 /** The terminal itself wraps a long line. Warnings come last, so they are what a cut leaves out. */
-function renderBriefly(sections: readonly Section[], mostLines: number): string {
-  const blocks = sections.flatMap((part) => part.blocks);
+function renderBriefly(blocks: readonly Block[], mostLines: number): string {
   const lines = blocks.flatMap((block) => blockText(block, Number.POSITIVE_INFINITY).split("\n")).filter(Boolean);
   const cut = `Warning: ${lines.length - mostLines + 1} more warnings are in the HTML report and the JSON.`;
   return `${(lines.length > mostLines ? [...lines.slice(0, mostLines - 1), cut] : lines).join("\n")}\n`;
@@ -69,7 +60,8 @@ function renderBriefly(sections: readonly Section[], mostLines: number): string 
 /** The finding comes first, and the inputs last. */
 export function renderText({ title, subtitle, sections, mostLines }: View, columns: number = PROSE_WIDTH): string {
   const shown = withoutCharts(sections).filter(({ isAppendix }) => !isAppendix);
-  if (mostLines !== undefined) return renderBriefly(shown, mostLines);
+  const blocks = shown.flatMap((part) => part.blocks);
+  if (mostLines !== undefined) return renderBriefly(blocks, mostLines);
   const width = Math.min(columns, PROSE_WIDTH);
   const parts = shown.flatMap((section) => [
     section.title === null ? "" : `== ${plainText(section.title)} ==`,

@@ -1,3 +1,4 @@
+import { present } from "../base/words.js";
 import { binomialCdf } from "./binomial.js";
 import { sum } from "./counts.js";
 import { type Claim, MOST_ROWS, smallestWhere } from "./rows-needed.js";
@@ -81,17 +82,11 @@ export function moreRowsToCertify(
     const at = chooseStarts(rows + more, claim).map((start) =>
       totals.find((level) => Math.round(level.rows * scale) >= start),
     );
-    const tokens = at[0] === at[1] ? 2 : 1;
-    return at.some(
-      (level) =>
-        level &&
-        binomialCdf(
-          level.errors * (newErrors === "same" ? scale : 1),
-          level.rows * scale,
-          (1 - claim.target) * factorAt(level.probability),
-        ) <=
-          (tokens * claim.delta) / 2,
-    );
+    const risk = at[0] === at[1] ? claim.delta : claim.delta / 2;
+    return present(at).some((level) => {
+      const errors = level.errors * (newErrors === "same" ? scale : 1);
+      return binomialCdf(errors, level.rows * scale, (1 - claim.target) * factorAt(level.probability)) <= risk;
+    });
   };
   return smallestWhere(certifies, 1, MOST_ROWS);
 }

@@ -30,9 +30,6 @@ export function sum(values: Iterable<number>): number {
 }
 
 export function requireCounts(caller: string, counts: readonly number[]): void {
-  for (const value of counts) {
-    if (!Number.isInteger(value) || value < 0) {
-      throw new InputError(`${caller} takes whole counts of zero or more, not ${value}.`);
-    }
-  }
+  const at = counts.findIndex((value) => !Number.isInteger(value) || value < 0);
+  if (at >= 0) throw new InputError(`${caller} takes whole counts of zero or more, not ${counts[at]}.`);
 }

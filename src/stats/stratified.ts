@@ -27,10 +27,7 @@ export interface EstimatedPart {
 }
 
 /** The mean over all parts. Their intervals are joined by MOVER (Zou and Donner, 2008), which takes them as independent. */
-export function addParts(
-  parts: readonly EstimatedPart[],
-  [lowest, highest]: Interval = [0, 1],
-): Omit<EstimatedPart, "size"> {
+export function addParts(parts: readonly EstimatedPart[], [lowest, highest]: Interval): Omit<EstimatedPart, "size"> {
   const total = sum(parts.map(({ size }) => size));
   const estimate = sum(parts.map((part) => part.size * part.estimate)) / total;
   const marginTo = (end: 0 | 1): number =>

@@ -282,12 +282,9 @@ export function disagreementSummary({ overall, disagreements, source, scale }: C
 
 export function disagreementSection(comparison: Comparison): Section {
   const { overall, scale, disagreements } = comparison;
-  const blocks = overall.compared > 0 && [
-    text(disagreementSummary(comparison)),
-    disagreementTable(scale, disagreements),
-  ];
+  const blocks = [text(disagreementSummary(comparison)), disagreementTable(scale, disagreements)];
   const hasAnswers = disagreements.some((row) => ROW_TEXTS.some((key) => row[key]));
-  return { ...section("disagreements", "Disagreeing rows", blocks), isAppendix: !hasAnswers };
+  return { ...section("disagreements", "Disagreeing rows", overall.compared > 0 && blocks), isAppendix: !hasAnswers };
 }
 
 /** The detail that every report on two runs has, and that follows the cutoffs. */

@@ -24,10 +24,8 @@ export function chooseWords(scale: Scale): ScaleWords {
     return { lenient: "lenient", strict: "strict", lenientMeans, strictMeans, score: "pass rate" };
   }
   const by = scale.tolerance > 0 ? `, by over ${plural(scale.tolerance, "step")}` : "";
-  const [lenientMeans, strictMeans] = [
-    `scored higher than the trusted judge${by}`,
-    `scored lower than the trusted judge${by}`,
-  ];
+  const means = (side: string): string => `scored ${side} than the trusted judge${by}`;
+  const [lenientMeans, strictMeans] = [means("higher"), means("lower")];
   return { lenient: "higher", strict: "lower", lenientMeans, strictMeans, score: "mean score" };
 }
 

@@ -10,19 +10,11 @@ export function defineScoreChange(scale: Scale): Maybe<Definition> {
   return scale.ordered && ["Score change", meaning];
 }
 
-function defineDirections(scale: Scale): Maybe<Definition> {
+function defineDirections(scale: Scale): Definition {
   const holm = "Holm's adjustment allows for testing every category";
-  if (isPassFail(scale))
-    return [
-      "Lenient, strict",
-      `Lenient: the cheap judge passes what the trusted judge fails, which flatters the model under test. Strict is the reverse. p is the two-sided exact McNemar test of one against the other; ${holm}.`,
-    ];
-  return (
-    scale.ordered && [
-      "Higher, lower",
-      `The cheap judge's verdict is above the trusted judge's, or below it, on the scale ${scale.labels.join(", ")}. A bar and the JSON call these lenient and strict. p is the two-sided exact sign test of one against the other; ${holm}.`,
-    ]
-  );
+  const onPasses = `Lenient: the cheap judge passes what the trusted judge fails, which flatters the model under test. Strict is the reverse. p is the two-sided exact McNemar test of one against the other; ${holm}.`;
+  const onSteps = `The cheap judge's verdict is above the trusted judge's, or below it, on the scale ${scale.labels.join(", ")}. A bar and the JSON call these lenient and strict. p is the two-sided exact sign test of one against the other; ${holm}.`;
+  return isPassFail(scale) ? ["Lenient, strict", onPasses] : ["Higher, lower", onSteps];
 }
 
 function defineKappa(scale: Scale): Definition {
@@ -56,7 +48,7 @@ export function listGradingTerms(scale: Scale): Maybe<Definition>[] {
         "A log alone gives the audits' rate times the coverage.",
       ),
     ],
-    defineDirections(scale),
+    scale.ordered && defineDirections(scale),
     defineKappa(scale),
     [
       "Floor",

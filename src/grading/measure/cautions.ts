@@ -19,13 +19,6 @@ export const MOST_LOST = 0.05;
 
 const EXAMPLE_PRICES = { first: 0.0001, reference: 0.014 };
 
-function onCheapOutage(tally: Tally): string {
-  const lost = countRows(tally, ({ step, final }) => step === "ungraded" && final === null);
-  return lost > 0
-    ? ` The cheap judge has no verdict on ${count(lost)}, which count as going to the trusted judge, so coverage and saving are lower than in a sound run.`
-    : "";
-}
-
 /** Rows that are compared under half as often as the rest. */
 const BLATANT_SHARE = 0.5;
 
@@ -45,6 +38,8 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
   const { reference, candidate, joined, onlyReference, onlyCandidate, ungraded } = funnel;
   const absent = new Set(ledger.categories.filter(({ rows }) => rows === 0).map(({ name }) => name));
   const absentRows = countRows(tally, (cell) => absent.has(categoryOf(cell)));
+  const lost = countRows(tally, ({ step, final }) => step === "ungraded" && final === null);
+  const onOutage = `The cheap judge has no verdict on ${count(lost)}, which count as going to the trusted judge, so coverage and saving are lower than in a sound run.`;
   return present([
     absent.size > 0 &&
       `The cheap judge's run has no rows in ${list([...absent].map(quote), 5)}, where the trusted judge's has ${count(absentRows)}.`,
@@ -53,7 +48,7 @@ function onFunnel(tally: Tally, ledger: Ledger, funnel: Funnel): string[] {
       `Many rows have no partner: ${count(onlyReference)} of the trusted judge's ${count(reference)} and ` +
         `${count(onlyCandidate)} of the cheap judge's ${count(candidate)}. Agreement describes the joined rows only.`,
     ungraded > MOST_LOST * joined &&
-      `Many rows are ungraded in one run or both: ${count(ungraded)} of ${count(joined)}. A run may be broken.${onCheapOutage(tally)}`,
+      `Many rows are ungraded in one run or both: ${count(ungraded)} of ${count(joined)}. A run may be broken.${lost > 0 ? ` ${onOutage}` : ""}`,
     funnel.answerChanged > joined / 2 &&
       `The answer changed on ${count(funnel.answerChanged)} of ${plural(joined, "joined row")}, and those are not compared. ` +
         "Check that both runs are of one model, or have the cheap judge grade the answers of the trusted judge's run.",

@@ -118,6 +118,7 @@ export function measureChange(runs: readonly [old: SettledRun, next: SettledRun]
   for (const other of [reference, ...questions]) requireCommonIds(other, candidate, nameRow);
   if (randomLabels) requireLabels([...runs, ...questions].some(({ input }) => "truth" in input.fields));
   const { checks, warnings } = chooseChecks(runs, context);
+  const [ofOld, ofNew] = checks?.adjustments ?? [];
   const [scoreOf, anyScore] = [buildScorer(scale), findScoreRange(scale)];
   const rangeOf = (verdict: Label | null): Interval =>
     verdict === null ? anyScore : [scoreOf(verdict), scoreOf(verdict)];
@@ -150,18 +151,13 @@ export function measureChange(runs: readonly [old: SettledRun, next: SettledRun]
     answerChanged += Number(step === "answerChanged");
     flipped += Number(hasChanged && isSameAnswer);
     if (before !== after) onChange?.(idOf(joined, at), pair.cell, isSameAnswer);
-    for (const sums of slices) sums.addRecorded(before, after, cluster);
-    if (!checks) {
-      if (isSameAnswer && scale.ordered)
-        for (const sums of slices) sums.addSameAnswer(scoreOf(after) - scoreOf(before), cluster);
-      return;
+    const from = ofOld?.adjust(pair.reference as RowKind, joined.referenceRow[at] as number);
+    const to = ofNew?.adjust(pair.candidate as RowKind, joined.candidateRow[at] as number);
+    for (const sums of slices) {
+      sums.addRecorded(before, after, cluster);
+      if (from && to) sums.addAdjusted(from, to, isSameAnswer === true, cluster);
+      else if (isSameAnswer && scale.ordered) sums.addSameAnswer(scoreOf(after) - scoreOf(before), cluster);
     }
-    const [ofOld, ofNew] = checks.adjustments as [Adjustment, Adjustment];
-    const [from, to] = [
-      ofOld.adjust(pair.reference as RowKind, joined.referenceRow[at] as number),
-      ofNew.adjust(pair.candidate as RowKind, joined.candidateRow[at] as number),
-    ];
-    for (const sums of slices) sums.addAdjusted(from, to, isSameAnswer === true, cluster);
   }
   for (let at = 0; at < joined.count; at += 1) addQuestion(at);
 

@@ -27,11 +27,8 @@ export function measureWholeClusters(
   const highest = tally.reduce((most, { clusters }) => Math.max(most, clusters?.at(-2) ?? -1), -1);
   if (highest < 0) return null;
   // By a cluster's number: what its handled rows spare, and whether it has any other.
-  const [spared, isSent, isSeen] = [
-    new Float64Array(highest + 1),
-    new Uint8Array(highest + 1),
-    new Uint8Array(highest + 1),
-  ];
+  const spared = new Float64Array(highest + 1);
+  const [isSent, isSeen] = [new Uint8Array(highest + 1), new Uint8Array(highest + 1)];
   const alone = { rows: 0, handled: 0 };
   for (const cell of tally.filter(({ step }) => step !== "onlyReference")) {
     const route = routeUnder(cutoffs, cell);
