@@ -53,6 +53,14 @@ async function refuseRepeats(runs: readonly LoadedRun[], query: Query): Promise<
   }
 }
 
+/** Repeated ids are looked for among the counted ones, which is far quicker than the window that one statement needs. */
+async function requireDistinctIds(runs: readonly LoadedRun[], query: Query): Promise<void> {
+  const [{ may_repeat } = {}] = await query(
+    "SELECT COUNT(*) > COUNT(DISTINCT id_hash) AS may_repeat FROM (SELECT unnest(members).id_hash AS id_hash FROM counts)",
+  );
+  if (may_repeat) await refuseRepeats(runs, query);
+}
+
 interface Counted {
   readonly runs: readonly LoadedRun[];
   readonly spread: Spread;
@@ -61,7 +69,6 @@ interface Counted {
 /** Past this many counts for each row, the default reader is quicker. */
 const MOST_COUNTS = { always: 20_000, forEachRow: 0.1 };
 
-/** Repeated ids are looked for among the counted ones, which is far quicker than the window that one statement needs. */
 async function countInDuckDb(
   opened: readonly OpenRun[],
   query: Query,
@@ -75,7 +82,8 @@ async function countInDuckDb(
     runs.push({ ...run, table });
   }
   const tables = runs.map(({ table }) => table);
-  const [spread, mostPairs] = [planSpread(tables), sum(tables.map(({ mostRows }) => mostRows)) + 1];
+  const spread = planSpread(tables, new Set(runs.map(({ plan }) => JSON.stringify(plan.rules))).size === 1);
+  const mostPairs = sum(tables.map(({ mostRows }) => mostRows)) + 1;
   const { keys, carried, totals } = selectSpread(spread);
   const counting = writeCountSql(tables, duckdb, {
     keys: (id) => ({ ...keys, total_id: selectTotalId(id, duckdb) }),
@@ -87,12 +95,11 @@ async function countInDuckDb(
     (table) => `${table.side}_rows AS (SELECT *, 1 AS copies FROM (${writeRunSql(table, duckdb)}))`,
   );
   await query(`CREATE OR REPLACE TABLE counts AS WITH ${sides.join(", ")} ${counting}`);
-  const [{ pairs, counts, may_repeat } = {}] = await query(
-    `SELECT COUNT(*) AS pairs, (SELECT COUNT(*) FROM counts) AS counts, COUNT(question_id) > COUNT(DISTINCT hash(question_id)) FILTER (question_id IS NOT NULL) AS may_repeat
-    FROM (SELECT unnest(members).question_id AS question_id FROM counts)`,
-  );
-  if (may_repeat) await refuseRepeats(runs, query);
-  if (Number(pairs) >= mostPairs) throw new EngineRefusal("The files have more rows than they had at first.");
+  const [{ pairs, counts } = {}] = await query("SELECT SUM(row_count) AS pairs, COUNT(*) AS counts FROM counts");
+  if (Number(pairs) >= mostPairs) {
+    await refuseRepeats(runs, query);
+    throw new EngineRefusal("The files have more rows than they had at first.");
+  }
   return Number(counts) > Math.max(MOST_COUNTS.always, MOST_COUNTS.forEachRow * Number(pairs))
     ? undefined
     : { runs, spread };
@@ -164,12 +171,14 @@ export async function withCounts<Value>(
     if (!counted) return undefined;
     const { runs, spread } = counted;
     for (const run of runs) await requireUnchanged(run, start);
-    return use({
-      read(file) {
-        const index = files.indexOf(file);
-        return readCounted(runs[index] as LoadedRun, spread, hashes[index] as string, query);
-      },
-      spread: await fetchSpread(spread, query),
-    });
+    const read: RunReader = (file) => {
+      const index = files.indexOf(file);
+      return readCounted(runs[index] as LoadedRun, spread, hashes[index] as string, query);
+    };
+    // The check runs on another core meanwhile. Its fault comes first, since it would be the cause of any other.
+    const using = fetchSpread(spread, query).then((fetched) => use({ read, spread: fetched }));
+    const [check] = await Promise.allSettled([requireDistinctIds(runs, query), using]);
+    if (check.status === "rejected") throw check.reason;
+    return using;
   });
 }

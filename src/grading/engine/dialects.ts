@@ -23,11 +23,15 @@ export interface Dialect extends ColumnReader {
   replaceAll(text: string, pattern: string, replacement: string): string;
   /** A character by its four hex digits, as a pattern writes it. */
   character(hex: string): string;
+  /** A quick test that most ids pass, and no text that composing or trimming would change, nor an empty one. */
+  isTidy(text: string): string;
   /** Unicode's composed form, where the engine has it. */
   compose(text: string): string;
   /** What a long text is compared by. */
   digest(text: string): string;
 }
+
+const PRINTABLE = "^[!-~]+$";
 
 export function quoted(text: string, mark: string): string {
   return mark + text.replaceAll(mark, mark + mark) + mark;
@@ -58,6 +62,7 @@ const duckdb: Dialect = {
   replaceAll: (text, pattern, replacement) =>
     `regexp_replace(${text}, ${duckdb.literal(pattern)}, ${replacement}, 'g')`,
   character: (hex) => `\\x{${hex}}`,
+  isTidy: (text) => `strlen(${text}) = length(${text}) AND ${text} >= '!' AND reverse(${text}) >= '!'`,
   compose: (text) => `nfc_normalize(${text})`,
   digest: (text) => `CASE WHEN ${text} IS NOT NULL THEN hash(${text}) END`,
 };
@@ -91,6 +96,7 @@ const spark: Dialect = {
   replaceAll: (text, pattern, replacement) =>
     `regexp_replace(${text}, ${spark.literal(pattern.replaceAll("$", "\\z"))}, ${replacement})`,
   character: (hex) => `\\u${hex}`,
+  isTidy: (text) => spark.matches(text, PRINTABLE),
   compose: (text) => text,
   digest: (text) => text,
 };
@@ -111,6 +117,7 @@ const postgres: Dialect = {
   replaceAll: (text, pattern, replacement) =>
     `regexp_replace(${text}, ${postgres.literal(pattern)}, ${replacement}, 'g')`,
   character: (hex) => `\\u${hex}`,
+  isTidy: (text) => postgres.matches(text, PRINTABLE),
   compose: (text) => `normalize(${text}, NFC)`,
   digest: (text) => text,
 };

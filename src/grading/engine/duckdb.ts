@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import type { DuckDBConnection } from "@duckdb/node-api";
 import { InputError } from "../../base/input-error.js";
 import { option, say } from "../../base/message.js";
 import { shorten } from "../../base/words.js";
@@ -7,7 +8,7 @@ import { EngineRefusal } from "./refusal.js";
 
 export type Line = Record<string, unknown>;
 
-/** Runs one statement. Its lines stay in DuckDB's memory until they are visited. */
+/** Runs one statement, beside any others. Its lines stay in DuckDB's memory until they are visited. */
 export type Query = (sql: string) => Promise<Iterable<Line>>;
 
 /** It is CommonJS, which `import` would first scan for its exports. */
@@ -34,8 +35,10 @@ export async function withDuckDb<Value>(use: (query: Query) => Promise<Value>): 
     preserve_insertion_order: "false",
     temp_directory: folder.path,
   });
-  const connection = await database.connect();
+  const connections: DuckDBConnection[] = [];
   const query: Query = async (sql) => {
+    const connection = await database.connect();
+    connections.push(connection);
     const result = await connection.run(sql).catch((error: Error) => {
       if (!/^(Invalid Input|IO|Conversion|Out of Memory|Out of Range) Error/.test(error.message)) throw error;
       throw new EngineRefusal(`DuckDB stopped: ${shorten(error.message.split("\n")[0] ?? "", 400)}`);
@@ -50,7 +53,7 @@ export async function withDuckDb<Value>(use: (query: Query) => Promise<Value>): 
   try {
     return await use(query);
   } finally {
-    connection.closeSync();
+    for (const connection of connections) connection.closeSync();
     database.closeSync();
     folder.remove();
   }

@@ -89,7 +89,7 @@ function foldInstant(text: string, dialect: Dialect): string {
 function selectIdPart(column: Column, run: RunTable, dialect: Dialect): { text: string; isOdd: string } {
   const raw = run.reader.text(column);
   const tidied = `NULLIF(${trim(dialect.compose(raw), dialect)}, '')`;
-  const text = `CASE WHEN ${dialect.matches(raw, "^[!-~]+$")} THEN ${raw} ELSE ${tidied} END`;
+  const text = `CASE WHEN ${dialect.isTidy(raw)} THEN ${raw} ELSE ${tidied} END`;
   // The cheap test comes first, and spares most rows the patterns.
   const [hasColon, isInUtc] = [`POSITION(':' IN ${raw}) > 0`, dialect.matches(text, INSTANT_IN_UTC)];
   const isOtherInstant = `${hasColon} AND ${dialect.matches(text, ANY_INSTANT)} AND NOT ${isInUtc}`;

@@ -1,5 +1,6 @@
 import { largerSide } from "../../base/cutoff.js";
 import { groupBy } from "../../base/group-by.js";
+import { quote } from "../../base/words.js";
 import { readShare } from "../../io/records/values.js";
 import { sum } from "../../stats/counts.js";
 import type { Line } from "../engine/duckdb.js";
@@ -62,12 +63,14 @@ export function feedSpread(spread: SpreadCounts): AmountsFeed {
 /** The rows that some counts stand for. */
 export async function listSpread(spread: SpreadCounts, counted: readonly Disagreement[]): Promise<Disagreement[]> {
   const questions = await spread.listQuestions(counted.map(({ id }) => id));
-  const rows = counted.flatMap((row) =>
-    (questions.get(spread.places.get(row.id)) ?? []).map(({ question_id, number }) => ({
+  const rows = counted.flatMap((row) => {
+    const listed = questions.get(spread.places.get(row.id));
+    if (!listed) throw new EngineRefusal(`The judges write one verdict for ${quote(row.id)}, and mean two.`);
+    return listed.map(({ id, number }) => ({
       ...row,
-      id: question_id.normalize(),
+      id: id.normalize(),
       probability: readSpread(spread, number, row.probability),
-    })),
-  );
+    }));
+  });
   return rows.sort(byImportance);
 }

@@ -68,6 +68,14 @@ describe("the engine gives the default reader's tally, rows, fingerprints and wa
     }
   });
 
+  test("where one score passes on one side, and fails on the other", async () => {
+    const [reference, candidate] = [{}, { probability: 0.9 }].map((more) =>
+      rowsOf(5, (n) => ({ verdict: n + 1, ...more })),
+    );
+    const options = { ...writeRuns({ reference, candidate }), passAt: { reference: 4, candidate: 2 } };
+    expect((await expectSameInEngine(options)).disagreements.map(({ id }) => id)).toEqual(["q1", "q2"]);
+  });
+
   test("where more rows disagree than are listed, with their answers", async () => {
     const candidate = rowsOf(900, (n) => ({ verdict: "fail", probability: n % 9 ? 0.9 : 0.99, answer: `a${n}` }));
     const runs = writeRuns({ reference: rowsOf(900, (n) => ({ answer: `a${n}` })), candidate });
