@@ -51,15 +51,16 @@ async function readColumns(
 ): Promise<{ name: string; cells: unknown[] }[]> {
   if (schema.length === 0) return [];
   const rows = options.rowEnd - options.rowStart;
-  const columns = new Map(schema.map(({ name }) => [name, new Array<unknown>(rows)]));
+  const columns = new Map(schema.map(({ name }) => [name, [] as unknown[]]));
   let filled = 0;
   await parquetRead({
     ...options,
     columns: [...columns.keys()],
     onChunk({ columnName, columnData, rowStart }) {
-      const cells = columns.get(columnName) ?? [];
-      for (let at = 0; at < columnData.length; at += 1) cells[rowStart - options.rowStart + at] = columnData[at];
       filled += columnData.length;
+      const cells = columns.get(columnName) ?? [];
+      if (columnData.length === rows) columns.set(columnName, columnData as unknown[]);
+      else for (let at = 0; at < columnData.length; at += 1) cells[rowStart - options.rowStart + at] = columnData[at];
     },
   });
   if (filled !== rows * columns.size) throw new Error("a column has not one value for each row");
@@ -97,13 +98,14 @@ export const parquet: Format = {
         readColumns(textColumns, { ...reading, parsers: KEEPING_LONG_TEXTS }),
       );
       const others = await orDamaged(input, KIND, () => readColumns(otherColumns, reading));
-      for (let place = rowStart; place < rowEnd; place += 1) {
+      const toRow = (at: number): object => {
         const row: Record<string, unknown> = { ...unread };
-        for (const { name, cells } of texts) row[name] = decodeKept(cells[place - rowStart]);
-        for (const { name, cells } of others) row[name] = cells[place - rowStart];
+        for (const { name, cells } of texts) row[name] = decodeKept(cells[at]);
+        for (const { name, cells } of others) row[name] = cells[at];
         restore?.(row);
-        sink.take(row, place + 1);
-      }
+        return row;
+      };
+      for (let place = rowStart; place < rowEnd; place += 1) sink.take(toRow(place - rowStart), place + 1);
       // Let go of them before the next group is read.
       texts.length = 0;
       others.length = 0;
