@@ -26,14 +26,14 @@ export function packCluster(cluster: number, rows: number): number {
 
 /** The same rows with each cluster once, in the order of their numbers. */
 export function addUpClusters(packed: readonly number[]): RowsByCluster {
-  const keys = packed.length > 1 ? new Float64Array(packed).sort() : packed;
+  const keys = new Float64Array(packed).sort();
   const sums = new Int32Array(2 * keys.length);
   let end = 0;
-  for (const key of keys) {
-    const cluster = Math.floor(key / MOST_ROWS);
+  for (let at = 0; at < keys.length; at += 1) {
+    const cluster = Math.floor((keys[at] as number) / MOST_ROWS);
     if (end === 0 || sums[end - 2] !== cluster) end += 2;
     sums[end - 2] = cluster;
-    sums[end - 1] = (sums[end - 1] as number) + key - cluster * MOST_ROWS;
+    sums[end - 1] = (sums[end - 1] as number) + (keys[at] as number) - cluster * MOST_ROWS;
   }
   // A typed array takes half the room for each number, and far more for itself.
   return end > 64 ? sums.slice(0, end) : [...sums.subarray(0, end)];

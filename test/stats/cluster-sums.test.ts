@@ -28,11 +28,13 @@ test.each([1, 4096])("the moments are those of the definition, where clusters' n
   });
 });
 
-test("of clusters of one size, the draw takes the row with the smallest SHA-256", () => {
-  const rows = Array.from({ length: 60 }, (_, n) => ({ id: `q${n}`, cluster: n % 20 }));
-  const byHash = rows.toSorted((a, b) =>
-    hash("sha256", `["","${a.id}"]`) < hash("sha256", `["","${b.id}"]`) ? -1 : 1,
-  );
-  const expected = rows.slice(0, 20).map(({ cluster }) => byHash.find((row) => row.cluster === cluster));
-  expect(drawRowsFromClusters(rows)).toEqual({ drawn: expected, largest: 3 });
-});
+test.each(["q", 'say "q"', "a\\b", "a\tb", "\u007f", "é", "日本", "q".repeat(248)])(
+  "of clusters of one size, the draw takes the row with the smallest SHA-256, where ids start with %j",
+  (start) => {
+    const rows = Array.from({ length: 60 }, (_, n) => ({ id: `${start}${n}`, cluster: n % 20 }));
+    const hashOf = ({ id }) => hash("sha256", JSON.stringify(["", id]));
+    const byHash = rows.toSorted((a, b) => (hashOf(a) < hashOf(b) ? -1 : 1));
+    const expected = rows.slice(0, 20).map(({ cluster }) => byHash.find((row) => row.cluster === cluster));
+    expect(drawRowsFromClusters(rows)).toEqual({ drawn: expected, largest: 3 });
+  },
+);

@@ -1,5 +1,6 @@
 import { drawFromClusters } from "../../src/grading/pair/cluster-draw.js";
 import { boundErrors } from "../../src/grading/proof/bounds.js";
+import { listIds } from "../../src/grading/read/id-list.js";
 import { certifyCutoff } from "../../src/stats/certify.js";
 import { clusteredBounds, clusteredMcNemar } from "../../src/stats/cluster-robust.js";
 import { ClusterSums } from "../../src/stats/cluster-sums.js";
@@ -34,7 +35,8 @@ export function drawRowsFromClusters(rows) {
     rows: rows.keys(),
     clusters: numbers.size,
     clusterOf: (at) => (rows[at].cluster === null ? -1 : numbers.get(rows[at].cluster)),
-    idOf: (at) => rows[at].id,
+    ids: listIds(rows.map(({ id }) => id)),
+    idIndexOf: (at) => at,
   });
   return { drawn: taken.map((at) => rows[at]), largest };
 }

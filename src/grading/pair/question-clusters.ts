@@ -1,5 +1,4 @@
 import { HASHES } from "../../io/records/text-hash.js";
-import { openIds } from "../read/id-list.js";
 import { numberAt } from "../read/number-column.js";
 import { drawFromClusters } from "./cluster-draw.js";
 import { listQuestions, type Questions } from "./join.js";
@@ -41,12 +40,12 @@ export function numberClusters({ count, clusterHash, candidateRow }: Questions):
 
 /** The same questions, whose cells say whether the certificates' draw took them. */
 export function markDraw(questions: Questions, clusters: SharedClusters): Questions {
-  const candidateId = openIds(questions.runs.candidate.table.ids);
   const { taken, largest } = drawFromClusters({
     rows: listQuestions(questions, ({ cell }) => isCheckable(cell)),
     clusters: clusters.count,
     clusterOf: (at) => clusters.cluster[at] as number,
-    idOf: (at) => candidateId(questions.candidateRow[at] as number),
+    ids: questions.runs.candidate.table.ids,
+    idIndexOf: (at) => questions.candidateRow[at] as number,
   });
   const kinds = [false, true].flatMap((independent) =>
     questions.kinds.map((own) => ({ ...own, cell: { ...own.cell, independent, largestCluster: largest } })),

@@ -56,15 +56,16 @@ export function appendId(list: IdList, id: string): void {
   list.bounds[list.count] = start + id.length;
 }
 
-/** For many ids of a list that is complete. */
-export function openIds({ units, bounds }: IdList): (index: number) => string {
-  const [bytes, width] = [Buffer.from(units.buffer), units.BYTES_PER_ELEMENT];
-  const encoding = width === 1 ? "latin1" : "utf16le";
-  return (index) => bytes.toString(encoding, width * (bounds[index] as number), width * (bounds[index + 1] as number));
+export function listIds(texts: Iterable<string>): IdList {
+  const list = emptyIds();
+  for (const id of texts) appendId(list, id);
+  return list;
 }
 
-export function idAt(list: IdList, index: number): string {
-  return openIds(list)(index);
+export function idAt({ units, bounds }: IdList, index: number): string {
+  const width = units.BYTES_PER_ELEMENT;
+  const [start, end] = [width * (bounds[index] as number), width * (bounds[index + 1] as number)];
+  return Buffer.from(units.buffer).toString(width === 1 ? "latin1" : "utf16le", start, end);
 }
 
 function areSame(left: IdList, a: number, right: IdList, b: number): boolean {

@@ -27,9 +27,9 @@ export async function readRunAnywhere(file: PlannedFile): Promise<ReadRun> {
   const weight = sum(location.files.map(({ name, bytes }) => (PACKED.test(name) ? MOST_PACKING * bytes : bytes)));
   if (weight < WORTH_A_THREAD) return readRun(file, { location });
   const workerData = { file, location, recutMeter: meter };
-  // A line's objects die at once, so a small nursery costs no time. The texts of a Parquet row group live longer.
+  // A line's objects die at once, so a small nursery costs no time. A Parquet row group's live longer.
   const resourceLimits = location.files.some(({ name }) => /\.parquet$/i.test(name))
-    ? {}
+    ? { maxYoungGenerationSizeMb: 96 }
     : { maxYoungGenerationSizeMb: 6 };
   const worker = new Worker(WORKER, { workerData, execArgv: [], resourceLimits });
   const [outcome] = (await once(worker, "message")) as [Outcome];

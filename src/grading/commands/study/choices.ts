@@ -10,6 +10,7 @@ import { type Cell, isCheckable, type Tally } from "../../pair/tally.js";
 import { mergeCells } from "../../pair/tally-builder.js";
 import { type Certificate, certifySlice } from "../../proof/certificate.js";
 import { readClaim } from "../../proof/claim.js";
+import { listIds } from "../../read/id-list.js";
 import { categoryOf } from "../../read/row.js";
 import { areOtherGraders } from "./graders.js";
 import type { StudyPart } from "./parts.js";
@@ -51,11 +52,11 @@ function pooledTally(parts: readonly StudyPart[], members: ReadonlySet<string>, 
     }
   }
   const ids = [...gradings.keys()];
-  const idOf = (at: number): string => ids[at] as string;
   const units = ids.map(unitOf);
   const clusters = units.reduce((most, unit) => Math.max(most, unit + 1), 0);
-  const draw = drawFromClusters({ rows: ids.keys(), clusters, clusterOf: (at) => units[at] as number, idOf });
-  const drawn = new Set(draw.taken.map((at) => gradings.get(idOf(at))?.cell));
+  const clusterOf = (at: number): number => units[at] as number;
+  const draw = drawFromClusters({ rows: ids.keys(), clusters, clusterOf, ids: listIds(ids), idIndexOf: (at) => at });
+  const drawn = new Set(draw.taken.map((at) => gradings.get(ids[at] as string)?.cell));
   const cells = parts.flatMap((part) => [...part.questions.values()].map(({ cell }) => cell));
   return mergeCells(
     cells.map((cell) => ({ ...cell, independent: drawn.has(cell), largestCluster: draw.largest, clusters: null })),
