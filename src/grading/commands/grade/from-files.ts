@@ -47,8 +47,10 @@ function readCheapCall({ table }: SettledRun, { index }: JudgedRow): Call {
   const { firstVerdict: verdict, decidedBy } = kindAt(table, index);
   const { probability, firstCost, cost } = amountsAt(table, index);
   const billed = firstCost ?? (decidedBy === "reference" ? null : cost);
-  if (verdict !== null && probability !== null) return { ...toCall(verdict, "", billed), probability };
-  return toCall(null, `it gave no ${verdict === null ? "verdict" : "probability"}`, billed);
+  if (verdict === null || probability === null)
+    return toCall(null, `it gave no ${verdict === null ? "verdict" : "probability"}`, billed);
+  // A spread for each of a million rows would take seconds.
+  return billed === null ? { verdict, probability } : { verdict, probability, cost: billed };
 }
 
 function requireCheapVerdicts(rows: readonly JudgedRow[], { input }: SettledRun): void {

@@ -43,7 +43,8 @@ export function listRows({ table, isSuperseded }: SettledRun): JudgedRow[] {
 
 /** A call as a file records it: a failure, for the reason given, unless it has a verdict. */
 export function toCall(verdict: Label | null | undefined, reason: string, cost: number | null | undefined): Call {
-  return { ...(verdict ? { verdict } : { error: { message: reason } }), ...(typeof cost === "number" && { cost }) };
+  const call = verdict ? { verdict } : { error: { message: reason } };
+  return typeof cost === "number" ? { ...call, cost } : call;
 }
 
 export function isWaiting({ reference, awaitsRetry }: JudgedRow): boolean {
