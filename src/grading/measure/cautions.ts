@@ -4,6 +4,7 @@ import { entriesOf } from "../../base/options.js";
 import { count, list, plural, present, quote } from "../../base/words.js";
 import { warnOfClusters } from "../pair/clusters.js";
 import type { Funnel } from "../pair/funnel.js";
+import type { WholeTally } from "../pair/tally.js";
 import { categoriesWhere, countRows, type Tally, verdictBeforeAudit } from "../pair/tally.js";
 import { categoryOf, UNCATEGORISED } from "../read/row.js";
 import { warnOfMissingAudits } from "./audits.js";
@@ -23,7 +24,7 @@ const EXAMPLE_PRICES = { first: 0.0001, reference: 0.014 };
 const BLATANT_SHARE = 0.5;
 
 /** Figures of the compared rows speak for all rows only where those are a fair sample. */
-function onSample(tally: Tally): string[] {
+function onSample(tally: WholeTally): string[] {
   const sample = new FairSample(tally.filter(({ step, probability }) => step !== "unpaired" && probability !== null));
   const { factor, shortfall } = sample.discount("all", () => true);
   const thin = [...sample.thin.values()].find(({ category }) => category !== UNCATEGORISED);
@@ -117,11 +118,17 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): Message[] {
   return hasBills ? [message] : [];
 }
 
-/** What a reader should know before acting on a comparison's figures. */
-export function cautionsOn(tally: Tally, funnel: Funnel, ledger: Ledger, prices: Prices | undefined): Message[] {
+/** What a reader should know before acting on a comparison's figures. `tally` may have lost the probabilities of `whole`. */
+export function cautionsOn(
+  tally: Tally,
+  whole: WholeTally,
+  funnel: Funnel,
+  ledger: Ledger,
+  prices: Prices | undefined,
+): Message[] {
   return [
     ...onFunnel(tally, ledger, funnel),
-    ...onSample(tally),
+    ...onSample(whole),
     ...warnOfClusters(tally),
     ...warnOfEmptyAgreement(tally, ledger.overall.compared),
     ...onProbabilities(tally),

@@ -130,7 +130,7 @@ export function compareAtCutoffs(
   const funnel = countFunnel(tally, pairing.superseded);
   const warnings = [
     ...pairing.warnings,
-    ...cautionsOn(tally, funnel, ledger, options.prices ?? undefined),
+    ...cautionsOn(tally, pairing.tally, funnel, ledger, options.prices ?? undefined),
     ...warnOfUndrawnLabels(tally),
   ];
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { choose, pairRuns, register, review, sweep, toText } from "../../../src/index.js";
+import { choose, compare, pairRuns, register, review, sweep, toText } from "../../../src/index.js";
 import { seededRandom } from "../../../src/stats/random.js";
 import { expectNear, fileWith, runsOf } from "../../helpers.js";
 import { PATTERNS, PROOFS, simulateSamples } from "./simulate-samples.js";
@@ -145,6 +145,17 @@ describe("empty agreement", () => {
       "a column always agrees with itself",
     );
   });
+});
+
+test("a band that is never compared is named at any cutoff, however many probabilities there are", async () => {
+  const rows = Array.from({ length: 4000 }, (_, id) => ({ id, verdict: id % 2 > 0, probability: (6000 + id) / 1e4 }));
+  const reference = rows.filter(({ probability }) => probability < 0.9 || probability >= 0.94);
+  const pairing = await pairRuns({ reference: reference.map(({ id, verdict }) => ({ id, verdict })), candidate: rows });
+  const findGap = ({ warnings }) => warnings.find((warning) => warning.includes("no fair sample"));
+  const gap = findGap(compare(pairing));
+  expect(gap).toMatch(/none of the \d+ answers .*0\.9[0-3]/);
+  expect(findGap(compare(pairing, { cutoff: 0.9 }))).toBe(gap);
+  expect(findGap(sweep(pairing, { cutoff: 0.9, cutoffs: [0.8, 0.9, 0.97] }))).toBe(gap);
 });
 
 test("a run that was saved again is no second judge", async () => {

@@ -18,9 +18,8 @@ import {
   usableCutoffs,
   walkCutoffs,
 } from "../../measure/curve.js";
-import { shrinkFor } from "../../measure/grid-tally.js";
 import { shortenCutoff } from "../../measure/short-cutoff.js";
-import { COMPARE_OPTIONS, findSlices, numericCutoffs } from "../../measure/slices.js";
+import { COMPARE_OPTIONS, findSlices } from "../../measure/slices.js";
 import type { UnlistedRows } from "../../pair/disagreements.js";
 import type { Pairing } from "../../pair/pairing.js";
 import { scaleOf } from "../../pair/tally.js";
@@ -130,12 +129,11 @@ export function sweepUnder(judged: ReviewedRuns | null, pairing: Pairing, option
   const cutoff = isGiven ? options.cutoff : (proved ?? exampleAmong(shortCutoffs, !given));
   const shownBecause = isGiven ? "given" : proved === null ? "example" : "certified";
 
-  const tally = shrinkFor(pairing.tally, [...cutoffs, ...[cutoff, proved ?? undefined].flatMap(numericCutoffs)]);
-  const byCutoff = walkCutoffs(tally, options, cutoffs, (own, ledger) =>
+  const byCutoff = walkCutoffs(pairing.tally, options, cutoffs, (own, ledger) =>
     ledger.accounts.map((account) => measurePoint(own, ledger, account)),
   );
   const compareAt = (own: SweepOptions["cutoff"]): ComparedAtCutoffs =>
-    compareAtCutoffs(pairing, { ...options, cutoff: own }, tally);
+    compareAtCutoffs(pairing, { ...options, cutoff: own });
   const { comparison, warnings, unlisted } = judged ?? compareAt(cutoff);
   const printed = {
     points: [...groupBy(byCutoff.reverse().flat(), ({ category }) => category).values()].flat(),
