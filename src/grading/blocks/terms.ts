@@ -65,3 +65,8 @@ export function listGradingTerms(scale: Scale): Maybe<Definition>[] {
     ],
   ];
 }
+
+export const CORRECTED_TERM: Definition = [
+  "Corrected change",
+  "The change that the checker (the trusted judge in audits, or whoever gave the labels) would have found. Each checked row's error stands for all the rows that it was drawn from, and an unchanged answer counts as no change. Its interval is approximate, and is for new questions like these.",
+];

@@ -17,22 +17,17 @@ import {
 } from "../../../report/blocks.js";
 import { bands, bySeries, chart, DASHED_RULE, DOT, layer, quantity, whiskers } from "../../../report/chart-parts.js";
 import { frame } from "../../../report/frame.js";
-import { type Definition, nameAmong } from "../../../report/method.js";
+import { nameAmong } from "../../../report/method.js";
 import { pValue, UNDEFINED } from "../../../report/numbers.js";
 import { COLOUR } from "../../../report/palette.js";
 import { funnelTable } from "../../blocks/comparison.js";
 import { capitalise, changeRange, changeText, explainSteps, scoreText } from "../../blocks/scale-words.js";
 import { MOST_CATEGORIES, type Named, sliceTable, withCategories } from "../../blocks/slices.js";
-import { defineScoreChange } from "../../blocks/terms.js";
+import { CORRECTED_TERM, defineScoreChange } from "../../blocks/terms.js";
 import { answerDiff, checksOtherQuestions } from "./answer.js";
 import type { ChangedQuestion, DiffResult, DiffSlice } from "./diff.js";
 
 const OUTCOME_TONES = { better: "good", worse: "bad", unclear: "muted" } as const;
-
-const CORRECTED_TERM: Definition = [
-  "Corrected change",
-  "The change that the checker (the trusted judge in audits, or whoever gave the labels) would have found. Each checked row's error stands for all the rows that it was drawn from, and an unchanged answer counts as no change. Its interval is approximate, and is for new questions like these.",
-];
 
 function differenceChart(slices: readonly Named<DiffSlice>[], scale: Scale): Chart {
   const { y, ...size } = bands(slices.map(({ name }) => name));

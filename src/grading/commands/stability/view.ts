@@ -23,7 +23,7 @@ import {
 } from "../../blocks/scale-words.js";
 import type { Named } from "../../blocks/slices.js";
 import { MOST_CATEGORIES } from "../../blocks/slices.js";
-import { defineScoreChange } from "../../blocks/terms.js";
+import { CORRECTED_TERM, defineScoreChange } from "../../blocks/terms.js";
 import type { Scores } from "../../measure/scores.js";
 import type { RunScore, StabilityResult, Step } from "./stability.js";
 
@@ -154,6 +154,6 @@ export function viewStability(result: StabilityResult): View {
     subtitle: instrument ? `graded by ${instrument}` : "judge not recorded",
     answer: scale.ordered ? answerOnScores(result, steps) : answerOnLabels(steps),
     detail: [runsSection(result, runs), stepsSection(result, steps)],
-    terms: [defineScoreChange(scale)],
+    terms: [defineScoreChange(scale), steps.some(({ corrected }) => corrected) && CORRECTED_TERM],
   });
 }
