@@ -118,17 +118,17 @@ function onCosts(tally: Tally, ledger: Ledger, prices: Prices = {}): Message[] {
   return hasBills ? [message] : [];
 }
 
-/** What a reader should know before acting on a comparison's figures. `tally` may have lost the probabilities of `whole`. */
+/** What a reader should know before acting on a comparison's figures. Gaps are looked for in `sample`, since `tally` may have lost its probabilities. */
 export function cautionsOn(
   tally: Tally,
-  whole: WholeTally,
+  sample: WholeTally,
   funnel: Funnel,
   ledger: Ledger,
   prices: Prices | undefined,
 ): Message[] {
   return [
     ...onFunnel(tally, ledger, funnel),
-    ...onSample(whole),
+    ...onSample(sample),
     ...warnOfClusters(tally),
     ...warnOfEmptyAgreement(tally, ledger.overall.compared),
     ...onProbabilities(tally),

@@ -122,6 +122,7 @@ export function compareAtCutoffs(
   pairing: Pairing,
   options: CompareOptions,
   shrunk: WholeTally | GridTally = pairing.tally,
+  sample: WholeTally = pairing.tally,
 ): ComparedAtCutoffs {
   const tally = shrinkFor(shrunk, numericCutoffs(options.cutoff));
   const { ledger, cutoffs } = ledgerAt(tally, options);
@@ -130,7 +131,7 @@ export function compareAtCutoffs(
   const funnel = countFunnel(tally, pairing.superseded);
   const warnings = [
     ...pairing.warnings,
-    ...cautionsOn(tally, pairing.tally, funnel, ledger, options.prices ?? undefined),
+    ...cautionsOn(tally, sample, funnel, ledger, options.prices ?? undefined),
     ...warnOfUndrawnLabels(tally),
   ];
 

@@ -70,7 +70,8 @@ export class LiveView {
 
   private measure(setting: Cut["setting"]): Cut {
     const [{ options, bar }, { goal }] = [this.panel, this.page];
-    const compared = compareAtCutoffs(this.pairing, { ...options, cutoff: setting });
+    // No slider changes the warning of an unfair sample, so the report's own stands.
+    const compared = compareAtCutoffs(this.pairing, { ...options, cutoff: setting }, this.pairing.tally, []);
     const judgement = bar && judgeRun(this.pairing.tally, bar.content, setting);
     const breaches = judgement ? findFailures(judgement) : goal && findMisses(compared.comparison, goal);
     return { ...compared, setting, judgement, breaches, isMoved: false };
