@@ -26,6 +26,8 @@ export function packCluster(cluster: number, rows: number): number {
 
 /** The same rows with each cluster once, in the order of their numbers. */
 export function addUpClusters(packed: readonly number[]): RowsByCluster {
+  // Where probabilities are distinct, nearly every cell has one row.
+  if (packed.length === 1) return [Math.floor((packed[0] as number) / MOST_ROWS), (packed[0] as number) % MOST_ROWS];
   const keys = new Float64Array(packed).sort();
   const sums = new Int32Array(2 * keys.length);
   let end = 0;

@@ -1,6 +1,5 @@
 import { hash } from "node:crypto";
-import type { IdList } from "../read/id-list.js";
-import { idAt } from "../read/id-list.js";
+import { type IdList, idAt } from "../read/id-list.js";
 
 /** A random but repeatable order on ids, which knows nothing of verdicts or of the file's order. */
 export function shuffleKey(id: string, salt: string): string {

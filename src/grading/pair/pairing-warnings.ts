@@ -98,20 +98,23 @@ function onRows(runs: Runs, oddities: Oddities): Message[] {
 }
 
 /** Counts as far as three. NaN is no probability. */
-function countDistinct(probabilities: Iterable<number>): number {
+function countDistinct<Item>(items: Iterable<Item>, probabilityOf: (item: Item) => number): number {
   const levels = new Set<number>();
-  for (const value of probabilities) if (value >= 0 && levels.add(value).size > 2) break;
+  for (const item of items) {
+    const probability = probabilityOf(item);
+    if (probability >= 0 && levels.add(probability).size > 2) break;
+  }
   return levels.size;
 }
 
 /** A run's distinct probabilities, counted as far as three. */
 export function countLevels({ table }: SettledRun): number {
-  return countDistinct(listNumbers(table.probability));
+  return countDistinct(listNumbers(table.probability), (probability) => probability);
 }
 
 /** The cheap judge's, from the tally, since an engine's rows each stand for many probabilities. */
 function countCheapLevels(tally: Tally): number {
-  return countDistinct(tally.map(({ probability }) => probability ?? Number.NaN));
+  return countDistinct(tally, ({ probability }) => probability ?? Number.NaN);
 }
 
 /** Two judges never share a whole spread of probabilities, so the files hold one run, however each was saved. */

@@ -5,7 +5,7 @@ import type { Stage } from "../../../base/verdict.js";
 import { plural } from "../../../base/words.js";
 import { type BatchControl, type Begun, gradeBatch } from "../../../runtime/batch.js";
 import { FAILURES_TO_SLOW_DOWN } from "../../../runtime/breaker.js";
-import { classifyFailure, isRowsFault, isSetupsFault, messageOf, Outage } from "../../../runtime/failures.js";
+import { classifyFailure, isRowsFault, isSetupsFault, messageOf, Outage, toOutage } from "../../../runtime/failures.js";
 import { copyOf, type Judges } from "../../../runtime/judges.js";
 import type { Item } from "../../../runtime/log-row.js";
 import { type Call, hasAnswered } from "../../../runtime/stage.js";
@@ -57,10 +57,10 @@ export class Caller {
   async askRound(judge: Stage, rows: readonly JudgedRow[], announcement: string): Promise<void> {
     const { hasWorked } = this.parts.judges;
     const [unasked, toRetry] = [rows.filter((row) => !row.awaitsRetry), () => rows.filter((row) => row.awaitsRetry)];
-    const stopAt = (failed: readonly JudgedRow[]): Outage =>
-      new Outage(
-        `The ${JUDGE_NAMES[judge]} judge failed its last ${plural(failed.length, "call")}. The last failure: ${messageOf(failed.at(-1)?.[judge]?.error)}`,
-      );
+    function stopAt(failed: readonly JudgedRow[]): Outage {
+      const finding = `The ${JUDGE_NAMES[judge]} judge failed its last ${plural(failed.length, "call")}.`;
+      return toOutage(finding, failed.at(-1)?.[judge]?.error);
+    }
     this.round = { done: 0, total: rows.length };
     this.tell(judge, announcement);
     await this.askEach(judge, unasked, false);
